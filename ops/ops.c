@@ -1,0 +1,25 @@
+#include "ops/ops.h"
+
+#include <ctype.h>
+
+const AivOperator *const builtin_operators[] = {NULL};
+
+static bool same_name(const char *a, const char *b) {
+    for (;; a++, b++) {
+        while (*a == '_')
+            a++;
+        while (*b == '_')
+            b++;
+        if (tolower((unsigned char)*a) != tolower((unsigned char)*b))
+            return false;
+        if (*a == '\0')
+            return true;
+    }
+}
+
+const AivOperator *builtin_operator(const char *name) {
+    for (const AivOperator *const *op = builtin_operators; *op; op++)
+        if (same_name((*op)->name, name))
+            return *op;
+    return NULL;
+}

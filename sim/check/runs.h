@@ -1,0 +1,37 @@
+/* A map from bytes to the latest access of each, as sorted, disjoint intervals.
+ *
+ * An access has a stamp: an instruction's number, or a thread's. Neighbouring accesses of one size
+ * whose stamps rise evenly, as a loop's do, make one interval, and no stamp is lost by it. */
+#pragma once
+
+#include "sim/base/array.h"
+
+#include <aivsim/types.h>
+
+typedef struct Run {
+    int64_t start, end;
+    int64_t origin;      /* the piece that starts here has the stamp `stamp`, */
+    int64_t piece_bytes; /* and each further piece of this length */
+    int64_t stamp, step; /* has `step` more */
+    const AivSite *site; /* only runs that agree in these last three are joined */
+    int32_t owner;
+    uint32_t tag;
+} Run;
+
+typedef ARRAY(Run) RunMap;
+
+/* One access, of one stamp. */
+static inline Run run_of(int64_t start, int64_t bytes, int64_t stamp) {
+    return (Run){start, start + bytes, start, bytes, stamp, 0};
+}
+
+static inline int64_t run_stamp_at(const Run *run, int64_t address) {
+    return run->step ? run->stamp + (address - run->origin) / run->piece_bytes * run->step
+                     : run->stamp;
+}
+
+/* The index of the first run that ends after `address`; map->count if there is none. */
+size_t runs_find(const RunMap *map, int64_t address);
+
+/* Puts `run` over whatever held its bytes. False if memory runs out. */
+bool runs_put(RunMap *map, const Run *run);

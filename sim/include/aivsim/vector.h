@@ -1,0 +1,4 @@
+/* Tensor-level vector operations. */
+#pragma once
+
+#include <aivsim/kernel.h>

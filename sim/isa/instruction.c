@@ -1,0 +1,31 @@
+#include "sim/isa/instruction.h"
+
+const InstructionInfo instruction_table[OPCODE_COUNT] = {
+#define INSTRUCTION(id, name, pipe, form, alignment, cost, summary) \
+    {name, pipe, FORM_##form, ALIGN_##alignment, COST_##cost, summary},
+#include "sim/isa/instructions.def"
+#undef INSTRUCTION
+};
+
+AivPipe instruction_pipe(const Instruction *in) {
+    switch (in->opcode) {
+    case OP_SET_FLAG: return in->sync.from;
+    case OP_WAIT_FLAG: return in->sync.to;
+    case OP_GET_BUF:
+    case OP_RLS_BUF:
+    case OP_BARRIER: return in->sync.on == AIV_ALL ? AIV_S : in->sync.on;
+    default: return instruction_info(in)->pipe;
+    }
+}
+
+const char *pipe_name(AivPipe pipe) {
+    static const char *const names[] = {"S", "V", "MTE2", "MTE3", "ALL"};
+    return names[pipe];
+}
+
+UbAddress ub_address(int64_t address, int32_t buffer) {
+    const int64_t far = INT32_MAX / UB_BLOCK_BYTES * UB_BLOCK_BYTES;
+    if (address > far || address < -far)
+        address = (address > 0 ? far : -far) + address % UB_BLOCK_BYTES;
+    return (UbAddress){(int32_t)address, buffer};
+}

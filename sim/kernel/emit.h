@@ -1,0 +1,21 @@
+/* How instructions enter a core, from the kernel API or from a stream. */
+#pragma once
+
+#include "sim/isa/instruction.h"
+
+/* Gives the core an instruction exactly as it is. A call's arguments are copied; its other pointers
+ * must last for the run. It does not return if the core has stopped. */
+void kernel_emit(AivKernel *k, const Instruction *in);
+
+/* For the kernel API: fills in the site and the tile, adds what the compiler's automatic
+ * synchronisation would, and emits. */
+void kernel_issue(AivCall at, Instruction *in);
+
+/* Reports a mistake in the kernel's call as an error, and ends the block. */
+AIV_PRINTF(3, 4) _Noreturn void kernel_misuse(AivCall at, FaultKind kind, const char *format, ...);
+
+/* The UB address of a tensor. One in GM is a mistake, which names `operand`. */
+UbAddress kernel_ub_address(AivCall at, AivTensor tensor, const char *operand);
+
+/* Launch.program */
+const void *kernel_program(const AivKernel *k);

@@ -1,0 +1,56 @@
+/* One kernel launch: everything that decides a run's values, time and faults. An operator's job
+ * (sim/host/job.h) and a stream (sim/stream/stream.h) each make one. */
+#pragma once
+
+#include <aivsim/operator.h>
+
+#include "sim/chip/chip.h"
+#include "sim/data/contents.h"
+
+enum { MAX_GM_TENSORS = 64, MAX_BLOCKS = 1 << 20, MAX_NAME_BYTES = 64 };
+#define MAX_TENSOR_BYTES (INT64_C(1) << 46)
+
+typedef enum TensorRole {
+    TENSOR_INPUT,
+    TENSOR_OUTPUT,
+    TENSOR_WORKSPACE,
+    TENSOR_CONSTANT /* the tiling record is one, named "tiling" */
+} TensorRole;
+
+typedef struct LaunchTensor {
+    char name[MAX_NAME_BYTES];
+    TensorRole role;
+    AivTensorType type;
+    int64_t bytes;
+    Contents contents; /* at the start; owned by whoever made the launch */
+} LaunchTensor;
+
+typedef enum TilingLoad { TILING_LOAD_UB, TILING_LOAD_TAIL, TILING_LOAD_DIRECT } TilingLoad;
+
+typedef struct Launch {
+    const Chip *chip;
+    int64_t blocks;
+    int64_t local_memory_bytes; /* 0 for all usable UB */
+    bool release_reserves;
+    bool warm_l2; /* inputs and constants start in L2, as far as they fit */
+    bool masked_simt_stores;
+    LaunchTensor tensors[MAX_GM_TENSORS];
+    int tensor_count;
+
+    void (*kernel)(AivKernel *k);
+    const void *program; /* for a kernel that replays instructions: see kernel_program() */
+
+    /* These shape the instructions that a C kernel's calls become, so a stream has no use for them.
+     */
+    const AivProblem *problem;
+    int64_t key;
+    TilingLoad tiling_load;
+    bool auto_sync;
+} Launch;
+
+/* The index of a tensor, or -1. */
+int launch_find_tensor(const Launch *launch, const char *name);
+
+/* Adds a tensor that starts poisoned. Refuses a name in use, or too many bytes or tensors. */
+LaunchTensor *launch_add_tensor(Launch *launch, const char *name, TensorRole role,
+                                const AivTensorType *type, AivError *error);

@@ -1,0 +1,35 @@
+/* The time that GM traffic takes: each core's links, and the L2 and HBM that all cores share.
+ *
+ * Each of those serves requests in the order that they arrive. A long transfer is posted a few
+ * kilobytes at a time, so transfers in flight take turns and contention emerges. No data moves
+ * here.
+ *
+ * Left out: the network on chip, HBM's banks and channels, and the two dies of a 950. */
+#pragma once
+
+#include "sim/core/exec.h"
+
+enum { L2_LINE_BYTES = 512, L2_SECTOR_BYTES = 128 };
+
+/* Requests that a core sends together, in one direction. Start with {.write = ...}. */
+typedef struct Traffic {
+    bool write;
+    bool bypass_l2; /* a miss does not take a place in L2 */
+    int64_t bytes;  /* the rest is added up by traffic_add() */
+    int64_t sector_bytes;
+    int64_t hbm_read_bytes, hbm_write_bytes;
+} Traffic;
+
+/* Adds a range of a tensor, and looks it up in L2. A range from a sample stands for `weight` like
+ * it, which count as it does. What lies outside the tensor is left out. */
+void traffic_add(Exec *exec, Traffic *traffic, int32_t tensor, int64_t offset, int64_t bytes,
+                 int64_t weight);
+
+typedef struct TrafficTimes {
+    int64_t sent_cycle;   /* the core's link is free again */
+    int64_t served_cycle; /* and so are L2 and HBM: the traffic is done, but for the latency */
+    int64_t done_cycle;   /* the last byte, or its acknowledgement, has arrived */
+} TrafficTimes;
+
+/* Sends the requests at exec->now, and adds their bytes to the instruction's. */
+TrafficTimes traffic_post(Exec *exec, const Traffic *traffic);

@@ -1,0 +1,88 @@
+/* What a simulation tells the outside as it goes. Times are core cycles from the start of the task;
+ * an end is the first cycle after. The same launch gives the same records in the same order. */
+#pragma once
+
+#include "sim/isa/instruction.h"
+
+/* Instructions are numbered from 0 on each core, in program order, across its blocks. */
+enum { NO_INSTRUCTION = -1 };
+
+/* A DMA ends when its last byte has arrived, so those of one pipe can overlap. A set or a release
+ * ends when it takes effect. A wait, a lock and a barrier have no length: they stand where the pipe
+ * got past them, and a WaitRecord has the time lost. */
+typedef struct InstructionRecord {
+    int64_t number;
+    int64_t start_cycle, end_cycle;
+    int64_t bytes;           /* to or from GM; for a tensor operation, written to UB */
+    int64_t conflict_cycles; /* of its length, lost to UB bank conflicts */
+    const AivSite *site;
+    int32_t core, block, tile;
+    uint8_t pipe, opcode;
+} InstructionRecord;
+
+typedef enum WaitCause {
+    WAIT_FLAG,
+    WAIT_LOCK,
+    WAIT_BARRIER,
+    WAIT_QUEUE_FULL, /* the scalar pipe could not issue */
+    WAIT_SYNC_ALL,
+    WAIT_DRAIN, /* the scalar pipe was done, and the block's other pipes were not */
+    WAIT_CAUSE_COUNT
+} WaitCause;
+
+static inline const char *wait_cause_name(WaitCause cause) {
+    static const char *const names[] = {"flag",       "lock",     "barrier",
+                                        "queue_full", "sync_all", "drain"};
+    return names[cause];
+}
+
+/* A pipe had an instruction that it could not start, and none of its own in flight. */
+typedef struct WaitRecord {
+    int64_t number;  /* the instruction that waited; NO_INSTRUCTION for a drain */
+    int64_t awaited; /* the work whose end ended the wait; or NO_INSTRUCTION */
+    int64_t start_cycle, end_cycle;
+    const AivSite *site; /* NULL for a drain */
+    int32_t core, block, tile;
+    int32_t awaited_core;
+    uint8_t pipe, awaited_pipe, cause;
+} WaitRecord;
+
+/* From the start of a tile's first work to the end of its last. A kernel that comes back to a tile
+ * after more than a thousand others gives it a second record, to be added to the first. */
+typedef struct TileRecord {
+    int32_t core, block, tile;
+    int64_t start_cycle, end_cycle;
+    int64_t busy_cycles[PIPE_COUNT];
+    int64_t bytes_in, bytes_out; /* from and to GM */
+} TileRecord;
+
+typedef struct BlockRecord {
+    int32_t core, block;
+    int64_t dispatch_cycle, start_cycle, end_cycle;
+    int64_t bytes; /* to and from GM, but for the tiling-data load */
+    bool idle;     /* it did nothing beyond that load and scalar arithmetic */
+} BlockRecord;
+
+/* A named range of UB, as a block declared it. */
+typedef struct BufferRecord {
+    int32_t core, block;
+    const char *name;
+    int64_t start, bytes;
+    const AivSite *site;
+} BufferRecord;
+
+/* Any callback may be NULL; what nobody receives is not worked out. Pointers in records stay valid
+ * as long as the launch, except for a buffer's name. */
+typedef struct Sink {
+    void *context;
+    void (*instruction)(void *context, const InstructionRecord *record);
+    void (*wait)(void *context, const WaitRecord *record);
+    void (*tile)(void *context, const TileRecord *record);
+    void (*block)(void *context, const BlockRecord *record);
+    void (*buffer)(void *context, const BufferRecord *record);
+    /* Each instruction that a block's kernel gives, in program order, before it executes. Blocks
+     * interleave. The instruction, and what it points to, last only for the call. */
+    void (*emitted)(void *context, int64_t block, const Instruction *instruction);
+    /* The run starts again, and all that it has sent so far is void. */
+    void (*restart)(void *context);
+} Sink;

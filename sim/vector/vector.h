@@ -1,0 +1,22 @@
+/* Tensor-level vector operations: their checks, values and cost. */
+#pragma once
+
+#include "sim/core/exec.h"
+
+typedef struct VectorTime {
+    int64_t busy_cycles;    /* until the pipe can start the next instruction */
+    int64_t latency_cycles; /* until the result is in UB; at least busy_cycles */
+} VectorTime;
+
+/* What a run's cores share: scratch space, and costs already worked out. NULL without memory. */
+typedef struct VectorShared VectorShared;
+VectorShared *vector_shared_new(const Chip *chip);
+void vector_shared_free(VectorShared *shared);
+
+/* Checks and executes exec->instruction. The time does not depend on values. */
+VectorTime vector_execute(VectorShared *shared, Exec *exec);
+
+enum { MAX_VECTOR_SPANS = 5 };
+
+/* Gives the span of each operand, and returns how many there are. */
+int vector_spans(const Instruction *in, UbSpan spans[MAX_VECTOR_SPANS]);

@@ -1,0 +1,1 @@
+# Filled in with the layer's first source file.

@@ -43,6 +43,7 @@ bool error_prefix(AivError *error, const char *format, ...) {
     va_start(arguments, format);
     vsnprintf(error->message, sizeof error->message, format, arguments);
     va_end(arguments);
-    strncat(error->message, inner.message, sizeof error->message - 1 - strlen(error->message));
+    size_t used = strlen(error->message), room = sizeof error->message - used;
+    snprintf(error->message + used, room, "%.*s", (int)room - 1, inner.message);
     return false;
 }

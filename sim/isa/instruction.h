@@ -3,7 +3,7 @@
  * would not take: the machine checks it, and reports a fault. */
 #pragma once
 
-#include <aivsim/kernel.h>
+#include <aivsim/vector.h>
 
 #include "sim/check/fault.h"
 
@@ -57,6 +57,7 @@ typedef struct VectorOperands {
     uint64_t mask[2]; /* the active lanes of each repeat, lane 0 lowest */
     uint64_t value;   /* the scalar operand, as an element's bits */
     uint8_t from;     /* cast: the AivDtype of a */
+    uint8_t round;    /* cast: AivRoundMode; 0 is to the nearest */
     uint8_t compare;  /* Comparison */
 } VectorOperands;
 

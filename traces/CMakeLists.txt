@@ -1,1 +1,3 @@
-# Filled in with the layer's first source file.
+aivsim_layer(traces)
+aivsim_embed(aivsim_traces schema_files schema/*.sql)
+target_link_libraries(aivsim_traces PUBLIC aivsim_sim PkgConfig::SQLITE)

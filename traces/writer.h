@@ -1,0 +1,32 @@
+/* Stores a run, whole or not at all. */
+#pragma once
+
+#include "traces/spool.h"
+#include "traces/sql.h"
+
+typedef struct NamedValue {
+    const char *name;
+    SqlValue value;
+    bool given; /* for a setting: by the user, and not the operator's own choice */
+} NamedValue;
+
+/* Everything is borrowed. Text that does not apply is NULL. */
+typedef struct StoredRun {
+    int64_t sweep_id; /* or 0 */
+    const char *op, *variant, *dtype;
+    const char *shape;    /* "326x326" */
+    const char *status;   /* "ok", "fault" or "mismatch" */
+    const char *mismatch; /* where the output differs from the reference */
+    bool verified;
+    const char *command;
+    const Chip *chip;
+    int64_t blocks, tiling_key, workspace_bytes;
+    const NamedValue *settings, *tiling; /* the tiling record's fields, in order */
+    int setting_count, tiling_count;
+    const Outcome *outcome; /* its sites must be valid in this process; `gm` is not used */
+    const Spool *spool;     /* or NULL */
+} StoredRun;
+
+/* Uses a transaction of its own, unless the caller has begun one. In that case a failure leaves
+ * part of a run behind, and the caller must roll back. */
+bool store_add_run(Store *store, const StoredRun *run, int64_t *run_id, AivError *error);

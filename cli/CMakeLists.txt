@@ -1,1 +1,11 @@
-# Filled in with the layer's first source file.
+aivsim_layer(cli)
+target_link_libraries(aivsim_cli PUBLIC aivsim_analysis)
+
+# A user's operator is loaded at run time and calls back into the program, so the whole of the
+# public API is linked in and exported, whether or not a built-in operator uses it.
+add_executable(aivsim main.c)
+target_compile_options(aivsim PRIVATE ${AIVSIM_WARNINGS})
+target_link_libraries(aivsim PRIVATE
+  -Wl,--whole-archive aivsim_sim -Wl,--no-whole-archive aivsim_cli)
+set_target_properties(aivsim PROPERTIES
+  ENABLE_EXPORTS ON RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

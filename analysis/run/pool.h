@@ -1,0 +1,37 @@
+/* Runs requests in worker processes. An operator's tiling, kernel and reference are native code
+ * that may crash, exit or spin, so each request gets a freshly forked worker under a watchdog, and
+ * no run can affect another. Workers die with the process that started them. What they print goes
+ * to standard error. */
+#pragma once
+
+#include "analysis/run/result.h"
+
+enum { MAX_JOBS = 1024 };
+
+/* Hears of progress some ten times a second, and after each result. */
+typedef struct Monitor {
+    void *context;
+    /* `current` is that of a request under way, with `blocks` in all; or NULL. Returning false,
+     * with the error set, stops the work. */
+    bool (*tick)(void *context, int64_t done, int64_t count, const Progress *current,
+                 int64_t blocks, AivError *error);
+} Monitor;
+
+/* Both callbacks run in the calling process. If one returns false, the batch stops with its error.
+ */
+typedef struct Batch {
+    int64_t count;
+    int jobs; /* workers at a time; 0 for one on each processor that we may use */
+    void *context;
+    /* Called for each index in turn. Leave request->target NULL to skip this one. */
+    bool (*prepare)(void *context, int64_t index, Request *request, AivError *error);
+    /* Called as each finishes, in any order, also if result->error is set. The result is freed
+     * afterwards; to keep it, copy it and zero the original. */
+    bool (*finish)(void *context, int64_t index, Result *result, AivError *error);
+    const Monitor *monitor; /* or NULL */
+} Batch;
+
+bool pool_run(const Batch *batch, AivError *error);
+
+/* One request. Here result->error is returned as the error. Free the result in either case. */
+bool run_request(const Request *request, const Monitor *monitor, Result *result, AivError *error);

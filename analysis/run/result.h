@@ -1,0 +1,74 @@
+/* What came of a request, as a worker sends it back. A result needs its target to stay open. */
+#pragma once
+
+#include "analysis/run/request.h"
+#include "traces/store.h"
+
+typedef enum RunStatus { RUN_OK, RUN_FAULT, RUN_MISMATCH } RunStatus;
+
+typedef struct ResultTensor {
+    char name[MAX_NAME_BYTES];
+    TensorRole role;
+    AivTensorType type;
+    int64_t bytes;
+} ResultTensor;
+
+/* The part of a result that is known once the host tiling is done. */
+typedef struct Setup {
+    Chip chip;           /* as it was used */
+    const char *variant; /* NULL if the target has none */
+    ResultTensor tensors[MAX_GM_TENSORS];
+    int tensor_count;
+    SettingValue settings[MAX_SETTINGS]; /* as given, or as the tiling chose */
+    int setting_count;
+    int64_t blocks, key, workspace_bytes, local_memory_bytes;
+    bool warm_l2, masked_simt_stores, auto_sync, release_reserves;
+} Setup;
+
+/* A member of the tiling record. */
+typedef struct TilingField {
+    char name[MAX_NAME_BYTES];
+    AivDtype dtype;
+    bool is_real;
+    int64_t integer;
+    double real;
+} TilingField;
+
+typedef struct Result {
+    Request request;
+    /* Unless its status is AIV_OK, the request was refused or the host failed, there is no run, and
+     * nothing below is set. A kernel's fault is no such error. */
+    AivError error;
+
+    Setup setup;
+    ARRAY(TilingField) tiling;
+    ARRAY(uint8_t) record;
+
+    /* Its `gm` is NULL. Unless totals.finished, totals.cycles is not the run's time. */
+    Outcome outcome;
+    RunStatus status;
+    AivVerdict verdict;       /* AIV_RIGHT only if the output was compared and is equal */
+    char verdict_reason[512]; /* where it is wrong, or why it was not checked */
+    bool outputs_written;
+
+    Spool *spool;   /* the trace; NULL if there is none */
+    AivSite *sites; /* what the faults point to */
+} Result;
+
+/* "ok", "fault" or "mismatch" */
+const char *run_status_name(RunStatus status);
+
+/* Only for a run that finished. */
+static inline double result_microseconds(const Result *result) {
+    return chip_microseconds(&result->setup.chip, result->outcome.totals.cycles);
+}
+
+/* Whether the run should give exit status 1: it has a wrong output, or a fault of severity
+ * `fail_on` or worse. */
+bool result_failed(const Result *result, Severity fail_on);
+
+/* store_add_run() for a result, with its settings, trace and verdict. `sweep_id` may be 0. */
+bool result_store(const Result *result, Store *store, const char *command, int64_t sweep_id,
+                  int64_t *run_id, AivError *error);
+
+void result_free(Result *result);

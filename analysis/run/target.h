@@ -1,0 +1,24 @@
+/* What is to be run: a built-in operator, a user's own, or a stream. A target is opened once, and
+ * serves any number of requests, since each worker has its own copy of it. */
+#pragma once
+
+#include "sim/stream/stream.h"
+
+typedef struct Target {
+    char name[256];        /* the operator's, or the stream's file name without its folder */
+    const AivOperator *op; /* one of these two is NULL */
+    Stream *stream;
+    Chip chip; /* for a request that names none: the stream's own, or the default part */
+    /* Changes with the user's code or the stream's text, and with this program's build. */
+    uint64_t identity;
+    char *compiler_output; /* the warnings of a FILE.c that compiled; or NULL */
+    void *library;
+} Target;
+
+/* `name` is an operator, FILE.aiv, FILE.c or FILE.so. Close the target in either case. */
+bool target_open(Target *target, const char *name, AivError *error);
+
+/* An operator that is part of the program, whether or not it is listed. */
+bool target_from_operator(Target *target, const AivOperator *op, AivError *error);
+
+void target_close(Target *target);

@@ -1,0 +1,82 @@
+/* A command of the program. To add one, define a Command in its own file and name it in
+ * commands.def. Its tables drive the parsing and the help. Every command takes --help and --json.
+ *
+ *     static const Option own[] = {{"block", "N", "Keep one block"}, {0}};
+ *     const Command stream_command = {.name = "stream", .options = {own, chip_options}, ...};
+ */
+#pragma once
+
+#include "analysis/run/request.h"
+#include "cli/json.h"
+
+typedef struct GivenOption {
+    const Option *option;
+    const char *text; /* NULL for one that takes no value */
+} GivenOption;
+
+/* One use of a command. */
+typedef struct Invocation {
+    const struct Command *command;
+    ARRAY(GivenOption) options; /* in the order given */
+    char **operands;
+    int operand_count;
+    char *command_line; /* quoted for a shell, to store with a run */
+    /* NULL without --json. With it, a command prints nothing to standard output, and builds one
+     * value here instead. */
+    Json *json;
+    bool kernel_failed; /* set it for exit status 1 */
+} Invocation;
+
+typedef struct Example {
+    const char *arguments; /* what follows "aivsim " */
+    const char *purpose;
+} Example;
+
+enum { MANY_OPERANDS = 1 << 20 };
+
+typedef struct Command {
+    const char *name;
+    const char *operands; /* as the usage line shows them: "TARGET", "[FILE.csv]" */
+    int min_operands, max_operands;
+    const char *summary;     /* one short line */
+    const char *description; /* paragraphs, which the help wraps; or NULL */
+    /* Tables of options. Of two with one name, the earlier hides the later. */
+    const Option *options[12];
+    Example examples[8];
+    /* On false, the error is printed and gives the exit status. */
+    bool (*run)(Invocation *call, AivError *error);
+} Command;
+
+#define COMMAND(name) extern const Command name##_command;
+#include "cli/commands.def"
+#undef COMMAND
+
+/* Options that several commands share, besides those of analysis/run/request.h. */
+extern const Option database_options[], fail_on_options[], jobs_options[];
+
+bool option_given(const Invocation *call, const char *name);
+
+/* The last value given, or else `fallback`. */
+const char *option_text(const Invocation *call, const char *name, const char *fallback);
+
+/* These leave *value as it is if the option was not given. `choices` is like "trace|msprof", and
+ * the value is a position in it. */
+bool option_integer(const Invocation *call, const char *name, int64_t min, int64_t max,
+                    int64_t *value, AivError *error);
+bool option_choice(const Invocation *call, const char *name, const char *choices, int *value,
+                   AivError *error);
+
+/* --db, or its default. */
+const char *option_database(const Invocation *call);
+
+/* --fail-on; SEVERITY_ERROR without it. */
+bool option_fail_on(const Invocation *call, Severity *severity, AivError *error);
+
+/* --jobs; 0 without it. */
+bool option_jobs(const Invocation *call, int *jobs, AivError *error);
+
+/* Sets every option given that is part of a request. */
+bool options_to_request(const Invocation *call, Request *request, AivError *error);
+
+/* target_open(), which also shows the compiler's warnings. */
+bool open_target(Target *target, const char *name, AivError *error);

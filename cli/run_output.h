@@ -1,0 +1,17 @@
+/* A run's result as text on standard output, and as JSON. */
+#pragma once
+
+#include "analysis/run/result.h"
+#include "cli/json.h"
+
+/* Each fault with its place and source line. One that several cores have is printed once. */
+void print_faults(const Result *result);
+
+/* `run_id` is the run's in the database at `database`. */
+bool print_summary(const Result *result, const char *database, int64_t run_id, AivError *error);
+
+/* These add a member to the object being built: "faults"; "tiling"; and "cycles" and "time_us",
+ * which are null unless the run finished. */
+void json_faults(Json *json, const Result *result);
+void json_tiling(Json *json, const Result *result);
+void json_time(Json *json, const Result *result);

@@ -1,0 +1,31 @@
+/* The user's terminal: colour, warnings, the progress line and Ctrl-C. */
+#pragma once
+
+#include "analysis/run/pool.h"
+
+typedef enum Style { PLAIN, BOLD, DIM, RED, YELLOW, GREEN, CYAN } Style;
+
+/* The escape sequence for standard output; "" unless that is a terminal and NO_COLOR is not set. */
+const char *style(Style style);
+
+/* Prints "aivsim: warning: ..." and a newline on standard error. */
+AIV_PRINTF(1, 2) void print_warning(const char *format, ...);
+
+/* Prints text and a newline, broken between words to fit the terminal. The cursor is taken to be at
+ * column `indent`, where later lines start too. */
+void print_wrapped(int indent, const char *text);
+
+/* Draws a progress line on standard error, if that is a terminal and the work takes a while, and
+ * wipes it when the last result is in. It also stops the work after Ctrl-C. */
+extern const Monitor terminal_monitor;
+
+/* Wipes the progress line, to print something while work goes on. */
+void progress_clear(void);
+
+/* Ctrl-C ends the program at once, unless this has been called: then the first one only makes
+ * terminal_monitor stop the work, so that the command can keep what is done and return false. */
+void interrupt_defer(void);
+
+/* For main(): takes over the signals, and at the end, if one was deferred, dies of it. */
+void interrupt_install(void);
+void interrupt_deliver(void);

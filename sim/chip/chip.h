@@ -5,6 +5,33 @@
 
 enum { MAX_CORES = 1024, MAX_BANK_GROUPS = 32, MAX_GROUP_BANKS = 4 };
 
+enum {
+#define INTEGER(name, ...) CHIP_INDEX_##name,
+#define REAL INTEGER
+#include "sim/chip/parameters/all.def"
+#undef INTEGER
+#undef REAL
+    CHIP_PARAMETER_COUNT
+};
+
+/* How far a value can be trusted. */
+typedef enum ParameterStatus {
+    PARAMETER_ABSENT, /* the architecture lacks the unit: the value is 0, and is not listed */
+    PARAMETER_DOCUMENTED,
+    PARAMETER_MEASURED,
+    PARAMETER_FITTED,
+    PARAMETER_ASSUMED,
+    PARAMETER_FILE, /* from a platform file, or a line of a chip file that gives no status */
+    PARAMETER_SET   /* by chip_set() */
+} ParameterStatus;
+
+typedef struct ParameterOrigin {
+    ParameterStatus status;
+    double low, high; /* the bounds of the fit, for PARAMETER_FITTED */
+    char source[108];
+} ParameterOrigin;
+
+/* Plain data, which may be copied. */
 typedef struct Chip {
     char name[64];
     AivArch arch;
@@ -13,13 +40,55 @@ typedef struct Chip {
 #include "sim/chip/parameters/all.def"
 #undef INTEGER
 #undef REAL
+    ParameterOrigin origins[CHIP_PARAMETER_COUNT];
 } Chip;
 
 /* Finds a built-in part by its name or short name, or reads a file. NULL gives the default part. */
 bool chip_load(Chip *chip, const char *name_or_path, AivError *error);
 
-/* Changes one parameter. */
+typedef struct ChipPart {
+    char name[64];
+    char short_names[64]; /* separated by spaces */
+} ChipPart;
+
+/* The built-in parts, counted from 0. False past the last. */
+bool chip_part(int index, ChipPart *part);
+
+/* Changes one parameter. After the last change, call chip_check(). */
 bool chip_set(Chip *chip, const char *key, const char *value, AivError *error);
+
+/* Refuses values that are each in range but contradict one another. */
+bool chip_check(const Chip *chip, AivError *error);
+
+/* What a parameter is, on every chip. */
+typedef struct ChipParameter {
+    const char *name, *unit, *meaning;
+    bool integer;
+    double least, most;
+    size_t offset; /* in a Chip */
+} ChipParameter;
+
+/* `index` is below CHIP_PARAMETER_COUNT. */
+const ChipParameter *chip_parameter(int index);
+
+/* The index of a parameter, or -1. */
+int chip_find_parameter(const char *name);
+
+static inline bool chip_has(const Chip *chip, int index) {
+    return chip->origins[index].status != PARAMETER_ABSENT;
+}
+
+double chip_value(const Chip *chip, int index);
+
+/* Stores the nearest value that the parameter can take, and keeps its origin. */
+void chip_set_value(Chip *chip, int index, double value);
+
+/* "documented" */
+const char *parameter_status_name(ParameterStatus status);
+
+static inline double chip_hbm_gbps(const Chip *chip) {
+    return chip->hbm_gbps;
+}
 
 static inline int64_t chip_cycles(const Chip *chip, double ns) {
     return (int64_t)(ns * (double)chip->clock_mhz / 1000 + 0.5);

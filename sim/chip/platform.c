@@ -1,0 +1,136 @@
+/* CANN's platform files. One gives the counts, sizes and clock; its architecture gives the rest. */
+#include <stdio.h>
+#include <string.h>
+#include <strings.h>
+
+#include "sim/base/error.h"
+#include "sim/base/text.h"
+#include "sim/chip/entries.h"
+#include "sim/chip/files.h"
+#include "sim/chip/parameters.h"
+
+typedef enum Field {
+    SOC_VERSION,
+    NPU_ARCH,
+    COMPILER_TARGET,
+    CORES,
+    L2_SIZE,
+    VECTOR_CLOCK,
+    CUBE_CLOCK,
+    VECTOR_UB_SIZE,
+    CUBE_UB_SIZE,
+    DDR_RATE,
+    FIELD_COUNT
+} Field;
+
+static const struct {
+    const char *section, *key;
+} fields[FIELD_COUNT] = {
+    [SOC_VERSION] = {"version", "SoC_version"},
+    [NPU_ARCH] = {"version", "NpuArch"},
+    [COMPILER_TARGET] = {"version", "CCEC_AIC_version"},
+    [CORES] = {"SoCInfo", "vector_core_cnt"},
+    [L2_SIZE] = {"SoCInfo", "l2_size"},
+    [VECTOR_CLOCK] = {"VectorCoreSpec", "vec_freq"},
+    [CUBE_CLOCK] = {"AICoreSpec", "cube_freq"},
+    [VECTOR_UB_SIZE] = {"VectorCoreSpec", "ub_size"},
+    [CUBE_UB_SIZE] = {"AICoreSpec", "ub_size"},
+    [DDR_RATE] = {"VectorCoreMemoryRates", "ddr_rate"},
+};
+
+/* The ddr_rate of the 950 parts that have the architecture's own hbm_gbps. On 910B every part has
+ * the same rate, so it says nothing there. */
+enum { BASE_950_DDR_RATE = 16 };
+
+/* A field that is missing is empty. */
+typedef struct Platform {
+    ShortText values[FIELD_COUNT];
+    const char *path;
+} Platform;
+
+bool platform_recognise(const char *text) {
+    return strcasestr(text, "[version]") || strcasestr(text, "[SoCInfo]");
+}
+
+static bool take_field(void *context, const Entry *entry, AivError *error) {
+    (void)error;
+    Platform *platform = context;
+    for (Field field = 0; field < FIELD_COUNT; field++)
+        if (strcasecmp(entry->section, fields[field].section) == 0 &&
+            strcasecmp(entry->key, fields[field].key) == 0)
+            platform->values[field] = text_short("%s", entry->value);
+    return true;
+}
+
+static bool has(const Platform *platform, Field field) {
+    return platform->values[field].text[0];
+}
+
+/* Files from releases before NpuArch name the architecture only as the compiler's target. */
+static bool load_arch(Chip *chip, const Platform *platform, AivError *error) {
+    const char *arch = platform->values[has(platform, NPU_ARCH) ? NPU_ARCH : COMPILER_TARGET].text;
+    if (strcmp(arch, "3510") == 0 || text_after_prefix(arch, "dav-c310"))
+        return chip_load_arch(chip, AIV_ARCH_950, error);
+    if (strcmp(arch, "2201") == 0 || text_after_prefix(arch, "dav-c220"))
+        return chip_load_arch(chip, AIV_ARCH_910B, error);
+    if (!*arch)
+        return aiv_refuse(error, "[version] gives no NpuArch, so the architecture is unknown");
+    return aiv_refuse(error,
+                      "%s has architecture %s, which is not modelled; only 3510 (950) and 2201 "
+                      "(910B, 910_93) are",
+                      platform->values[SOC_VERSION].text, arch);
+}
+
+static bool define(Chip *chip, const char *key, const char *value, const Platform *platform,
+                   Field field, AivError *error) {
+    ParameterOrigin origin = {.status = PARAMETER_FILE};
+    snprintf(origin.source, sizeof origin.source, "%s in %s", fields[field].key,
+             basename(platform->path));
+    return chip_define(chip, key, value, &origin, error) ||
+           error_prefix(error, "[%s] %s: ", fields[field].section, fields[field].key);
+}
+
+/* A field that is missing leaves the architecture's default. */
+static bool copy(Chip *chip, const char *key, const Platform *platform, Field field,
+                 AivError *error) {
+    return !has(platform, field) ||
+           define(chip, key, platform->values[field].text, platform, field, error);
+}
+
+/* The file's size leaves out the reserves. */
+static bool copy_ub_size(Chip *chip, const Platform *platform, AivError *error) {
+    Field field = has(platform, VECTOR_UB_SIZE) ? VECTOR_UB_SIZE : CUBE_UB_SIZE;
+    if (!has(platform, field))
+        return true;
+    if (!copy(chip, "reported_ub_size", platform, field, error))
+        return false;
+    ShortText physical =
+        text_short("%lld", (long long)chip->reported_ub_size + chip->ub_reserve_bytes);
+    return define(chip, "ub_bytes", physical.text, platform, field, error);
+}
+
+static bool scale_hbm(Chip *chip, const Platform *platform, AivError *error) {
+    double rate;
+    if (chip->arch != AIV_ARCH_950 || !has(platform, DDR_RATE))
+        return true;
+    if (!text_real_within("ddr_rate", platform->values[DDR_RATE].text, 1, 1000, &rate, error))
+        return false;
+    ShortText factor = text_short("x%.17g", rate / BASE_950_DDR_RATE);
+    return define(chip, "hbm_gbps", factor.text, platform, DDR_RATE, error);
+}
+
+bool platform_parse(Chip *chip, const char *path, const char *text, AivError *error) {
+    Platform platform = {.path = path};
+    if (!entries_visit(path, text, take_field, &platform, error))
+        return false;
+    if (!has(&platform, SOC_VERSION))
+        platform.values[SOC_VERSION] = text_short("%s", basename(path));
+    Field clock = has(&platform, VECTOR_CLOCK) ? VECTOR_CLOCK : CUBE_CLOCK;
+    if (!load_arch(chip, &platform, error) || !copy(chip, "cores", &platform, CORES, error) ||
+        !copy(chip, "clock_mhz", &platform, clock, error) ||
+        !copy(chip, "l2_bytes", &platform, L2_SIZE, error) ||
+        !copy_ub_size(chip, &platform, error) || !scale_hbm(chip, &platform, error))
+        return error_prefix(error, "%s: ", path);
+    snprintf(chip->name, sizeof chip->name, "%.63s", platform.values[SOC_VERSION].text);
+    return true;
+}

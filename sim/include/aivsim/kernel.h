@@ -41,6 +41,35 @@ AIV_API const struct AivProblem *aiv_problem(const AivKernel *k);
 AIV_API void aiv_tile(AivKernel *k, int64_t index);
 enum { AIV_NO_TILE = -1 };
 
+/* The usual loop over a range of elements, which calls aiv_tile() for each piece:
+ *
+ *     for (AivTiles tiles = aiv_tiles(first, count, length); aiv_next_tile(k, &tiles);)
+ *         aiv_data_copy(k, local, aiv_at(x, tiles.first), .count = tiles.count);
+ */
+typedef struct AivTiles {
+    int64_t index, first, count; /* of the present tile */
+    int64_t left, length;        /* the elements after it; those of a whole tile */
+} AivTiles;
+
+static inline AivTiles aiv_tiles(int64_t first, int64_t count, int64_t length) {
+    return (AivTiles){.index = -1, .first = first, .left = count, .length = length};
+}
+
+/* This block's part of `total` elements, when each block in turn takes `per_block`. */
+static inline AivTiles aiv_block_tiles(const AivKernel *k, int64_t total, int64_t per_block,
+                                       int64_t length) {
+    int64_t first = aiv_block_idx(k) * per_block;
+    return aiv_tiles(first, aiv_min(per_block, total - first), length);
+}
+
+static inline bool aiv_next_tile(AivKernel *k, AivTiles *tiles) {
+    tiles->first += tiles->count;
+    tiles->count = aiv_max(0, aiv_min(tiles->length, tiles->left));
+    tiles->left -= tiles->count;
+    aiv_tile(k, tiles->count > 0 ? ++tiles->index : AIV_NO_TILE);
+    return tiles->count > 0;
+}
+
 /* GET_TILING_DATA and GET_TILING_DATA_MEMBER: brings bytes of the record to the scalar stack. */
 AIV_API void aiv_load_tiling(AivCall at, void *to, size_t offset, size_t bytes);
 #define aiv_get_tiling_data(k, record) aiv_load_tiling(AIV_HERE(k), record, 0, sizeof *(record))

@@ -1,8 +1,14 @@
 #include "ops/ops.h"
 
+#include "ops/abs/abs.h"
+#include "ops/atan/atan.h"
+#include "ops/diag_v2/diag_v2.h"
+
 #include <ctype.h>
 
-const AivOperator *const builtin_operators[] = {NULL};
+const AivOperator *const builtin_operators[] = {
+    &diag_flat_operator, &diag_v2_operator, &abs_operator, &atan_operator, NULL,
+};
 
 static bool same_name(const char *a, const char *b) {
     for (;; a++, b++) {

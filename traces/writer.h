@@ -14,9 +14,10 @@ typedef struct NamedValue {
 typedef struct StoredRun {
     int64_t sweep_id; /* or 0 */
     const char *op, *variant, *dtype;
-    const char *shape;    /* "326x326" */
-    const char *status;   /* "ok", "fault" or "mismatch" */
-    const char *mismatch; /* where the output differs from the reference */
+    const char *shape;               /* "326x326" */
+    const char *status;              /* "ok", "fault" or "mismatch" */
+    const char *mismatch;            /* where the output differs from the reference */
+    const char *bottleneck, *advice; /* a sentence each */
     bool verified;
     const char *command;
     const Chip *chip;

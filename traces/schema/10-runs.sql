@@ -5,7 +5,7 @@
 -- named *_rows is storage: read the view that stands on it.
 
 CREATE TABLE runs (
-    id                 INTEGER PRIMARY KEY,
+    id                 INTEGER PRIMARY KEY AUTOINCREMENT,
     sweep_id           INTEGER,          -- the sweep that simulated it, if any
     op                 TEXT NOT NULL,    -- an operator's name, or a stream's file
     variant            TEXT,
@@ -13,12 +13,15 @@ CREATE TABLE runs (
     dtype              TEXT,
     shape              TEXT,             -- of the first input: '326x326'
     status             TEXT NOT NULL,    -- 'ok', 'fault' or 'mismatch'
-    cycles             INTEGER NOT NULL, -- the whole task; unless `finished`, only when it stopped
-    time_us            REAL NOT NULL,    -- the same, as the profiler's Task Duration
+    cycles             INTEGER,          -- the whole task; NULL unless `finished`
+    time_us            REAL,             -- the same, as the profiler's Task Duration
     command            TEXT,
     mismatch           TEXT,             -- where the output differs from the reference
+    bottleneck         TEXT,             -- what limits it, in a sentence
+    advice             TEXT,             -- what to try
     verified           INTEGER NOT NULL, -- 1 if compared with a reference, and equal
     finished           INTEGER NOT NULL, -- 1 if every block ran to its end
+    end_cycle          INTEGER NOT NULL, -- when it finished, or stopped
     sampled            INTEGER NOT NULL, -- 1 if vector functions were checked on a sample only
     timing_only        INTEGER NOT NULL, -- 1 if no values were computed
     trace              TEXT NOT NULL,    -- what was kept: 'none', 'tiles' or 'instructions'

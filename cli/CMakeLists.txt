@@ -7,5 +7,7 @@ add_executable(aivsim main.c)
 target_compile_options(aivsim PRIVATE ${AIVSIM_WARNINGS})
 target_link_libraries(aivsim PRIVATE
   -Wl,--whole-archive aivsim_sim -Wl,--no-whole-archive aivsim_cli)
+# The build id tells a sweep whether its stored points are of this program.
+target_link_options(aivsim PRIVATE LINKER:--build-id)
 set_target_properties(aivsim PROPERTIES
   ENABLE_EXPORTS ON RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

@@ -51,6 +51,14 @@ typedef struct Command {
 #include "cli/commands.def"
 #undef COMMAND
 
+/* Ends with NULL. */
+extern const Command *const commands[];
+
+enum { MAX_OPTIONS = 96 };
+
+/* Lists all that a command takes, in the order of its help, and returns how many. */
+int command_options(const Command *command, const Option *options[MAX_OPTIONS]);
+
 /* Options that several commands share, besides those of analysis/run/request.h. */
 extern const Option database_options[], fail_on_options[], jobs_options[];
 

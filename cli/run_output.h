@@ -7,6 +7,9 @@
 /* Each fault with its place and source line. One that several cores have is printed once. */
 void print_faults(const Result *result);
 
+/* The line that names the target, the chip and the tensors. */
+void print_title(const Result *result);
+
 /* `run_id` is the run's in the database at `database`. */
 bool print_summary(const Result *result, const char *database, int64_t run_id, AivError *error);
 
@@ -15,3 +18,7 @@ bool print_summary(const Result *result, const char *database, int64_t run_id, A
 void json_faults(Json *json, const Result *result);
 void json_tiling(Json *json, const Result *result);
 void json_time(Json *json, const Result *result);
+
+/* These add all the members that describe the tiling, and all that describe a run. */
+void json_setup(Json *json, const Result *result);
+void json_run(Json *json, const Result *result);

@@ -25,6 +25,9 @@ void progress_clear(void);
 /* Ctrl-C ends the program at once, unless this has been called: then the first one only makes
  * terminal_monitor stop the work, so that the command can keep what is done and return false. */
 void interrupt_defer(void);
+bool interrupt_pending(void);
+/* False, with the error set, if one is pending. */
+bool interrupt_check(AivError *error);
 
 /* For main(): takes over the signals, and at the end, if one was deferred, dies of it. */
 void interrupt_install(void);

@@ -8,13 +8,18 @@
 
 enum { MAX_JOBS = 1024 };
 
+typedef struct Tick {
+    int64_t done, count;     /* requests */
+    double seconds;          /* since the first was started */
+    const Progress *current; /* of a request under way; or NULL */
+    int64_t blocks;          /* that it launches */
+} Tick;
+
 /* Hears of progress some ten times a second, and after each result. */
 typedef struct Monitor {
     void *context;
-    /* `current` is that of a request under way, with `blocks` in all; or NULL. Returning false,
-     * with the error set, stops the work. */
-    bool (*tick)(void *context, int64_t done, int64_t count, const Progress *current,
-                 int64_t blocks, AivError *error);
+    /* Returning false, with the error set, stops the work. */
+    bool (*tick)(void *context, const Tick *tick, AivError *error);
 } Monitor;
 
 /* Both callbacks run in the calling process. If one returns false, the batch stops with its error.

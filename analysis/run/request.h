@@ -11,7 +11,7 @@
 #include "sim/host/job.h"
 #include "traces/spool.h"
 
-enum { MAX_CHIP_CHANGES = 32, DEFAULT_TIMEOUT_SECONDS = 10 };
+enum { MAX_CHIP_CHANGES = 64, DEFAULT_TIMEOUT_SECONDS = 10, DEFAULT_SEED = 1 };
 
 typedef enum Task {
     TASK_RUN,
@@ -64,7 +64,8 @@ typedef struct Request {
     int64_t max_instructions; /* 0 for the default */
     double timeout_seconds;   /* for which a user's code may run without progress */
     TraceLevel trace;
-    const char *database; /* beside which the trace waits to be stored */
+    int64_t max_trace_rows; /* 0 for the default */
+    const char *database;   /* beside which the trace waits to be stored */
 
     FILE *stream_file; /* TASK_STREAM */
     int64_t stream_block;
@@ -97,6 +98,10 @@ bool request_set(Request *request, const char *name, const char *text, AivError 
 
 /* The same as request_set(request, "set", "name=value", error). */
 bool request_set_setting(Request *request, const char *name, int64_t value, AivError *error);
+
+/* The position of `text` among an option's choices, such as "cold|warm", in any letter case. */
+bool option_choose(const char *name, const char *choices, const char *text, int *position,
+                   AivError *error);
 
 /* The chip, with the changes made. */
 bool request_chip(const Request *request, Chip *chip, AivError *error);

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "analysis/run/request.h"
-#include "traces/store.h"
+#include "traces/writer.h"
 
 typedef enum RunStatus { RUN_OK, RUN_FAULT, RUN_MISMATCH } RunStatus;
 
@@ -25,15 +25,6 @@ typedef struct Setup {
     bool warm_l2, masked_simt_stores, auto_sync, release_reserves;
 } Setup;
 
-/* A member of the tiling record. */
-typedef struct TilingField {
-    char name[MAX_NAME_BYTES];
-    AivDtype dtype;
-    bool is_real;
-    int64_t integer;
-    double real;
-} TilingField;
-
 typedef struct Result {
     Request request;
     /* Unless its status is AIV_OK, the request was refused or the host failed, there is no run, and
@@ -41,7 +32,7 @@ typedef struct Result {
     AivError error;
 
     Setup setup;
-    ARRAY(TilingField) tiling;
+    ARRAY(NamedValue) tiling; /* the members of the record, in order */
     ARRAY(uint8_t) record;
 
     /* Its `gm` is NULL. Unless totals.finished, totals.cycles is not the run's time. */
@@ -51,12 +42,16 @@ typedef struct Result {
     char verdict_reason[512]; /* where it is wrong, or why it was not checked */
     bool outputs_written;
 
-    Spool *spool;   /* the trace; NULL if there is none */
-    AivSite *sites; /* what the faults point to */
+    Spool *spool;         /* the trace; NULL if there is none */
+    ARRAY(AivSite) sites; /* what the faults point to */
 } Result;
 
 /* "ok", "fault" or "mismatch" */
 const char *run_status_name(RunStatus status);
+
+/* The first input or, failing that, the first tensor; or NULL. It gives a run its type and shape.
+ */
+const ResultTensor *result_first_input(const Result *result);
 
 /* Only for a run that finished. */
 static inline double result_microseconds(const Result *result) {
@@ -66,6 +61,11 @@ static inline double result_microseconds(const Result *result) {
 /* Whether the run should give exit status 1: it has a wrong output, or a fault of severity
  * `fail_on` or worse. */
 bool result_failed(const Result *result, Severity fail_on);
+
+/* The operator's settings, the choices of the simulation and the changes to the chip, as they are
+ * stored. Returns how many. */
+enum { MAX_RESULT_SETTINGS = MAX_SETTINGS + MAX_CHIP_CHANGES + 8 };
+int result_settings(const Result *result, NamedValue settings[MAX_RESULT_SETTINGS]);
 
 /* store_add_run() for a result, with its settings, trace and verdict. `sweep_id` may be 0. */
 bool result_store(const Result *result, Store *store, const char *command, int64_t sweep_id,

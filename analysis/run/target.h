@@ -8,10 +8,11 @@ typedef struct Target {
     char name[256];        /* the operator's, or the stream's file name without its folder */
     const AivOperator *op; /* one of these two is NULL */
     Stream *stream;
+    const char *inputs[AIV_MAX_TENSORS], *outputs[AIV_MAX_TENSORS]; /* names; NULL past the last */
     Chip chip; /* for a request that names none: the stream's own, or the default part */
     /* Changes with the user's code or the stream's text, and with this program's build. */
     uint64_t identity;
-    char *compiler_output; /* the warnings of a FILE.c that compiled; or NULL */
+    char *compiler_output; /* what the compiler said of a FILE.c, even if it failed; or NULL */
     void *library;
 } Target;
 

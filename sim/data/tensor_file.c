@@ -139,24 +139,18 @@ uint64_t tensor_file_hash(const TensorFile *file) {
     uint64_t hash = hash_mix(file->type.dtype * 4U + file->fortran_order * 2U + file->big_endian);
     for (int i = 0; i < file->type.shape.rank; i++)
         hash = hash_mix(hash + (uint64_t)file->type.shape.dims[i] + 1);
-    /* Each word is mixed with its position and not with the last word, so that the mixes overlap.
-     */
-    uint64_t sum = 0, word;
-    int64_t at = 0;
-    for (; at + 8 <= file->bytes; at += 8) {
-        memcpy(&word, file->data + at, sizeof word);
-        sum += hash_mix(word ^ hash_mix(hash + (uint64_t)at));
-    }
-    for (word = 0; at < file->bytes; at++)
-        word = word << 8 | file->data[at];
-    return hash_mix(hash_mix(hash ^ word) + sum);
+    return hash_bytes(hash, file->data, file->bytes);
+}
+
+bool tensor_file_begin(OutputFile *output, const AivTensorType *type, AivError *error) {
+    char header[NPY_HEADER_BYTES];
+    size_t bytes = text_has_suffix(output->name, ".npy") ? npy_header(type, header) : 0;
+    return output_file_write(output, header, bytes, error);
 }
 
 bool tensor_file_create(OutputFile *output, const char *path, const AivTensorType *type,
                         AivError *error) {
-    char header[NPY_HEADER_BYTES];
-    size_t bytes = text_has_suffix(path, ".npy") ? npy_header(type, header) : 0;
-    if (output_file_open(output, path, error) && output_file_write(output, header, bytes, error))
+    if (output_file_open(output, path, error) && tensor_file_begin(output, type, error))
         return true;
     output_file_discard(output);
     return false;

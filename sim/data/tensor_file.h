@@ -40,3 +40,6 @@ uint64_t tensor_file_hash(const TensorFile *file);
  * output_file_write(), in pieces of any size, and commits or discards it. */
 bool tensor_file_create(OutputFile *output, const char *path, const AivTensorType *type,
                         AivError *error);
+
+/* The same for an output that is open already. */
+bool tensor_file_begin(OutputFile *output, const AivTensorType *type, AivError *error);

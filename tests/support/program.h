@@ -39,7 +39,7 @@ void check_status(const Output *output, int status, const char *file, int line);
 #define assert_status(output, status) check_status(output, status, __FILE__, __LINE__)
 
 /* A value of the one JSON document on standard output, by a path such as "$.faults[0].kind". As
- * text, true is "1", null is "null", and an object or an array is its JSON. */
+ * text, true is "1", a null or missing value is "null", and an object or an array is its JSON. */
 const char *json_text_at(const Output *output, const char *path);
 double json_number_at(const Output *output, const char *path);
 int json_length_at(const Output *output, const char *path);

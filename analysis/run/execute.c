@@ -1,0 +1,131 @@
+#include "analysis/run/execute.h"
+
+#include <stdlib.h>
+
+#include "analysis/run/message.h"
+#include "analysis/run/prepare.h"
+#include "sim/base/error.h"
+
+enum { PIECE_BYTES = 1 << 20 };
+
+bool assignment_open(Assignment *work, AivError *error) {
+    const Request *request = &work->result.request;
+    for (int i = 0; i < AIV_MAX_TENSORS; i++) {
+        const char *path = request->output_paths[i];
+        if (path && request->timing_only)
+            return aiv_refuse(error, "--output needs values, which --timing-only does not compute");
+        if (path && !output_file_open(&work->outputs[i], path, error))
+            return false;
+    }
+    if (request->task != TASK_RUN || request->trace == TRACE_NONE)
+        return true;
+    const char *database = request->database ? request->database : DEFAULT_DATABASE;
+    work->result.spool = spool_new(database, request->trace, request->max_trace_rows, error);
+    return work->result.spool != NULL;
+}
+
+void assignment_commit(Assignment *work) {
+    Result *result = &work->result;
+    for (int i = 0; i < AIV_MAX_TENSORS; i++)
+        if (work->outputs[i].stream && result->outputs_written && result->error.status == AIV_OK)
+            output_file_commit(&work->outputs[i], &result->error);
+}
+
+void assignment_free(Assignment *work) {
+    for (int i = 0; i < AIV_MAX_TENSORS; i++)
+        output_file_discard(&work->outputs[i]);
+    result_free(&work->result);
+}
+
+static bool run_kernel(const Launch *launch, Watch *watch, Result *result, AivError *error) {
+    const Request *request = &result->request;
+    SimOptions options = {.timing_only = request->timing_only,
+                          .keep_going = request->keep_going,
+                          .max_instructions = request->max_instructions,
+                          .sink = result->spool ? spool_sink(result->spool) : (Sink){0},
+                          .progress = &watch->progress};
+    watch->blocks = launch->blocks;
+    watch->stage = STAGE_KERNEL;
+    bool ok = request->task == TASK_STREAM
+                  ? stream_record(launch, &options, request->stream_block, request->stream_file,
+                                  &result->outcome, error)
+                  : simulate(launch, &options, &result->outcome, error);
+    watch->stage = STAGE_OWN;
+    if (ok && request->task == TASK_STREAM)
+        return (fflush(request->stream_file) == 0 && !ferror(request->stream_file)) ||
+               error_file(error, "write", "the stream");
+    return ok && (!result->spool || spool_finish(result->spool, &result->outcome, error));
+}
+
+static const char *why_not_to_verify(const Job *job, const Result *result) {
+    if (!result->outcome.totals.finished)
+        return "the kernel did not finish";
+    if (!job)
+        return "a stream has no reference";
+    if (result->request.task != TASK_RUN)
+        return "only the stream was asked for";
+    return result->request.timing_only ? "--timing-only computes no values" : NULL;
+}
+
+static void judge(Job *job, Watch *watch, Result *result) {
+    AivError why = {0};
+    const char *reason = why_not_to_verify(job, result);
+    result->verdict = AIV_UNCHECKED;
+    if (!reason) {
+        watch->stage = STAGE_REFERENCE;
+        result->verdict = job_verify(job, &result->outcome, &watch->progress, &why);
+        watch->stage = STAGE_OWN;
+        reason = result->verdict == AIV_RIGHT ? "" : why.message;
+    }
+    snprintf(result->verdict_reason, sizeof result->verdict_reason, "%.*s",
+             (int)sizeof result->verdict_reason - 1, reason);
+    if (why.status == AIV_HOST_FAILED)
+        result->error = why;
+    result->status = outcome_fault_count(&result->outcome, SEVERITY_ERROR) > 0 ? RUN_FAULT
+                     : result->verdict == AIV_WRONG                            ? RUN_MISMATCH
+                                                                               : RUN_OK;
+}
+
+static bool write_output(const Launch *launch, const Outcome *outcome, const char *name,
+                         OutputFile *file, AivError *error) {
+    int index = launch_find_tensor(launch, name);
+    const LaunchTensor *tensor = &launch->tensors[index];
+    void *piece = malloc(PIECE_BYTES);
+    bool ok = piece ? tensor_file_begin(file, &tensor->type, error) : error_memory(error);
+    for (int64_t offset = 0; ok && offset < tensor->bytes; offset += PIECE_BYTES) {
+        int64_t bytes = aiv_min(PIECE_BYTES, tensor->bytes - offset);
+        outcome_read(outcome, index, offset, bytes, piece);
+        ok = output_file_write(file, piece, bytes, error);
+    }
+    free(piece);
+    return ok && (fflush(file->stream) == 0 || error_file(error, "write", file->name));
+}
+
+static void write_outputs(const Launch *launch, Assignment *work) {
+    Result *result = &work->result;
+    bool ok = result->outcome.totals.finished && result->error.status == AIV_OK;
+    for (int i = 0; ok && i < AIV_MAX_TENSORS; i++)
+        if (work->outputs[i].stream)
+            ok = write_output(launch, &result->outcome, result->request.target->outputs[i],
+                              &work->outputs[i], &result->error);
+    result->outputs_written = ok;
+}
+
+void execute(void *context, Watch *watch, FILE *to_parent) {
+    Assignment *work = context;
+    Result *result = &work->result;
+    AivError error = {0};
+    Prepared prepared = {0};
+    bool ok = prepare(&prepared, result, watch, &error);
+    message_send_setup(result, to_parent);
+    if (ok && result->request.task != TASK_TILING) {
+        ok = run_kernel(prepared.launch, watch, result, &error);
+        if (ok) {
+            judge(prepared.job, watch, result);
+            write_outputs(prepared.launch, work);
+        }
+    }
+    if (!ok)
+        result->error = error;
+    message_send_outcome(result, to_parent);
+}

@@ -1,0 +1,122 @@
+#include "analysis/run/message.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* Each part is described once, by a function that sends it if `to` is set and else receives it. */
+typedef struct Wire {
+    FILE *to;
+    const char *next, *end;
+    bool cut_short, out_of_memory;
+} Wire;
+
+static void carry(Wire *wire, void *bytes, size_t count) {
+    if (count == 0)
+        return;
+    if (wire->to) {
+        fwrite(bytes, 1, count, wire->to);
+        return;
+    }
+    wire->cut_short |= count > (size_t)(wire->end - wire->next);
+    if (wire->cut_short || wire->out_of_memory)
+        return;
+    memcpy(bytes, wire->next, count);
+    wire->next += count;
+}
+
+#define CARRY(wire, value) carry(wire, &(value), sizeof(value))
+
+/* Carries a count. The receiver gets zeroed room for that many items, and the count if it has it.
+ */
+static size_t carry_room(Wire *wire, void *items, size_t count, size_t item_bytes) {
+    CARRY(wire, count);
+    if (wire->to || count == 0)
+        return count;
+    void *room = calloc(count, item_bytes);
+    memcpy(items, &room, sizeof room);
+    wire->out_of_memory |= !room;
+    return room ? count : 0;
+}
+
+#define CARRY_ROOM(wire, array)         \
+    ((array).capacity = (array).count = \
+         carry_room(wire, &(array).items, (array).count, sizeof *(array).items))
+
+#define CARRY_ARRAY(wire, array) \
+    (CARRY_ROOM(wire, array), carry(wire, (array).items, (array).count * sizeof *(array).items))
+
+static void carry_text(Wire *wire, char **text) {
+    size_t bytes = carry_room(wire, text, *text ? strlen(*text) + 1 : 0, 1);
+    carry(wire, *text, bytes);
+}
+
+/* A site may have been made during the run, so the receiver gets a copy, in `room`. */
+static void carry_site(Wire *wire, const AivSite **site, AivSite *room) {
+    if (!*site)
+        return;
+    AivSite copy = wire->to ? **site : (AivSite){0};
+    char *file = (char *)copy.file;
+    CARRY(wire, copy.line);
+    CARRY(wire, copy.group);
+    carry_text(wire, &file);
+    if (!wire->to) {
+        *room = (AivSite){file, copy.line, copy.group};
+        *site = room;
+    }
+}
+
+static void carry_faults(Wire *wire, Result *result) {
+    CARRY_ROOM(wire, result->outcome.faults);
+    result->sites.count = wire->to ? 2 * result->outcome.faults.count : 0;
+    CARRY_ROOM(wire, result->sites);
+    for (size_t i = 0; i < result->sites.count / 2; i++) {
+        Fault *fault = &result->outcome.faults.items[i];
+        CARRY(wire, *fault);
+        if (!wire->to)
+            fault->message = NULL;
+        carry_text(wire, &fault->message);
+        carry_site(wire, &fault->site, wire->to ? NULL : &result->sites.items[2 * i]);
+        carry_site(wire, &fault->related, wire->to ? NULL : &result->sites.items[2 * i + 1]);
+    }
+}
+
+static void carry_setup(Wire *wire, Result *result) {
+    CARRY(wire, result->setup);
+    CARRY_ROOM(wire, result->tiling);
+    for (size_t i = 0; i < result->tiling.count; i++) {
+        carry_text(wire, (char **)&result->tiling.items[i].name);
+        CARRY(wire, result->tiling.items[i].value);
+    }
+    CARRY_ARRAY(wire, result->record);
+}
+
+static void carry_outcome(Wire *wire, Result *result) {
+    CARRY(wire, result->error);
+    CARRY(wire, result->status);
+    CARRY(wire, result->verdict);
+    CARRY(wire, result->verdict_reason);
+    CARRY(wire, result->outputs_written);
+    CARRY(wire, result->outcome.totals);
+    CARRY_ARRAY(wire, result->outcome.cores);
+    CARRY_ROOM(wire, result->outcome.notes);
+    for (size_t i = 0; i < result->outcome.notes.count; i++)
+        carry_text(wire, &result->outcome.notes.items[i]);
+    carry_faults(wire, result);
+}
+
+void message_send_setup(Result *result, FILE *to) {
+    carry_setup(&(Wire){.to = to}, result);
+    fflush(to);
+}
+
+void message_send_outcome(Result *result, FILE *to) {
+    carry_outcome(&(Wire){.to = to}, result);
+}
+
+bool message_receive(Result *result, const char *bytes, size_t count) {
+    Wire wire = {.next = bytes, .end = count ? bytes + count : bytes};
+    carry_setup(&wire, result);
+    if (wire.next != wire.end)
+        carry_outcome(&wire, result);
+    return !wire.out_of_memory;
+}

@@ -1,0 +1,109 @@
+#include "analysis/run/target.h"
+
+#include <dlfcn.h>
+#include <link.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "analysis/run/library.h"
+#include "ops/ops.h"
+#include "sim/base/hash.h"
+#include "sim/base/text.h"
+#include "sim/data/tensor_file.h"
+
+enum { MAX_STREAM_BYTES = 1 << 30 };
+
+/* The first object is the program, and its notes hold the linker's build id. */
+static int hash_notes(struct dl_phdr_info *program, size_t size, void *identity) {
+    (void)size;
+    uint64_t *hash = identity;
+    for (int i = 0; i < program->dlpi_phnum; i++) {
+        const ElfW(Phdr) *segment = &program->dlpi_phdr[i];
+        // NOLINTNEXTLINE(performance-no-int-to-ptr): the loader gives addresses as integers
+        const void *start = (const void *)(program->dlpi_addr + segment->p_vaddr);
+        if (segment->p_type == PT_NOTE)
+            *hash = hash_bytes(*hash, start, segment->p_memsz);
+    }
+    return 1;
+}
+
+static void start(Target *target) {
+    *target = (Target){0};
+    dl_iterate_phdr(hash_notes, &target->identity);
+}
+
+static bool describe_operator(Target *target, AivError *error) {
+    const AivOperator *op = target->op;
+    snprintf(target->name, sizeof target->name, "%s", op->name);
+    memcpy(target->inputs, op->inputs, sizeof op->inputs);
+    memcpy(target->outputs, op->outputs, sizeof op->outputs);
+    target->identity = hash_bytes(target->identity, op->name, strlen(op->name));
+    return chip_load(&target->chip, NULL, error);
+}
+
+bool target_from_operator(Target *target, const AivOperator *op, AivError *error) {
+    start(target);
+    target->op = op;
+    return describe_operator(target, error);
+}
+
+static void describe_tensors(Target *target, const Launch *launch) {
+    int inputs = 0, outputs = 0;
+    for (int i = 0; i < launch->tensor_count; i++) {
+        const LaunchTensor *tensor = &launch->tensors[i];
+        if (tensor->role == TENSOR_INPUT && inputs < AIV_MAX_TENSORS)
+            target->inputs[inputs++] = tensor->name;
+        if (tensor->role == TENSOR_OUTPUT && outputs < AIV_MAX_TENSORS)
+            target->outputs[outputs++] = tensor->name;
+        if (tensor->contents.kind == CONTENTS_FILE)
+            target->identity = hash_mix(target->identity ^ tensor_file_hash(tensor->contents.file));
+    }
+}
+
+static bool open_stream(Target *target, const char *path, AivError *error) {
+    size_t bytes = 0;
+    char *text = text_read_bytes(path, MAX_STREAM_BYTES, &bytes, error);
+    if (!text)
+        return false;
+    target->identity = hash_bytes(target->identity, text, bytes);
+    target->stream = stream_parse(path, text, bytes, error);
+    free(text);
+    if (!target->stream || !stream_load_chip(target->stream, &target->chip, error))
+        return false;
+    snprintf(target->name, sizeof target->name, "%s", basename(path));
+    describe_tensors(target, stream_launch(target->stream, &target->chip));
+    return true;
+}
+
+static bool refuse_name(const char *name, AivError *error) {
+    Nearest nearest = {.word = name};
+    for (const AivOperator *const *op = builtin_operators; *op; op++)
+        nearest_consider(&nearest, (*op)->name);
+    if (*nearest.name)
+        return aiv_refuse(error, "there is no operator '%s'%s", name, nearest_hint(&nearest).text);
+    return aiv_refuse(error,
+                      "'%s' is neither an operator that `aivsim ops` lists, nor a FILE.aiv, "
+                      "FILE.c or FILE.so",
+                      name);
+}
+
+bool target_open(Target *target, const char *name, AivError *error) {
+    start(target);
+    if (text_has_suffix(name, ".aiv"))
+        return open_stream(target, name, error);
+    if (text_has_suffix(name, ".c"))
+        return library_compile(target, name, error) && describe_operator(target, error);
+    if (text_has_suffix(name, ".so"))
+        return library_load(target, name, error) && describe_operator(target, error);
+    target->op = builtin_operator(name);
+    return target->op ? describe_operator(target, error) : refuse_name(name, error);
+}
+
+void target_close(Target *target) {
+    if (target->stream)
+        stream_free(target->stream);
+    if (target->library)
+        dlclose(target->library);
+    free(target->compiler_output);
+    *target = (Target){0};
+}

@@ -1,0 +1,139 @@
+#include "analysis/run/verdict.h"
+
+#include <inttypes.h>
+
+/* Where one cause is taken to dominate. These choose the words; no simulated time depends on them.
+ */
+static const double MOSTLY_LAUNCH = 0.5; /* of the run lies outside the busiest core's blocks */
+static const double SATURATED = 0.75;    /* of that core's time, L2, HBM or a pipe is busy */
+static const double CONGESTED = 0.5;     /* the same for L2 or HBM, if a DMA pipe is saturated */
+static const double BALANCED = 0.7;      /* the mean core's time, over the busiest core's */
+static const double CONFLICTED = 0.1;    /* of the vector pipe's time goes to bank conflicts */
+
+#define SAY(text, ...) snprintf(text, sizeof text, __VA_ARGS__)
+
+typedef struct Load {
+    int64_t longest_cycles; /* of any core */
+    int64_t active_cycles;  /* this and the next are added over the working cores */
+    PipeTotals pipes[PIPE_COUNT];
+} Load;
+
+static double share(int64_t part, int64_t whole) {
+    return whole > 0 ? (double)aiv_min(part, whole) / (double)whole : 0;
+}
+
+static Load add_up_cores(const Outcome *outcome, Verdict *verdict) {
+    Load load = {0};
+    for (size_t i = 0; i < outcome->cores.count; i++)
+        verdict->working_cores +=
+            outcome->cores.items[i].blocks > outcome->cores.items[i].idle_blocks;
+    for (size_t i = 0; i < outcome->cores.count; i++) {
+        const CoreTotals *core = &outcome->cores.items[i];
+        load.longest_cycles = aiv_max(load.longest_cycles, core->active_cycles);
+        if (core->blocks == core->idle_blocks && verdict->working_cores > 0)
+            continue;
+        load.active_cycles += core->active_cycles;
+        for (int pipe = 0; pipe < PIPE_COUNT; pipe++) {
+            load.pipes[pipe].busy_cycles += core->pipes[pipe].busy_cycles;
+            load.pipes[pipe].conflict_cycles += core->pipes[pipe].conflict_cycles;
+        }
+    }
+    for (int pipe = 0; pipe < PIPE_COUNT; pipe++) {
+        verdict->pipe_shares[pipe] = share(load.pipes[pipe].busy_cycles, load.active_cycles);
+        if (verdict->pipe_shares[pipe] > verdict->pipe_shares[verdict->busiest_pipe])
+            verdict->busiest_pipe = pipe;
+    }
+    return load;
+}
+
+static void measure_bandwidth(const Result *result, Verdict *verdict) {
+    const MemoryTotals *memory = &result->outcome.totals.memory;
+    double ns = result_microseconds(result) * 1000;
+    verdict->gm_gbps = (double)(memory->read_bytes + memory->write_bytes) / ns;
+    verdict->hbm_gbps = (double)(memory->hbm_read_bytes + memory->hbm_write_bytes) / ns;
+    verdict->dirty_bytes = aiv_max(memory->write_bytes - memory->hbm_write_bytes, 0);
+}
+
+static const char *pipe_role(AivPipe pipe) {
+    static const char *const roles[] = {"the scalar pipe", "the vector pipe", "MTE2 (GM to UB)",
+                                        "MTE3 (UB to GM)"};
+    return roles[pipe];
+}
+
+static void blame_memory(Verdict *verdict, bool hbm, double busy) {
+    verdict->bottleneck = hbm ? BOTTLENECK_HBM : BOTTLENECK_L2;
+    SAY(verdict->sentence,
+        "Bound by %s bandwidth, which is in use for %.0f%% of the kernel's time.",
+        hbm ? "HBM" : "L2", 100 * busy);
+    SAY(verdict->advice, "More cores will not help. Move fewer bytes%s.",
+        hbm ? ", or keep the data in L2" : "");
+}
+
+static void blame_pipe(const Result *result, const Load *load, Verdict *verdict) {
+    static const char *const remedies[] = {
+        "Issue fewer, larger instructions: use larger tiles, and less scalar work for each.",
+        "Do less vector work for each element; the tiling will gain little.",
+        "Read in fewer, longer and aligned bursts, or read less.",
+        "Write in fewer, longer and aligned bursts, or write less."};
+    AivPipe pipe = verdict->busiest_pipe;
+    double conflicts = share(load->pipes[pipe].conflict_cycles, load->pipes[pipe].busy_cycles);
+    int64_t idle_cores = result->setup.chip.cores - verdict->working_cores;
+    verdict->bottleneck = BOTTLENECK_PIPE;
+    SAY(verdict->sentence, "Bound by %s, which is busy for %.0f%% of a core's time.",
+        pipe_role(pipe), 100 * verdict->pipe_shares[pipe]);
+    if (conflicts >= CONFLICTED)
+        SAY(verdict->advice, "UB bank conflicts take %.0f%% of that: move or pad the buffers.",
+            100 * conflicts);
+    else if (idle_cores >= verdict->working_cores)
+        SAY(verdict->advice, "Spread the work: %" PRId64 " cores have none.", idle_cores);
+    else
+        SAY(verdict->advice, "%s", remedies[pipe]);
+}
+
+static void find_bottleneck(const Result *result, const Load *load, Verdict *verdict) {
+    const Totals *totals = &result->outcome.totals;
+    double outside = 1 - share(load->longest_cycles, totals->cycles);
+    double hbm = share(totals->memory.hbm_busy_cycles, load->longest_cycles);
+    double l2 = share(totals->memory.l2_busy_cycles, load->longest_cycles);
+    double memory = hbm > l2 ? hbm : l2, busiest = verdict->pipe_shares[verdict->busiest_pipe];
+    double balance = share(load->active_cycles, load->longest_cycles * verdict->working_cores);
+    bool dma_saturated = verdict->busiest_pipe >= AIV_MTE2 && busiest >= SATURATED;
+    if (outside >= MOSTLY_LAUNCH) {
+        verdict->bottleneck = BOTTLENECK_LAUNCH;
+        SAY(verdict->sentence,
+            "Bound by the launch: starting and ending the task takes %.0f%% of "
+            "the time.",
+            100 * outside);
+        SAY(verdict->advice, "The problem is small: %sfuse it with a neighbouring operator.",
+            result->setup.blocks > 1 ? "try fewer blocks, or " : "");
+    } else if (memory >= (dma_saturated ? CONGESTED : SATURATED)) {
+        blame_memory(verdict, hbm > l2, memory);
+    } else if (verdict->working_cores > 0 && balance < BALANCED) {
+        verdict->bottleneck = BOTTLENECK_IMBALANCE;
+        SAY(verdict->sentence,
+            "Bound by the slowest core: the average one works only %.0f%% as "
+            "long.",
+            100 * balance);
+        SAY(verdict->advice, "Share the work out more evenly.");
+    } else if (busiest >= SATURATED) {
+        blame_pipe(result, load, verdict);
+    } else {
+        verdict->bottleneck = BOTTLENECK_WAITING;
+        SAY(verdict->sentence,
+            "Bound by waiting: even the busiest pipe, %s, works for only %.0f%% "
+            "of a core's time.",
+            pipe_name(verdict->busiest_pipe), 100 * busiest);
+        SAY(verdict->advice, "Let the pipes overlap, with two buffers a queue, several tiles a "
+                             "block and fewer barriers.");
+    }
+}
+
+Verdict verdict_of(const Result *result) {
+    Verdict verdict = {0};
+    Load load = add_up_cores(&result->outcome, &verdict);
+    if (!result->outcome.totals.finished || load.longest_cycles == 0)
+        return verdict;
+    measure_bandwidth(result, &verdict);
+    find_bottleneck(result, &load, &verdict);
+    return verdict;
+}

@@ -1,0 +1,64 @@
+/* A forked process that does one piece of work for its parent, and the watchdog over it. It knows
+ * nothing of what the work is: it carries the bytes that the work sends, and says how it ended. */
+#pragma once
+
+#include <signal.h>
+#include <stdio.h>
+#include <sys/types.h>
+
+#include "sim/simulate.h"
+
+/* Whose code a worker is running. */
+typedef enum Stage { STAGE_OWN, STAGE_LOADING, STAGE_TILING, STAGE_KERNEL, STAGE_REFERENCE } Stage;
+
+/* In memory that the worker and its parent share. */
+typedef struct Watch {
+    Progress progress;
+    volatile Stage stage;
+    volatile int64_t blocks;
+    volatile bool complete; /* the work has returned, and all that it sent is in the pipe */
+} Watch;
+
+typedef struct Worker {
+    pid_t id; /* 0 if there is no process */
+    int pipe; /* worker_receive() has something to do when this can be read */
+    Watch *watch;
+    ARRAY(char) received;
+    bool ended; /* nothing more will be received */
+
+    double timeout_seconds, stalled_seconds;
+    double checked_at, cpu_seconds;
+    int64_t beats;
+    Stage stage;
+    bool timed_out;
+    int wait_status;
+} Worker;
+
+/* Runs in the worker, whose end frees all that it takes. */
+typedef void Work(void *context, Watch *watch, FILE *to_parent);
+
+/* Call worker_free() in either case. */
+bool worker_start(Worker *worker, Work *work, void *context, double timeout_seconds,
+                  AivError *error);
+
+/* Reads once from the pipe. If that ends it and the work is not complete, collects the process. */
+bool worker_receive(Worker *worker, AivError *error);
+
+/* To be called every WATCH_INTERVAL_MS or so. Ends a worker in which an operator's code has made no
+ * progress for too long. Time for which it was stopped, or waited for a processor, does not count.
+ */
+void worker_watch(Worker *worker);
+enum { WATCH_INTERVAL_MS = 50 };
+
+/* Receives and watches until the worker has ended. */
+bool worker_wait(Worker *worker, AivError *error);
+
+/* For a worker that ended before it was complete: "called exit(3)", "crashed with SIGSEGV (...)".
+ * False if the host killed it, and no code of its own is to blame. */
+bool worker_describe_end(const Worker *worker, char *text, size_t size, AivError *error);
+
+/* Kills the process if it is still there. */
+void worker_free(Worker *worker);
+
+/* Holds back Ctrl-C and the like, until the mask `before` is set again. */
+void interrupts_block(sigset_t *before);

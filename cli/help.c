@@ -1,0 +1,68 @@
+#include "cli/help.h"
+
+#include "cli/terminal.h"
+
+enum { HELP_COLUMN = 30 };
+
+static void print_heading(const char *heading) {
+    printf("\n%s%s:%s\n", style(BOLD), heading, style(PLAIN));
+}
+
+/* `used` columns of the line have been printed. */
+static void print_beside(int used, const char *text) {
+    if (used + 2 > HELP_COLUMN) {
+        putchar('\n');
+        used = 0;
+    }
+    printf("%*s", HELP_COLUMN - used, "");
+    print_wrapped(HELP_COLUMN, text);
+}
+
+static void print_example(const Example *example) {
+    printf("  %saivsim %s%s\n      ", style(CYAN), example->arguments, style(PLAIN));
+    print_wrapped(6, example->purpose);
+}
+
+static const char *operands_of(const Command *command) {
+    return command->operands ? command->operands : "";
+}
+
+void print_program_help(void) {
+    print_wrapped(0, "aivsim runs Ascend vector-core kernels with no card and no CANN. One run "
+                     "gives the kernel's values, its time and its faults, and stores them in "
+                     "SQLite.");
+    print_heading("Usage");
+    puts("  aivsim COMMAND [OPTION]...\n  aivsim COMMAND --help\n  aivsim --version");
+    print_heading("Commands");
+    for (const Command *const *command = commands; *command; command++)
+        print_beside(printf("  %s %s", (*command)->name, operands_of(*command)),
+                     (*command)->summary);
+    print_heading("Examples");
+    for (int i = 0; commands[i] && i < 4; i++)
+        print_example(&commands[i]->examples[0]);
+    print_heading("Exit status");
+    puts("  0  done; warnings are allowed\n"
+         "  1  the simulated kernel had an error or gave a wrong result\n"
+         "  2  the request was refused\n"
+         "  3  the host failed: disk, memory, a locked or damaged database");
+}
+
+void print_command_help(const Command *command) {
+    print_wrapped(0, command->summary);
+    print_heading("Usage");
+    const char *operands = operands_of(command);
+    printf("  aivsim %s %s%s[OPTION]...\n", command->name, operands, *operands ? " " : "");
+    if (command->description) {
+        putchar('\n');
+        print_wrapped(0, command->description);
+    }
+    print_heading("Options");
+    const Option *options[MAX_OPTIONS];
+    for (int i = 0, count = command_options(command, options); i < count; i++)
+        print_beside(
+            printf("  --%s %s", options[i]->name, options[i]->value ? options[i]->value : ""),
+            options[i]->help);
+    print_heading("Examples");
+    for (int i = 0; i < COUNT_OF(command->examples) && command->examples[i].arguments; i++)
+        print_example(&command->examples[i]);
+}

@@ -1,0 +1,140 @@
+/* A run's result as JSON. */
+#include <limits.h>
+#include <math.h>
+
+#include "analysis/run/verdict.h"
+#include "cli/run_output.h"
+#include "sim/data/shape.h"
+
+static void json_integer_if(Json *json, const char *key, bool known, int64_t value) {
+    if (known)
+        json_integer(json, key, value);
+    else
+        json_null(json, key);
+}
+
+static void json_site(Json *json, const char *key, const AivSite *site) {
+    char text[PATH_MAX + 16];
+    if (site)
+        snprintf(text, sizeof text, "%s:%d", site->file, site->line);
+    json_text(json, key, site ? text : NULL);
+}
+
+void json_faults(Json *json, const Result *result) {
+    json_begin_array(json, "faults");
+    for (size_t i = 0; i < result->outcome.faults.count; i++) {
+        const Fault *fault = &result->outcome.faults.items[i];
+        json_begin_object(json, NULL);
+        json_text(json, "severity", severity_name(fault->severity));
+        json_text(json, "kind", fault_kind_name(fault->kind));
+        json_text(json, "code", fault->code);
+        json_integer_if(json, "core", fault->core != NOWHERE, fault->core);
+        json_integer_if(json, "block", fault->block != NOWHERE, fault->block);
+        json_integer_if(json, "tile", fault->tile != NOWHERE, fault->tile);
+        json_text(json, "pipe", fault->pipe != NOWHERE ? pipe_name(fault->pipe) : NULL);
+        json_integer_if(json, "cycle", fault->cycle != NOWHERE, fault->cycle);
+        json_integer_if(json, "address", fault->has_address, fault->address);
+        json_text(json, "address_space",
+                  !fault->has_address    ? NULL
+                  : fault->address_in_gm ? "GM"
+                                         : "UB");
+        json_site(json, "source", fault->site);
+        json_site(json, "related_source", fault->related);
+        json_text(json, "message", fault->message);
+        json_integer(json, "count", fault->count);
+        json_end(json);
+    }
+    json_end(json);
+}
+
+static void json_values(Json *json, const char *key, const NamedValue *values, size_t count) {
+    json_begin_object(json, key);
+    for (size_t i = 0; i < count; i++) {
+        const SqlValue *value = &values[i].value;
+        if (value->type == SQL_INT)
+            json_integer(json, values[i].name, value->integer);
+        else if (value->type == SQL_REAL)
+            json_real(json, values[i].name, value->real);
+        else
+            json_text(json, values[i].name, value->text);
+    }
+    json_end(json);
+}
+
+void json_tiling(Json *json, const Result *result) {
+    json_values(json, "tiling", result->tiling.items, result->tiling.count);
+}
+
+void json_time(Json *json, const Result *result) {
+    bool finished = result->outcome.totals.finished;
+    json_integer_if(json, "cycles", finished, result->outcome.totals.cycles);
+    json_real(json, "time_us", finished ? result_microseconds(result) : NAN);
+}
+
+static void json_tensors(Json *json, const char *key, const Setup *setup, TensorRole role) {
+    json_begin_array(json, key);
+    for (int i = 0; i < setup->tensor_count; i++) {
+        const ResultTensor *tensor = &setup->tensors[i];
+        if (tensor->role != role)
+            continue;
+        json_begin_object(json, NULL);
+        json_text(json, "name", tensor->name);
+        json_text(json, "dtype", aiv_dtype_name(tensor->type.dtype));
+        json_text(json, "shape", shape_text(&tensor->type.shape).text);
+        json_end(json);
+    }
+    json_end(json);
+}
+
+void json_setup(Json *json, const Result *result) {
+    const Setup *setup = &result->setup;
+    NamedValue settings[MAX_RESULT_SETTINGS];
+    json_text(json, "op", result->request.target->name);
+    json_text(json, "variant", setup->variant);
+    json_text(json, "chip", setup->chip.name);
+    json_tensors(json, "inputs", setup, TENSOR_INPUT);
+    json_tensors(json, "outputs", setup, TENSOR_OUTPUT);
+    json_values(json, "settings", settings, result_settings(result, settings));
+    json_integer(json, "key", setup->key);
+    json_integer(json, "blocks", setup->blocks);
+    json_integer(json, "workspace", setup->workspace_bytes);
+    json_tiling(json, result);
+}
+
+static void json_use(Json *json, const Result *result) {
+    const Totals *totals = &result->outcome.totals;
+    Verdict verdict = verdict_of(result);
+    json_integer(json, "ub_touched_bytes", totals->ub_touched_bytes);
+    json_integer(json, "ub_allocated_bytes", totals->ub_allocated_bytes);
+    json_integer(json, "ub_available_bytes", totals->ub_available_bytes);
+    json_integer_if(json, "idle_cores", totals->finished,
+                    result->setup.chip.cores - verdict.working_cores);
+    json_real(json, "gm_gbps", totals->finished ? verdict.gm_gbps : NAN);
+    json_real(json, "hbm_gbps", totals->finished ? verdict.hbm_gbps : NAN);
+    json_begin_object(json, "pipe_shares");
+    for (int pipe = 0; pipe < PIPE_COUNT; pipe++)
+        json_real(json, pipe_name(pipe), totals->finished ? verdict.pipe_shares[pipe] : NAN);
+    json_end(json);
+    json_text(json, "bottleneck", *verdict.sentence ? verdict.sentence : NULL);
+    json_text(json, "advice", *verdict.advice ? verdict.advice : NULL);
+}
+
+void json_run(Json *json, const Result *result) {
+    const Outcome *outcome = &result->outcome;
+    json_setup(json, result);
+    json_text(json, "status", run_status_name(result->status));
+    json_bool(json, "verified", result->verdict == AIV_RIGHT);
+    json_text(json, "why_not_verified",
+              result->verdict == AIV_RIGHT ? NULL : result->verdict_reason);
+    json_bool(json, "finished", outcome->totals.finished);
+    json_bool(json, "sampled", outcome->totals.sampled);
+    json_time(json, result);
+    json_integer(json, "instructions", outcome->totals.instructions);
+    json_integer(json, "tiles", outcome->totals.tiles);
+    json_use(json, result);
+    json_faults(json, result);
+    json_begin_array(json, "notes");
+    for (size_t i = 0; i < outcome->notes.count; i++)
+        json_text(json, NULL, outcome->notes.items[i]);
+    json_end(json);
+}

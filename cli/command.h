@@ -88,3 +88,7 @@ bool options_to_request(const Invocation *call, Request *request, AivError *erro
 
 /* target_open(), which also shows the compiler's warnings. */
 bool open_target(Target *target, const char *name, AivError *error);
+
+/* Opens the target that the first operand names, and closes it after `use`. */
+bool with_target(Invocation *call, bool (*use)(Invocation *, const Target *, AivError *),
+                 AivError *error);

@@ -117,3 +117,11 @@ bool open_target(Target *target, const char *name, AivError *error) {
         fputs(target->compiler_output, stderr);
     return ok;
 }
+
+bool with_target(Invocation *call, bool (*use)(Invocation *, const Target *, AivError *),
+                 AivError *error) {
+    Target target;
+    bool ok = open_target(&target, call->operands[0], error) && use(call, &target, error);
+    target_close(&target);
+    return ok;
+}

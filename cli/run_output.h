@@ -11,7 +11,7 @@ void print_faults(const Result *result);
 void print_title(const Result *result);
 
 /* `run_id` is the run's in the database at `database`. */
-bool print_summary(const Result *result, const char *database, int64_t run_id, AivError *error);
+void print_summary(const Result *result, const char *database, int64_t run_id);
 
 /* These add a member to the object being built: "faults"; "tiling"; and "cycles" and "time_us",
  * which are null unless the run finished. */

@@ -44,6 +44,7 @@ static void blame_kernel(const Worker *worker, const char *end, Result *result) 
     result->outcome.totals.cycles = worker->watch->progress.cycle;
     result->outcome.totals.instructions = worker->watch->progress.instructions;
     result->outcome.totals.has_values = !result->request.timing_only;
+    result->worker_died = true;
     result->status = RUN_FAULT;
     result->verdict = AIV_UNCHECKED;
     snprintf(result->verdict_reason, sizeof result->verdict_reason, "the kernel crashed");

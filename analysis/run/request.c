@@ -15,15 +15,21 @@ Request request_for(const Target *target) {
                      .stream_block = EVERY_BLOCK};
 }
 
-bool request_set(Request *request, const char *name, const char *text, AivError *error) {
+const Option *request_find_option(const char *name) {
     static const Option *const tables[] = {problem_options,    tiling_options,      chip_options,
                                            simulation_options, timing_only_options, output_options,
                                            trace_options};
     for (int i = 0; i < COUNT_OF(tables); i++)
         for (const Option *option = tables[i]; option->name; option++)
             if (strcmp(option->name, name) == 0)
-                return option->set(request, option->name, text, error);
-    return aiv_refuse(error, "a run has no option --%s", name);
+                return option;
+    return NULL;
+}
+
+bool request_set(Request *request, const char *name, const char *text, AivError *error) {
+    const Option *option = request_find_option(name);
+    return option ? option->set(request, option->name, text, error)
+                  : aiv_refuse(error, "a run has no option --%s", name);
 }
 
 bool request_chip(const Request *request, Chip *chip, AivError *error) {

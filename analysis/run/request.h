@@ -89,6 +89,9 @@ extern const Option chip_options[];    /* chip, chip-set */
 extern const Option simulation_options[];
 extern const Option timing_only_options[], output_options[], trace_options[];
 
+/* NULL if none of those tables has it. */
+const Option *request_find_option(const char *name);
+
 /* The defaults: a full run on the target's chip, with no trace. */
 Request request_for(const Target *target);
 

@@ -41,6 +41,7 @@ typedef struct Result {
     AivVerdict verdict;       /* AIV_RIGHT only if the output was compared and is equal */
     char verdict_reason[512]; /* where it is wrong, or why it was not checked */
     bool outputs_written;
+    bool worker_died; /* in the kernel, so that its one fault is all that is known of the run */
 
     Spool *spool;         /* the trace; NULL if there is none */
     ARRAY(AivSite) sites; /* what the faults point to */

@@ -1,0 +1,255 @@
+/* The summary of a run: what a kernel's author asks next. */
+#include <inttypes.h>
+#include <stdarg.h>
+#include <string.h>
+
+#include "analysis/run/verdict.h"
+#include "cli/arguments.h"
+#include "cli/run_output.h"
+#include "cli/terminal.h"
+#include "sim/data/shape.h"
+
+enum { LABEL_COLUMNS = 13, MAX_TENSORS_SHOWN = 4, MAX_FIELDS_SHOWN = 20 };
+
+typedef struct Line {
+    char text[2048];
+} Line;
+
+AIV_PRINTF(2, 3) static void add(Line *line, const char *format, ...) {
+    size_t used = strlen(line->text);
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(line->text + used, sizeof line->text - used, format, arguments);
+    va_end(arguments);
+}
+
+static void print_label(const char *label) {
+    printf("  %s%-*s%s", style(DIM), LABEL_COLUMNS - 2, label, style(PLAIN));
+}
+
+static void print_row(const char *label, const char *text) {
+    print_label(label);
+    print_wrapped(LABEL_COLUMNS, text);
+}
+
+/* "1,234,567" */
+static ShortText grouped(int64_t number) {
+    if (number < 1000)
+        return text_short("%" PRId64, number);
+    return text_short("%s,%03d", grouped(number / 1000).text, (int)(number % 1000));
+}
+
+/* "1 block", "2 blocks" */
+static ShortText counted(int64_t number, const char *noun) {
+    return text_short("%s %s%s", grouped(number).text, noun, number == 1 ? "" : "s");
+}
+
+static void print_tensors(const Setup *setup, TensorRole role, const char *before) {
+    for (int i = 0, count = 0; i < setup->tensor_count; i++) {
+        const ResultTensor *tensor = &setup->tensors[i];
+        if (tensor->role != role)
+            continue;
+        if (++count > MAX_TENSORS_SHOWN) {
+            fputs(", ...", stdout);
+            return;
+        }
+        printf("%s%s %s[%s]", before, tensor->name, aiv_dtype_name(tensor->type.dtype),
+               tensor->type.shape.rank > 0 ? shape_text(&tensor->type.shape).text : "");
+        before = ", ";
+    }
+}
+
+void print_title(const Result *result) {
+    const Setup *setup = &result->setup;
+    printf("%s%s%s", style(BOLD), result->request.target->name, style(PLAIN));
+    if (setup->variant && *setup->variant)
+        printf(" (%s)", setup->variant);
+    printf(" on %s", setup->chip.name);
+    print_tensors(setup, TENSOR_INPUT, ": ");
+    print_tensors(setup, TENSOR_OUTPUT, " -> ");
+    fputs("\n\n", stdout);
+}
+
+static void print_time(const Result *result) {
+    const Totals *totals = &result->outcome.totals;
+    print_label("Time");
+    if (!totals->finished)
+        printf("%snone%s: the kernel stopped short, at cycle %s\n", style(RED), style(PLAIN),
+               grouped(totals->cycles).text);
+    else
+        printf("%s%.2f us%s  (%s at %" PRId64 " MHz, %s)\n", style(BOLD),
+               result_microseconds(result), style(PLAIN), counted(totals->cycles, "cycle").text,
+               result->setup.chip.clock_mhz, counted(totals->instructions, "instruction").text);
+}
+
+static void print_checks(const Result *result) {
+    static const struct {
+        const char *word;
+        Style style;
+    } verdicts[] = {[AIV_RIGHT] = {"verified", GREEN},
+                    [AIV_WRONG] = {"WRONG", RED},
+                    [AIV_UNCHECKED] = {"not verified", YELLOW}};
+    print_label("Output");
+    printf("%s%s%s%s%s\n", style(verdicts[result->verdict].style), verdicts[result->verdict].word,
+           style(PLAIN), result->verdict == AIV_RIGHT ? " against the reference" : ": ",
+           result->verdict_reason);
+    for (int i = 0; i < AIV_MAX_TENSORS; i++)
+        if (result->request.output_paths[i])
+            printf("%*s%s %s to %s\n", LABEL_COLUMNS, "", result->request.target->outputs[i],
+                   result->outputs_written ? "written" : "NOT written",
+                   result->request.output_paths[i]);
+    int64_t errors = outcome_fault_count(&result->outcome, SEVERITY_ERROR);
+    int64_t warnings = outcome_fault_count(&result->outcome, SEVERITY_WARNING);
+    Line line = {0};
+    if (errors + warnings == 0)
+        add(&line, "none");
+    else
+        add(&line, "%s, %s", counted(errors, "error").text, counted(warnings, "warning").text);
+    if (result->outcome.totals.sampled)
+        add(&line, ", but vector functions were checked on a sample only");
+    print_row("Faults", line.text);
+}
+
+static void add_value(Line *line, const NamedValue *named) {
+    const SqlValue *value = &named->value;
+    add(line, "%s%s=", *line->text ? " " : "", named->name);
+    if (value->type == SQL_INT)
+        add(line, "%" PRId64, value->integer);
+    else if (value->type == SQL_REAL)
+        add(line, "%g", value->real);
+    else
+        add(line, "%s", value->text);
+}
+
+static void print_settings(const Result *result) {
+    NamedValue settings[MAX_RESULT_SETTINGS];
+    Line line = {0};
+    for (int i = 0, count = result_settings(result, settings); i < count; i++)
+        if (i < result->setup.setting_count || settings[i].given)
+            add_value(&line, &settings[i]);
+    if (*line.text)
+        print_row("Settings", line.text);
+}
+
+static void print_tiling(const Result *result) {
+    Line line = {0}, fields = {0};
+    add(&line, "%s", counted(result->setup.blocks, "block").text);
+    if (result->outcome.totals.finished && result->outcome.totals.tiles > 0)
+        add(&line, ", %s in all", counted(result->outcome.totals.tiles, "tile").text);
+    if (result->request.target->op)
+        add(&line, ", key %" PRId64, result->setup.key);
+    print_row("Tiling", line.text);
+    for (size_t i = 0; i < result->tiling.count && i < MAX_FIELDS_SHOWN; i++)
+        add_value(&fields, &result->tiling.items[i]);
+    if (result->tiling.count > MAX_FIELDS_SHOWN)
+        add(&fields, " and %zu more", result->tiling.count - MAX_FIELDS_SHOWN);
+    if (*fields.text)
+        print_row("", fields.text);
+    print_settings(result);
+}
+
+static void print_cores(const Result *result, const Verdict *verdict) {
+    int64_t cores = result->setup.chip.cores, launched = (int64_t)result->outcome.cores.count;
+    Line line = {0};
+    add(&line, "%" PRId64 " of %" PRId64 " at work, %" PRId64 " idle", verdict->working_cores,
+        cores, cores - verdict->working_cores);
+    if (launched > verdict->working_cores)
+        add(&line, " (%" PRId64 " of them launched with nothing to do)",
+            launched - verdict->working_cores);
+    print_row("Cores", line.text);
+}
+
+static void print_ub(const Totals *totals) {
+    if (totals->ub_available_bytes == 0)
+        return;
+    int64_t used = aiv_max(totals->ub_allocated_bytes, totals->ub_touched_bytes);
+    Line line = {0};
+    add(&line, "%s of %s bytes (%.0f%%)", grouped(used).text,
+        grouped(totals->ub_available_bytes).text,
+        100 * (double)used / (double)totals->ub_available_bytes);
+    if (totals->ub_touched_bytes < used)
+        add(&line, ", touched up to %s", grouped(totals->ub_touched_bytes).text);
+    print_row("UB", line.text);
+}
+
+static void add_rate(Line *line, double gbps, double peak_gbps, const char *whose) {
+    add(line, "%.*f GB/s, %.0f%% of %s %.0f", gbps < 10 ? 2 : 0, gbps, 100 * gbps / peak_gbps,
+        whose, peak_gbps);
+}
+
+static void print_bandwidth(const Result *result, const Verdict *verdict) {
+    const MemoryTotals *memory = &result->outcome.totals.memory;
+    const Chip *chip = &result->setup.chip;
+    Line cores = {0}, hbm = {0};
+    add_rate(&cores, verdict->gm_gbps, chip->l2_gbps, "L2's");
+    add(&cores, ": the cores read %s and wrote %s", text_bytes(memory->read_bytes).text,
+        text_bytes(memory->write_bytes).text);
+    print_row("Bandwidth", cores.text);
+    add_rate(&hbm, verdict->hbm_gbps, chip_hbm_gbps(chip), "HBM's");
+    if (verdict->dirty_bytes > 0)
+        add(&hbm, ": %s of the writes stayed in L2", text_bytes(verdict->dirty_bytes).text);
+    print_row("", hbm.text);
+}
+
+/* A full bar means that the pipe was busy on every working core for all of that slot. */
+static void print_timeline(const Result *result, const Verdict *verdict) {
+    static const char *const bars[] = {"·", "▁", "▂", "▃", "▄", "▅", "▆", "▇", "█"};
+    const Totals *totals = &result->outcome.totals;
+    const Timeline *timeline = &totals->timeline;
+    int slots = aiv_min(aiv_ceil_div(totals->cycles, timeline->slot_cycles), TIMELINE_SLOTS);
+    int64_t full = timeline->slot_cycles * aiv_max(verdict->working_cores, 1);
+    printf("\n  %sPipe  Busy  0%*.2f us%s\n", style(DIM), slots - 4, result_microseconds(result),
+           style(PLAIN));
+    for (int pipe = 0; pipe < PIPE_COUNT; pipe++) {
+        printf("  %-4s  %3.0f%%  %s", pipe_name(pipe), 100 * verdict->pipe_shares[pipe],
+               style(CYAN));
+        for (int slot = 0; slot < slots; slot++) {
+            int64_t eighths = aiv_ceil_div(8 * timeline->busy_cycles[pipe][slot], full);
+            fputs(bars[aiv_min(eighths, 8)], stdout);
+        }
+        printf("%s\n", style(PLAIN));
+    }
+}
+
+static void print_next_step(const char *command, const char *database, int64_t run_id) {
+    printf("%*saivsim %s --run %" PRId64, LABEL_COLUMNS, "", command, run_id);
+    if (strcmp(database, DEFAULT_DATABASE) != 0) {
+        fputs(" --db ", stdout);
+        print_shell_word(stdout, database);
+    }
+    putchar('\n');
+}
+
+static void print_next_steps(const Result *result, const char *database, int64_t run_id) {
+    print_label("Stored");
+    printf("as run %" PRId64 " in %s. To look closer:\n", run_id, database);
+    print_next_step("report --output report.html", database, run_id);
+    if (result->outcome.faults.count > 0)
+        print_next_step("query faults", database, run_id);
+    else if (result->request.trace == TRACE_INSTRUCTIONS)
+        print_next_step("query stalls", database, run_id);
+}
+
+void print_summary(const Result *result, const char *database, int64_t run_id) {
+    const Outcome *outcome = &result->outcome;
+    Verdict verdict = verdict_of(result);
+    print_title(result);
+    print_time(result);
+    print_checks(result);
+    if (verdict.bottleneck != BOTTLENECK_NONE) {
+        print_row("Bottleneck", verdict.sentence);
+        print_row("", verdict.advice);
+    }
+    putchar('\n');
+    print_tiling(result);
+    print_ub(&outcome->totals);
+    if (verdict.bottleneck != BOTTLENECK_NONE) {
+        print_cores(result, &verdict);
+        print_bandwidth(result, &verdict);
+        print_timeline(result, &verdict);
+    }
+    putchar('\n');
+    for (size_t i = 0; i < outcome->notes.count; i++)
+        print_row("Note", outcome->notes.items[i]);
+    print_next_steps(result, database, run_id);
+}

@@ -1,0 +1,82 @@
+#include "cli/command.h"
+#include "cli/run_output.h"
+#include "cli/terminal.h"
+
+enum { STEPS_BETWEEN_CHECKS = 10000 };
+
+static int stop_if_interrupted(void *context) {
+    (void)context;
+    return interrupt_pending();
+}
+
+/* A long trace takes seconds to store, so Ctrl-C rolls it back. */
+static bool keep(const Invocation *call, const Result *result, int64_t *run_id, AivError *error) {
+    Store *store = store_open(option_database(call), STORE_WRITE, error);
+    if (!store)
+        return false;
+    sqlite3_progress_handler(store->db, STEPS_BETWEEN_CHECKS, stop_if_interrupted, NULL);
+    bool ok = result_store(result, store, call->command_line, 0, run_id, error);
+    store_close(store);
+    if (!ok)
+        interrupt_check(error);
+    return ok;
+}
+
+static void show(const Invocation *call, const Result *result, int64_t run_id) {
+    if (!call->json) {
+        print_faults(result);
+        print_summary(result, option_database(call), run_id);
+        return;
+    }
+    json_begin_object(call->json, NULL);
+    json_integer(call->json, "run_id", run_id);
+    json_run(call->json, result);
+    json_end(call->json);
+}
+
+static bool run_target(Invocation *call, const Target *target, AivError *error) {
+    Request request = request_for(target);
+    Severity fail_on;
+    request.trace = TRACE_INSTRUCTIONS;
+    if (!options_to_request(call, &request, error) || !option_fail_on(call, &fail_on, error) ||
+        !store_check_writable(request.database, error))
+        return false;
+    Result result;
+    int64_t run_id = 0;
+    interrupt_defer();
+    bool ok = run_request(&request, &terminal_monitor, &result, error) &&
+              keep(call, &result, &run_id, error);
+    if (ok) {
+        show(call, &result, run_id);
+        call->kernel_failed = result_failed(&result, fail_on);
+    }
+    result_free(&result);
+    return ok;
+}
+
+static bool run(Invocation *call, AivError *error) {
+    return with_target(call, run_target, error);
+}
+
+const Command run_command = {
+    .name = "run",
+    .operands = "TARGET",
+    .min_operands = 1,
+    .max_operands = 1,
+    .summary = "Simulate a kernel once, check its output, and store the trace",
+    .description = "TARGET is an operator that `aivsim ops` lists, a stream FILE.aiv, or your own "
+                   "operator as FILE.c or FILE.so. Every instruction is traced unless --trace says "
+                   "otherwise. A tiling override that the hardware cannot take is simulated, and "
+                   "faults.",
+    .options = {problem_options, tiling_options, chip_options, simulation_options,
+                timing_only_options, output_options, database_options, trace_options,
+                fail_on_options},
+    .examples = {{"run diag_flat --shape 4096", "Time a built-in operator, and verify its output"},
+                 {"run diag_flat --shape 4096 --tile 8192 --buffers 1", "Try another tiling"},
+                 {"run diag_flat --shape 100 --variant scatter",
+                  "See VEC_ERROR 340, and its cause"},
+                 {"run diag_v2 --input x.npy --diagonal -3 --output y.npy", "Use your own data"},
+                 {"run my_op.c --shape 65536 --chip 910b", "Compile and run your own operator"},
+                 {"run add.aiv --keep-going", "Run a stream, and list all its faults"}},
+    .run = run,
+};

@@ -7,6 +7,7 @@
 #include "cli/arguments.h"
 #include "cli/run_output.h"
 #include "cli/terminal.h"
+#include "sim/base/text.h"
 #include "sim/data/shape.h"
 
 enum { LABEL_COLUMNS = 13, MAX_TENSORS_SHOWN = 4, MAX_FIELDS_SHOWN = 20 };

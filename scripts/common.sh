@@ -1,0 +1,100 @@
+# Installing and building, for `dev` and the scripts beside this file, which source it.
+# Everything here talks on standard error, so that standard output is the program's alone.
+# shellcheck shell=bash
+
+root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+cores=$(nproc)
+
+say() {
+    echo "dev: $*" >&2
+}
+
+fail() {
+    say "$@"
+    exit 3
+}
+
+# Runs a command, and shows its output only if it fails.
+quietly() {
+    local output
+    output=$("$@" 2>&1) && return
+    echo "$output" >&2
+    return 1
+}
+
+has_header() {
+    echo "#include <$1>" | "${CC:-cc}" -E -x c -
+}
+
+# Whether what a Debian package provides is here, however it was installed.
+has_package() {
+    case $1 in
+    gcc) command -v "${CC:-cc}" ;;
+    libc6-dev) has_header stdio.h ;;
+    libsqlite3-dev) has_header sqlite3.h ;;
+    libinih-dev) pkg-config --exists inih || has_header ini.h ;;
+    libcsv-dev) has_header csv.h ;;
+    libcmocka-dev) pkg-config --exists cmocka ;;
+    make) command -v ninja || command -v make ;;
+    libclang-rt-dev) compgen -G "$(clang -print-resource-dir)/lib/*/libclang_rt.fuzzer*" ;;
+    python3-numpy) /usr/bin/python3 -c 'import numpy' ;;
+    parallel) [[ $(parallel --version) == GNU* ]] ;;
+    *) command -v "$1" || [[ $(dpkg-query -W -f '${db:Status-Status}' "$1") == installed ]] ;;
+    esac >/dev/null 2>&1
+}
+
+# need PACKAGE... installs the ones that are missing.
+need() {
+    local package missing=()
+    for package in "$@"; do
+        has_package "$package" || missing+=("$package")
+    done
+    ((${#missing[@]})) || return 0
+    command -v apt-get >/dev/null ||
+        fail "there is no apt here; please install your system's equivalents of: ${missing[*]}"
+    local apt=(env DEBIAN_FRONTEND=noninteractive apt-get -qq -o DPkg::Lock::Timeout=120)
+    if ((EUID != 0)); then
+        command -v sudo >/dev/null ||
+            fail "there is no sudo here; as root, please run: apt-get install ${missing[*]}"
+        apt=(sudo "${apt[@]}")
+    fi
+    say "installing with apt: ${missing[*]}"
+    local install=("${apt[@]}" install -y --no-install-recommends "${missing[@]}")
+    "${install[@]}" </dev/null >/dev/null 2>&1 && return
+    say "updating apt's package lists first"
+    quietly "${apt[@]}" update </dev/null || say "some lists could not be updated"
+    quietly "${install[@]}" </dev/null || fail "could not install ${missing[*]}"
+}
+
+build_packages=(gcc libc6-dev cmake make pkg-config libsqlite3-dev libinih-dev libcsv-dev)
+
+is_configured() {
+    [[ -f $root/$1/build.ninja || -f $root/$1/Makefile ]]
+}
+
+# configure FOLDER CMAKE_ARGUMENT...
+configure() {
+    local folder=$root/$1 generator=()
+    shift
+    if [[ ! -f $folder/CMakeCache.txt ]] && command -v ninja >/dev/null; then
+        generator=(-G Ninja)
+    fi
+    quietly cmake -S "$root" -B "$folder" "${generator[@]}" "$@" || fail "CMake failed"
+}
+
+# compile FOLDER TARGET
+compile() {
+    quietly cmake --build "$root/$1" --parallel "$cores" --target "$2" </dev/null ||
+        fail "the build failed"
+}
+
+# Makes build/aivsim. The lock lets several `./dev run` start at once.
+build_program() {
+    {
+        flock 9
+        need "${build_packages[@]}"
+        [[ -x $root/build/aivsim ]] || say "building build/aivsim"
+        is_configured build || configure build -DAIVSIM_TESTS=OFF
+        compile build aivsim
+    } 9<"$root"
+}

@@ -1,4 +1,5 @@
 aivsim_layer(analysis)
 aivsim_embed(aivsim_analysis public_headers ${PROJECT_SOURCE_DIR}/sim/include/aivsim/*)
+aivsim_embed(aivsim_analysis fault_examples ${PROJECT_SOURCE_DIR}/examples/faults/*.aiv)
 target_link_libraries(aivsim_analysis PUBLIC aivsim_ops aivsim_sim PRIVATE ${CSV_LIBRARY} ${CMAKE_DL_LIBS})
 target_link_libraries(aivsim_analysis PUBLIC aivsim_traces PkgConfig::SQLITE)

@@ -3,7 +3,7 @@
 
 #include <aivsim/types.h>
 
-enum { MAX_CORES = 1024, MAX_BANK_GROUPS = 32, MAX_GROUP_BANKS = 4 };
+enum { MAX_CORES = 1024, MAX_BANK_GROUPS = 32, MAX_GROUP_BANKS = 4, MAX_WRITE_LAG = 64 };
 
 enum {
 #define INTEGER(name, ...) CHIP_INDEX_##name,

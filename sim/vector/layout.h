@@ -42,3 +42,61 @@ VectorOperand vector_default_strides(const Instruction *in, VectorRole role);
 /* The mask of the first `lanes` lanes of a repeat, clamped. An odd number of one-byte lanes is
  * rounded up. */
 void vector_lane_mask(const Instruction *in, int64_t lanes, uint64_t mask[2]);
+
+/* ---- The same, worked out for one instruction ---- */
+
+/* Every layout follows the rule for LANES, with n = (i >> shift) * size. */
+typedef struct Place {
+    Layout layout;
+    UbAddress at;
+    int32_t block_stride, repeat_stride;
+    int size;  /* bytes of an element */
+    int shift; /* an element serves 2^shift lanes */
+} Place;
+
+typedef struct Geometry {
+    int64_t repeats; /* 0 if no lane is active */
+    int lanes;
+    int first, end; /* a repeat's active lanes lie between these, */
+    int last_end;   /* but the last repeat's end here */
+    bool gaps;      /* not all of them are active: see `mask` */
+    unsigned __int128 mask;
+    Place places[ROLE_COUNT];
+} Geometry;
+
+void vector_geometry(const Instruction *in, Geometry *geometry);
+
+/* "dst", "a", "b" or "choice" */
+const char *vector_role_name(VectorRole role);
+
+/* The roles from this one on are read. A multiply-add reads dst too. */
+static inline VectorRole vector_first_source(const Instruction *in) {
+    return instruction_info(in)->cost == COST_MULTIPLY_ADD ? ROLE_DST : ROLE_A;
+}
+
+/* How much of an operand's repeat, with its blocks end to end, serves the lanes below `end`. */
+static inline int place_bytes(const Place *place, int end) {
+    return (((end - 1) >> place->shift) + 1) * place->size;
+}
+
+static inline int geometry_end(const Geometry *geometry, int64_t repeat) {
+    return repeat == geometry->repeats - 1 ? geometry->last_end : geometry->end;
+}
+
+/* For an operand that is present, in an instruction that has repeats. */
+UbSpan geometry_span(const Geometry *geometry, VectorRole role);
+
+/* Contiguous bytes of an operand. */
+typedef struct Piece {
+    int64_t address;
+    int offset; /* within the repeat, with its blocks end to end */
+    int bytes;
+} Piece;
+
+enum { MAX_PIECES = MAX_MASK_LANES / 2 + REPEAT_BLOCKS };
+
+/* Gives exactly what one repeat touches of an operand, and returns the number of pieces. */
+int geometry_pieces(const Geometry *geometry, VectorRole role, int64_t repeat,
+                    Piece pieces[MAX_PIECES]);
+
+bool geometry_lane_active(const Geometry *geometry, int64_t repeat, int lane);

@@ -30,9 +30,9 @@ typedef struct AivVector {
 
 /* The caller's members replace the unset ones, which is all that the silenced warning is about. */
 // clang-format off
-#define AIV_VECTOR(...)                                                                        \
+#define AIV_VECTOR(name, ...)                                                                  \
     _Pragma("GCC diagnostic push") _Pragma("GCC diagnostic ignored \"-Woverride-init\"")       \
-    const AivVector vector_ = {                                                                \
+    const AivVector name = {                                                                   \
         .count = AIV_UNSET, .repeats = AIV_UNSET, .lanes = AIV_UNSET,                          \
         .mask = {UINT64_MAX, UINT64_MAX}, .dst_blk_stride = AIV_UNSET,                         \
         .dst_rep_stride = AIV_UNSET, .src0_blk_stride = AIV_UNSET,                             \
@@ -40,11 +40,11 @@ typedef struct AivVector {
         .src1_rep_stride = AIV_UNSET, __VA_ARGS__};                                            \
     _Pragma("GCC diagnostic pop")
 #define AIV_WITH_2(f, k, a, b, ...) \
-    __extension__({ AIV_VECTOR(__VA_ARGS__) f(AIV_HERE(k), a, b, &vector_); })
+    __extension__({ AIV_VECTOR(vector_, __VA_ARGS__) f(AIV_HERE(k), a, b, &vector_); })
 #define AIV_WITH_3(f, k, a, b, c, ...) \
-    __extension__({ AIV_VECTOR(__VA_ARGS__) f(AIV_HERE(k), a, b, c, &vector_); })
+    __extension__({ AIV_VECTOR(vector_, __VA_ARGS__) f(AIV_HERE(k), a, b, c, &vector_); })
 #define AIV_WITH_4(f, k, a, b, c, d, ...) \
-    __extension__({ AIV_VECTOR(__VA_ARGS__) f(AIV_HERE(k), a, b, c, d, &vector_); })
+    __extension__({ AIV_VECTOR(vector_, __VA_ARGS__) f(AIV_HERE(k), a, b, c, d, &vector_); })
 // clang-format on
 
 /* A scalar operand, which is converted to the tensors' type. It holds any integer or double. */
@@ -116,7 +116,8 @@ AIV_API void aiv_cast(AivCall at, AivTensor dst, AivTensor src, AivRoundMode mod
                       const AivVector *vector);
 #define aiv_cast(...) AIV_WITH_3(aiv_cast, __VA_ARGS__)
 
-/* ---- Compare and Select. `bits` has one bit an element, packed, and may be of any type. ---- */
+/* ---- Compare and Select. `bits` has one bit an element, packed, and may be of any type. A compare
+ * writes whole bytes, with 0 for an element that takes no part. ---- */
 
 typedef enum AivCmpMode { AIV_EQ, AIV_NE, AIV_LT, AIV_LE, AIV_GT, AIV_GE } AivCmpMode;
 

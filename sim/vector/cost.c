@@ -1,0 +1,197 @@
+#include "sim/vector/cost.h"
+
+#include "sim/base/array.h"
+#include "sim/data/dtype.h"
+#include "sim/vector/banks.h"
+
+typedef struct Speed {
+    int64_t cycles, latency;
+} Speed;
+
+static Speed class_speed(const Chip *chip, CostClass cost) {
+#define SPEED(name)                                                         \
+    (chip->arch == AIV_ARCH_950                                             \
+         ? (Speed){chip->simd_##name##_cycles, chip->simd_##name##_latency} \
+         : (Speed){chip->vector_##name##_cycles, chip->vector_##name##_latency})
+    switch (cost) {
+    case COST_LOGIC: return SPEED(logic);
+    case COST_ADD: return SPEED(add);
+    case COST_MULTIPLY: return SPEED(multiply);
+    case COST_MULTIPLY_ADD: return SPEED(multiply_add);
+    case COST_DIVIDE: return SPEED(divide);
+    case COST_EXP: return SPEED(exp);
+    case COST_LN: return SPEED(ln);
+    case COST_SQRT: return SPEED(sqrt);
+    case COST_CAST: return SPEED(cast);
+    case COST_REDUCE: return SPEED(reduce);
+    default: return SPEED(move);
+    }
+#undef SPEED
+}
+
+static Speed speed_of(const Chip *chip, const Instruction *in) {
+    CostClass cost = instruction_info(in)->cost;
+    Speed speed = class_speed(chip, cost);
+    bool by_element =
+        cost == COST_DIVIDE || cost == COST_EXP || cost == COST_LN || cost == COST_SQRT;
+    bool arithmetic = cost == COST_ADD || cost == COST_MULTIPLY || cost == COST_MULTIPLY_ADD;
+    bool integer_on_950 = chip->arch == AIV_ARCH_950 && dtype_is_integer(in->dtype);
+    if (integer_on_950 && cost == COST_DIVIDE)
+        speed.cycles = chip->simd_integer_divide_cycles;
+    else if (integer_on_950 ? arithmetic : by_element && aiv_dtype_bytes(in->dtype) == 2)
+        speed.cycles *= 2;
+    return speed;
+}
+
+/* A misaligned block lies in two. */
+enum { MAX_BLOCKS_TOUCHED = 2 * REPEAT_BLOCKS };
+
+/* Gives the address of each different block that a repeat touches, and returns how many. */
+static int blocks_of(const Geometry *g, VectorRole role, int64_t repeat,
+                     int64_t blocks[MAX_BLOCKS_TOUCHED]) {
+    Piece pieces[MAX_PIECES];
+    int count = 0;
+    for (int i = 0, n = geometry_pieces(g, role, repeat, pieces); i < n; i++) {
+        int64_t end = pieces[i].address + pieces[i].bytes;
+        for (int64_t at = pieces[i].address & -UB_BLOCK_BYTES; at < end; at += UB_BLOCK_BYTES)
+            if (count == 0 || at > blocks[count - 1])
+                blocks[count++] = at;
+    }
+    return count;
+}
+
+/* ---- 910B ---- */
+
+/* For each bank of a group, the set of groups. */
+typedef struct Banks {
+    uint32_t groups[MAX_GROUP_BANKS];
+} Banks;
+
+/* Blocks that wait for their banks. */
+typedef struct Waiting {
+    int count;
+    struct {
+        uint8_t group, bank;
+    } blocks[ROLE_COUNT * MAX_BLOCKS_TOUCHED];
+} Waiting;
+
+typedef struct Pipeline {
+    const Chip *chip;
+    const Geometry *geometry;
+    VectorRole first_source;
+    int64_t passes; /* of a repeat, each of which takes a cycle at least */
+    int64_t cycle;
+    int64_t pass, read, written;    /* the next pass, and the repeats that are done */
+    int64_t due[MAX_WRITE_LAG + 1]; /* when each repeat in flight may be written */
+    Waiting reads, writes;
+} Pipeline;
+
+static void add_blocks(const Pipeline *p, Waiting *waiting, VectorRole role, int64_t repeat,
+                       int64_t pass, int64_t passes) {
+    int64_t blocks[MAX_BLOCKS_TOUCHED];
+    int count = blocks_of(p->geometry, role, repeat, blocks);
+    for (int64_t i = count * pass / passes; i < count * (pass + 1) / passes; i++) {
+        waiting->blocks[waiting->count].group = (uint8_t)ub_bank_group(p->chip, blocks[i]);
+        waiting->blocks[waiting->count++].bank = (uint8_t)ub_bank_in_group(p->chip, blocks[i]);
+    }
+}
+
+/* One cycle: each group serves its first block whose bank is not taken. Returns the banks used. */
+static Banks serve(Waiting *waiting, Banks taken) {
+    Banks used = {0};
+    uint32_t groups = 0;
+    int left = 0;
+    for (int i = 0; i < waiting->count; i++) {
+        uint32_t group = 1U << waiting->blocks[i].group;
+        int bank = waiting->blocks[i].bank;
+        if ((groups | taken.groups[bank]) & group) {
+            waiting->blocks[left++] = waiting->blocks[i];
+        } else {
+            groups |= group;
+            used.groups[bank] |= group;
+        }
+    }
+    waiting->count = left;
+    return used;
+}
+
+static Banks write_cycle(Pipeline *p) {
+    if (p->written == p->read || p->due[p->written % COUNT_OF(p->due)] > p->cycle)
+        return (Banks){0};
+    if (p->writes.count == 0)
+        add_blocks(p, &p->writes, ROLE_DST, p->written, 0, 1);
+    Banks used = serve(&p->writes, (Banks){0});
+    p->written += p->writes.count == 0;
+    return used;
+}
+
+static void read_cycle(Pipeline *p, Banks taken) {
+    int64_t lag = p->chip->vector_write_lag_cycles;
+    if (p->read == p->geometry->repeats || p->read - p->written >= lag)
+        return;
+    if (p->reads.count == 0)
+        for (VectorRole role = p->first_source; role < ROLE_COUNT; role++)
+            add_blocks(p, &p->reads, role, p->read, p->pass, p->passes);
+    serve(&p->reads, taken);
+    if (p->reads.count == 0 && ++p->pass == p->passes) {
+        p->pass = 0;
+        p->due[p->read++ % COUNT_OF(p->due)] = p->cycle + lag;
+    }
+}
+
+static VectorCost cost_910b(const Chip *chip, const Instruction *in, const Geometry *g) {
+    Speed speed = speed_of(chip, in);
+    Pipeline p = {chip, g, vector_first_source(in), speed.cycles};
+    for (; p.written < g->repeats; p.cycle++)
+        read_cycle(&p, write_cycle(&p));
+    int64_t cycles = aiv_max(p.cycle - chip->vector_write_lag_cycles, 0);
+    int64_t busy = aiv_max(cycles, chip->vector_least_cycles);
+    return (VectorCost){{busy, aiv_max(busy, cycles + speed.latency)},
+                        cycles - g->repeats * speed.cycles};
+}
+
+/* ---- 950 ---- */
+
+/* The load or store port's time for one register of an operand. */
+static int64_t access_cycles(const Chip *chip, const Geometry *g, VectorRole role, int64_t repeat,
+                             bool write, bool conflicts) {
+    if (g->places[role].layout == LAYOUT_ABSENT)
+        return 0;
+    int64_t cycles = write ? chip->simd_store_cycles : chip->simd_load_cycles;
+    if (g->places[role].block_stride == UB_BLOCK_BYTES)
+        return cycles;
+    cycles = aiv_max(cycles, chip->simd_strided_cycles);
+    if (!conflicts)
+        return cycles;
+    int64_t blocks[MAX_BLOCKS_TOUCHED];
+    int count = blocks_of(g, role, repeat, blocks);
+    return aiv_max(cycles, ub_register_cycles(chip, blocks, count, write));
+}
+
+static int64_t loop_cycles(const Chip *chip, const Instruction *in, const Geometry *g,
+                           bool conflicts) {
+    int64_t loads = 0, stores = 0;
+    for (int64_t repeat = 0; repeat < g->repeats; repeat++) {
+        for (VectorRole role = vector_first_source(in); role < ROLE_COUNT; role++)
+            loads += access_cycles(chip, g, role, repeat, false, conflicts);
+        stores += access_cycles(chip, g, ROLE_DST, repeat, true, conflicts);
+    }
+    int64_t arithmetic = aiv_ceil_div(g->repeats * speed_of(chip, in).cycles, chip->simd_ports);
+    return aiv_max(arithmetic, aiv_max(loads, stores));
+}
+
+static VectorCost cost_950(const Chip *chip, const Instruction *in, const Geometry *g) {
+    int64_t loop = loop_cycles(chip, in, g, true);
+    int64_t cycles = chip->vector_setup_cycles + chip->simd_call_cycles + loop;
+    if (g->repeats > 0) {
+        cycles += g->places[ROLE_A].layout == LAYOUT_ABSENT ? 0 : chip->simd_load_latency;
+        cycles += in->opcode == OP_MOVE ? 0 : speed_of(chip, in).latency;
+        cycles += chip->simd_store_cycles;
+    }
+    cycles = aiv_max(cycles, 1);
+    return (VectorCost){{cycles, cycles}, loop - loop_cycles(chip, in, g, false)};
+}
+
+VectorCost vector_cost(const Chip *chip, const Instruction *in, const Geometry *geometry) {
+    return (chip->arch == AIV_ARCH_950 ? cost_950 : cost_910b)(chip, in, geometry);
+}

@@ -1,0 +1,22 @@
+/* The time of a vector instruction, from its addresses and the chip's parameters.
+ *
+ * 910B: a pipeline. In a cycle each bank group reads one block and writes one, though not in the
+ * same bank, where the write wins. A repeat is written a fixed lag after its last read. An
+ * operation that takes several cycles a repeat reads a share of the blocks in each.
+ *
+ * 950: a SIMD function whose loop loads each source, computes and stores. The busiest of the load
+ * port, the arithmetic ports and the store port sets its pace. Calls are never fused.
+ *
+ * Conflicts between instructions, and with DMA, are left out. */
+#pragma once
+
+#include "sim/vector/layout.h"
+#include "sim/vector/vector.h"
+
+typedef struct VectorCost {
+    VectorTime time;
+    int64_t conflict_cycles; /* the part of the time that bank conflicts cause */
+} VectorCost;
+
+/* The operands must lie in UB. */
+VectorCost vector_cost(const Chip *chip, const Instruction *in, const Geometry *geometry);

@@ -54,3 +54,6 @@ int launch_find_tensor(const Launch *launch, const char *name);
 /* Adds a tensor that starts poisoned. Refuses a name in use, or too many bytes or tensors. */
 LaunchTensor *launch_add_tensor(Launch *launch, const char *name, TensorRole role,
                                 const AivTensorType *type, AivError *error);
+
+/* Gives a tensor another type and shape, within the same limit. */
+bool launch_retype_tensor(LaunchTensor *tensor, const AivTensorType *type, AivError *error);

@@ -70,12 +70,19 @@ typedef struct Totals {
     Timeline timeline;
 } Totals;
 
+typedef struct CompiledFunction {
+    const char *text;
+    AivDtype dtype;
+    struct VfProgram *program;
+} CompiledFunction;
+
 typedef struct Outcome {
     Totals totals;
     ARRAY(CoreTotals) cores; /* those that were given a block */
     ARRAY(Fault) faults;     /* errors first, then by core and cycle */
     ARRAY(char *) notes;
-    struct Gm *gm; /* the tensors as the kernel left them: see outcome_read() */
+    struct Gm *gm;                     /* the tensors as the kernel left them: see outcome_read() */
+    ARRAY(CompiledFunction) functions; /* kept because faults may point at their lines */
 } Outcome;
 
 /* False only if the run was refused or the host failed; a kernel's faults are in the outcome.

@@ -42,6 +42,7 @@ typedef struct AivJob {
 
     bool tiling_done;
     const Outcome *outcome;
+    Progress *progress;
     ARRAY(void *) constants;
 } Job;
 

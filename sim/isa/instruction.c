@@ -7,17 +7,6 @@ const InstructionInfo instruction_table[OPCODE_COUNT] = {
 #undef INSTRUCTION
 };
 
-AivPipe instruction_pipe(const Instruction *in) {
-    switch (in->opcode) {
-    case OP_SET_FLAG: return in->sync.from;
-    case OP_WAIT_FLAG: return in->sync.to;
-    case OP_GET_BUF:
-    case OP_RLS_BUF:
-    case OP_BARRIER: return in->sync.on == AIV_ALL ? AIV_S : in->sync.on;
-    default: return instruction_info(in)->pipe;
-    }
-}
-
 const char *pipe_name(AivPipe pipe) {
     static const char *const names[] = {"S", "V", "MTE2", "MTE3", "ALL"};
     return names[pipe];

@@ -192,8 +192,24 @@ static inline bool instruction_is_vector(const Instruction *in) {
     return instruction_info(in)->form >= FORM_FILL;
 }
 
+/* True for the copies, loads and preloads that bring in the tiling record. */
+static inline bool instruction_loads_tiling(const Instruction *in) {
+    if (in->opcode == OP_COPY_IN)
+        return in->copy.tiling;
+    return (in->opcode == OP_SCALAR_LOAD || in->opcode == OP_PRELOAD) && in->access.tiling;
+}
+
 /* The pipe that executes it. A barrier on all pipes is the scalar pipe's. */
-AivPipe instruction_pipe(const Instruction *in);
+static inline AivPipe instruction_pipe(const Instruction *in) {
+    switch (in->opcode) {
+    case OP_SET_FLAG: return in->sync.from;
+    case OP_WAIT_FLAG: return in->sync.to;
+    case OP_GET_BUF:
+    case OP_RLS_BUF:
+    case OP_BARRIER: return in->sync.on == AIV_ALL ? AIV_S : in->sync.on;
+    default: return instruction_info(in)->pipe;
+    }
+}
 
 /* "S", "V", "MTE2", "MTE3" or "ALL". */
 const char *pipe_name(AivPipe pipe);

@@ -1,0 +1,159 @@
+#include "sim/core/machine.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* Of one kind and severity, on one core. */
+enum { MOST_LISTED = 50 };
+
+static bool same_line(const AivSite *a, const AivSite *b) {
+    if (a == b || !a || !b)
+        return a == b;
+    if (a->group || b->group)
+        return a->group == b->group;
+    return a->line == b->line && strcmp(a->file, b->file) == 0;
+}
+
+static void stop_if_fatal(Exec *exec, FaultSpec spec) {
+    if (spec.severity == SEVERITY_ERROR && spec.device != DEVICE_SILENT &&
+        !exec_machine(exec)->keep_going)
+        core_stop(exec->core);
+}
+
+bool exec_fault_is_repeat(Exec *exec, FaultSpec spec) {
+    const AivSite *site = exec->instruction ? exec->instruction->site : NULL;
+    CoreFaults *faults = &exec->core->faults;
+    LoggedFault *found = NULL;
+    int alike = 0;
+    for (size_t i = 0; i < faults->count && !found; i++) {
+        LoggedFault *logged = &faults->items[i];
+        if (logged->kind != spec.kind || logged->severity != spec.severity)
+            continue;
+        if (same_line(logged->site, site)) {
+            found = logged;
+        } else if (++alike == MOST_LISTED) {
+            found = logged;
+            exec_note(exec, "unlisted",
+                      "a core lists a kind of fault for its first %d source lines; the rest are in "
+                      "the count of the last",
+                      MOST_LISTED);
+        }
+    }
+    if (!found)
+        return false;
+    exec_machine(exec)->outcome->faults.items[found->index].count +=
+        found->latest_number != exec->number;
+    found->latest_number = exec->number;
+    stop_if_fatal(exec, spec);
+    return true;
+}
+
+static char *compose(const Exec *exec, FaultSpec spec, const char *code, const char *details) {
+    char *message;
+    const char *headline = fault_headline(spec.kind);
+    int length = code ? asprintf(&message, "%s (%s %s)\n%s", headline,
+                                 device_error_unit(spec.device), code, details)
+                      : asprintf(&message, "%s\n%s", headline, details);
+    if (length >= 0)
+        return message;
+    machine_out_of_memory(exec_machine(exec));
+    return NULL;
+}
+
+void exec_fault(Exec *exec, FaultSpec spec, const char *format, ...) {
+    if (exec->stopped || exec_fault_is_repeat(exec, spec))
+        return;
+    char details[2048];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(details, sizeof details, format, arguments);
+    va_end(arguments);
+
+    Core *core = exec->core;
+    Outcome *outcome = core->machine->outcome;
+    const Instruction *in = exec->instruction;
+    bool of_launch = spec.kind == FAULT_LAUNCH_REFUSED;
+    const char *code =
+        spec.severity == SEVERITY_ERROR ? device_error_code(spec.device, exec->chip->arch) : NULL;
+    Fault fault = {.severity = spec.severity,
+                   .kind = spec.kind,
+                   .code = code,
+                   .core = of_launch ? NOWHERE : core->index,
+                   .block = of_launch ? NOWHERE : core->block.block,
+                   .tile = of_launch || !in ? NOWHERE : in->tile,
+                   .pipe = of_launch ? NOWHERE : (int32_t)exec->pipe,
+                   .cycle = of_launch ? NOWHERE : exec->now,
+                   .has_address = spec.has_address,
+                   .address_in_gm = spec.address_in_gm,
+                   .address = spec.address,
+                   .site = exec->site,
+                   .related = spec.related,
+                   .message = compose(exec, spec, code, details),
+                   .count = 1};
+    LoggedFault logged = {outcome->faults.count, spec.kind, spec.severity, in ? in->site : NULL,
+                          exec->number};
+    if (!fault.message || !ARRAY_PUSH(&outcome->faults, fault)) {
+        free(fault.message);
+        exec_out_of_memory(exec);
+    } else if (!ARRAY_PUSH(&core->faults, logged)) {
+        exec_out_of_memory(exec);
+    }
+    stop_if_fatal(exec, spec);
+}
+
+Phrase exec_subject(const Exec *exec, const char *operand) {
+    Phrase phrase;
+    const char *name = instruction_info(exec->instruction)->name;
+    if (exec->describe)
+        exec->describe(exec->describe_context, phrase.text, sizeof phrase.text);
+    else if (operand)
+        snprintf(phrase.text, sizeof phrase.text, "%s (%s)", name, operand);
+    else
+        snprintf(phrase.text, sizeof phrase.text, "%s%s", name,
+                 instruction_loads_tiling(exec->instruction) ? " (of the tiling data)" : "");
+    return phrase;
+}
+
+bool exec_has_note(const Exec *exec, const char *topic) {
+    const FaultLog *log = &exec_machine(exec)->log;
+    for (size_t i = 0; i < log->note_topics.count; i++)
+        if (strcmp(log->note_topics.items[i], topic) == 0)
+            return true;
+    return false;
+}
+
+void exec_note(Exec *exec, const char *topic, const char *format, ...) {
+    if (exec_has_note(exec, topic))
+        return;
+    Machine *machine = exec_machine(exec);
+    char *note;
+    va_list arguments;
+    va_start(arguments, format);
+    if (vasprintf(&note, format, arguments) < 0)
+        note = NULL;
+    va_end(arguments);
+    if (!note || !ARRAY_PUSH(&machine->log.note_topics, topic) ||
+        !ARRAY_PUSH(&machine->outcome->notes, note)) {
+        free(note);
+        exec_out_of_memory(exec);
+    }
+}
+
+static int compare_faults(const void *left, const void *right) {
+    const Fault *a = left, *b = right;
+    const int64_t differences[] = {(int)a->severity - (int)b->severity, a->core - b->core,
+                                   a->cycle - b->cycle, (int)a->kind - (int)b->kind,
+                                   a->pipe - b->pipe};
+    for (int i = 0; i < COUNT_OF(differences); i++)
+        if (differences[i])
+            return differences[i] < 0 ? -1 : 1;
+    return strcmp(a->message, b->message);
+}
+
+void fault_log_finish(Machine *machine) {
+    Outcome *outcome = machine->outcome;
+    if (outcome->faults.count > 0)
+        qsort(outcome->faults.items, outcome->faults.count, sizeof(Fault), compare_faults);
+}

@@ -1,0 +1,49 @@
+#include "sim/check/ledger.h"
+
+#include <stdlib.h>
+
+static LedgerPage *probe(LedgerPage *pages, size_t capacity, uint64_t key) {
+    size_t index = (size_t)(key * 0x9E3779B97F4A7C15U >> 32) & (capacity - 1);
+    while (pages[index].key != key && pages[index].key != 0)
+        index = (index + 1) & (capacity - 1);
+    return &pages[index];
+}
+
+static bool grow(Ledger *ledger) {
+    size_t capacity = ledger->capacity ? 2 * ledger->capacity : 16;
+    LedgerPage *pages = calloc(capacity, sizeof *pages);
+    if (!pages)
+        return false;
+    for (size_t i = 0; i < ledger->capacity; i++)
+        if (ledger->pages[i].key)
+            *probe(pages, capacity, ledger->pages[i].key) = ledger->pages[i];
+    free(ledger->pages);
+    ledger->pages = pages;
+    ledger->capacity = capacity;
+    return true;
+}
+
+LedgerPage *ledger_page(Ledger *ledger, uint64_t key) {
+    if (2 * ledger->count >= ledger->capacity && !grow(ledger))
+        return NULL;
+    LedgerPage *page = probe(ledger->pages, ledger->capacity, key);
+    ledger->count += page->key == 0;
+    page->key = key;
+    return page;
+}
+
+void ledger_clear(Ledger *ledger) {
+    for (size_t i = 0; i < ledger->capacity; i++) {
+        LedgerPage *page = &ledger->pages[i];
+        for (size_t column = 0; column < page->columns.count; column++)
+            free(page->columns.items[column].runs.items);
+        free(page->columns.items);
+        *page = (LedgerPage){0};
+    }
+    ledger->count = 0;
+}
+
+void ledger_free(Ledger *ledger) {
+    ledger_clear(ledger);
+    free(ledger->pages);
+}

@@ -1,0 +1,31 @@
+/* Finds races: conflicting accesses that no flag, lock or barrier orders, whether or not this run's
+ * timing let them do harm. Races between the threads of one SIMT function are that unit's to find.
+ *
+ * Left out: ordering by polling a word in GM, which is reported as a race. */
+#pragma once
+
+#include "sim/check/ledger.h"
+#include "sim/core/exec.h"
+
+enum { IN_UB = -1 };
+
+typedef struct Touch {
+    TouchKind kind;
+    int32_t tensor; /* or IN_UB */
+    int64_t start, bytes;
+    const uint8_t *data; /* that is about to be written; NULL for a read, or without values */
+} Touch;
+
+/* Compares an access with earlier ones, and records it. Call it before memory changes. */
+void race_check(Exec *exec, const Touch *touch);
+
+/* The earlier side of a race. */
+typedef struct Rival {
+    const Column *column;
+    const Run *run;
+    Opcode opcode;
+    int64_t address; /* the first that both touch */
+    bool harmless;
+} Rival;
+
+void race_report(Exec *exec, const Touch *touch, const Rival *rival);

@@ -1,0 +1,71 @@
+/* The words for a race. */
+#include "sim/check/race.h"
+
+#include <stdio.h>
+
+#include "sim/core/machine.h"
+
+static const char *verb(TouchKind kind) {
+    static const char *const verbs[] = {"reads", "writes", "adds to",
+                                        "stores to the cache line of"};
+    return verbs[kind];
+}
+
+static Phrase race_help(const Exec *exec, const Rival *rival, bool same_block) {
+    /* The fix follows program order, whichever of the two happened to run first. */
+    bool rival_first = run_stamp_at(rival->run, rival->address) < exec->number;
+    const char *from = pipe_name(rival_first ? rival->column->pipe : exec->pipe);
+    const char *to = pipe_name(rival_first ? exec->pipe : rival->column->pipe);
+    Phrase help;
+    if (!same_block)
+        snprintf(help.text, sizeof help.text,
+                 "give each block its own bytes, or put sync_all between the two");
+    else if (rival->column->pipe == exec->pipe)
+        snprintf(help.text, sizeof help.text,
+                 "instructions on %s can overlap; put a barrier on that pipe between the two",
+                 from);
+    else
+        snprintf(help.text, sizeof help.text,
+                 "set a flag from %s to %s after the earlier one, and wait for it before the later",
+                 from, to);
+    return help;
+}
+
+void race_report(Exec *exec, const Touch *touch, const Rival *rival) {
+    Machine *machine = exec_machine(exec);
+    bool in_gm = touch->tensor != IN_UB;
+    bool by_line = touch->kind == TOUCH_LINE || rival->column->kind == TOUCH_LINE;
+    FaultSpec spec = {by_line ? FAULT_SHARED_CACHE_LINE : FAULT_RACE,
+                      rival->harmless ? SEVERITY_WARNING : SEVERITY_ERROR,
+                      DEVICE_SILENT,
+                      true,
+                      in_gm,
+                      rival->address,
+                      rival->run->site};
+    if (by_line && !rival->harmless)
+        machine->log.found_shared_line = true;
+    if (exec_fault_is_repeat(exec, spec))
+        return;
+
+    bool same_block = !in_gm || rival->run->owner == exec->core->block.block;
+    char where[64];
+    if (same_block)
+        snprintf(where, sizeof where, "on %s", pipe_name(rival->column->pipe));
+    else
+        snprintf(where, sizeof where, "in block %d (core %d, %s)", rival->run->owner,
+                 rival->column->core, pipe_name(rival->column->pipe));
+    const char *note = !rival->harmless ? ""
+                       : exec->values ? "\nnote: the write leaves the bytes as they were, so with "
+                                        "this data it does no harm"
+                                      : "\nnote: without values it is not known whether the write "
+                                        "changes the bytes; a full run will tell";
+    exec_fault(exec, spec, "%s on %s %s %s\n%s %s %s it, and nothing orders the two\nhelp: %s%s",
+               exec_subject(exec, NULL).text, pipe_name(exec->pipe), verb(touch->kind),
+               in_gm ? gm_phrase(exec, touch->tensor, rival->address).text
+                     : ub_phrase(exec, rival->address, NO_BUFFER).text,
+               instruction_table[rival->opcode].name, where, verb(rival->column->kind),
+               by_line ? "a line is written back whole, even after a flush; give each writer 64 "
+                         "bytes of its own"
+                       : race_help(exec, rival, same_block).text,
+               note);
+}

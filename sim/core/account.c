@@ -1,0 +1,197 @@
+#include "sim/core/machine.h"
+
+#include <stdlib.h>
+
+enum { OPEN_TILES = 1024 };
+
+bool account_init(CoreAccount *account, const Sink *sink) {
+    account->highest_tile = AIV_NO_TILE;
+    return !sink->tile || (account->tiles = malloc(OPEN_TILES * sizeof *account->tiles));
+}
+
+void account_free(CoreAccount *account) {
+    free(account->tiles);
+}
+
+static void timeline_cover(Timeline *timeline, int64_t cycle) {
+    for (; cycle > timeline->slot_cycles * TIMELINE_SLOTS; timeline->slot_cycles *= 2)
+        for (int pipe = 0; pipe < PIPE_COUNT; pipe++) {
+            int64_t *busy = timeline->busy_cycles[pipe];
+            for (int slot = 0; slot < TIMELINE_SLOTS; slot++)
+                busy[slot] = slot < TIMELINE_SLOTS / 2 ? busy[2 * slot] + busy[2 * slot + 1] : 0;
+        }
+}
+
+static void timeline_add(Timeline *timeline, AivPipe pipe, int64_t start, int64_t end) {
+    timeline_cover(timeline, end);
+    int shift = __builtin_ctzll((uint64_t)timeline->slot_cycles);
+    while (start < end) {
+        int64_t slot = start >> shift, stop = aiv_min(end, (slot + 1) << shift);
+        timeline->busy_cycles[pipe][slot] += stop - start;
+        start = stop;
+    }
+}
+
+static void close_tile(Core *core, OpenTile *tile) {
+    const Sink *sink = core->machine->sink;
+    if (tile->open)
+        sink->tile(sink->context, &tile->record);
+    tile->open = false;
+}
+
+/* NULL if the instruction is in no tile, or tiles are not wanted. */
+static OpenTile *open_tile(Core *core, int32_t number, int64_t cycle) {
+    CoreAccount *account = &core->account;
+    if (number > account->highest_tile) {
+        account->highest_tile = number;
+        core->machine->outcome->totals.tiles++;
+    }
+    if (!account->tiles || number < 0)
+        return NULL;
+    while (account->tiles_used <= number % OPEN_TILES)
+        account->tiles[account->tiles_used++].open = false;
+    OpenTile *tile = &account->tiles[number % OPEN_TILES];
+    if (!tile->open || tile->record.tile != number) {
+        close_tile(core, tile);
+        *tile = (OpenTile){{core->index, core->block.block, number, cycle, cycle}, true};
+    }
+    return tile;
+}
+
+static inline OpenTile *add_busy(Pipe *pipe, int32_t tile_number, int64_t start, int64_t end) {
+    Core *core = pipe->exec.core;
+    OpenTile *tile = open_tile(core, tile_number, start);
+    start = aiv_max(start, pipe->done_cycle);
+    if (end > start) {
+        core->account.totals.pipes[pipe->exec.pipe].busy_cycles += end - start;
+        timeline_add(&core->machine->outcome->totals.timeline, pipe->exec.pipe, start, end);
+        if (tile)
+            tile->record.busy_cycles[pipe->exec.pipe] += end - start;
+        pipe->done_cycle = end;
+    }
+    return tile;
+}
+
+void account_issue(Core *core, int32_t tile, int64_t cycles) {
+    Pipe *scalar = &core->pipes[AIV_S];
+    add_busy(scalar, tile, scalar->now, scalar->now + cycles);
+    scalar->now += cycles;
+}
+
+static void send_instruction(const Pipe *pipe, const Instruction *in, InstructionRecord record) {
+    const Core *core = pipe->exec.core;
+    const Sink *sink = core->machine->sink;
+    record.site = in->site;
+    record.core = core->index;
+    record.block = core->block.block;
+    record.tile = in->tile;
+    record.pipe = pipe->exec.pipe;
+    record.opcode = in->opcode;
+    sink->instruction(sink->context, &record);
+}
+
+void account_work(Pipe *pipe, int64_t end_cycle) {
+    const Exec *exec = &pipe->exec;
+    const Instruction *in = exec->instruction;
+    Core *core = exec->core;
+    int64_t gm_bytes = exec->gm_read_bytes + exec->gm_write_bytes;
+    pipe->working = false;
+    if (end_cycle >= pipe->done_cycle)
+        pipe->last_work = exec->number;
+
+    OpenTile *tile = add_busy(pipe, in->tile, pipe->start_cycle, end_cycle);
+    if (tile) {
+        TileRecord *record = &tile->record;
+        if (!tile->has_work || pipe->start_cycle < record->start_cycle)
+            record->start_cycle = pipe->start_cycle;
+        record->end_cycle = aiv_max(record->end_cycle, end_cycle);
+        record->bytes_in += exec->gm_read_bytes;
+        record->bytes_out += exec->gm_write_bytes;
+        tile->has_work = true;
+    }
+    PipeTotals *totals = &core->account.totals.pipes[exec->pipe];
+    totals->bytes += gm_bytes;
+    totals->conflict_cycles += exec->conflict_cycles;
+    if (in->opcode != OP_SCALAR && !instruction_loads_tiling(in)) {
+        core->block.idle = false;
+        core->block.bytes += gm_bytes;
+    }
+    if (core->machine->sink->instruction)
+        send_instruction(
+            pipe, in,
+            (InstructionRecord){exec->number, pipe->start_cycle, end_cycle,
+                                instruction_is_vector(in) ? exec->ub_write_bytes : gm_bytes,
+                                exec->conflict_cycles});
+}
+
+void account_sync(Pipe *pipe, const Slot *slot, int64_t end_cycle) {
+    if (exec_machine(&pipe->exec)->sink->instruction)
+        send_instruction(pipe, &slot->instruction,
+                         (InstructionRecord){slot->number, pipe->now, end_cycle});
+}
+
+void account_wait(Pipe *pipe, const Slot *slot, WaitCause cause, const Milestone *until) {
+    int64_t start_cycle = aiv_max(pipe->now, pipe->done_cycle);
+    pipe->now = aiv_max(pipe->now, until->cycle);
+    if (until->cycle <= start_cycle)
+        return;
+    Core *core = pipe->exec.core;
+    const Sink *sink = core->machine->sink;
+    core->account.totals.pipes[pipe->exec.pipe].wait_cycles += until->cycle - start_cycle;
+    if (sink->wait)
+        sink->wait(sink->context, &(WaitRecord){.number = slot ? slot->number : NO_INSTRUCTION,
+                                                .awaited = until->work,
+                                                .start_cycle = start_cycle,
+                                                .end_cycle = until->cycle,
+                                                .site = slot ? slot->instruction.site : NULL,
+                                                .core = core->index,
+                                                .block = core->block.block,
+                                                .tile = slot ? slot->instruction.tile : AIV_NO_TILE,
+                                                .awaited_core = until->core,
+                                                .pipe = pipe->exec.pipe,
+                                                .awaited_pipe = until->pipe,
+                                                .cause = cause});
+}
+
+void account_end_block(Core *core) {
+    CoreAccount *account = &core->account;
+    Machine *machine = core->machine;
+    BlockRecord *block = &core->block;
+    for (int index = 0; index < PIPE_COUNT; index++) {
+        Pipe *pipe = &core->pipes[index];
+        if (pipe->working)
+            account_work(pipe, pipe->now);
+        block->end_cycle = aiv_max(block->end_cycle, aiv_max(pipe->now, pipe->done_cycle));
+    }
+    for (int i = 0; i < account->tiles_used; i++)
+        close_tile(core, &account->tiles[i]);
+    account->tiles_used = 0;
+    account->highest_tile = AIV_NO_TILE;
+
+    ub_end_block(core);
+    account->totals.blocks++;
+    account->totals.idle_blocks += block->idle;
+    account->totals.active_cycles += block->end_cycle - block->start_cycle;
+    machine->outcome->totals.cycles = aiv_max(machine->outcome->totals.cycles, block->end_cycle);
+    if (machine->sink->block)
+        machine->sink->block(machine->sink->context, block);
+}
+
+void account_end_run(Machine *machine) {
+    Outcome *outcome = machine->outcome;
+    Totals *totals = &outcome->totals;
+    for (int i = 0; i < machine->core_count; i++) {
+        Core *core = &machine->cores[i];
+        if (core->phase != CORE_FREE)
+            account_end_block(core);
+        if (!ARRAY_PUSH(&outcome->cores, core->account.totals))
+            machine_out_of_memory(machine);
+    }
+    totals->finished = machine->blocks_done == machine->launch->blocks;
+    if (totals->finished && machine->core_count > 0)
+        totals->cycles += chip_cycles(machine->chip, machine->chip->completion_ns);
+    totals->ub_available_bytes = machine->partition.local_bytes;
+    totals->memory.l2_busy_cycles = machine->l2_bandwidth.busy_ticks / TICKS_A_CYCLE;
+    totals->memory.hbm_busy_cycles = machine->hbm_bandwidth.busy_ticks / TICKS_A_CYCLE;
+    timeline_cover(&totals->timeline, totals->cycles);
+}

@@ -1,0 +1,56 @@
+/* Hands blocks to cores: one at a time, in order, each to the core that was free first. */
+#include "sim/core/machine.h"
+
+#include "sim/kernel/fetch.h"
+
+void dispatch_block(Core *core, int64_t free_cycle) {
+    Machine *machine = core->machine;
+    const Chip *chip = machine->chip;
+    core->phase = CORE_FREE;
+    if (machine->next_block == machine->launch->blocks)
+        return;
+
+    int64_t tick = aiv_max(machine->next_dispatch, free_cycle * TICKS_A_CYCLE);
+    machine->next_dispatch = tick + chip_cycles(chip, chip->dispatch_ns * TICKS_A_CYCLE);
+    int64_t dispatch_cycle = tick / TICKS_A_CYCLE;
+    int64_t start_cycle = aiv_max(dispatch_cycle + chip_cycles(chip, chip->block_start_ns),
+                                  chip_cycles(chip, chip->launch_ns + chip->code_fetch_ns));
+    bool first = machine->next_block < machine->core_count;
+    core->block = (BlockRecord){core->index, (int32_t)machine->next_block++, dispatch_cycle,
+                                start_cycle, .idle = true};
+    for (int pipe = 0; pipe < PIPE_COUNT; pipe++) {
+        core->pipes[pipe].now = core->pipes[pipe].done_cycle = start_cycle;
+        core->pipes[pipe].last_work = NO_INSTRUCTION;
+    }
+    account_issue(core, AIV_NO_TILE, first ? chip_cycles(chip, chip->first_block_ns) : 0);
+    ub_begin_block(&core->ub);
+    kernel_begin_block(core->kernel, core->block.block);
+    core->phase = CORE_ISSUING;
+    machine->running = NULL;
+    pipe_reach_now(&core->pipes[AIV_S]);
+}
+
+void dispatch_end_block(Core *core) {
+    sync_end_block(core);
+    scalar_cache_end_block(core);
+    if (core->phase == CORE_STOPPED)
+        return;
+    account_end_block(core);
+    core->machine->progress->blocks_done = ++core->machine->blocks_done;
+    dispatch_block(core, core->block.end_cycle);
+}
+
+void core_stop(Core *core) {
+    if (core->phase == CORE_STOPPED || core->phase == CORE_FREE)
+        return;
+    core->phase = CORE_STOPPED;
+    for (int pipe = 0; pipe < PIPE_COUNT; pipe++)
+        core->pipes[pipe].exec.stopped = true;
+}
+
+void machine_end(Machine *machine, Ending ending) {
+    if (machine->ending == ENDING_NONE)
+        machine->ending = ending;
+    for (int i = 0; i < machine->core_count; i++)
+        core_stop(&machine->cores[i]);
+}

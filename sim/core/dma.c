@@ -1,0 +1,184 @@
+/* What a copy may ask for, and what it does to memory. */
+#include "sim/core/machine.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+enum { MOST_BURSTS = 4095, MOST_BURST_BYTES = 2097151, MOST_PADDING_BYTES = 32 };
+
+typedef __int128 Wide; /* a stream's operands can be any 64-bit numbers */
+
+typedef struct Layout {
+    int64_t lead_bytes; /* of padding, before each burst in UB */
+    int64_t ub_bytes;   /* that a burst covers in UB */
+    int64_t ub_pitch;
+    int64_t ub_end;
+} Layout;
+
+static int64_t whole_blocks(Wide bytes) {
+    return aiv_align_up(gm_clamp(bytes), UB_BLOCK_BYTES);
+}
+
+static Layout layout_of(const Instruction *in) {
+    const CopyOperands *copy = &in->copy;
+    bool inward = in->opcode == OP_COPY_IN;
+    int64_t address = copy->ub.address, bytes = gm_clamp(copy->bytes);
+    if (copy->compact) {
+        Wide all = (Wide)bytes * copy->bursts;
+        return (Layout){0, bytes, bytes, address + (inward ? whole_blocks(all) : gm_clamp(all))};
+    }
+    int64_t padded = whole_blocks(inward ? (Wide)copy->pad_left + bytes + copy->pad_right : bytes);
+    Layout layout = {inward ? copy->pad_left : 0, inward ? padded : bytes,
+                     gm_clamp((Wide)padded + copy->ub_gap)};
+    layout.ub_end =
+        address + gm_clamp(((Wide)copy->bursts - 1) * layout.ub_pitch + layout.ub_bytes);
+    return layout;
+}
+
+UbSpan dma_span(const Instruction *in) {
+    return (UbSpan){in->copy.ub.address, layout_of(in).ub_end, in->opcode == OP_COPY_IN};
+}
+
+static FaultSpec bad_parameter(Severity severity) {
+    return (FaultSpec){FAULT_BAD_PARAMETER, severity,
+                       severity == SEVERITY_ERROR ? DEVICE_MTE_PARAMETER : DEVICE_SILENT};
+}
+
+/* What the hardware does with a field that is too large is not published, so that is a warning. */
+static bool check_field(Exec *exec, const char *name, int64_t value, int64_t least, int64_t most) {
+    if (value >= least && value <= most)
+        return true;
+    bool low = value < least;
+    exec_fault(exec, bad_parameter(low ? SEVERITY_ERROR : SEVERITY_WARNING),
+               "%s has %s=%" PRId64 "\non %s it must be from %" PRId64 " to %" PRId64 "%s",
+               instruction_info(exec->instruction)->name, name, value, exec->chip->name, least,
+               most,
+               low ? ""
+                   : "\nhelp: split the copy\n"
+                     "note: it is simulated as written; what a device does is not published");
+    return !low;
+}
+
+static bool check_padding(Exec *exec, const char *side, int64_t bytes) {
+    if (bytes >= 0 && bytes <= MOST_PADDING_BYTES)
+        return true;
+    exec_fault(exec, bad_parameter(SEVERITY_ERROR),
+               "copy_in has %" PRId64 " bytes of %s padding\nit can be at most %d bytes a side\n"
+               "help: pad only to the end of the 32-byte block, and fill the rest with duplicate\n"
+               "note: devices are reported to fault on this; which code they give is not published",
+               bytes, side, MOST_PADDING_BYTES);
+    return false;
+}
+
+static bool check_fields(Exec *exec, const CopyOperands *copy) {
+    bool is_950 = exec->chip->arch == AIV_ARCH_950;
+    if (!check_field(exec, "bursts", copy->bursts, 0, MOST_BURSTS) ||
+        !check_field(exec, "bytes", copy->bytes, 0, MOST_BURST_BYTES))
+        return false;
+    if (copy->compact && !is_950) {
+        exec_fault(exec, bad_parameter(SEVERITY_ERROR), "%s has no compact padding mode",
+                   exec->chip->name);
+        return false;
+    }
+    if (exec->pipe == AIV_MTE2 && !copy->compact &&
+        !(check_padding(exec, "left", copy->pad_left) &&
+          check_padding(exec, "right", copy->pad_right)))
+        return false;
+    if (copy->bursts <= 1) /* the gaps are not used */
+        return true;
+    int64_t most_ub_gap = (is_950 ? UINT16_MAX : (int64_t)UINT32_MAX) * UB_BLOCK_BYTES;
+    int64_t most_gm_gap = is_950 ? (INT64_C(1) << 40) - 1 : UINT32_MAX;
+    return check_field(exec, "gm_gap", copy->gm_gap, is_950 ? -copy->bytes : 0, most_gm_gap) &&
+           check_field(exec, "ub_gap", copy->ub_gap, 0, most_ub_gap);
+}
+
+static bool admit(Exec *exec, const CopyOperands *copy, const Layout *layout) {
+    bool inward = exec->pipe == AIV_MTE2;
+    UbAccess ub = {UNIT_DMA,         inward,         NULL,
+                   copy->ub.address, UB_BLOCK_BYTES, copy->ub.buffer,
+                   copy->ub.address, layout->ub_end};
+    if (!ub_admit(exec, &ub))
+        return false;
+    if (copy->bursts > 1 && !copy->compact && layout->ub_pitch % UB_BLOCK_BYTES != 0) {
+        ub.operand = "second burst";
+        ub.address += layout->ub_pitch;
+        if (!ub_admit(exec, &ub))
+            return false;
+    }
+    int64_t start = gm_clamp(copy->gm.offset);
+    Wide length = ((Wide)copy->bursts - 1) * ((Wide)copy->bytes + copy->gm_gap) + copy->bytes;
+    return gm_admit(
+        exec, &(GmAccess){UNIT_DMA, !inward, copy->gm.tensor, start, gm_clamp(start + length)});
+}
+
+static void repeat_element(uint8_t *to, int64_t bytes, const uint8_t *element, int size) {
+    for (int64_t i = 0; i < bytes; i++)
+        to[i] = element[i % size];
+}
+
+/* Fills the bytes of `image` around the `bytes` at `lead`. */
+static void pad(const Instruction *in, uint8_t *image, int64_t lead, int64_t bytes, int64_t total) {
+    const CopyOperands *copy = &in->copy;
+    int size = aiv_dtype_bytes(in->dtype);
+    uint8_t element[16] = {0};
+    if (copy->compact || (copy->pad_left == 0 && copy->pad_right == 0))
+        memcpy(element, image + lead, (size_t)aiv_min(size, bytes));
+    else if (copy->pad)
+        memcpy(element, &copy->pad_value, sizeof copy->pad_value);
+    else
+        memset(element, POISON_BYTE, sizeof element);
+    repeat_element(image, lead, element, size);
+    repeat_element(image + lead + bytes, total - lead - bytes, element, size);
+}
+
+static int64_t burst_offset(const CopyOperands *copy, int64_t burst) {
+    return copy->gm.offset + (burst ? burst * (copy->bytes + copy->gm_gap) : 0);
+}
+
+static void copy_in(Exec *exec, const CopyOperands *copy, const Layout *layout) {
+    uint8_t *image = exec->values ? exec_machine(exec)->scratch : NULL;
+    int64_t address = copy->ub.address, total = layout->ub_end - address;
+    bool reads = image || !gm_is_read_only(exec, copy->gm.tensor);
+    for (int64_t burst = 0; reads && burst < copy->bursts; burst++) {
+        uint8_t *to = image ? image + burst * layout->ub_pitch : NULL;
+        gm_read(exec, copy->gm.tensor, burst_offset(copy, burst), copy->bytes,
+                to ? to + layout->lead_bytes : NULL);
+        if (to && layout->ub_bytes > copy->bytes)
+            pad(exec->instruction, to, layout->lead_bytes, copy->bytes, layout->ub_bytes);
+    }
+    if (image && copy->compact)
+        pad(exec->instruction, image, 0, copy->bursts * copy->bytes, total);
+
+    if (layout->ub_pitch == layout->ub_bytes) {
+        ub_write(exec, address, total, image);
+        return;
+    }
+    for (int64_t at = 0; at < total; at += layout->ub_pitch)
+        ub_write(exec, address + at, layout->ub_bytes, image ? image + at : NULL);
+}
+
+static void copy_out(Exec *exec, const CopyOperands *copy, const Layout *layout) {
+    bool packed = layout->ub_pitch == copy->bytes;
+    if (packed)
+        ub_read(exec, UNIT_DMA, copy->ub.address, copy->bursts * copy->bytes);
+    for (int64_t burst = 0; burst < copy->bursts; burst++) {
+        int64_t address = copy->ub.address + burst * layout->ub_pitch;
+        if (!packed)
+            ub_read(exec, UNIT_DMA, address, copy->bytes);
+        gm_write(exec, copy->gm.tensor, burst_offset(copy, burst), copy->bytes,
+                 exec->values ? exec->ub + address : NULL, false);
+    }
+}
+
+bool dma_move(Exec *exec) {
+    CopyOperands copy = exec->instruction->copy;
+    if (!check_fields(exec, &copy) || copy.bursts == 0 || copy.bytes == 0)
+        return false;
+    Layout layout = layout_of(exec->instruction);
+    if (copy.bursts == 1 && !copy.compact)
+        layout.ub_pitch = layout.ub_bytes;
+    if (!admit(exec, &copy, &layout))
+        return false;
+    (exec->pipe == AIV_MTE2 ? copy_in : copy_out)(exec, &copy, &layout);
+    return !exec->stopped;
+}

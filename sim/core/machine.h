@@ -1,0 +1,182 @@
+/* The state of a run: the chip's cores, their pipes, and the memory that they share.
+ *
+ * Each pipe keeps its own time. Issuing and synchronising only pass times on, so a pipe does those
+ * as far ahead as it can. Whatever touches memory waits for an event, so that data moves, and cores
+ * contend, in the order of simulated time. */
+#pragma once
+
+#include "sim/check/fault_log.h"
+#include "sim/check/ledger.h"
+#include "sim/core/account.h"
+#include "sim/core/dma.h"
+#include "sim/core/engine.h"
+#include "sim/core/sync.h"
+#include "sim/memory/bandwidth.h"
+#include "sim/memory/gm.h"
+#include "sim/memory/l2.h"
+#include "sim/memory/scalar_cache.h"
+#include "sim/memory/ub.h"
+#include "sim/simulate.h"
+
+/* An instruction that has been issued. */
+typedef struct Slot {
+    int64_t number;
+    int64_t cycle;  /* when it was issued; once it has left its queue, when it did */
+    Clock issuer;   /* what the scalar pipe knew to be done by then */
+    Signal *signal; /* that it raises or waits for */
+    Instruction instruction;
+} Slot;
+
+typedef struct Pipe {
+    Exec exec; /* of its current instruction */
+    int64_t now;
+    int64_t done_cycle; /* when all the work that it has started is complete */
+    int64_t last_work;  /* the instruction that ends then */
+    int64_t start_cycle;
+    bool working;   /* on an instruction that takes several steps, since start_cycle */
+    bool scheduled; /* it has an event */
+    Clock clock;
+
+    Slot *queue; /* a ring of chip->queue_depth; the scalar pipe has a single slot */
+    int head, tail, queued;
+    DmaPipe dma;
+} Pipe;
+
+typedef enum CorePhase {
+    CORE_FREE,
+    CORE_ISSUING,
+    CORE_AT_SYNC_ALL,
+    CORE_DRAINING, /* the kernel has returned */
+    CORE_ENDING,   /* and the pipes are empty */
+    CORE_STOPPED   /* by a fault, for good */
+} CorePhase;
+
+typedef struct Core {
+    struct Machine *machine;
+    int32_t index;
+    CorePhase phase;
+    unsigned awake; /* a bit for each pipe that may be able to move */
+    Pipe pipes[PIPE_COUNT];
+    BlockRecord block;
+
+    AivKernel *kernel;
+    const Instruction *next; /* fetched and not yet issued; or NULL */
+    int64_t issued;
+    CallArgument (*arguments)[MAX_CALL_ARGUMENTS]; /* for each slot of the V queue */
+    struct VfUnit *vf;
+
+    CoreSync sync;
+    Ub ub;
+    ScalarCache cache;
+    Bandwidth read_link, write_link;
+    CoreAccount account;
+    CoreFaults faults;
+} Core;
+
+typedef enum Ending {
+    ENDING_NONE,
+    ENDING_HALTED,  /* by a fault that concerns the whole launch */
+    ENDING_RESTART, /* with more of Needs */
+    ENDING_FAILED   /* the error says why */
+} Ending;
+
+/* What a run finds that it needs only as it goes, and starts again to get. */
+typedef struct Needs {
+    bool values;
+    uint64_t written_tensors; /* a bit for each */
+} Needs;
+
+typedef struct Machine {
+    const Launch *launch;
+    const Chip *chip;
+    const Sink *sink;
+    Progress *progress;
+    Outcome *outcome;
+    Needs *needs;
+    AivError *error;
+    bool keep_going;
+    int64_t max_instructions;
+
+    Ending ending;
+    int64_t now;
+    Pipe *running; /* whose event this is */
+    Core *cores;
+    int core_count;
+
+    int64_t next_block, blocks_done;
+    int64_t next_dispatch; /* in Bandwidth's ticks */
+    Rendezvous rendezvous;
+    SignalPool signals;
+
+    UbPartition partition;
+    uint8_t *ub_memory; /* of all cores; NULL without values */
+    uint8_t *scratch;   /* as large as UB */
+    Gm *gm;
+    Ledger gm_ledger;
+    L2 l2;
+    Bandwidth l2_bandwidth, hbm_bandwidth;
+    int64_t dirty_scalar_lines;
+
+    struct VfShared *vf_shared;
+    struct VectorShared *vector_shared;
+    FaultLog log;
+    const AivSite *unexpected_load; /* the first load that a recorded kernel saw differently */
+    Engine engine;
+} Machine;
+
+/* Builds the rest of a machine whose first fields are set. False without memory; free it all the
+ * same. */
+bool machine_build(Machine *machine);
+void machine_run(Machine *machine);
+void machine_free(Machine *machine);
+
+/* True if the clock has reached the pipe's time, so that it may touch memory. If not, it is given
+ * an event, and must stop until then. */
+static inline bool pipe_reach_now(Pipe *pipe) {
+    Core *core = pipe->exec.core;
+    Machine *machine = core->machine;
+    if (machine->running == pipe && machine->now == pipe->now)
+        return true;
+    pipe->scheduled = true;
+    engine_schedule(&machine->engine, (Event){aiv_min(pipe->now, LAST_CYCLE),
+                                              core->index * PIPE_COUNT + pipe->exec.pipe});
+    return false;
+}
+
+/* Makes a slot the pipe's current instruction. */
+static inline Exec *pipe_take(Pipe *pipe, const Slot *slot) {
+    Exec *exec = &pipe->exec;
+    exec->instruction = &slot->instruction;
+    exec->site = slot->instruction.site;
+    exec->number = slot->number;
+    exec->now = pipe->now;
+    exec->describe = NULL;
+    exec->gm_read_bytes = exec->gm_write_bytes = exec->ub_write_bytes = exec->conflict_cycles = 0;
+    return exec;
+}
+
+static inline Machine *exec_machine(const Exec *exec) {
+    return exec->core->machine;
+}
+
+/* Each moves its pipe on until it must wait. */
+void scalar_pipe_run(Core *core);
+void queued_pipe_run(Pipe *pipe);
+
+/* Does the scalar pipe's own work, other than synchronisation. False if it must wait for an event.
+ */
+bool scalar_execute(Pipe *scalar, Slot *slot);
+
+/* Gives a free core the next block, if one is left. */
+void dispatch_block(Core *core, int64_t free_cycle);
+void dispatch_end_block(Core *core);
+
+/* Nothing more happens on the core. Its block ends where its pipes have got to. */
+void core_stop(Core *core);
+
+/* Ends the run once the current event is over. The first reason stands. */
+void machine_end(Machine *machine, Ending ending);
+void machine_out_of_memory(Machine *machine);
+
+/* Reports what each core that is still at work is waiting for. */
+void deadlock_report(Machine *machine);

@@ -1,0 +1,75 @@
+/* The loop of V, MTE2 and MTE3: each starts the instructions of its queue in order. */
+#include "sim/core/machine.h"
+
+#include "sim/vector/vector.h"
+#include "sim/vf/vf.h"
+
+static bool step_call(Pipe *pipe, bool resume) {
+    Exec *exec = &pipe->exec;
+    Core *core = exec->core;
+    if (!resume && !ub_partition_admit_call(exec, vf_signature(exec->instruction->call.program)))
+        return true;
+    if (!core->vf && !(core->vf = vf_unit_new(core->machine->vf_shared))) {
+        exec_out_of_memory(exec);
+        return true;
+    }
+    int64_t until = pipe->now;
+    bool finished = vf_step(core->vf, exec, resume, &until);
+    pipe->now = aiv_max(pipe->now, until);
+    return finished;
+}
+
+/* One step of an instruction that does work. Moves the pipe's time to that of its next step, and
+ * once the instruction has no more, returns true with the time at which its results are complete.
+ */
+static bool step(Pipe *pipe, bool resume, int64_t *end_cycle) {
+    Exec *exec = &pipe->exec;
+    if (exec->pipe != AIV_V)
+        return dma_step(&pipe->dma, exec, resume, &pipe->now, end_cycle);
+    if (exec->instruction->opcode == OP_CALL) {
+        bool finished = step_call(pipe, resume);
+        *end_cycle = pipe->now;
+        return finished;
+    }
+    VectorTime time = vector_execute(exec_machine(exec)->vector_shared, exec);
+    *end_cycle = pipe->now + time.latency_cycles;
+    pipe->now += time.busy_cycles;
+    return true;
+}
+
+static bool work(Pipe *pipe, const Slot *slot) {
+    while (pipe_reach_now(pipe)) {
+        bool resume = pipe->working;
+        if (!resume) {
+            pipe_take(pipe, slot);
+            pipe->start_cycle = pipe->now;
+            pipe->working = true;
+        }
+        pipe->exec.now = pipe->now;
+        int64_t end_cycle;
+        bool finished = step(pipe, resume, &end_cycle);
+        if (pipe->exec.stopped)
+            return false;
+        if (finished) {
+            account_work(pipe, end_cycle);
+            return true;
+        }
+    }
+    return false;
+}
+
+void queued_pipe_run(Pipe *pipe) {
+    Core *core = pipe->exec.core;
+    while (pipe->queued > 0) {
+        Slot *slot = &pipe->queue[pipe->head];
+        pipe->now = aiv_max(pipe->now, slot->cycle);
+        clock_join(&pipe->clock, &slot->issuer);
+        bool sync = instruction_is_sync(&slot->instruction);
+        if (!(sync ? sync_execute(pipe, slot) : work(pipe, slot)))
+            return;
+        slot->cycle = pipe->now;
+        pipe->head = pipe->head + 1 == pipe->exec.chip->queue_depth ? 0 : pipe->head + 1;
+        pipe->queued--;
+        core->awake |= 1U << AIV_S;
+    }
+}

@@ -1,0 +1,146 @@
+/* The scalar pipe's own work: arithmetic, loads and stores, and the instructions that only declare.
+ */
+#include "sim/core/machine.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+#include "sim/kernel/fetch.h"
+
+#define MOST_SCALAR_WORK INT64_C(0xFFFFFFFF)
+
+static int64_t arithmetic(Exec *exec) {
+    const AivScalarWork *work = &exec->instruction->scalar;
+    if (aiv_min(work->ops, work->divides) < 0 ||
+        aiv_max(work->ops, work->divides) > MOST_SCALAR_WORK) {
+        exec_fault(exec, (FaultSpec){FAULT_BAD_PARAMETER},
+                   "scalar work of %" PRId64 " operations and %" PRId64 " divisions\n"
+                   "each must be from 0 to %" PRId64,
+                   work->ops, work->divides, MOST_SCALAR_WORK);
+        return 0;
+    }
+    return work->ops * exec->chip->scalar_op_cycles +
+           work->divides * exec->chip->scalar_divide_cycles;
+}
+
+static bool admit(Exec *exec, bool write, int64_t bytes) {
+    const AccessOperands *access = &exec->instruction->access;
+    int size = aiv_dtype_bytes(exec->instruction->dtype);
+    if (!access->in_gm)
+        return ub_admit(exec, &(UbAccess){UNIT_SCALAR, write, NULL, access->ub.address, size,
+                                          access->ub.buffer, access->ub.address,
+                                          access->ub.address + bytes});
+    int64_t offset = gm_clamp(access->gm.offset);
+    if (offset % size != 0) {
+        FaultSpec spec = {
+            FAULT_BAD_PARAMETER, SEVERITY_ERROR, DEVICE_SCALAR_ADDRESS, true, true, offset};
+        exec_fault(exec, spec, "a scalar access to %s\nthe address must be a multiple of %d",
+                   gm_phrase(exec, access->gm.tensor, offset).text, size);
+    }
+    return !exec->stopped && gm_admit(exec, &(GmAccess){UNIT_SCALAR, write, access->gm.tensor,
+                                                        offset, offset + bytes});
+}
+
+/* A recorded kernel went on as this load told it to, so its stream is wrong for any other value. In
+ * writable memory, a fault may be the cause; simulate() decides when the run is over. */
+static void check_expected(Exec *exec, uint64_t bits) {
+    const AccessOperands *access = &exec->instruction->access;
+    Machine *machine = exec_machine(exec);
+    if (!access->expected || bits == access->value || machine->unexpected_load)
+        return;
+    machine->unexpected_load = exec->site;
+    if (access->in_gm && gm_is_read_only(exec, access->gm.tensor))
+        machine_end(machine, ENDING_HALTED);
+}
+
+/* Gives the first element's bits, and returns the cycles taken. */
+static int64_t load(Exec *exec, uint64_t *bits) {
+    const AccessOperands *access = &exec->instruction->access;
+    int64_t size = aiv_dtype_bytes(exec->instruction->dtype), kept = aiv_min(size, sizeof *bits);
+    int64_t count = aiv_min(aiv_max(access->count, 1), MAX_TENSOR_BYTES);
+    bool has_value = exec->values || (access->in_gm && gm_is_read_only(exec, access->gm.tensor));
+    memset(bits, POISON_BYTE, (size_t)kept);
+    if (!admit(exec, false, count * size))
+        return 1;
+    if (!has_value && kernel_awaits_value(exec->core->kernel))
+        exec_need_values(exec);
+
+    int64_t cycles;
+    if (access->in_gm) {
+        cycles = count * exec->chip->scalar_cache_hit_cycles +
+                 scalar_cache_load(exec, access->gm, count * size, has_value ? bits : NULL, kept);
+    } else {
+        /* Consecutive loads are in flight together. */
+        cycles = exec->chip->scalar_ub_load_cycles + (count - 1) * exec->chip->scalar_store_cycles;
+        ub_read(exec, UNIT_SCALAR, access->ub.address, count * size);
+        if (has_value)
+            memcpy(bits, exec->ub + access->ub.address, (size_t)kept);
+    }
+    if (has_value)
+        check_expected(exec, *bits);
+    return cycles;
+}
+
+static int64_t load_for_kernel(Exec *exec, Slot *slot) {
+    Core *core = exec->core;
+    uint64_t bits = 0;
+    int64_t cycles = load(exec, &bits);
+    if (kernel_awaits_value(core->kernel)) {
+        const Sink *sink = core->machine->sink;
+        kernel_give_value(core->kernel, bits);
+        slot->instruction.access.value = bits;
+        slot->instruction.access.expected = true;
+        if (sink->emitted)
+            sink->emitted(sink->context, core->block.block, &slot->instruction);
+    }
+    return cycles;
+}
+
+static int64_t store(Exec *exec) {
+    const AccessOperands *access = &exec->instruction->access;
+    int size = aiv_dtype_bytes(exec->instruction->dtype);
+    const uint64_t element[2] = {access->value, 0};
+    if (!admit(exec, true, size))
+        return 1;
+    if (access->in_gm)
+        scalar_cache_store(exec, access->gm, size, exec->values ? element : NULL);
+    else
+        ub_write(exec, access->ub.address, size, exec->values ? element : NULL);
+    return exec->chip->scalar_store_cycles;
+}
+
+static void report_misuse(Exec *exec) {
+    const MisuseOperands *misuse = &exec->instruction->misuse;
+    exec_fault(exec, (FaultSpec){misuse->kind}, "%s", misuse->message);
+    if (misuse->stops)
+        core_stop(exec->core);
+}
+
+bool scalar_execute(Pipe *scalar, Slot *slot) {
+    const Instruction *in = &slot->instruction;
+    if (in->opcode != OP_BUFFER && !pipe_reach_now(scalar))
+        return false;
+    Exec *exec = pipe_take(scalar, slot);
+    if (in->opcode == OP_BUFFER) {
+        ub_declare_buffer(exec);
+        account_sync(scalar, slot, scalar->now);
+        return true;
+    }
+
+    scalar->start_cycle = scalar->now;
+    scalar->working = true;
+    int64_t cycles = 0;
+    switch (in->opcode) {
+    case OP_SCALAR: cycles = arithmetic(exec); break;
+    case OP_SCALAR_LOAD: cycles = load_for_kernel(exec, slot); break;
+    case OP_SCALAR_STORE: cycles = store(exec); break;
+    case OP_PRELOAD: cycles = scalar_cache_preload(exec); break;
+    case OP_FLUSH: cycles = scalar_cache_flush(exec); break;
+    default: report_misuse(exec);
+    }
+    if (exec->stopped)
+        return false;
+    scalar->now += cycles;
+    account_work(scalar, scalar->now);
+    return true;
+}

@@ -1,0 +1,124 @@
+/* What synchronising instructions do to the pipe that executes them. */
+#include "sim/core/machine.h"
+
+static Milestone pipe_milestone(const Pipe *pipe) {
+    return (Milestone){aiv_max(pipe->now, pipe->done_cycle), pipe->last_work,
+                       pipe->exec.core->index, pipe->exec.pipe};
+}
+
+static void raise_signal(Pipe *pipe, Slot *slot) {
+    Core *core = pipe->exec.core;
+    Milestone at = pipe_milestone(pipe);
+    Signal *signal = slot->signal;
+    if (signal) {
+        signal->raised = true;
+        signal->at = at;
+        signal->clock = pipe->clock;
+        signal->clock.done_below[pipe->exec.pipe] = slot->number;
+        signal_ready(&core->machine->signals, signal);
+        signal_release(&core->machine->signals, signal);
+        core->awake = ~0U;
+    }
+    account_sync(pipe, slot, at.cycle);
+}
+
+static bool await_signal(Pipe *pipe, Slot *slot, WaitCause cause) {
+    Machine *machine = exec_machine(&pipe->exec);
+    Signal *signal = slot->signal;
+    if (signal) {
+        if (!signal_ready(&machine->signals, signal))
+            return false;
+        Milestone at = signal->at;
+        if (at.pipe != pipe->exec.pipe)
+            at.cycle += machine->chip->signal_cycles;
+        account_wait(pipe, slot, cause, &at);
+        clock_join(&pipe->clock, &signal->clock);
+        signal_release(&machine->signals, signal);
+    }
+    account_sync(pipe, slot, pipe->now);
+    return true;
+}
+
+bool sync_drained(Core *core, Milestone *end) {
+    *end = pipe_milestone(&core->pipes[AIV_S]);
+    for (AivPipe index = AIV_V; index < AIV_ALL; index++) {
+        const Pipe *pipe = &core->pipes[index];
+        if (pipe->queued > 0)
+            return false;
+        Milestone at = pipe_milestone(pipe);
+        if (at.cycle > end->cycle)
+            *end = at;
+    }
+    for (int lane = 0; lane < CLOCK_LANES; lane++)
+        core->pipes[AIV_S].clock.done_below[lane] = core->issued;
+    return true;
+}
+
+static bool barrier_all(Pipe *scalar, const Slot *slot) {
+    Milestone end;
+    if (!sync_drained(scalar->exec.core, &end))
+        return false;
+    end.cycle += scalar->exec.chip->barrier_all_cycles;
+    account_wait(scalar, slot, WAIT_BARRIER, &end);
+    return true;
+}
+
+/* Every block is here and every pipe is idle, so all that came before is ordered before all that
+ * follows. */
+static void release_rendezvous(Machine *machine) {
+    Milestone release = machine->rendezvous.latest;
+    release.cycle += chip_cycles(machine->chip, machine->chip->sync_all_ns);
+    machine->rendezvous = (Rendezvous){0};
+    ledger_clear(&machine->gm_ledger);
+    machine->running = NULL;
+    for (int i = 0; i < machine->core_count; i++) {
+        Core *core = &machine->cores[i];
+        Pipe *scalar = &core->pipes[AIV_S];
+        account_wait(scalar, scalar->queue, WAIT_SYNC_ALL, &release);
+        account_sync(scalar, scalar->queue, scalar->now);
+        scalar->queued = 0;
+        core->phase = CORE_ISSUING;
+        pipe_reach_now(scalar);
+    }
+}
+
+static void arrive_at_sync_all(Pipe *scalar) {
+    Core *core = scalar->exec.core;
+    Rendezvous *rendezvous = &core->machine->rendezvous;
+    Milestone at;
+    sync_drained(core, &at);
+    for (AivPipe index = AIV_V; index < AIV_ALL; index++)
+        if (core->pipes[index].done_cycle > core->pipes[at.pipe].done_cycle) {
+            at.pipe = index;
+            at.work = core->pipes[index].last_work;
+        }
+    if (at.cycle > rendezvous->latest.cycle)
+        rendezvous->latest = at;
+    core->phase = CORE_AT_SYNC_ALL;
+    if (++rendezvous->arrived == core->machine->launch->blocks)
+        release_rendezvous(core->machine);
+}
+
+bool sync_execute(Pipe *pipe, Slot *slot) {
+    const Instruction *in = &slot->instruction;
+    switch (in->opcode) {
+    case OP_SET_FLAG:
+    case OP_RLS_BUF: raise_signal(pipe, slot); return true;
+    case OP_WAIT_FLAG: return await_signal(pipe, slot, WAIT_FLAG);
+    case OP_GET_BUF: return await_signal(pipe, slot, WAIT_LOCK);
+    case OP_SYNC_ALL:
+        if (barrier_all(pipe, slot))
+            arrive_at_sync_all(pipe);
+        return false; /* the release moves every block on */
+    default: break;
+    }
+    if (in->sync.on == AIV_ALL) {
+        if (!barrier_all(pipe, slot))
+            return false;
+    } else if (in->sync.on != AIV_S) { /* the scalar pipe takes no barrier */
+        pipe->now = aiv_max(pipe->now, pipe->done_cycle);
+        pipe->clock.done_below[in->sync.on] = slot->number;
+    }
+    account_sync(pipe, slot, pipe->now);
+    return true;
+}

@@ -1,0 +1,100 @@
+/* Flags, buffer locks, barriers and SyncAll: what orders one pipe's work after another's.
+ *
+ * Sets pair with waits, and releases with later gets, in program order, so the pairing is settled
+ * as the scalar pipe issues them. A Signal then carries the time, and what is known to be done,
+ * from one pipe to the other. */
+#pragma once
+
+#include "sim/base/array.h"
+#include "sim/records.h"
+
+struct Core;
+struct Pipe;
+struct Slot;
+
+enum { FLAG_IDS = 8, FIRST_RESERVED_FLAG = 6, LOCK_IDS = 32, FIRST_RESERVED_LOCK = 28 };
+
+/* A scalar load is over before the next instruction issues, but a scalar store is not. So the loads
+ * have a lane of their own, after one for each pipe. */
+enum { SCALAR_LOADS = PIPE_COUNT, CLOCK_LANES };
+
+/* A vector clock. The instructions of a lane that are numbered below its entry are done. */
+typedef struct Clock {
+    int64_t done_below[CLOCK_LANES];
+} Clock;
+
+static inline void clock_join(Clock *clock, const Clock *other) {
+    for (int lane = 0; lane < CLOCK_LANES; lane++)
+        clock->done_below[lane] = aiv_max(clock->done_below[lane], other->done_below[lane]);
+}
+
+/* The end of a piece of work, as something that another pipe waits for. */
+typedef struct Milestone {
+    int64_t cycle;
+    int64_t work; /* or NO_INSTRUCTION */
+    int32_t core;
+    AivPipe pipe;
+} Milestone;
+
+typedef struct Signal {
+    int references;
+    bool raised, has_setter;
+    Milestone at;
+    Clock clock;
+    struct Signal *after; /* a release counts only once the lock's earlier ones do */
+    struct Signal *next;  /* in a flag's list, or in the pool's */
+} Signal;
+
+typedef struct SignalPool {
+    Signal *spare;
+    ARRAY(Signal *) slabs;
+} SignalPool;
+
+/* Sets that no wait has taken, or waits that no set has: never both. */
+typedef struct Flag {
+    Signal *first, *last;
+    int64_t balance; /* sets less waits */
+    const AivSite *set_site;
+} Flag;
+
+typedef struct Lock {
+    Signal *latest; /* release */
+    const AivSite *held_at[PIPE_COUNT];
+} Lock;
+
+typedef struct CoreSync {
+    Flag flags[PIPE_COUNT][PIPE_COUNT][FLAG_IDS];
+    Lock locks[LOCK_IDS];
+    bool used_flags, used_locks;
+} CoreSync;
+
+/* The SyncAll that blocks are arriving at. */
+typedef struct Rendezvous {
+    int64_t arrived;
+    Milestone latest;
+} Rendezvous;
+
+/* NULL without memory. */
+Signal *signal_new(SignalPool *pool);
+void signal_release(SignalPool *pool, Signal *signal);
+void signal_pool_free(SignalPool *pool);
+
+/* True once a signal, and every one that it comes after, has been raised. */
+bool signal_ready(SignalPool *pool, Signal *signal);
+
+static inline bool instruction_is_sync(const Instruction *in) {
+    return in->opcode >= OP_SET_FLAG && in->opcode <= OP_SYNC_ALL;
+}
+
+/* Checks a flag or a lock as it is issued, and finds its signal. */
+void sync_pair(struct Core *core, struct Slot *slot);
+
+/* At the end of a block: reports flags that are still set and locks still held, and forgets them.
+ */
+void sync_end_block(struct Core *core);
+
+/* Executes a synchronising instruction. False if the pipe is blocked by it. */
+bool sync_execute(struct Pipe *pipe, struct Slot *slot);
+
+/* True once V, MTE2 and MTE3 have nothing queued. Gives the end of their last work. */
+bool sync_drained(struct Core *core, Milestone *end);

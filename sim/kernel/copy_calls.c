@@ -1,0 +1,52 @@
+/* DataCopy and DataCopyPad: from Ascend C's mixed units to an instruction's bytes. */
+#include "sim/kernel/state.h"
+
+#include "sim/data/dtype.h"
+
+static int64_t scaled(int64_t count, int64_t unit_bytes) {
+    return gm_clamp((__int128)count * unit_bytes);
+}
+
+static Instruction copy_between(AivCall at, AivTensor dst, AivTensor src, const AivCopy *copy,
+                                int64_t gm_unit_bytes) {
+    bool inward = dst.space == AIV_UB;
+    Instruction in = {inward ? OP_COPY_IN : OP_COPY_OUT, inward ? dst.dtype : src.dtype};
+    in.copy.ub = kernel_ub_address(at, inward ? dst : src, "one side of a copy");
+    in.copy.gm = kernel_gm_address(at, inward ? src : dst, "one side of a copy");
+    in.copy.bursts = copy->block_count;
+    in.copy.bytes = scaled(copy->block_len, gm_unit_bytes);
+    in.copy.gm_gap = scaled(inward ? copy->src_stride : copy->dst_stride, gm_unit_bytes);
+    in.copy.ub_gap = scaled(inward ? copy->dst_stride : copy->src_stride, UB_BLOCK_BYTES);
+    in.copy.bypass_l2 = copy->bypass_l2;
+    return in;
+}
+
+void(aiv_data_copy)(AivCall at, AivTensor dst, AivTensor src, const AivCopy *copy) {
+    Instruction in = copy_between(at, dst, src, copy, UB_BLOCK_BYTES);
+    if (copy->is_pad || copy->left_padding || copy->right_padding || copy->compact)
+        kernel_misuse(at, FAULT_BAD_PARAMETER,
+                      "DataCopy has no padding\nhelp: use aiv_data_copy_pad");
+    if (copy->count != 0) {
+        in.copy.bursts = 1;
+        in.copy.bytes = scaled(copy->count, aiv_dtype_bytes(in.dtype)) & -UB_BLOCK_BYTES;
+    }
+    kernel_issue(at, &in);
+}
+
+void(aiv_data_copy_pad)(AivCall at, AivTensor dst, AivTensor src, const AivCopy *copy) {
+    Instruction in = copy_between(at, dst, src, copy, 1);
+    int size = aiv_dtype_bytes(in.dtype);
+    if (copy->count != 0)
+        kernel_misuse(
+            at, FAULT_BAD_PARAMETER,
+            "DataCopyPad takes no count\nhelp: give .block_count = 1 and .block_len in bytes");
+    in.copy.compact = copy->compact;
+    if (in.opcode == OP_COPY_IN) {
+        in.copy.pad = copy->is_pad;
+        in.copy.pad_left = scaled(copy->left_padding, size);
+        in.copy.pad_right = scaled(copy->right_padding, size);
+        in.copy.pad_value =
+            copy->is_pad ? dtype_bits_from_double(in.dtype, copy->padding_value) : 0;
+    }
+    kernel_issue(at, &in);
+}

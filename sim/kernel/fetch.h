@@ -1,0 +1,22 @@
+/* A core's kernel, as its scalar pipe sees it. The kernel runs ahead into a small buffer, and
+ * pauses when that is full or it needs a value; so memory does not grow with the number of
+ * instructions, and a kernel can branch on data. */
+#pragma once
+
+#include "sim/isa/instruction.h"
+
+struct Core;
+
+/* NULL without memory. */
+AivKernel *kernel_new(struct Core *core);
+void kernel_free(AivKernel *k);
+
+/* The previous block, if any, must have been fetched to its end. */
+void kernel_begin_block(AivKernel *k, int64_t block);
+
+/* The next instruction, valid until the next call; NULL once the kernel has returned. */
+const Instruction *kernel_fetch(AivKernel *k);
+
+/* True if the instruction last fetched is a load for whose value the kernel has paused. */
+bool kernel_awaits_value(const AivKernel *k);
+void kernel_give_value(AivKernel *k, uint64_t bits);

@@ -1,0 +1,124 @@
+/* Runs a kernel ahead of its core, and passes its instructions on. */
+#include "sim/kernel/state.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "sim/kernel/fetch.h"
+#include "sim/vf/vf.h"
+
+static void run_blocks(Coroutine *coroutine) {
+    AivKernel *k = (AivKernel *)coroutine;
+    for (;;) {
+        k->launch->kernel(k);
+        kernel_destroy_queues(k);
+        k->block.returned = true;
+        kernel_pause(k);
+    }
+}
+
+AivKernel *kernel_new(Core *core) {
+    AivKernel *k = malloc(sizeof *k);
+    if (!k)
+        return NULL;
+    k->core = core;
+    k->launch = core->machine->launch;
+    k->progress = core->machine->progress;
+    if (coroutine_init(&k->coroutine, run_blocks))
+        return k;
+    kernel_free(k);
+    return NULL;
+}
+
+void kernel_free(AivKernel *k) {
+    if (k)
+        coroutine_free(&k->coroutine);
+    free(k);
+}
+
+void kernel_begin_block(AivKernel *k, int64_t block) {
+    k->block = (BlockState){block, AIV_NO_TILE};
+    k->count = k->fetched = 0;
+    k->awaits_value = false;
+}
+
+static void refill(AivKernel *k) {
+    const Machine *machine = k->core->machine;
+    Progress *progress = k->progress;
+    progress->beats++;
+    progress->instructions = machine->outcome->totals.instructions;
+    progress->cycle = machine->now;
+    progress->core = k->core->index;
+    progress->block = k->block.index;
+    progress->tile = k->block.tile;
+    progress->site = k->count > 0 ? k->batch[k->count - 1].site : NULL;
+    k->count = k->fetched = k->argument_count = 0;
+    progress->in_kernel = true;
+    coroutine_resume(&k->coroutine);
+    progress->in_kernel = false;
+}
+
+const Instruction *kernel_fetch(AivKernel *k) {
+    while (k->fetched == k->count) {
+        if (k->block.returned)
+            return NULL;
+        refill(k);
+    }
+    return &k->batch[k->fetched++];
+}
+
+bool kernel_awaits_value(const AivKernel *k) {
+    return k->awaits_value && k->fetched == k->count;
+}
+
+void kernel_give_value(AivKernel *k, uint64_t bits) {
+    k->value = bits;
+    k->awaits_value = false;
+}
+
+void kernel_pause(AivKernel *k) {
+    coroutine_pause(&k->coroutine);
+}
+
+void kernel_fail(AivKernel *k) {
+    machine_end(k->core->machine, ENDING_FAILED);
+    k->block.returned = true;
+    for (;;)
+        kernel_pause(k);
+}
+
+void kernel_emit(AivKernel *k, const Instruction *in) {
+    int arguments = in->opcode == OP_CALL ? vf_signature(in->call.program)->parameter_count : 0;
+    if (k->argument_count + arguments > COUNT_OF(k->arguments))
+        kernel_pause(k);
+    Instruction *copy = kernel_append((AivCall){k, in->site}, in->opcode);
+    *copy = *in;
+    if (in->opcode == OP_CALL)
+        copy->call.arguments = k->arguments + k->argument_count;
+    for (int i = 0; i < arguments; i++)
+        k->arguments[k->argument_count++] = in->call.arguments[i];
+}
+
+void kernel_issue(AivCall at, Instruction *in) {
+    in->site = at.site;
+    in->tile = at.kernel->block.tile;
+    if (at.kernel->launch->auto_sync)
+        auto_sync_before(at, in);
+    kernel_emit(at.kernel, in);
+}
+
+void kernel_misuse(AivCall at, FaultKind kind, const char *format, ...) {
+    AivKernel *k = at.kernel;
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(k->misuse_message, sizeof k->misuse_message, format, arguments);
+    va_end(arguments);
+    kernel_append(at, OP_MISUSE)->misuse = (MisuseOperands){kind, true, k->misuse_message};
+    for (;;)
+        kernel_pause(k);
+}
+
+const void *kernel_program(const AivKernel *k) {
+    return k->launch->program;
+}

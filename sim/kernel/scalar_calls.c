@@ -1,0 +1,57 @@
+/* GetValue, SetValue, the scalar cache's flush, and declared scalar work. */
+#include "sim/kernel/state.h"
+
+#include "sim/data/dtype.h"
+
+static Instruction access_to(AivCall at, Opcode opcode, AivTensor tensor, int64_t index) {
+    if (tensor.dtype >= AIV_DTYPE_COUNT || aiv_dtype_bytes(tensor.dtype) > 8)
+        kernel_misuse(at, FAULT_BAD_PARAMETER, "a scalar access is at most 8 bytes wide");
+    tensor = aiv_at(tensor, index);
+    Instruction in = {opcode, tensor.dtype,
+                      .access = {.in_gm = tensor.space == AIV_GM, .count = 1}};
+    /* A complex value is only moved here, as an integer of its width. */
+    if (dtype_is_complex(tensor.dtype))
+        in.dtype = tensor.dtype == AIV_COMPLEX32 ? AIV_UINT32 : AIV_UINT64;
+    if (in.access.in_gm)
+        in.access.gm = kernel_gm_address(at, tensor, "the tensor");
+    else
+        in.access.ub = kernel_ub_address(at, tensor, "the tensor");
+    return in;
+}
+
+uint64_t(aiv_get_bits)(AivCall at, AivTensor tensor, int64_t index) {
+    AivKernel *k = at.kernel;
+    Instruction in = access_to(at, OP_SCALAR_LOAD, tensor, index);
+    kernel_issue(at, &in);
+    k->awaits_value = true;
+    kernel_pause(k);
+    return k->value;
+}
+
+void(aiv_set_bits)(AivCall at, AivTensor tensor, int64_t index, uint64_t bits) {
+    Instruction in = access_to(at, OP_SCALAR_STORE, tensor, index);
+    in.access.value = bits & ~UINT64_C(0) >> (64 - 8 * aiv_dtype_bytes(in.dtype));
+    kernel_issue(at, &in);
+}
+
+double(aiv_get_value)(AivCall at, AivTensor tensor, int64_t index) {
+    return dtype_bits_to_double(tensor.dtype, (aiv_get_bits)(at, tensor, index));
+}
+
+void(aiv_set_value)(AivCall at, AivTensor tensor, int64_t index, double value) {
+    (aiv_set_bits)(at, tensor, index, dtype_bits_from_double(tensor.dtype, value));
+}
+
+void(aiv_flush_line)(AivCall at, AivTensor address) {
+    AccessOperands line = {.in_gm = true,
+                           .gm = kernel_gm_address(at, address, "the address to flush")};
+    kernel_append(at, OP_FLUSH)->access = line;
+}
+
+void(aiv_flush_cache)(AivCall at) {
+    kernel_append(at, OP_FLUSH)->access = (AccessOperands){0};
+}
+
+void(aiv_scalar)(AivCall at, AivScalarWork work) {
+    kernel_append(at, OP_SCALAR)->scalar = work;
+}

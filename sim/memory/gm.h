@@ -1,0 +1,36 @@
+/* The values of GM. A tensor is its starting contents, with the pages that the kernel has written
+ * laid over them, so it costs memory only for those. */
+#pragma once
+
+#include "sim/launch.h"
+
+typedef struct GmTensor {
+    Contents contents;
+    int64_t bytes;
+    int64_t base_address; /* where L2 sees it */
+    bool writable;
+    const uint8_t *direct; /* of a read-only tensor: all its bytes, if they lie in memory */
+    uint8_t *data;         /* NULL if it is not written, or without values */
+    uint8_t *page_written;
+} GmTensor;
+
+typedef struct Gm {
+    GmTensor tensors[MAX_GM_TENSORS];
+    int tensor_count;
+} Gm;
+
+/* Outputs, the workspace and the tensors in `written` are writable. NULL without memory. */
+Gm *gm_new(const Launch *launch, uint64_t written, bool values);
+void gm_free(Gm *gm);
+
+/* Outside the tensor, a load gives poison and a store does nothing. */
+void gm_load(const GmTensor *tensor, int64_t offset, int64_t bytes, void *to);
+void gm_store(GmTensor *tensor, int64_t offset, int64_t bytes, const void *data);
+bool gm_equals(const GmTensor *tensor, int64_t offset, int64_t bytes, const void *data);
+
+/* Cuts an offset or a length to one that is still outside every tensor, and safe to add to another.
+ */
+static inline int64_t gm_clamp(__int128 bytes) {
+    const int64_t far = INT64_C(1) << 60;
+    return bytes > far ? far : bytes < -far ? -far : (int64_t)bytes;
+}

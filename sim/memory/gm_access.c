@@ -1,0 +1,104 @@
+/* An instruction's way into GM. */
+#include "sim/core/machine.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+
+#include "sim/check/race.h"
+
+/* The device's allocator rounds sizes up and leaves room between tensors. */
+enum { HIDDEN_BYTES = 32, ADDRESS_BITS = 48 };
+
+static GmTensor *tensor_of(const Exec *exec, int32_t tensor) {
+    return &exec_machine(exec)->gm->tensors[tensor];
+}
+
+Phrase gm_phrase(const Exec *exec, int32_t tensor, int64_t offset) {
+    Phrase phrase;
+    snprintf(phrase.text, sizeof phrase.text, "GM %s %c %" PRIu64,
+             exec->launch->tensors[tensor].name, offset < 0 ? '-' : '+',
+             offset < 0 ? -(uint64_t)offset : (uint64_t)offset);
+    return phrase;
+}
+
+static DeviceError device_error(const GmAccess *access) {
+    if (access->unit == UNIT_DMA)
+        return DEVICE_MTE_BAD_GM;
+    if (access->unit == UNIT_SCALAR)
+        return DEVICE_SCALAR_BAD_GM;
+    bool overflows = aiv_max(access->end, -gm_clamp(access->start)) >> ADDRESS_BITS;
+    return overflows ? DEVICE_SIMT_GM_OVERFLOW : DEVICE_SIMT_BAD_GM;
+}
+
+/* True if it strays so little that a device would let it. */
+static bool report_range(Exec *exec, const GmAccess *access, int64_t size) {
+    int64_t start = gm_clamp(access->start), end = gm_clamp(access->end);
+    bool before = start < 0;
+    bool hidden = size > 0 && start >= -HIDDEN_BYTES && end <= size + HIDDEN_BYTES;
+    FaultSpec spec = {FAULT_GM_OUT_OF_RANGE,
+                      hidden ? SEVERITY_WARNING : SEVERITY_ERROR,
+                      hidden ? DEVICE_SILENT : device_error(access),
+                      true,
+                      true,
+                      before ? start : aiv_max(start, size)};
+    if (exec_fault_is_repeat(exec, spec))
+        return hidden;
+    int64_t stray = before ? -start : end - size;
+    const char *advice =
+        hidden      ? "help: copy the exact length with DataCopyPad\nnote: the device's allocator "
+                      "pads tensors, so a device will probably not notice"
+        : size == 0 ? "help: do not touch an empty tensor; test its length first"
+                    : "help: check the block's offset, the last tile's length and the gaps, and "
+                      "that no offset has wrapped in 32 bits";
+    exec_fault(
+        exec, spec,
+        "%s %s %" PRId64 " bytes from %s\n%s has %" PRId64 " bytes; this %s %" PRId64 " %s\n%s",
+        exec_subject(exec, NULL).text, access->write ? "writes" : "reads", end - start,
+        gm_phrase(exec, access->tensor, start).text, exec->launch->tensors[access->tensor].name,
+        size, before ? "starts" : "ends", stray, before ? "before it" : "past its end", advice);
+    return hidden;
+}
+
+bool gm_admit(Exec *exec, const GmAccess *access) {
+    const GmTensor *tensor = tensor_of(exec, access->tensor);
+    if (access->write && !tensor->writable) {
+        /* Its reads so far went unrecorded, so races with them would be missed. */
+        Machine *machine = exec_machine(exec);
+        machine->needs->written_tensors |= UINT64_C(1) << access->tensor;
+        machine_end(machine, ENDING_RESTART);
+        return false;
+    }
+    if (access->start >= 0 && access->end <= tensor->bytes)
+        return true;
+    return !access->quiet && report_range(exec, access, tensor->bytes);
+}
+
+void gm_read(Exec *exec, int32_t tensor, int64_t offset, int64_t bytes, void *to) {
+    const GmTensor *from = tensor_of(exec, tensor);
+    if (from->writable) {
+        race_check(exec, &(Touch){TOUCH_READ, tensor, offset, bytes});
+        if (exec_machine(exec)->dirty_scalar_lines > 0)
+            scalar_cache_check_unflushed(exec, (GmAddress){offset, tensor}, bytes);
+    }
+    if (to)
+        gm_load(from, offset, bytes, to);
+}
+
+void gm_write(Exec *exec, int32_t tensor, int64_t offset, int64_t bytes, const void *data,
+              bool atomic) {
+    race_check(exec, &(Touch){atomic ? TOUCH_ATOMIC : TOUCH_WRITE, tensor, offset, bytes, data});
+    if (data)
+        gm_store(tensor_of(exec, tensor), offset, bytes, data);
+}
+
+bool gm_is_read_only(const Exec *exec, int32_t tensor) {
+    return !tensor_of(exec, tensor)->writable;
+}
+
+const uint8_t *gm_direct(const Exec *exec, int32_t tensor) {
+    return tensor_of(exec, tensor)->direct;
+}
+
+void gm_peek(const Exec *exec, int32_t tensor, int64_t offset, int64_t bytes, void *to) {
+    gm_load(tensor_of(exec, tensor), offset, bytes, to);
+}

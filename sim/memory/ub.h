@@ -1,0 +1,51 @@
+/* A core's Unified Buffer: how it is divided, the buffers named in it, and what has been written.
+ *
+ * From address 0: the kernel's local memory, then the reserve and, in a kernel that uses SIMT, the
+ * data cache. A kernel is known to use SIMT or SIMD functions from its first call of one. */
+#pragma once
+
+#include "sim/check/ledger.h"
+#include "sim/core/exec.h"
+
+struct Core;
+struct VfSignature;
+
+/* The same for every core. */
+typedef struct UbPartition {
+    int64_t local_bytes;
+    int64_t reserve_bytes;
+    bool uses_simd, uses_simt;
+} UbPartition;
+
+typedef struct UbBuffer {
+    int64_t start, end;
+    char name[MAX_NAME_BYTES];
+} UbBuffer;
+
+typedef struct Ub {
+    ARRAY(UbBuffer) buffers;
+    uint64_t *written;     /* a bit for each byte that this block has written */
+    int64_t written_words; /* those from here up are stale, and count as zero */
+    Ledger ledger;
+} Ub;
+
+/* Both return false, having reported it, if the launch would be refused. */
+bool ub_partition_init(Exec *exec);
+bool ub_partition_admit_call(Exec *exec, const struct VfSignature *function);
+
+/* False without memory. */
+bool ub_init(Ub *ub, const Chip *chip);
+void ub_free(Ub *ub);
+
+void ub_begin_block(Ub *ub);
+void ub_end_block(struct Core *core);
+
+/* Executes a `buffer` instruction. */
+void ub_declare_buffer(Exec *exec);
+
+/* The buffer of that number or, for NO_BUFFER, the one that goes furthest from `address`; or NULL.
+ */
+const UbBuffer *ub_find_buffer(const Ub *ub, int64_t address, int32_t buffer);
+
+/* "the buffers need 483328 bytes (out[0] 241664, out[1] 241664) and the local memory is 188416" */
+Phrase ub_demand_phrase(const Exec *exec);

@@ -1,0 +1,88 @@
+/* The named ranges of UB. */
+#include "sim/core/machine.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <string.h>
+
+void ub_declare_buffer(Exec *exec) {
+    const BufferOperands *operands = &exec->instruction->buffer;
+    Core *core = exec->core;
+    Machine *machine = core->machine;
+    int64_t start = gm_clamp(operands->start);
+    UbBuffer buffer = {start, start + aiv_max(0, gm_clamp(operands->bytes))};
+    snprintf(buffer.name, sizeof buffer.name, "%s", operands->name);
+    if (!ARRAY_PUSH(&core->ub.buffers, buffer))
+        exec_out_of_memory(exec);
+
+    Totals *totals = &machine->outcome->totals;
+    totals->ub_allocated_bytes = aiv_max(totals->ub_allocated_bytes, buffer.end);
+    if (machine->sink->buffer)
+        machine->sink->buffer(machine->sink->context,
+                              &(BufferRecord){core->index, core->block.block, buffer.name, start,
+                                              buffer.end - start, exec->site});
+}
+
+const UbBuffer *ub_find_buffer(const Ub *ub, int64_t address, int32_t buffer) {
+    if (buffer >= 0 && (size_t)buffer < ub->buffers.count)
+        return &ub->buffers.items[buffer];
+    const UbBuffer *found = NULL;
+    for (size_t i = 0; i < ub->buffers.count; i++) {
+        const UbBuffer *one = &ub->buffers.items[i];
+        if (one->start <= address && address < one->end && (!found || one->end > found->end))
+            found = one;
+    }
+    return found;
+}
+
+Phrase ub_phrase(const Exec *exec, int64_t address, int32_t buffer) {
+    const UbBuffer *in = ub_find_buffer(&exec->core->ub, address, buffer);
+    Phrase phrase;
+    address = gm_clamp(address);
+    int length = snprintf(phrase.text, sizeof phrase.text, "UB %s0x%" PRIx64,
+                          address < 0 ? "-" : "", (uint64_t)imaxabs(address));
+    if (in)
+        snprintf(phrase.text + length, sizeof phrase.text - (size_t)length, " (buffer %s %c %jd)",
+                 in->name, address < in->start ? '-' : '+', imaxabs(address - in->start));
+    return phrase;
+}
+
+static int64_t highest_end(const Ub *ub) {
+    int64_t end = 0;
+    for (size_t i = 0; i < ub->buffers.count; i++)
+        end = aiv_max(end, ub->buffers.items[i].end);
+    return end;
+}
+
+Phrase ub_demand_phrase(const Exec *exec) {
+    const Ub *ub = &exec->core->ub;
+    int64_t local_bytes = exec_machine(exec)->partition.local_bytes;
+    char list[200] = "";
+    size_t length = 0;
+    for (size_t i = 0; i < ub->buffers.count; i++) {
+        const UbBuffer *buffer = &ub->buffers.items[i];
+        if (length + strlen(buffer->name) + 30 > sizeof list) {
+            snprintf(list + length, sizeof list - length, ", ...");
+            break;
+        }
+        length += (size_t)snprintf(list + length, sizeof list - length, "%s%s %" PRId64,
+                                   i ? ", " : "", buffer->name, buffer->end - buffer->start);
+    }
+    Phrase phrase;
+    if (ub->buffers.count == 0)
+        snprintf(phrase.text, sizeof phrase.text, "the local memory is %" PRId64 " bytes",
+                 local_bytes);
+    else
+        snprintf(phrase.text, sizeof phrase.text,
+                 "the buffers need %" PRId64 " bytes (%s) and the local memory is %" PRId64,
+                 highest_end(ub), list, local_bytes);
+    return phrase;
+}
+
+void ub_end_block(Core *core) {
+    Exec *exec = &core->pipes[AIV_S].exec;
+    if (highest_end(&core->ub) > core->machine->partition.local_bytes &&
+        !exec_has_note(exec, "buffers"))
+        exec_note(exec, "buffers", "%s; that is a fault only where the excess is touched",
+                  ub_demand_phrase(exec).text);
+}

@@ -1,0 +1,63 @@
+/* How UB is divided, and the launches that ask for too much of it. */
+#include "sim/core/machine.h"
+
+#include <inttypes.h>
+
+#include "sim/vf/vf.h"
+
+static const FaultSpec refusal = {FAULT_LAUNCH_REFUSED, SEVERITY_ERROR, DEVICE_LAUNCH_REFUSED};
+
+static bool settle(Exec *exec) {
+    Machine *machine = exec_machine(exec);
+    UbPartition *partition = &machine->partition;
+    const Chip *chip = exec->chip;
+    int64_t declared = exec->launch->local_memory_bytes;
+    int64_t dcache = partition->uses_simt ? chip->simt_dcache_min_bytes : 0;
+    int64_t usable = aiv_max(0, chip->ub_bytes - dcache - partition->reserve_bytes);
+    /* A kernel with no vector function has no stack to keep room for. */
+    int64_t most = partition->uses_simd || partition->uses_simt ? usable : chip->ub_bytes;
+    partition->local_bytes = declared ? declared : usable;
+    if (declared >= 0 && declared <= most)
+        return true;
+
+    exec_fault(exec, refusal,
+               "the kernel declares %" PRId64 " bytes of local memory\n"
+               "%s may have from 0 to %" PRId64 " of the %" PRId64 " bytes of UB%s\n"
+               "help: use smaller tiles or fewer buffers",
+               declared,
+               partition->uses_simt   ? "one that calls a SIMT function"
+               : partition->uses_simd ? "one that calls a SIMD function"
+                                      : "it",
+               most, chip->ub_bytes,
+               partition->uses_simt ? "; the rest is the reserve and the data cache" : "");
+    machine_end(machine, ENDING_HALTED);
+    return false;
+}
+
+bool ub_partition_init(Exec *exec) {
+    exec_machine(exec)->partition.reserve_bytes =
+        exec->launch->release_reserves ? 0 : exec->chip->ub_reserve_bytes;
+    return settle(exec);
+}
+
+bool ub_partition_admit_call(Exec *exec, const VfSignature *function) {
+    Machine *machine = exec_machine(exec);
+    bool *uses = function->simt ? &machine->partition.uses_simt : &machine->partition.uses_simd;
+    if (*uses)
+        return true;
+    *uses = true;
+    if (exec->chip->arch == AIV_ARCH_950)
+        return settle(exec);
+    exec_fault(exec, refusal,
+               "the kernel calls the %s function %s, and %s has no such unit\n"
+               "help: use tensor operations, or run it with --chip 950",
+               function->simt ? "SIMT" : "SIMD", function->name, exec->chip->name);
+    machine_end(machine, ENDING_HALTED);
+    return false;
+}
+
+int64_t exec_dcache_bytes(const Exec *exec) {
+    const UbPartition *partition = &exec_machine(exec)->partition;
+    return aiv_min(exec->chip->ub_bytes - partition->local_bytes - partition->reserve_bytes,
+                   exec->chip->simt_dcache_max_bytes);
+}

@@ -1,0 +1,97 @@
+#include "sim/simulate.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+#include "sim/base/error.h"
+#include "sim/core/machine.h"
+#include "sim/vf/vf.h"
+
+static bool check_launch(const Launch *launch, AivError *error) {
+    if (launch->blocks < 0 || launch->blocks > MAX_BLOCKS)
+        return aiv_refuse(error, "the launch has %" PRId64 " blocks; the limit is %d",
+                          launch->blocks, MAX_BLOCKS);
+    if (launch->tiling_load == TILING_LOAD_TAIL && launch->chip->arch != AIV_ARCH_950)
+        return aiv_refuse(error, "--tiling-load tail is for 950 only, not %s", launch->chip->name);
+    return chip_check(launch->chip, error);
+}
+
+static void finish(Machine *machine) {
+    const AivSite *load = machine->unexpected_load;
+    if (load && outcome_fault_count(machine->outcome, SEVERITY_ERROR) == 0) {
+        aiv_refuse(machine->error,
+                   "%s:%d: this load gets another value than when the stream was recorded. The "
+                   "stream embeds what was loaded, so it runs only on the inputs that it was "
+                   "recorded with",
+                   load->file, load->line);
+        machine->ending = ENDING_FAILED;
+        return;
+    }
+    account_end_run(machine);
+    fault_log_finish(machine);
+}
+
+static Ending attempt(const Launch *launch, const SimOptions *options, Needs *needs,
+                      Outcome *outcome, AivError *error) {
+    Progress unwatched = {0};
+    Machine machine = {
+        .launch = launch,
+        .chip = launch->chip,
+        .sink = &options->sink,
+        .progress = options->progress ? options->progress : &unwatched,
+        .outcome = outcome,
+        .needs = needs,
+        .error = error,
+        .keep_going = options->keep_going,
+        .max_instructions =
+            options->max_instructions ? options->max_instructions : DEFAULT_MAX_INSTRUCTIONS,
+    };
+    if (machine_build(&machine))
+        machine_run(&machine);
+    else
+        machine_out_of_memory(&machine);
+    if (machine.ending == ENDING_NONE || machine.ending == ENDING_HALTED)
+        finish(&machine);
+    machine_free(&machine);
+    return machine.ending;
+}
+
+bool simulate(const Launch *launch, const SimOptions *options, Outcome *outcome, AivError *error) {
+    *outcome = (Outcome){0};
+    if (!check_launch(launch, error))
+        return false;
+    Needs needs = {.values = !options->timing_only};
+    Ending ending;
+    while ((ending = attempt(launch, options, &needs, outcome, error)) == ENDING_RESTART) {
+        if (options->sink.restart)
+            options->sink.restart(options->sink.context);
+        outcome_free(outcome);
+    }
+    return ending != ENDING_FAILED;
+}
+
+void outcome_read(const Outcome *outcome, int tensor, int64_t offset, int64_t bytes, void *to) {
+    gm_load(&outcome->gm->tensors[tensor], offset, bytes, to);
+}
+
+int64_t outcome_fault_count(const Outcome *outcome, Severity severity) {
+    int64_t count = 0;
+    for (size_t i = 0; i < outcome->faults.count; i++)
+        count += outcome->faults.items[i].severity == severity;
+    return count;
+}
+
+void outcome_free(Outcome *outcome) {
+    for (size_t i = 0; i < outcome->faults.count; i++)
+        free(outcome->faults.items[i].message);
+    for (size_t i = 0; i < outcome->notes.count; i++)
+        free(outcome->notes.items[i]);
+    for (size_t i = 0; i < outcome->functions.count; i++)
+        vf_free(outcome->functions.items[i].program);
+    free(outcome->cores.items);
+    free(outcome->faults.items);
+    free(outcome->notes.items);
+    free(outcome->functions.items);
+    gm_free(outcome->gm);
+    *outcome = (Outcome){0};
+}

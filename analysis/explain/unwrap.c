@@ -21,7 +21,7 @@ static bool starts_field(const char *text, const char *const *fields) {
  * must look like a prefix, since two pieces of a wrapped line may well start alike. */
 static size_t shared_prefix(const char *line, const char *other, const char *const *fields) {
     size_t at = 0, length = 0;
-    bool marked = false;
+    bool in_stamp = false; /* within a word such as 10:15:02Z */
     while (at < MAX_PREFIX_BYTES && line[at] && line[at] != '\n' &&
            !starts_field(line + at, fields)) {
         char next = line[at];
@@ -34,9 +34,10 @@ static size_t shared_prefix(const char *line, const char *other, const char *con
             break;
         at++;
         bool closes = strchr(":]>|#", next) || (next == ')' && memchr(line, '(', at));
-        marked |= closes;
-        if (closes || (marked && isblank((unsigned char)next)))
+        bool blank = isblank((unsigned char)next);
+        if (closes || (blank && in_stamp))
             length = at;
+        in_stamp = next == ':' || (in_stamp && !blank && !(next == ',' && line[at] == ' '));
     }
     return length;
 }

@@ -1,5 +1,5 @@
 aivsim_layer(cli)
-target_link_libraries(aivsim_cli PUBLIC aivsim_analysis)
+target_link_libraries(aivsim_cli PUBLIC aivsim_analysis PRIVATE ${CSV_LIBRARY})
 
 # A user's operator is loaded at run time and calls back into the program, so the whole of the
 # public API is linked in and exported, whether or not a built-in operator uses it.

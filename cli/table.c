@@ -67,11 +67,15 @@ bool table_print(Table *table, AivError *error) {
         for (size_t row = 0; row * columns < table->cells.count && !ferror(stdout); row++)
             print_row(table, row, widths);
     }
+    free(widths);
+    table_free(table);
+    return ok;
+}
+
+void table_free(Table *table) {
     for (size_t i = 0; i < table->cells.count; i++)
         free(table->cells.items[i]);
     free(table->cells.items);
     free(table->columns.items);
-    free(widths);
     *table = (Table){0};
-    return ok;
 }

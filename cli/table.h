@@ -30,3 +30,6 @@ AIV_PRINTF(2, 3) void table_cell(Table *table, const char *format, ...);
 
 /* Prints the table and frees it. False if memory ran out at any point. */
 bool table_print(Table *table, AivError *error);
+
+/* Leaves it empty. */
+void table_free(Table *table);

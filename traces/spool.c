@@ -58,8 +58,11 @@ static bool number_key(Spool *spool, Numbering *numbering, uint64_t key, int64_t
 
 static void put_site(Spool *spool, int64_t id, const AivSite *site, int opcode) {
     SourceText source;
-    const char *name = opcode < OPCODE_COUNT ? instruction_table[opcode].name : NULL;
-    SqlValue row[] = {sql_int(id), sql_text(name), sql_source(site, &source)};
+    InstructionInfo info = opcode < OPCODE_COUNT ? instruction_table[opcode] : (InstructionInfo){0};
+    bool is_sync = info.form == FORM_FLAG || info.form == FORM_LOCK || info.form == FORM_BARRIER ||
+                   opcode == OP_SYNC_ALL;
+    SqlValue row[] = {sql_int(id), sql_text(info.name), sql_source(site, &source),
+                      sql_int(is_sync)};
     spool_file_put(spool->file, SPOOL_SITES, 0, row);
 }
 

@@ -33,7 +33,7 @@ static const TableLayout layouts[SPOOL_TABLE_COUNT] = {
     [SPOOL_BUFFERS] = {{"buffers", 6}, TRACE_NONE, 1U << 1 | 1U << 5},
     [SPOOL_BLOCKS] = {{"blocks", 7}, TRACE_TILES},
     [SPOOL_TILES] = {{"tiles", 11, add_to_tile}, TRACE_TILES},
-    [SPOOL_SITES] = {{"site_rows", 3}, TRACE_INSTRUCTIONS, 1U << 1 | 1U << 2},
+    [SPOOL_SITES] = {{"site_rows", 4}, TRACE_INSTRUCTIONS, 1U << 1 | 1U << 2},
     [SPOOL_INSTRUCTIONS] = {{"instruction_rows", 10}, TRACE_INSTRUCTIONS},
     [SPOOL_WAITS] = {{"wait_rows", 12}, TRACE_INSTRUCTIONS},
 };

@@ -14,6 +14,12 @@ int sql_bind(sqlite3_stmt *statement, int parameter, SqlValue value) {
     }
 }
 
+void sql_bind_name(sqlite3_stmt *statement, const char *name, int64_t value) {
+    int parameter = sqlite3_bind_parameter_index(statement, name);
+    if (parameter > 0)
+        sqlite3_bind_int64(statement, parameter, value);
+}
+
 sqlite3_stmt *sql_prepare(Store *store, const char *sql, SqlValues values, AivError *error) {
     sqlite3_stmt *statement = NULL;
     int code = sqlite3_prepare_v2(store->db, sql, -1, &statement, NULL);
@@ -27,15 +33,19 @@ sqlite3_stmt *sql_prepare(Store *store, const char *sql, SqlValues values, AivEr
     return NULL;
 }
 
-bool sql_each(Store *store, const char *sql, SqlValues values, SqlVisit *visit, void *context,
-              AivError *error) {
-    sqlite3_stmt *statement = sql_prepare(store, sql, values, error);
+bool sql_visit(Store *store, sqlite3_stmt *statement, SqlVisit *visit, void *context,
+               AivError *error) {
     bool ok = statement != NULL;
     for (int code; ok && (code = sqlite3_step(statement)) != SQLITE_DONE;)
         ok = code == SQLITE_ROW ? !visit || visit(context, statement, error)
                                 : store_fail(store, error);
     sqlite3_finalize(statement);
     return ok;
+}
+
+bool sql_each(Store *store, const char *sql, SqlValues values, SqlVisit *visit, void *context,
+              AivError *error) {
+    return sql_visit(store, sql_prepare(store, sql, values, error), visit, context, error);
 }
 
 bool sql_run(Store *store, const char *sql, SqlValues values, AivError *error) {

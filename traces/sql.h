@@ -63,8 +63,15 @@ bool sql_each(Store *store, const char *sql, SqlValues values, SqlVisit *visit, 
 /* A statement to step and finalize; NULL on failure. */
 sqlite3_stmt *sql_prepare(Store *store, const char *sql, SqlValues values, AivError *error);
 
+/* The same for a statement that is prepared and bound, or NULL after a failure. Finalizes it. */
+bool sql_visit(Store *store, sqlite3_stmt *statement, SqlVisit *visit, void *context,
+               AivError *error);
+
 /* Returns an SQLite result code. Text is copied. */
 int sql_bind(sqlite3_stmt *statement, int parameter, SqlValue value);
+
+/* Does nothing if the statement has no such parameter. */
+void sql_bind_name(sqlite3_stmt *statement, const char *name, int64_t value);
 
 /* "" for NULL. */
 const char *sql_column_text(sqlite3_stmt *row, int column);

@@ -193,6 +193,13 @@ bool store_check_writable(const char *path, AivError *error) {
     return ok;
 }
 
+bool store_check_output(const Store *store, const char *path, AivError *error) {
+    struct stat database, output;
+    bool same = stat(store->path, &database) == 0 && stat(path, &output) == 0 &&
+                database.st_dev == output.st_dev && database.st_ino == output.st_ino;
+    return !same || aiv_refuse(error, "--output %s would overwrite the database", path);
+}
+
 void store_close(Store *store) {
     if (!store)
         return;

@@ -33,6 +33,9 @@ Store *store_open(const char *path, StoreMode mode, AivError *error);
 /* Fails as opening to write would, but creates and changes nothing. Call it before simulating. */
 bool store_check_writable(const char *path, AivError *error);
 
+/* Refuses an output file that is the database itself. */
+bool store_check_output(const Store *store, const char *path, AivError *error);
+
 /* Takes NULL. A transaction that is still open is rolled back. */
 void store_close(Store *store);
 

@@ -2,10 +2,11 @@
 
 -- An instruction's name at a source line, spelled out once a run.
 CREATE TABLE site_rows (
-    run_id INTEGER NOT NULL,
-    id     INTEGER NOT NULL,
-    name   TEXT, -- NULL for the site of a wait
-    source TEXT,
+    run_id  INTEGER NOT NULL,
+    id      INTEGER NOT NULL,
+    name    TEXT, -- NULL for the site of a wait
+    source  TEXT,
+    is_sync INTEGER NOT NULL,
     PRIMARY KEY (run_id, id)
 ) WITHOUT ROWID;
 
@@ -57,7 +58,8 @@ SELECT i.run_id,
        i.bytes,                               -- to or from GM; for a tensor operation, into UB
        s.source,                              -- 'file:line'
        i.number,                              -- from 0 on each core, in program order
-       i.conflict_cycles                      -- of its length, lost to UB bank conflicts
+       i.conflict_cycles,                     -- of its length, lost to UB bank conflicts
+       s.is_sync                              -- 1 for a flag, a lock or a barrier, which is no work
 FROM instruction_rows i
 LEFT JOIN pipe_names p ON p.id = i.pipe
 LEFT JOIN site_rows s ON s.run_id = i.run_id AND s.id = i.site;

@@ -1,0 +1,83 @@
+-- The chain of work that sets the run's length, by source line. Its cycles add up to the run's.
+-- needs: instructions
+--
+-- The walk starts at the instruction that ends last, and asks of each what let it start:
+--   1. It waited: go to the work that it awaited, on whichever pipe or core.
+--   2. Its pipe was busy until then: go to the pipe's previous instruction.
+--   3. Neither, so it had only just been issued: go to the scalar pipe's last wait or instruction.
+-- With --core, it starts at that core's last instruction, and the rest of the run is `(completion)`.
+
+WITH RECURSIVE path (core, pipe, number, block, site, start_cycle, until_cycle, block_gap) AS (
+    SELECT * FROM (SELECT core, pipe, number, block, site, start_cycle, start_cycle + cycles, 0
+                   FROM instruction_rows
+                   WHERE run_id = :run AND (:core IS NULL OR core = :core)
+                   ORDER BY start_cycle + cycles DESC, core, number DESC
+                   LIMIT 1)
+    UNION ALL
+    SELECT next.core, next.pipe, next.number, next.block, next.site, next.start_cycle,
+           min(p.start_cycle, coalesce(waited.end_cycle, held.end_cycle,
+                                       next.start_cycle + next.cycles)),
+           iif(next.core = p.core AND next.block <> p.block,
+               (SELECT start_cycle FROM blocks WHERE run_id = :run AND block = p.block)
+               - (SELECT end_cycle FROM blocks WHERE run_id = :run AND block = next.block), 0)
+    FROM path p
+    LEFT JOIN wait_rows waited -- 1
+           ON (waited.run_id, waited.core, waited.pipe) = (:run, p.core, p.pipe)
+          AND waited.end_cycle = p.start_cycle AND waited.number = p.number
+          AND waited.awaited_number >= 0
+    LEFT JOIN instruction_rows busy -- 2
+           ON waited.core IS NULL AND (busy.run_id, busy.core, busy.pipe) = (:run, p.core, p.pipe)
+          AND busy.number = (SELECT max(number) FROM instruction_rows
+                             WHERE (run_id, core, pipe) = (:run, p.core, p.pipe)
+                               AND number < p.number)
+          AND busy.start_cycle + busy.cycles >= p.start_cycle
+    LEFT JOIN instruction_rows scalar -- 3
+           ON coalesce(waited.core, busy.core) IS NULL
+          AND (scalar.run_id, scalar.core, scalar.pipe) = (:run, p.core, 0)
+          AND scalar.number = (SELECT max(number) FROM instruction_rows
+                               WHERE (run_id, core, pipe) = (:run, p.core, 0) AND number < p.number)
+    LEFT JOIN wait_rows held -- 3, where the scalar pipe waited after that instruction
+           ON coalesce(waited.core, busy.core) IS NULL
+          AND (held.run_id, held.core, held.pipe) = (:run, p.core, 0)
+          AND held.end_cycle = (SELECT max(end_cycle) FROM wait_rows
+                                WHERE (run_id, core, pipe) = (:run, p.core, 0)
+                                  AND end_cycle <= p.start_cycle)
+          AND held.end_cycle > coalesce(scalar.start_cycle + scalar.cycles, -1)
+          AND held.awaited_number >= 0
+    CROSS JOIN instruction_rows next
+           ON next.run_id = :run
+          AND next.core = coalesce(waited.awaited_core, held.awaited_core, p.core)
+          AND next.pipe = coalesce(waited.awaited_pipe, held.awaited_pipe, busy.pipe, 0)
+          AND next.number = coalesce(waited.awaited_number, held.awaited_number, busy.number,
+                                     scalar.number)
+    -- Each step goes back in time or in program order, so the walk ends.
+    WHERE next.start_cycle < p.start_cycle OR (next.core = p.core AND next.number < p.number)),
+
+ends AS (
+    SELECT (SELECT end_cycle FROM runs WHERE id = :run) AS run_cycles,
+           max(until_cycle) AS last_cycle,
+           (SELECT coalesce(b.start_cycle, p.start_cycle)
+            FROM path p LEFT JOIN blocks b ON b.run_id = :run AND b.block = p.block
+            ORDER BY p.start_cycle LIMIT 1) AS first_cycle,
+           sum(block_gap) AS gap_cycles,
+           sum(max(until_cycle - start_cycle, 0)) AS work_cycles
+    FROM path),
+
+parts (pipe, name, source, instructions, cycles) AS (
+    SELECT n.name, s.name, s.source, count(*), sum(until_cycle - start_cycle)
+    FROM path
+    JOIN pipe_names n ON n.id = pipe
+    JOIN site_rows s ON s.run_id = :run AND s.id = site
+    WHERE until_cycle > start_cycle
+    GROUP BY 1, 2, 3
+    UNION ALL SELECT NULL, '(launch)', NULL, NULL, first_cycle FROM ends
+    UNION ALL SELECT NULL, '(between blocks)', NULL, NULL, gap_cycles FROM ends
+    UNION ALL SELECT NULL, '(completion)', NULL, NULL, run_cycles - last_cycle FROM ends
+    UNION ALL SELECT 'S', '(issuing)', NULL, NULL,
+                     last_cycle - first_cycle - gap_cycles - work_cycles FROM ends)
+
+SELECT pipe, name, source, instructions, cycles,
+       round(100.0 * cycles / run_cycles, 1) AS share_pct
+FROM parts, ends
+WHERE cycles <> 0
+ORDER BY cycles DESC, source;

@@ -1,0 +1,7 @@
+-- A run's faults, errors first.
+
+SELECT severity, kind, code, core, block, tile, pipe, cycle, address, source, related_source, count,
+       message
+FROM faults
+WHERE run_id = :run AND (:core IS NULL OR core = :core)
+ORDER BY position;

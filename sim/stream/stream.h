@@ -31,7 +31,7 @@ bool stream_load_chip(const Stream *stream, Chip *chip, AivError *error);
  * the caller may change blocks, warm_l2, masked_simt_stores and release_reserves. */
 Launch *stream_launch(Stream *stream, const Chip *chip);
 
-/* Gives the seeded tensors other data: the first takes `seed`, the next `seed` + 1, and so on. */
+/* Gives each seeded tensor other data: that of `seed` plus the tensor's index. */
 void stream_reseed(Stream *stream, uint64_t seed);
 
 /* Replaces what an input holds; a NULL name means the first input. The contents are borrowed for

@@ -1,0 +1,187 @@
+#include "sim/stream/operands.h"
+
+#include <string.h>
+
+#include "sim/data/dtype.h"
+#include "sim/vector/layout.h"
+#include "sim/vf/vf.h"
+
+#define IN(form) (1U << FORM_##form)
+#define AT(member) offsetof(Statement, in.member)
+
+enum {
+    ACCESS = IN(LOAD) | IN(STORE),
+    VECTOR = IN(COUNT) - IN(FILL),
+    COMPARES = IN(COMPARE) | IN(COMPARE_SCALAR),
+    SELECTS = IN(SELECT) | IN(SELECT_SCALAR),
+    WITH_A = VECTOR - IN(FILL),
+    WITH_B = IN(BINARY) | IN(COMPARE) | IN(SELECT),
+    WITH_VALUE = IN(FILL) | IN(WITH_SCALAR) | IN(COMPARE_SCALAR) | IN(SELECT_SCALAR)
+};
+
+/* Each list is in the order of its enumeration. */
+static const char *const pipes[] = {"s", "v", "mte2", "mte3", "all", NULL};
+static const char *const l2_modes[] = {"normal", "bypass", NULL};
+static const char *const comparisons[] = {"eq", "ne", "lt", "le", "gt", "ge", NULL};
+static const char *const roundings[] = {"rint", "floor", "ceil", "round", "trunc", "odd", NULL};
+
+// clang-format off
+const Operand operand_table[] = {
+    {"dtype", VECTOR, KIND_DTYPE, NEED_OPTIONAL, AT(dtype), "The type of `dst`, or in a comparison of `a`. Default float32"},
+    {"dtype", ACCESS, KIND_DTYPE, NEED_OPTIONAL, AT(dtype), "Default: the tensor's type, or float32 in UB"},
+    {"dtype", IN(CALL), KIND_DTYPE, NEED_OPTIONAL, AT(dtype), "The type that `T` stands for. Default float32"},
+
+    {"ub", IN(COPY), KIND_UB, NEED_REQUIRED, AT(copy.ub), "The first burst in UB"},
+    {"gm", IN(COPY), KIND_GM, NEED_REQUIRED, AT(copy.gm), "The first burst in GM"},
+    {"bytes", IN(COPY), KIND_INTEGER, NEED_REQUIRED, AT(copy.bytes), "The length of a burst"},
+    {"bursts", IN(COPY), KIND_INTEGER, NEED_OPTIONAL, AT(copy.bursts), "Default 1"},
+    {"gm_gap", IN(COPY), KIND_INTEGER, NEED_OPTIONAL, AT(copy.gm_gap), "Bytes from the end of one burst to the start of the next"},
+    {"ub_gap", IN(COPY), KIND_INTEGER, NEED_OPTIONAL, AT(copy.ub_gap), "The same in UB, from the end of a burst's last 32-byte block"},
+    {"dtype", IN(COPY), KIND_DTYPE, NEED_OPTIONAL, AT(dtype), "The type of the padding. Default: the tensor's, or uint8 if a length is not whole elements of that"},
+    {"pad_left", IN(COPY), KIND_INTEGER, NEED_OPTIONAL, AT(copy.pad_left), "Bytes of padding before each burst that comes in"},
+    {"pad_right", IN(COPY), KIND_INTEGER, NEED_OPTIONAL, AT(copy.pad_right), "Bytes of padding after it"},
+    {"pad_value", IN(COPY), KIND_ELEMENT, NEED_OPTIONAL, AT(copy.pad_value), "What the padding holds", AT(copy.pad)},
+    {"l2", IN(COPY), KIND_CHOICE, NEED_OPTIONAL, AT(copy.bypass_l2), "Whether the data takes a place in L2", 0, l2_modes},
+    {"compact", IN(COPY), KIND_SWITCH, NEED_OPTIONAL, AT(copy.compact), "950: the bursts lie end to end in UB"},
+    {"tiling", IN(COPY), KIND_SWITCH, NEED_OPTIONAL, AT(copy.tiling), "Part of the tiling-data load, which may use the reserve"},
+
+    {"from", IN(FLAG), KIND_CHOICE, NEED_POSITIONAL, AT(sync.from), "The pipe that sets", 0, pipes},
+    {"to", IN(FLAG), KIND_CHOICE, NEED_POSITIONAL, AT(sync.to), "The pipe that waits", 0, pipes},
+    {"pipe", IN(LOCK) | IN(BARRIER), KIND_CHOICE, NEED_POSITIONAL, AT(sync.on), "The pipe that executes it", 0, pipes},
+    {"id", IN(FLAG), KIND_INTEGER, NEED_POSITIONAL, AT(sync.id), "Each pair of pipes has flags 0 to 7"},
+    {"id", IN(LOCK), KIND_INTEGER, NEED_POSITIONAL, AT(sync.id), "A core has locks 0 to 31"},
+    {"no_wait", IN(LOCK), KIND_SWITCH, NEED_OPTIONAL, AT(sync.no_wait), "Mode 1, in which `get_buf` does not block"},
+
+    {"ub", ACCESS, KIND_UB, NEED_FIRST_WAY, AT(access.ub), "The element, if it is in UB"},
+    {"gm", ACCESS, KIND_GM, NEED_SECOND_WAY, AT(access.gm), "The element, if it is in GM", AT(access.in_gm)},
+    {"gm", IN(LINE), KIND_GM, NEED_OPTIONAL, AT(access.gm), "An address in the line. Without it, `flush` takes the whole cache", AT(access.in_gm)},
+    {"count", IN(LOAD), KIND_INTEGER, NEED_OPTIONAL, AT(access.count), "Consecutive elements. Default 1"},
+    {"expect", IN(LOAD), KIND_ELEMENT, NEED_OPTIONAL, AT(access.value), "What the recorded kernel loaded. Any other value refuses the run", AT(access.expected)},
+    {"value", IN(STORE), KIND_ELEMENT, NEED_REQUIRED, AT(access.value), "What is stored"},
+    {"tiling", ACCESS | IN(LINE), KIND_SWITCH, NEED_OPTIONAL, AT(access.tiling), "Part of the tiling-data load"},
+
+    {"ops", IN(WORK), KIND_INTEGER, NEED_OPTIONAL, AT(scalar.ops), "Simple operations"},
+    {"divides", IN(WORK), KIND_INTEGER, NEED_OPTIONAL, AT(scalar.divides), "64-bit divisions"},
+
+    {"start", IN(BUFFER), KIND_INTEGER, NEED_POSITIONAL, AT(buffer.start), "Its first byte in UB"},
+    {"bytes", IN(BUFFER), KIND_INTEGER, NEED_POSITIONAL, AT(buffer.bytes), "Its length"},
+    {"label", IN(BUFFER), KIND_TEXT, NEED_OPTIONAL, AT(buffer.name), "What faults and traces call it, if not its name"},
+
+    {"kind", IN(MISUSE), KIND_FAULT, NEED_POSITIONAL, AT(misuse.kind), "The kind of fault"},
+    {"message", IN(MISUSE), KIND_TEXT, NEED_REQUIRED, AT(misuse.message), "What the fault says"},
+    {"stops", IN(MISUSE), KIND_SWITCH, NEED_OPTIONAL, AT(misuse.stops), "The core goes no further"},
+
+    {"threads", IN(CALL), KIND_INTEGER, NEED_OPTIONAL, AT(call.threads), "How many threads run it. A SIMT function needs this"},
+
+    {"from", IN(CAST), KIND_DTYPE, NEED_REQUIRED, AT(vector.from), "The type of `a`"},
+    {"round", IN(CAST), KIND_CHOICE, NEED_OPTIONAL, AT(vector.round), "Default `rint`, to the nearest with ties to even", 0, roundings},
+    {"dst", VECTOR, KIND_UB, NEED_REQUIRED, AT(vector.dst.at), "The result"},
+    {"choice", SELECTS, KIND_UB, NEED_REQUIRED, AT(vector.choice), "A bit for each element, as a comparison writes them"},
+    {"a", WITH_A, KIND_UB, NEED_REQUIRED, AT(vector.a.at), "The first source"},
+    {"compare", COMPARES, KIND_CHOICE, NEED_REQUIRED, AT(vector.compare), "How `a` is compared", 0, comparisons},
+    {"b", WITH_B, KIND_UB, NEED_REQUIRED, AT(vector.b.at), "The second source"},
+    {"value", WITH_VALUE, KIND_ELEMENT, NEED_REQUIRED, AT(vector.value), "The scalar source"},
+    {"count", VECTOR, KIND_INTEGER, NEED_FIRST_WAY, AT(vector.count), "Elements in all"},
+    {"repeats", VECTOR, KIND_INTEGER, NEED_SECOND_WAY, AT(vector.repeats), "Repeats, each of 256 bytes of the widest type"},
+    {"mask", VECTOR, KIND_MASK, NEED_WITH_SECOND_WAY, AT(vector.mask), "The active lanes of each repeat: the first N, or `bits(0x...)` with lane 0 lowest. Default all"},
+    {"dst_block_stride", VECTOR - COMPARES - IN(REDUCE), KIND_STRIDE, NEED_OPTIONAL, AT(vector.dst.block_stride), "Bytes from one 32-byte block's start to the next. Default 32"},
+    {"dst_repeat_stride", VECTOR - COMPARES, KIND_STRIDE, NEED_OPTIONAL, AT(vector.dst.repeat_stride), "Bytes from one repeat's start to the next. Default contiguous"},
+    {"a_block_stride", WITH_A - IN(BROADCAST), KIND_STRIDE, NEED_OPTIONAL, AT(vector.a.block_stride), "As for `dst`"},
+    {"a_repeat_stride", WITH_A - IN(BROADCAST), KIND_STRIDE, NEED_OPTIONAL, AT(vector.a.repeat_stride), "As for `dst`"},
+    {"b_block_stride", WITH_B, KIND_STRIDE, NEED_OPTIONAL, AT(vector.b.block_stride), "As for `dst`"},
+    {"b_repeat_stride", WITH_B, KIND_STRIDE, NEED_OPTIONAL, AT(vector.b.repeat_stride), "As for `dst`"},
+    {0}};
+// clang-format on
+
+static void add_parameters(const VfSignature *signature, Operands *operands) {
+    static const OperandKind kinds[] = {[VF_INTEGER] = KIND_INTEGER,
+                                        [VF_REAL] = KIND_REAL,
+                                        [VF_UB_POINTER] = KIND_UB_POINTER,
+                                        [VF_GM_POINTER] = KIND_GM_POINTER};
+    for (int i = 0; i < signature->parameter_count; i++)
+        operands->items[operands->count++] = (Operand){
+            .name = signature->parameters[i].name,
+            .kind = kinds[signature->parameters[i].kind],
+            .need = NEED_REQUIRED,
+            .offset = (uint16_t)(offsetof(Statement, arguments) + i * sizeof(CallArgument))};
+}
+
+void operands_of(const Instruction *in, Operands *operands) {
+    operands->count = 0;
+    for (const Operand *operand = operand_table; operand->name; operand++)
+        if (operand->forms >> instruction_info(in)->form & 1)
+            operands->items[operands->count++] = *operand;
+    if (in->opcode == OP_CALL && in->call.program)
+        add_parameters(vf_signature(in->call.program), operands);
+}
+
+void operands_set_defaults(Instruction *in) {
+    Form form = instruction_info(in)->form;
+    if (form == FORM_COPY)
+        in->copy.bursts = 1;
+    if (form == FORM_LOAD || form == FORM_STORE)
+        in->access = (AccessOperands){.ub.buffer = NO_BUFFER, .count = 1};
+    if (!instruction_is_vector(in))
+        return;
+    in->vector.dst = vector_default_strides(in, ROLE_DST);
+    in->vector.a = vector_default_strides(in, ROLE_A);
+    in->vector.b = vector_default_strides(in, ROLE_B);
+    vector_lane_mask(in, vector_lanes(in), in->vector.mask);
+    /* A line gives one of these. With both so, count=-1 faults as any negative count does. */
+    in->vector.count = in->vector.repeats = BY_REPEATS;
+}
+
+static bool differs(const Operand *operand, const Statement *a, const Statement *b) {
+    static const uint8_t sizes[] = {
+        [KIND_CHOICE] = 1, [KIND_SWITCH] = 1,  [KIND_TEXT] = sizeof(char *),
+        [KIND_STRIDE] = 4, [KIND_INTEGER] = 8, [KIND_MASK] = 16};
+    return memcmp(operand_field(a, operand->offset), operand_field(b, operand->offset),
+                  sizes[operand->kind]) != 0;
+}
+
+bool operand_is_written(const Operand *operand, const Statement *statement,
+                        const Statement *defaults) {
+    const Instruction *in = &statement->in;
+    if (operand->given_offset)
+        return *(const bool *)operand_field(statement, operand->given_offset);
+    if (operand->need == NEED_OPTIONAL)
+        return operand->kind == KIND_DTYPE || differs(operand, statement, defaults);
+    if (operand->need == NEED_REQUIRED || operand->need == NEED_POSITIONAL)
+        return true;
+    bool second_way = instruction_is_vector(in) ? in->vector.count == BY_REPEATS : in->access.in_gm;
+    if (operand->need == NEED_WITH_SECOND_WAY)
+        return second_way && differs(operand, statement, defaults);
+    return second_way == (operand->need == NEED_SECOND_WAY);
+}
+
+AivDtype operand_value_dtype(OperandKind kind, const Instruction *in) {
+    if (kind == KIND_REAL)
+        return AIV_FLOAT64;
+    /* These are only ever moved, so their values are written as plain bits. */
+    switch (in->dtype) {
+    case AIV_BOOL: return AIV_UINT8;
+    case AIV_COMPLEX32: return AIV_UINT32;
+    case AIV_COMPLEX64:
+    case AIV_COMPLEX128: return AIV_UINT64;
+    default: return in->dtype;
+    }
+}
+
+void operand_store(Statement *statement, OperandKind kind, size_t offset, int64_t value,
+                   int32_t region) {
+    void *field = operand_field(statement, offset);
+    switch (kind) {
+    case KIND_STRIDE: *(int32_t *)field = ub_address(value, NO_BUFFER).address; break;
+    case KIND_ELEMENT:
+    case KIND_REAL:
+        *(uint64_t *)field =
+            dtype_bits_from_int64(operand_value_dtype(kind, &statement->in), value);
+        break;
+    case KIND_MASK: vector_lane_mask(&statement->in, value, field); break;
+    case KIND_UB: *(UbAddress *)field = ub_address(value, region); break;
+    case KIND_GM: *(GmAddress *)field = (GmAddress){value, region}; break;
+    case KIND_UB_POINTER:
+    case KIND_GM_POINTER: *(CallArgument *)field = (CallArgument){(uint64_t)value, region}; break;
+    default: *(int64_t *)field = value;
+    }
+}

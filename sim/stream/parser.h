@@ -1,0 +1,82 @@
+/* What the parts of the stream parser share. Each parse_ function takes the reader's current line.
+ */
+#pragma once
+
+#include "sim/stream/script.h"
+
+/* It is compiled for each type that a call gives it. */
+typedef struct Function {
+    char name[MAX_NAME_BYTES];
+    const char *text;
+    const char *place; /* of the text in the stream's */
+    AivSite site;
+    const struct VfProgram *programs[AIV_DTYPE_COUNT];
+    bool called;
+} Function;
+
+typedef struct Parser {
+    Reader reader;
+    Stream *stream;
+    AivError *error;
+
+    Scope scope;
+    size_t loop_steps[MAX_VARIABLES]; /* of the loops that are open, by their variables */
+    const char *loop_places[MAX_VARIABLES];
+    Section section; /* the one that is open */
+    int block_ranges;
+    int64_t highest_block;
+    const char *highest_block_place; /* NULL while no line has named a block */
+
+    uint32_t settings_given; /* a bit for each, by its row in the table of directives */
+    bool blocks_given;
+    char tensor_names[MAX_GM_TENSORS][MAX_NAME_BYTES];
+    ARRAY(uint8_t) data;    /* of the last tensor, so far */
+    const char *data_place; /* where that began; NULL if it has none */
+    ARRAY(Function) functions;
+} Parser;
+
+/* Fills in a stream that has only its path. */
+bool parse_stream(Stream *stream, const char *text, size_t bytes, AivError *error);
+
+bool parse_instruction(Parser *parser, Opcode opcode);
+bool parse_tensor(Parser *parser);
+bool parse_data(Parser *parser);
+bool parse_function(Parser *parser); /* the line is not split */
+
+/* Refuses a tensor whose `data` has stopped short. */
+bool parser_finish_data(Parser *parser);
+
+/* Refuses a function that nothing calls, if it has a mistake or the name of another. */
+bool parser_check_functions(Parser *parser);
+
+/* The function that `name` names, for a T; or NULL, with the error set. */
+const struct VfProgram *parser_find_program(Parser *parser, const char *name, AivDtype dtype);
+
+/* Reads an operand of any kind from KIND_INTEGER on. What is not known yet becomes a patch. */
+bool parse_value(Parser *parser, const Operand *operand, const char *text, Statement *statement);
+
+/* Reads the name on a `buffer` line, and gives its index in the stream's. */
+bool parse_buffer_name(Parser *parser, const char *text, int32_t *index);
+
+/* The index of the buffer name or the tensor that `length` bytes name, or -1. */
+int parser_find_buffer(const Parser *parser, const char *name, size_t length);
+int parser_find_tensor(const Parser *parser, const char *name, size_t length);
+
+/* Refuses a name that is not an identifier, with or without an index, or that is too long. */
+bool parser_check_name(const Parser *parser, const char *name);
+
+/* Appends a step with the site of the current line. NULL, with the error set, on failure. */
+Step *parser_add_step(Parser *parser, StepKind kind);
+
+/* Gives the stream `memory`, which may be NULL, to free. Returns it; or NULL, with the error set.
+ */
+void *parser_keep(Parser *parser, void *memory);
+
+/* A file's path as seen from the stream's folder, kept by the stream; or NULL, with the error set.
+ */
+const char *parser_path(Parser *parser, const char *path);
+
+/* Puts the place of `at` on the error that another module has just left. */
+static inline bool parser_locate(const Parser *parser, const char *at) {
+    return reader_locate(&parser->reader, reader_place(&parser->reader, at));
+}

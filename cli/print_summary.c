@@ -10,7 +10,7 @@
 #include "sim/base/text.h"
 #include "sim/data/shape.h"
 
-enum { LABEL_COLUMNS = 13, MAX_TENSORS_SHOWN = 4, MAX_FIELDS_SHOWN = 20 };
+enum { LABEL_COLUMNS = 14, TIMELINE_COLUMNS = 64, MAX_TENSORS_SHOWN = 4, MAX_FIELDS_SHOWN = 20 };
 
 typedef struct Line {
     char text[2048];
@@ -83,32 +83,34 @@ static void print_time(const Result *result) {
                result->setup.chip.clock_mhz, counted(totals->instructions, "instruction").text);
 }
 
-static void print_checks(const Result *result) {
-    static const struct {
-        const char *word;
-        Style style;
-    } verdicts[] = {[AIV_RIGHT] = {"verified", GREEN},
-                    [AIV_WRONG] = {"WRONG", RED},
-                    [AIV_UNCHECKED] = {"not verified", YELLOW}};
+static void print_output(const Result *result) {
     print_label("Output");
-    printf("%s%s%s%s%s\n", style(verdicts[result->verdict].style), verdicts[result->verdict].word,
-           style(PLAIN), result->verdict == AIV_RIGHT ? " against the reference" : ": ",
-           result->verdict_reason);
+    if (result->verdict == AIV_RIGHT) {
+        printf("%sverified%s against the reference\n", style(GREEN), style(PLAIN));
+    } else if (result->verdict == AIV_WRONG) {
+        printf("%sWRONG%s\n", style(RED), style(PLAIN));
+        print_row("", result->verdict_reason);
+    } else {
+        printf("%snot verified%s: %s\n", style(YELLOW), style(PLAIN), result->verdict_reason);
+    }
     for (int i = 0; i < AIV_MAX_TENSORS; i++)
         if (result->request.output_paths[i])
             printf("%*s%s %s to %s\n", LABEL_COLUMNS, "", result->request.target->outputs[i],
                    result->outputs_written ? "written" : "NOT written",
                    result->request.output_paths[i]);
-    int64_t errors = outcome_fault_count(&result->outcome, SEVERITY_ERROR);
-    int64_t warnings = outcome_fault_count(&result->outcome, SEVERITY_WARNING);
-    Line line = {0};
-    if (errors + warnings == 0)
-        add(&line, "none");
-    else
-        add(&line, "%s, %s", counted(errors, "error").text, counted(warnings, "warning").text);
-    if (result->outcome.totals.sampled)
-        add(&line, ", but vector functions were checked on a sample only");
-    print_row("Faults", line.text);
+}
+
+static void print_fault_counts(const Outcome *outcome) {
+    int64_t errors = outcome_fault_count(outcome, SEVERITY_ERROR);
+    int64_t warnings = outcome_fault_count(outcome, SEVERITY_WARNING);
+    print_label("Faults");
+    if (errors > 0)
+        printf("%s%s%s%s", style(RED), counted(errors, "error").text, style(PLAIN),
+               warnings > 0 ? ", " : "");
+    if (warnings > 0)
+        printf("%s%s%s", style(YELLOW), counted(warnings, "warning").text, style(PLAIN));
+    printf("%s%s\n", errors + warnings == 0 ? "none" : "",
+           outcome->totals.sampled ? " (vector functions were checked on a sample only)" : "");
 }
 
 static void add_value(Line *line, const NamedValue *named) {
@@ -137,9 +139,9 @@ static void print_tiling(const Result *result) {
     add(&line, "%s", counted(result->setup.blocks, "block").text);
     if (result->outcome.totals.finished && result->outcome.totals.tiles > 0)
         add(&line, ", %s in all", counted(result->outcome.totals.tiles, "tile").text);
-    if (result->request.target->op)
+    if (result->setup.key != 0)
         add(&line, ", key %" PRId64, result->setup.key);
-    print_row("Tiling", line.text);
+    print_row(result->request.target->op ? "Tiling" : "Launch", line.text);
     for (size_t i = 0; i < result->tiling.count && i < MAX_FIELDS_SHOWN; i++)
         add_value(&fields, &result->tiling.items[i]);
     if (result->tiling.count > MAX_FIELDS_SHOWN)
@@ -152,8 +154,9 @@ static void print_tiling(const Result *result) {
 static void print_cores(const Result *result, const Verdict *verdict) {
     int64_t cores = result->setup.chip.cores, launched = (int64_t)result->outcome.cores.count;
     Line line = {0};
-    add(&line, "%" PRId64 " of %" PRId64 " at work, %" PRId64 " idle", verdict->working_cores,
-        cores, cores - verdict->working_cores);
+    add(&line, "%" PRId64 " of %" PRId64 " at work", verdict->working_cores, cores);
+    if (verdict->working_cores < cores)
+        add(&line, ", %" PRId64 " idle", cores - verdict->working_cores);
     if (launched > verdict->working_cores)
         add(&line, " (%" PRId64 " of them launched with nothing to do)",
             launched - verdict->working_cores);
@@ -173,41 +176,44 @@ static void print_ub(const Totals *totals) {
     print_row("UB", line.text);
 }
 
-static void add_rate(Line *line, double gbps, double peak_gbps, const char *whose) {
-    add(line, "%.*f GB/s, %.0f%% of %s %.0f", gbps < 10 ? 2 : 0, gbps, 100 * gbps / peak_gbps,
-        whose, peak_gbps);
+static void add_rate(Line *line, const char *memory, double gbps, double peak_gbps) {
+    add(line, "%-3s %.*f GB/s of %.0f (%.0f%%)", memory, gbps < 10 ? 2 : 0, gbps, peak_gbps,
+        100 * gbps / peak_gbps);
 }
 
 static void print_bandwidth(const Result *result, const Verdict *verdict) {
     const MemoryTotals *memory = &result->outcome.totals.memory;
     const Chip *chip = &result->setup.chip;
     Line cores = {0}, hbm = {0};
-    add_rate(&cores, verdict->gm_gbps, chip->l2_gbps, "L2's");
-    add(&cores, ": the cores read %s and wrote %s", text_bytes(memory->read_bytes).text,
+    add_rate(&cores, "L2", verdict->gm_gbps, chip->l2_gbps);
+    add(&cores, "; the cores read %s and wrote %s", text_bytes(memory->read_bytes).text,
         text_bytes(memory->write_bytes).text);
     print_row("Bandwidth", cores.text);
-    add_rate(&hbm, verdict->hbm_gbps, chip_hbm_gbps(chip), "HBM's");
+    add_rate(&hbm, "HBM", verdict->hbm_gbps, chip_hbm_gbps(chip));
     if (verdict->dirty_bytes > 0)
-        add(&hbm, ": %s of the writes stayed in L2", text_bytes(verdict->dirty_bytes).text);
+        add(&hbm, "; %s of the writes stayed in L2", text_bytes(verdict->dirty_bytes).text);
     print_row("", hbm.text);
 }
 
-/* A full bar means that the pipe was busy on every working core for all of that slot. */
-static void print_timeline(const Result *result, const Verdict *verdict) {
+/* A full bar means that the pipe was busy on every working core for all of that time. */
+static const char *timeline_bar(const Totals *totals, int64_t cores, AivPipe pipe, int column) {
     static const char *const bars[] = {"·", "▁", "▂", "▃", "▄", "▅", "▆", "▇", "█"};
-    const Totals *totals = &result->outcome.totals;
-    const Timeline *timeline = &totals->timeline;
-    int slots = aiv_min(aiv_ceil_div(totals->cycles, timeline->slot_cycles), TIMELINE_SLOTS);
-    int64_t full = timeline->slot_cycles * aiv_max(verdict->working_cores, 1);
-    printf("\n  %sPipe  Busy  0%*.2f us%s\n", style(DIM), slots - 4, result_microseconds(result),
-           style(PLAIN));
-    for (int pipe = 0; pipe < PIPE_COUNT; pipe++) {
+    int64_t slot_cycles = totals->timeline.slot_cycles;
+    double middle = (column + 0.5) / TIMELINE_COLUMNS * (double)totals->cycles;
+    int64_t slot = aiv_min((int64_t)middle / slot_cycles, TIMELINE_SLOTS - 1);
+    int64_t full = aiv_min(slot_cycles, totals->cycles - slot * slot_cycles) * cores;
+    return bars[aiv_min(aiv_ceil_div(8 * totals->timeline.busy_cycles[pipe][slot], full), 8)];
+}
+
+static void print_timeline(const Result *result, const Verdict *verdict) {
+    int64_t cores = aiv_max(verdict->working_cores, 1);
+    printf("\n  %sPipe  Busy  0%*.2f us%s\n", style(DIM), TIMELINE_COLUMNS - 4,
+           result_microseconds(result), style(PLAIN));
+    for (AivPipe pipe = AIV_S; pipe < AIV_ALL; pipe++) {
         printf("  %-4s  %3.0f%%  %s", pipe_name(pipe), 100 * verdict->pipe_shares[pipe],
                style(CYAN));
-        for (int slot = 0; slot < slots; slot++) {
-            int64_t eighths = aiv_ceil_div(8 * timeline->busy_cycles[pipe][slot], full);
-            fputs(bars[aiv_min(eighths, 8)], stdout);
-        }
+        for (int column = 0; column < TIMELINE_COLUMNS; column++)
+            fputs(timeline_bar(&result->outcome.totals, cores, pipe, column), stdout);
         printf("%s\n", style(PLAIN));
     }
 }
@@ -224,11 +230,11 @@ static void print_next_step(const char *command, const char *database, int64_t r
 static void print_next_steps(const Result *result, const char *database, int64_t run_id) {
     print_label("Stored");
     printf("as run %" PRId64 " in %s. To look closer:\n", run_id, database);
-    print_next_step("report --output report.html", database, run_id);
     if (result->outcome.faults.count > 0)
         print_next_step("query faults", database, run_id);
-    else if (result->request.trace == TRACE_INSTRUCTIONS)
+    if (result->outcome.totals.finished && result->request.trace == TRACE_INSTRUCTIONS)
         print_next_step("query stalls", database, run_id);
+    print_next_step("report --output report.html", database, run_id);
 }
 
 void print_summary(const Result *result, const char *database, int64_t run_id) {
@@ -236,7 +242,8 @@ void print_summary(const Result *result, const char *database, int64_t run_id) {
     Verdict verdict = verdict_of(result);
     print_title(result);
     print_time(result);
-    print_checks(result);
+    print_output(result);
+    print_fault_counts(outcome);
     if (verdict.bottleneck != BOTTLENECK_NONE) {
         print_row("Bottleneck", verdict.sentence);
         print_row("", verdict.advice);

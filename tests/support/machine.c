@@ -105,6 +105,14 @@ AivVerdict trial_verify(Trial *trial) {
     return job_verify(trial->job, &trial->outcome, NULL, &trial->error);
 }
 
+const InstructionRecord *trial_instruction(const Trial *trial, Opcode opcode, int index) {
+    for (size_t i = 0; i < trial->instructions.count; i++)
+        if (trial->instructions.items[i].opcode == opcode && index-- == 0)
+            return &trial->instructions.items[i];
+    require(false, &(AivError){.message = "the trace has no such instruction"});
+    return NULL;
+}
+
 const Fault *trial_find_fault(const Trial *trial, FaultKind kind) {
     for (size_t i = 0; i < trial->outcome.faults.count; i++)
         if (trial->outcome.faults.items[i].kind == kind)

@@ -52,6 +52,9 @@ void trial_run_operator(Trial *trial);
 
 AivVerdict trial_verify(Trial *trial);
 
+/* The record of an instruction of this kind, counted from 0 in the order that they were sent. */
+const InstructionRecord *trial_instruction(const Trial *trial, Opcode opcode, int index);
+
 /* The first fault of a kind; or NULL. */
 const Fault *trial_find_fault(const Trial *trial, FaultKind kind);
 

@@ -1,0 +1,389 @@
+/* What orders work: events, flags, locks, barriers and SyncAll, and the faults of getting it wrong.
+ */
+#include <stdlib.h>
+
+#include "sim/check/runs.h"
+#include "sim/core/engine.h"
+#include "tests/support/machine.h"
+
+enum { COUNT = 256 };
+
+static AivTensor ub(int64_t address) {
+    return aiv_local(AIV_FLOAT32, address);
+}
+
+static void load(AivKernel *k, int64_t address) {
+    aiv_data_copy(k, ub(address), aiv_global(k, "x"), .count = COUNT);
+}
+
+static void store(AivKernel *k, int64_t first, int64_t address) {
+    aiv_data_copy(k, aiv_at(aiv_global(k, "y"), first), ub(address), .count = COUNT);
+}
+
+static Trial *prepare(const char *chip) {
+    Trial *trial = trial_new(chip);
+    trial->keep_records = true;
+    trial_add_tensor(trial, "x", TENSOR_INPUT, AIV_FLOAT32, COUNT, NULL);
+    trial_add_tensor(trial, "y", TENSOR_OUTPUT, AIV_FLOAT32, 128 * COUNT, NULL);
+    return trial;
+}
+
+static Trial *run(const char *chip, void (*kernel)(AivKernel *), int64_t blocks) {
+    Trial *trial = prepare(chip);
+    trial_run_kernel(trial, kernel, blocks);
+    return trial;
+}
+
+static void expect(const char *chip, void (*kernel)(AivKernel *), int64_t blocks, FaultKind kind,
+                   Severity severity, const char *words) {
+    Trial *trial = run(chip, kernel, blocks);
+    assert_contains(assert_fault(trial, kind, severity)->message, words);
+    trial_free(trial);
+}
+
+static void expect_clean(const char *chip, void (*kernel)(AivKernel *), int64_t blocks) {
+    Trial *trial = run(chip, kernel, blocks);
+    assert_no_fault(trial);
+    trial_free(trial);
+}
+
+static void events_come_by_time_and_then_by_source(void **state) {
+    enum { SOURCES = 200 };
+    Engine *engine = calloc(1, sizeof *engine);
+    int64_t due[SOURCES];
+    uint64_t seed = 1;
+    for (int source = 0; source < SOURCES; source++)
+        engine_schedule(engine, (Event){due[source] = random_between(&seed, 0, 50), source});
+    for (int round = 0; round < 5000; round++) {
+        int first = 0;
+        for (int source = 1; source < SOURCES; source++)
+            first = due[source] < due[first] ? source : first;
+        Event event = engine_next(engine);
+        assert_int_equal(event.source, first);
+        assert_int_equal(event.cycle, due[first]);
+        engine_schedule(engine, (Event){due[first] += random_between(&seed, 0, 50), first});
+    }
+    free(engine);
+}
+
+static void an_interval_map_keeps_each_bytes_stamp(void **state) {
+    enum { BYTES = 400 };
+    for (uint64_t round = 0; round < 200; round++) {
+        uint64_t seed = round << 32;
+        int64_t stamps[BYTES] = {0}, start = 0, bytes = 4, stamp = 0;
+        RunMap map = {0};
+        for (int put = 0; put < 100; put++) {
+            start += bytes; /* mostly as a loop goes, which is what gets joined */
+            if (start + bytes > BYTES || random_between(&seed, 0, 5) == 0) {
+                bytes = random_between(&seed, 1, 20);
+                start = random_between(&seed, 0, BYTES - bytes);
+            }
+            stamp += random_between(&seed, 0, 6) ? 3 : random_between(&seed, put == 0, 2);
+            Run run = run_of(start, bytes, stamp);
+            assert_true(runs_put(&map, &run));
+            for (int64_t at = start; at < start + bytes; at++)
+                stamps[at] = stamp;
+        }
+        for (int64_t at = 0; at < BYTES; at++) {
+            size_t i = runs_find(&map, at);
+            bool held = i < map.count && map.items[i].start <= at;
+            assert_int_equal(held ? run_stamp_at(&map.items[i], at) : 0, stamps[at]);
+        }
+        free(map.items);
+    }
+}
+
+static void a_loop_makes_one_interval(void **state) {
+    RunMap map = {0};
+    for (int64_t pass = 0; pass < 1000; pass++) {
+        Run run = run_of(pass * 64, 64, pass * 7);
+        assert_true(runs_put(&map, &run));
+    }
+    assert_int_equal(map.count, 1);
+    free(map.items);
+}
+
+static void through_a_flag(AivKernel *k) {
+    load(k, 0);
+    aiv_sync_pipes(k, AIV_MTE2, AIV_MTE3);
+    store(k, 0, 0);
+}
+
+static void through_a_lock(AivKernel *k) {
+    aiv_lock(k, AIV_MTE2, 3);
+    load(k, 0);
+    aiv_unlock(k, AIV_MTE2, 3);
+    aiv_lock(k, AIV_MTE3, 3);
+    store(k, 0, 0);
+    aiv_unlock(k, AIV_MTE3, 3);
+}
+
+static void a_consumer_starts_one_signal_after_its_producer(void **state) {
+    for (int lock = 0; lock < 2; lock++) {
+        Trial *trial = run("950", lock ? through_a_lock : through_a_flag, 1);
+        assert_no_fault(trial);
+        const InstructionRecord *in = trial_instruction(trial, OP_COPY_IN, 0);
+        assert_int_equal(trial_instruction(trial, OP_COPY_OUT, 0)->start_cycle,
+                         in->end_cycle + trial->chip.signal_cycles);
+        const WaitRecord *wait = trial->waits.items;
+        assert_int_equal(wait->cause, lock ? WAIT_LOCK : WAIT_FLAG);
+        assert_int_equal(wait->pipe, AIV_MTE3);
+        assert_int_equal(wait->awaited, in->number);
+        trial_free(trial);
+    }
+}
+
+static void many_loads(AivKernel *k) {
+    for (int i = 0; i < 40; i++)
+        load(k, 1024 * i);
+}
+
+static void a_full_queue_holds_up_the_scalar_pipe(void **state) {
+    Trial *trial = prepare("950");
+    trial->chip.dma_start_cycles = 1000;
+    for (int64_t depth = 4; depth <= 40; depth += 36) {
+        trial->chip.queue_depth = depth;
+        trial_run_kernel(trial, many_loads, 1);
+        int64_t stalls = 0;
+        for (size_t i = 0; i < trial->waits.count; i++)
+            stalls += trial->waits.items[i].cause == WAIT_QUEUE_FULL;
+        assert_int_equal(stalls, 40 - depth);
+    }
+    trial_free(trial);
+}
+
+static void late_but_unordered(AivKernel *k) {
+    load(k, 0);
+    aiv_scalar(k, .ops = 1000000);
+    store(k, 0, 0);
+}
+
+static void ordered_through_a_third_pipe(AivKernel *k) {
+    load(k, 0);
+    aiv_sync_pipes(k, AIV_MTE2, AIV_V);
+    aiv_sync_pipes(k, AIV_V, AIV_MTE3);
+    store(k, 0, 0);
+}
+
+static void set_before_the_work(AivKernel *k) {
+    aiv_sync_pipes(k, AIV_MTE2, AIV_MTE3);
+    late_but_unordered(k);
+}
+
+static void races_follow_from_order_and_not_from_timing(void **state) {
+    expect("950", late_but_unordered, 1, FAULT_RACE, SEVERITY_ERROR, "flag from MTE2 to MTE3");
+    expect("910b", set_before_the_work, 1, FAULT_RACE, SEVERITY_ERROR, "nothing orders");
+    expect_clean("910b", ordered_through_a_third_pipe, 1);
+}
+
+static void overlapping_loads(AivKernel *k) {
+    load(k, 0);
+    load(k, 32);
+}
+
+static void equal_loads(AivKernel *k) {
+    load(k, 0);
+    load(k, 0);
+}
+
+static void loads_around_a_barrier(AivKernel *k) {
+    load(k, 0);
+    aiv_pipe_barrier(k, AIV_MTE2);
+    load(k, 32);
+}
+
+static void copies_on_one_pipe_need_a_barrier(void **state) {
+    expect("950", overlapping_loads, 1, FAULT_RACE, SEVERITY_ERROR, "barrier on that pipe");
+    expect("950", equal_loads, 1, FAULT_RACE, SEVERITY_WARNING, "leaves the bytes as they were");
+    expect_clean("950", loads_around_a_barrier, 1);
+}
+
+static void fill_and_store(AivKernel *k, int64_t first) {
+    aiv_duplicate(k, ub(0), aiv_block_idx(k), .count = COUNT);
+    aiv_sync_pipes(k, AIV_V, AIV_MTE3);
+    store(k, first, 0);
+}
+
+static void blocks_overlap(AivKernel *k) {
+    fill_and_store(k, aiv_block_idx(k) * (COUNT - 1));
+}
+
+static void blocks_race_on_any_core(void **state) {
+    Trial *trial = prepare("950");
+    for (trial->chip.cores = 1; trial->chip.cores <= 2; trial->chip.cores++) {
+        trial_run_kernel(trial, blocks_overlap, 2);
+        assert_int_equal(assert_fault(trial, FAULT_RACE, SEVERITY_ERROR)->address, 4 * (COUNT - 1));
+    }
+    trial_free(trial);
+}
+
+static void read_the_next_blocks(AivKernel *k) {
+    int64_t block = aiv_block_idx(k);
+    aiv_scalar(k, .ops = 5000 * block);
+    fill_and_store(k, block * COUNT);
+    aiv_sync_all(k);
+    aiv_data_copy(k, ub(0), aiv_at(aiv_global(k, "y"), (block + 1) * COUNT), .count = COUNT);
+}
+
+static void sync_all_orders_every_block(void **state) {
+    Trial *trial = run("910b", read_the_next_blocks, 4);
+    assert_no_fault(trial);
+    for (int reader = 0; reader < 4; reader++)
+        for (int writer = 0; writer < 4; writer++)
+            assert_true(trial_instruction(trial, OP_COPY_IN, reader)->start_cycle >=
+                        trial_instruction(trial, OP_COPY_OUT, writer)->end_cycle +
+                            chip_cycles(&trial->chip, trial->chip.sync_all_ns));
+    trial_free(trial);
+}
+
+static void waits_for_each_other(AivKernel *k) {
+    aiv_wait_flag(k, AIV_MTE2, AIV_V, 0);
+    aiv_wait_flag(k, AIV_V, AIV_MTE2, 1);
+    aiv_set_flag(k, AIV_MTE2, AIV_V, 0);
+    aiv_set_flag(k, AIV_V, AIV_MTE2, 1);
+}
+
+static void only_some_sync(AivKernel *k) {
+    if (aiv_block_idx(k) > 0)
+        aiv_sync_all(k);
+}
+
+static void deadlocks_say_who_waits(void **state) {
+    expect("950", waits_for_each_other, 1, FAULT_DEADLOCK, SEVERITY_ERROR,
+           "pipe V waits for flag MTE2 to V, id 0, whose set is held up on MTE2\n"
+           "pipe MTE2 waits for flag V to MTE2, id 1");
+    expect("950", only_some_sync, 3, FAULT_DEADLOCK, SEVERITY_ERROR, "2 of 3 blocks");
+    expect("910b", read_the_next_blocks, 49, FAULT_DEADLOCK, SEVERITY_ERROR, "launch at most 48");
+}
+
+static void set_once(AivKernel *k) {
+    aiv_set_flag(k, AIV_V, AIV_MTE3, 2);
+}
+
+static void set_twice(AivKernel *k) {
+    set_once(k);
+    set_once(k);
+}
+
+static void set_past_the_last_id(AivKernel *k) {
+    aiv_set_flag(k, AIV_V, AIV_MTE3, 8);
+}
+
+static void keep_a_lock(AivKernel *k) {
+    aiv_lock(k, AIV_V, 0);
+}
+
+static void misused_flags_and_locks_are_reported(void **state) {
+    expect("910b", set_once, 1, FAULT_FLAG_MISUSE, SEVERITY_WARNING, "still set");
+    expect("910b", set_twice, 1, FAULT_FLAG_MISUSE, SEVERITY_ERROR, "set again");
+    expect("950", set_past_the_last_id, 1, FAULT_FLAG_MISUSE, SEVERITY_ERROR, "from 0 to 7");
+    expect("950", keep_a_lock, 1, FAULT_FLAG_MISUSE, SEVERITY_ERROR, "still holds lock 0");
+    expect("910b", keep_a_lock, 1, FAULT_FLAG_MISUSE, SEVERITY_ERROR, "no buffer locks");
+}
+
+static void vector_chain(AivKernel *k) {
+    aiv_duplicate(k, ub(0), 1, .count = COUNT);
+    aiv_add(k, ub(1024), ub(0), ub(0), .count = COUNT);
+}
+
+static void scalar_then_vector(AivKernel *k) {
+    aiv_set_value(k, ub(0), 0, 2);
+    aiv_abs(k, ub(1024), ub(0), .count = 1);
+    aiv_set_value(k, ub(2048), 0, aiv_get_value(k, ub(1024), 0));
+}
+
+static void automatic_synchronisation_can_be_switched_off(void **state) {
+    const struct {
+        const char *chip;
+        void (*kernel)(AivKernel *);
+        bool needs_it;
+    } cases[] = {{"910b", vector_chain, true},
+                 {"950", vector_chain, false},
+                 {"910b", scalar_then_vector, true},
+                 {"950", scalar_then_vector, true}};
+    for (int i = 0; i < COUNT_OF(cases); i++) {
+        Trial *trial = run(cases[i].chip, cases[i].kernel, 1);
+        assert_no_fault(trial);
+        trial->launch.auto_sync = false;
+        trial_run_kernel(trial, cases[i].kernel, 1);
+        assert_int_equal(trial_find_fault(trial, FAULT_RACE) != NULL, cases[i].needs_it);
+        trial_free(trial);
+    }
+}
+
+static AivQueue *small_queue(AivKernel *k, int buffers) {
+    return aiv_init_queue(k, "q", AIV_VECIN_OUT, AIV_FLOAT32, buffers, 4 * COUNT);
+}
+
+static void copy_through_a_queue(AivKernel *k) {
+    AivQueue *queue = small_queue(k, 2);
+    for (int tile = 0; tile < 5; tile++) {
+        AivTensor local = aiv_alloc_tensor(k, queue);
+        aiv_data_copy(k, local, aiv_global(k, "x"), .count = COUNT);
+        aiv_enque(k, queue, local);
+        local = aiv_deque(k, queue);
+        aiv_data_copy(k, aiv_at(aiv_global(k, "y"), tile * COUNT), local, .count = COUNT);
+        aiv_free_tensor(k, queue, local);
+    }
+}
+
+static void queues_become_locks_on_950_and_flags_on_910b(void **state) {
+    for (int is_950 = 0; is_950 < 2; is_950++) {
+        Trial *trial = run(is_950 ? "950" : "910b", copy_through_a_queue, 1);
+        assert_no_fault(trial);
+        int gets = 0, sets = 0;
+        for (size_t i = 0; i < trial->instructions.count; i++) {
+            gets += trial->instructions.items[i].opcode == OP_GET_BUF;
+            sets += trial->instructions.items[i].opcode == OP_SET_FLAG;
+        }
+        assert_int_equal(gets, is_950 ? 5 * 4 : 0);
+        assert_int_equal(sets, is_950 ? 0 : 5 * 2);
+        /* The third tile takes the first one's buffer; the second does not wait for it. */
+        int64_t freed_cycle = trial_instruction(trial, OP_COPY_OUT, 0)->end_cycle;
+        assert_true(trial_instruction(trial, OP_COPY_IN, 1)->start_cycle < freed_cycle);
+        assert_true(trial_instruction(trial, OP_COPY_IN, 2)->start_cycle >= freed_cycle);
+        trial_free(trial);
+    }
+}
+
+static void never_free(AivKernel *k) {
+    for (AivQueue *queue = small_queue(k, 2);;)
+        aiv_alloc_tensor(k, queue);
+}
+
+static void deque_first(AivKernel *k) {
+    aiv_deque(k, small_queue(k, 1));
+}
+
+static void free_twice(AivKernel *k) {
+    AivQueue *queue = small_queue(k, 1);
+    AivTensor local = aiv_alloc_tensor(k, queue);
+    aiv_free_tensor(k, queue, local);
+    aiv_free_tensor(k, queue, local);
+}
+
+static void misused_queues_are_reported(void **state) {
+    expect("950", never_free, 1, FAULT_QUEUE_MISUSE, SEVERITY_ERROR, "no free buffer among the 2");
+    expect("910b", deque_first, 1, FAULT_QUEUE_MISUSE, SEVERITY_ERROR, "empty");
+    expect("950", free_twice, 1, FAULT_QUEUE_MISUSE, SEVERITY_ERROR, "q[0], which is free");
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(events_come_by_time_and_then_by_source),
+        cmocka_unit_test(an_interval_map_keeps_each_bytes_stamp),
+        cmocka_unit_test(a_loop_makes_one_interval),
+        cmocka_unit_test(a_consumer_starts_one_signal_after_its_producer),
+        cmocka_unit_test(a_full_queue_holds_up_the_scalar_pipe),
+        cmocka_unit_test(races_follow_from_order_and_not_from_timing),
+        cmocka_unit_test(copies_on_one_pipe_need_a_barrier),
+        cmocka_unit_test(blocks_race_on_any_core),
+        cmocka_unit_test(sync_all_orders_every_block),
+        cmocka_unit_test(deadlocks_say_who_waits),
+        cmocka_unit_test(misused_flags_and_locks_are_reported),
+        cmocka_unit_test(automatic_synchronisation_can_be_switched_off),
+        cmocka_unit_test(queues_become_locks_on_950_and_flags_on_910b),
+        cmocka_unit_test(misused_queues_are_reported),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

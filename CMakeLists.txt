@@ -41,6 +41,7 @@ add_subdirectory(traces)
 add_subdirectory(analysis)
 add_subdirectory(cli)
 
+add_subdirectory(tests/bench)
 if(AIVSIM_TESTS)
   enable_testing()
   add_subdirectory(tests)

@@ -1,0 +1,12 @@
+#!/usr/bin/env bash
+# Measures the program beside its baselines, in a scratch folder. docs/speed.md has the method.
+set -euo pipefail
+
+# shellcheck source=scripts/common.sh
+source "$(dirname "${BASH_SOURCE[0]}")/common.sh"
+
+compile build bench
+folder=$(mktemp -d)
+trap 'rm -rf "$folder"' EXIT
+cd "$folder"
+"$root/build/tests/bench/bench" "$root/build/aivsim"

@@ -3,11 +3,12 @@
 #include "ops/abs/abs.h"
 #include "ops/atan/atan.h"
 #include "ops/diag_v2/diag_v2.h"
+#include "ops/jacobi/jacobi.h"
 
 #include <ctype.h>
 
 const AivOperator *const builtin_operators[] = {
-    &diag_flat_operator, &diag_v2_operator, &abs_operator, &atan_operator, NULL,
+    &diag_flat_operator, &diag_v2_operator, &abs_operator, &atan_operator, &jacobi_operator, NULL,
 };
 
 static bool same_name(const char *a, const char *b) {

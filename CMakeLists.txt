@@ -40,6 +40,7 @@ add_subdirectory(ops)
 add_subdirectory(traces)
 add_subdirectory(analysis)
 add_subdirectory(cli)
+add_subdirectory(packaging)
 
 add_subdirectory(tests/bench)
 if(AIVSIM_TESTS)

@@ -1,4 +1,5 @@
 aivsim_layer(analysis)
+target_include_directories(aivsim_analysis PUBLIC include)
 aivsim_embed(aivsim_analysis public_headers ${PROJECT_SOURCE_DIR}/sim/include/aivsim/*)
 aivsim_embed(aivsim_analysis fault_examples ${PROJECT_SOURCE_DIR}/examples/faults/*.aiv)
 aivsim_embed(aivsim_analysis named_queries queries/*.sql)

@@ -11,3 +11,6 @@ target_link_libraries(aivsim PRIVATE
 target_link_options(aivsim PRIVATE LINKER:--build-id)
 set_target_properties(aivsim PROPERTIES
   ENABLE_EXPORTS ON RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+# The program writes its own man page, from the tables that drive its parser.
+add_custom_command(TARGET aivsim POST_BUILD COMMAND aivsim --manual > ${PROJECT_BINARY_DIR}/aivsim.1
+  BYPRODUCTS ${PROJECT_BINARY_DIR}/aivsim.1)

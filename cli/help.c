@@ -4,6 +4,17 @@
 
 enum { HELP_COLUMN = 30 };
 
+const char program_description[] =
+    "aivsim runs Ascend vector-core kernels with no card and no CANN. One run gives the kernel's "
+    "values, its time and its faults, and stores them in SQLite.";
+
+const char *const exit_status_meanings[] = {
+    [AIV_OK] = "Done; warnings are allowed",
+    [AIV_KERNEL_FAILED] = "The simulated kernel had an error or gave a wrong result",
+    [AIV_REFUSED] = "The request was refused",
+    [AIV_HOST_FAILED] = "The host failed: disk, memory, a locked or damaged database",
+};
+
 static void print_heading(const char *heading) {
     printf("\n%s%s:%s\n", style(BOLD), heading, style(PLAIN));
 }
@@ -28,9 +39,7 @@ static const char *operands_of(const Command *command) {
 }
 
 void print_program_help(void) {
-    print_wrapped(0, "aivsim runs Ascend vector-core kernels with no card and no CANN. One run "
-                     "gives the kernel's values, its time and its faults, and stores them in "
-                     "SQLite.");
+    print_wrapped(0, program_description);
     print_heading("Usage");
     puts("  aivsim COMMAND [OPTION]...\n  aivsim COMMAND --help\n  aivsim --version");
     print_heading("Commands");
@@ -41,10 +50,8 @@ void print_program_help(void) {
     for (int i = 0; commands[i] && i < 4; i++)
         print_example(&commands[i]->examples[0]);
     print_heading("Exit status");
-    puts("  0  done; warnings are allowed\n"
-         "  1  the simulated kernel had an error or gave a wrong result\n"
-         "  2  the request was refused\n"
-         "  3  the host failed: disk, memory, a locked or damaged database");
+    for (int status = 0; status < COUNT_OF(exit_status_meanings); status++)
+        printf("  %d  %s\n", status, exit_status_meanings[status]);
 }
 
 void print_command_help(const Command *command) {

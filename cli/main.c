@@ -85,6 +85,10 @@ static bool dispatch(Invocation *call, int argc, char **argv, AivError *error) {
         return print_help(NULL, error) && aiv_refuse(error, "no command was given");
     if (is(argv[1], "--version"))
         return puts("aivsim " AIVSIM_VERSION), true;
+    if (is(argv[1], "--manual"))
+        return print_manual(), true;
+    if (is(argv[1], "--complete"))
+        return print_completions(argv + 2, argc - 2), true;
     if (is(argv[1], "--help") || is(argv[1], "-h") || is(argv[1], "help"))
         return print_help(argv[2], error);
     if (!arguments_parse(call, argc, argv, error)) {

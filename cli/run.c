@@ -1,11 +1,13 @@
+#include "analysis/run/clock.h"
 #include "cli/command.h"
 #include "cli/run_output.h"
 #include "cli/terminal.h"
 
 enum { STEPS_BETWEEN_CHECKS = 10000 };
 
-static int stop_if_interrupted(void *context) {
-    (void)context;
+static int watch_storing(void *started_at) {
+    double seconds = clock_seconds() - *(double *)started_at;
+    progress_show(seconds, "%.0f s: storing the trace; --trace tiles stores less", seconds);
     return interrupt_pending();
 }
 
@@ -14,9 +16,11 @@ static bool keep(const Invocation *call, const Result *result, int64_t *run_id, 
     Store *store = store_open(option_database(call), STORE_WRITE, error);
     if (!store)
         return false;
-    sqlite3_progress_handler(store->db, STEPS_BETWEEN_CHECKS, stop_if_interrupted, NULL);
+    double started_at = clock_seconds();
+    sqlite3_progress_handler(store->db, STEPS_BETWEEN_CHECKS, watch_storing, &started_at);
     bool ok = result_store(result, store, call->command_line, 0, run_id, error);
     store_close(store);
+    progress_clear();
     if (!ok)
         interrupt_check(error);
     return ok;

@@ -15,8 +15,12 @@ AIV_PRINTF(1, 2) void print_warning(const char *format, ...);
  * column `indent`, where later lines start too. */
 void print_wrapped(int indent, const char *text);
 
-/* Draws a progress line on standard error, if that is a terminal and the work takes a while, and
- * wipes it when the last result is in. It also stops the work after Ctrl-C. */
+/* Says on standard error how far work has got, once it has taken a while. A terminal gets one line
+ * that is redrawn, and anything else gets a line now and then. Call it as often as you like. */
+AIV_PRINTF(2, 3) void progress_show(double seconds, const char *format, ...);
+
+/* Shows the progress of requests, and wipes it when the last result is in. It also stops the work
+ * after Ctrl-C. */
 extern const Monitor terminal_monitor;
 
 /* Wipes the progress line, to print something while work goes on. */

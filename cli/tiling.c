@@ -36,6 +36,8 @@ static bool print_tiling(const Result *result, AivError *error) {
 
 static bool show(const Invocation *call, const Result *result, AivError *error) {
     const char *path = option_text(call, "output", NULL);
+    if (path && call->json && strcmp(path, "-") == 0)
+        return aiv_refuse(error, "--output - and --json cannot both have standard output");
     if (path && !output_file_save(path, result->record.items, result->record.count, error))
         return false;
     if (!call->json)

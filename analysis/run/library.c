@@ -38,21 +38,15 @@ static Path path_in(const char *folder, const char *name) {
 
 /* ---- Loading ---- */
 
-static bool check_operator(const AivOperator *op, const char *name, AivError *error) {
-    if (!op)
-        return aiv_refuse(error,
-                          "%s defines no operator: it needs `AIV_OPERATOR = {...};`, which "
-                          "exports " OPERATOR_SYMBOL,
-                          name);
-    const char *missing = !op->name || !*op->name ? "name" : !op->tiling ? "tiling" : NULL;
-    return !missing || aiv_refuse(error, "the AIV_OPERATOR of %s has no .%s", name, missing);
-}
-
-/* Loading runs the library's constructors, and a file that was cut short crashes the loader. */
+/* Loading runs the library's constructors, a file that was cut short crashes the loader, and a list
+ * of settings with no end crashes whoever reads it. */
 static void try_loading(void *path, Watch *watch, FILE *to_parent) {
-    (void)to_parent;
     watch->stage = STAGE_LOADING;
-    dlopen(path, RTLD_NOW);
+    void *library = dlopen(path, RTLD_NOW);
+    const AivOperator *op = library ? dlsym(library, OPERATOR_SYMBOL) : NULL;
+    watch->stage = STAGE_SETTINGS;
+    for (const AivSetting *setting = op ? op->settings : NULL; setting && setting->name; setting++)
+        fprintf(to_parent, "%s %s\n", setting->name, setting->help ? setting->help : "");
 }
 
 static bool survives_loading(Path *path, const char *name, AivError *error) {
@@ -62,7 +56,11 @@ static bool survives_loading(Path *path, const char *name, AivError *error) {
               worker_wait(&worker, error);
     if (ok && !worker.watch->complete)
         ok = worker_describe_end(&worker, end, sizeof end, error) &&
-             aiv_refuse(error, "%s is damaged, or its start-up code is: loading it %s", name, end);
+             aiv_refuse(error,
+                        worker.watch->stage == STAGE_LOADING
+                            ? "%s is damaged, or its start-up code is: loading it %s"
+                            : "the settings of %s must end with {0}: reading them %s",
+                        name, end);
     worker_free(&worker);
     return ok;
 }
@@ -85,7 +83,10 @@ static bool load(Target *target, const char *file, const char *name, AivError *e
                           cause ? cause : why);
     }
     target->op = dlsym(target->library, OPERATOR_SYMBOL);
-    return check_operator(target->op, name, error);
+    return target->op || aiv_refuse(error,
+                                    "%s defines no operator: it needs `AIV_OPERATOR = {...};`, "
+                                    "which exports " OPERATOR_SYMBOL,
+                                    name);
 }
 
 bool library_load(Target *target, const char *path, AivError *error) {

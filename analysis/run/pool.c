@@ -69,10 +69,8 @@ static bool finish(Pool *pool, Slot *slot, AivError *error) {
 static bool report(const Pool *pool, AivError *error) {
     const Monitor *monitor = pool->batch->monitor;
     Tick tick = {pool->done, pool->batch->count, clock_seconds() - pool->started_at};
-    if (pool->slots[0].busy) {
-        tick.current = &pool->slots[0].worker.watch->progress;
-        tick.blocks = pool->slots[0].worker.watch->blocks;
-    }
+    if (pool->slots[0].busy)
+        tick.current = pool->slots[0].worker.watch;
     return !monitor || monitor->tick(monitor->context, &tick, error);
 }
 

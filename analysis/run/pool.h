@@ -5,14 +5,14 @@
 #pragma once
 
 #include "analysis/run/result.h"
+#include "analysis/run/worker.h"
 
 enum { MAX_JOBS = 1024 };
 
 typedef struct Tick {
-    int64_t done, count;     /* requests */
-    double seconds;          /* since the first was started */
-    const Progress *current; /* of a request under way; or NULL */
-    int64_t blocks;          /* that it launches */
+    int64_t done, count;  /* requests */
+    double seconds;       /* since the first was started */
+    const Watch *current; /* of a request under way; or NULL */
 } Tick;
 
 /* Hears of progress some ten times a second, and after each result. */

@@ -34,6 +34,9 @@ static void start(Target *target) {
 
 static bool describe_operator(Target *target, AivError *error) {
     const AivOperator *op = target->op;
+    const char *missing = !op->name || !*op->name ? "name" : !op->tiling ? "tiling" : NULL;
+    if (missing)
+        return aiv_refuse(error, "the operator has no .%s, which every operator needs", missing);
     snprintf(target->name, sizeof target->name, "%s", op->name);
     memcpy(target->inputs, op->inputs, sizeof op->inputs);
     memcpy(target->outputs, op->outputs, sizeof op->outputs);

@@ -25,6 +25,10 @@ _Noreturn static void be_worker(pid_t parent, int pipe, Work *work, void *contex
      */
     dup2(STDERR_FILENO, STDOUT_FILENO);
     setvbuf(stdout, NULL, _IONBF, 0);
+    /* A handler of the parent's, such as a sanitizer's, would hide how a kernel crashed. */
+    static const int crashes[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT};
+    for (int i = 0; i < COUNT_OF(crashes); i++)
+        signal(crashes[i], SIG_DFL);
     work(context, watch, to_parent);
     watch->complete = fflush(to_parent) == 0 && !ferror(to_parent);
     close(pipe);

@@ -9,7 +9,14 @@
 #include "sim/simulate.h"
 
 /* Whose code a worker is running. */
-typedef enum Stage { STAGE_OWN, STAGE_LOADING, STAGE_TILING, STAGE_KERNEL, STAGE_REFERENCE } Stage;
+typedef enum Stage {
+    STAGE_OWN,
+    STAGE_LOADING,
+    STAGE_SETTINGS,
+    STAGE_TILING,
+    STAGE_KERNEL,
+    STAGE_REFERENCE
+} Stage;
 
 /* In memory that the worker and its parent share. */
 typedef struct Watch {

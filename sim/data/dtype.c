@@ -63,8 +63,9 @@ bool dtype_parse(const char *text, AivDtype *dtype, AivError *error) {
                 *dtype = each;
                 return true;
             }
-        nearest_consider(&nearest, names[0]);
     }
+    for (AivDtype each = 0; each < AIV_DTYPE_COUNT; each++)
+        nearest_consider(&nearest, aiv_dtype_name(each));
     return aiv_refuse(error,
                       "unknown type '%s' (the types are int8 to int64, uint8 to uint64, float16 to "
                       "float64, bfloat16, complex32 to complex128 and bool)%s",

@@ -11,8 +11,6 @@
 #include "sim/base/text.h"
 #include "sim/data/tensor_file.h"
 
-enum { MAX_STREAM_BYTES = 1 << 30 };
-
 /* The first object is the program, and its notes hold the linker's build id. */
 static int hash_notes(struct dl_phdr_info *program, size_t size, void *identity) {
     (void)size;

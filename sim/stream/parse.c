@@ -5,6 +5,7 @@
 #include <strings.h>
 
 #include "sim/base/error.h"
+#include "sim/base/hash.h"
 #include "sim/stream/parser.h"
 
 void *parser_keep(Parser *parser, void *memory) {
@@ -33,12 +34,10 @@ bool parser_check_name(const Parser *parser, const char *name) {
                        MAX_NAME_BYTES - 1);
 }
 
-Step *parser_add_step(Parser *parser, StepKind kind) {
+bool parser_add_step(Parser *parser, StepKind kind, size_t index, int group) {
     Stream *stream = parser->stream;
-    if (ARRAY_PUSH(&stream->steps, (Step){{stream->path, parser->reader.line_number}, kind}))
-        return &stream->steps.items[stream->steps.count - 1];
-    error_memory(parser->error);
-    return NULL;
+    Step step = {{stream->path, parser->reader.line_number, group}, kind, (uint32_t)index};
+    return ARRAY_PUSH(&stream->steps, step) || error_memory(parser->error);
 }
 
 static const char *first_value(const Parser *parser) {
@@ -171,17 +170,23 @@ static bool finish_sections(Parser *parser) {
 
 /* ---- Tiles and loops ---- */
 
-static bool parse_number(Parser *parser, Step *step) {
-    return step && expression_parse(&parser->reader, &parser->scope, first_value(parser),
-                                    &parser->stream->terms, &step->number);
+static bool add_control(Parser *parser, StepKind kind, Control control) {
+    Stream *stream = parser->stream;
+    return parser_add_step(parser, kind, stream->controls.count, 0) &&
+           (ARRAY_PUSH(&stream->controls, control) || error_memory(parser->error));
+}
+
+static bool parse_control(Parser *parser, StepKind kind) {
+    Control control = {0};
+    return expression_parse(&parser->reader, &parser->scope, first_value(parser),
+                            &parser->stream->terms, &control.number) &&
+           add_control(parser, kind, control);
 }
 
 static bool parse_tile(Parser *parser) {
-    Step *step = parser_add_step(parser, STEP_TILE);
-    if (!step || strcasecmp(first_value(parser), "none") != 0)
-        return parse_number(parser, step);
-    step->number = (Expression){.constant = AIV_NO_TILE};
-    return true;
+    if (strcasecmp(first_value(parser), "none") == 0)
+        return add_control(parser, STEP_TILE, (Control){{.constant = AIV_NO_TILE}});
+    return parse_control(parser, STEP_TILE);
 }
 
 static bool parse_loop_variable(Parser *parser, char variable[MAX_NAME_BYTES]) {
@@ -210,7 +215,7 @@ static bool parse_repeat(Parser *parser) {
     parser->loop_steps[variable] = parser->stream->steps.count;
     parser->loop_places[variable] = reader_place(reader, reader->keyword);
     parser->scope.names[variable][0] = '\0';
-    if (!parse_number(parser, parser_add_step(parser, STEP_REPEAT)) ||
+    if (!parse_control(parser, STEP_REPEAT) ||
         (reader->word_count > 1 && !parse_loop_variable(parser, parser->scope.names[variable])))
         return false;
     parser->scope.count++;
@@ -224,12 +229,10 @@ static bool in_loop(const Parser *parser) {
 static bool parse_end(Parser *parser) {
     if (!in_loop(parser))
         return reader_fail(&parser->reader, parser->reader.keyword, "no `repeat` is open");
-    Step *end = parser_add_step(parser, STEP_END);
-    if (!end)
-        return false;
-    end->partner = parser->loop_steps[--parser->scope.count];
-    parser->stream->steps.items[end->partner].partner = parser->stream->steps.count - 1;
-    return true;
+    Stream *stream = parser->stream;
+    size_t repeat = parser->loop_steps[--parser->scope.count];
+    stream->controls.items[stream->steps.items[repeat].index].partner = stream->steps.count;
+    return add_control(parser, STEP_END, (Control){.partner = repeat});
 }
 
 /* ---- Lines ---- */
@@ -289,17 +292,34 @@ static bool starts_with_word(const char *text, const char *word) {
     return text_after_prefix(text, word) == text + identifier_length(text);
 }
 
+static bool means_the_same(const KnownLine *a, const KnownLine *b) {
+    return a->length == b->length && a->buffer_names == b->buffer_names &&
+           memcmp(a->place, b->place, a->length) == 0;
+}
+
 static bool parse_line(Parser *parser) {
     Reader *reader = &parser->reader;
     if (!starts_with_word(reader->keyword, "data") && !parser_finish_data(parser))
         return false;
     if (starts_with_word(reader->keyword, "simt") || starts_with_word(reader->keyword, "simd"))
         return parse_function(parser);
+
+    const Stream *stream = parser->stream;
+    KnownLine line = {reader_place(reader, reader->keyword), strlen(reader->keyword),
+                      stream->steps.count, stream->buffer_names.count};
+    KnownLine *known = &parser->known_lines[hash_bytes(0, line.place, line.length) % KNOWN_LINES];
+    if (!in_loop(parser) && means_the_same(known, &line)) {
+        const Step *step = &stream->steps.items[known->step];
+        return parser_add_step(parser, STEP_INSTRUCTION, step->index, step->site.group);
+    }
     if (!reader_split(reader))
         return false;
     for (int i = 0; i < OPCODE_COUNT; i++)
-        if (strcasecmp(reader->keyword, instruction_table[i].name) == 0)
+        if (strcasecmp(reader->keyword, instruction_table[i].name) == 0) {
+            if (!in_loop(parser))
+                *known = line;
             return parse_instruction(parser, i);
+        }
     for (int i = 0; i < COUNT_OF(directives); i++)
         if (strcasecmp(reader->keyword, directives[i].keyword) == 0)
             return parse_directive(parser, i);

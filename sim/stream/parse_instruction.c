@@ -184,17 +184,17 @@ static bool take_name(Line *line) {
     return true;
 }
 
-static bool parse_buffer(Line *line, Step *step) {
+static bool parse_buffer(Line *line, Pattern *pattern) {
     BufferOperands *buffer = &line->statement.in.buffer;
     if (!take_name(line) || !parse_operands(line) ||
-        !parse_buffer_name(line->parser, line->name, &step->buffer_name))
+        !parse_buffer_name(line->parser, line->name, &pattern->buffer_name))
         return false;
     buffer->name = buffer->name ?: parser_keep(line->parser, strdup(line->name));
     return buffer->name != NULL;
 }
 
 /* A call's other operands depend on its function, and that on its type. */
-static bool parse_call(Line *line, Step *step) {
+static bool parse_call(Line *line, Pattern *pattern) {
     Stream *stream = line->parser->stream;
     Instruction *in = &line->statement.in;
     if (!take_name(line))
@@ -209,7 +209,7 @@ static bool parse_call(Line *line, Step *step) {
     const VfSignature *signature = vf_signature(in->call.program);
     if (signature->simt && !value_of(line, "threads"))
         return reader_fail(line->reader, line->name, "a SIMT function needs threads=");
-    step->first_argument = (uint32_t)stream->arguments.count;
+    pattern->first_argument = (uint32_t)stream->arguments.count;
     for (int i = 0; i < signature->parameter_count; i++)
         if (!ARRAY_PUSH(&stream->arguments, line->statement.arguments[i]))
             return error_memory(line->parser->error);
@@ -229,23 +229,23 @@ bool parse_instruction(Parser *parser, Opcode opcode) {
     const Reader *reader = &parser->reader;
     Line line = {parser, reader, reader->words, reader->word_count,
                  .statement.in = {opcode, AIV_FLOAT32}};
-    Step *step = parser_add_step(parser, STEP_INSTRUCTION);
-    if (!step)
-        return false;
+    int group = 0;
     const Word *last = line.word_count ? &line.words[line.word_count - 1] : NULL;
     if (last && !last->key && last->value[0] == '@') {
         line.word_count--;
-        if (!parse_group(parser, last->value, &step->site.group))
+        if (!parse_group(parser, last->value, &group))
             return false;
     }
-    step->first_patch = (uint32_t)parser->stream->patches.count;
-    if (!(opcode == OP_BUFFER ? parse_buffer(&line, step)
-          : opcode == OP_CALL ? parse_call(&line, step)
+    Stream *stream = parser->stream;
+    Pattern pattern = {.first_patch = (uint32_t)stream->patches.count};
+    if (!(opcode == OP_BUFFER ? parse_buffer(&line, &pattern)
+          : opcode == OP_CALL ? parse_call(&line, &pattern)
                               : parse_operands(&line)))
         return false;
-    step->in = line.statement.in;
-    step->patch_count = (uint8_t)(parser->stream->patches.count - step->first_patch);
-    step->untyped = instruction_info(&step->in)->form == FORM_COPY && !value_of(&line, "dtype") &&
-                    !step->in.copy.pad;
-    return true;
+    pattern.in = line.statement.in;
+    pattern.patch_count = (uint8_t)(stream->patches.count - pattern.first_patch);
+    pattern.untyped = instruction_info(&pattern.in)->form == FORM_COPY &&
+                      !value_of(&line, "dtype") && !pattern.in.copy.pad;
+    return parser_add_step(parser, STEP_INSTRUCTION, stream->patterns.count, group) &&
+           (ARRAY_PUSH(&stream->patterns, pattern) || error_memory(parser->error));
 }

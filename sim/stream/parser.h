@@ -14,6 +14,16 @@ typedef struct Function {
     bool called;
 } Function;
 
+/* Most lines of a recorded stream repeat a recent one, and need not be parsed or stored again. */
+typedef struct KnownLine {
+    const char *place;
+    size_t length;
+    size_t step;
+    size_t buffer_names; /* how many there were: a new one can change what the line means */
+} KnownLine;
+
+enum { KNOWN_LINES = 1024 };
+
 typedef struct Parser {
     Reader reader;
     Stream *stream;
@@ -33,6 +43,7 @@ typedef struct Parser {
     ARRAY(uint8_t) data;    /* of the last tensor, so far */
     const char *data_place; /* where that began; NULL if it has none */
     ARRAY(Function) functions;
+    KnownLine known_lines[KNOWN_LINES]; /* by hash; only lines outside loops */
 } Parser;
 
 /* Fills in a stream that has only its path. */
@@ -65,8 +76,8 @@ int parser_find_tensor(const Parser *parser, const char *name, size_t length);
 /* Refuses a name that is not an identifier, with or without an index, or that is too long. */
 bool parser_check_name(const Parser *parser, const char *name);
 
-/* Appends a step with the site of the current line. NULL, with the error set, on failure. */
-Step *parser_add_step(Parser *parser, StepKind kind);
+/* Appends a step with the site of the current line. */
+bool parser_add_step(Parser *parser, StepKind kind, size_t index, int group);
 
 /* Gives the stream `memory`, which may be NULL, to free. Returns it; or NULL, with the error set.
  */

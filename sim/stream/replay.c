@@ -70,22 +70,24 @@ static bool moves_whole_elements(const Instruction *in) {
 
 static void run_instruction(Replay *replay, const Step *step) {
     const Stream *stream = replay->stream;
+    const Pattern *pattern = &stream->patterns.items[step->index];
     Statement statement;
     Instruction *in = &statement.in;
-    *in = step->in;
+    *in = pattern->in;
     in->site = &step->site;
     in->tile = replay->tile;
     if (in->opcode == OP_CALL) {
         in->call.arguments = statement.arguments;
         for (int i = 0; i < vf_signature(in->call.program)->parameter_count; i++)
-            statement.arguments[i] = stream->arguments.items[step->first_argument + i];
+            statement.arguments[i] = stream->arguments.items[pattern->first_argument + i];
     }
-    for (int i = 0; i < step->patch_count; i++)
-        apply_patch(replay, &stream->patches.items[step->first_patch + i], &statement);
-    if (step->untyped && !moves_whole_elements(in))
+    for (int i = 0; i < pattern->patch_count; i++)
+        apply_patch(replay, &stream->patches.items[pattern->first_patch + i], &statement);
+    if (pattern->untyped && !moves_whole_elements(in))
         in->dtype = AIV_UINT8;
     if (in->opcode == OP_BUFFER)
-        replay->declared[step->buffer_name] = (Declared){in->buffer.start, replay->buffer_count++};
+        replay->declared[pattern->buffer_name] =
+            (Declared){in->buffer.start, replay->buffer_count++};
     replay->idle_passes = 0;
     kernel_emit(replay->at.kernel, in);
 }
@@ -119,13 +121,16 @@ static void run_section(Replay *replay, const Section *section) {
     for (size_t i = section->first_step; i < section->end_step; i++) {
         const Step *step = &replay->stream->steps.items[i];
         replay->at.site = &step->site;
-        if (step->kind == STEP_INSTRUCTION)
+        if (step->kind == STEP_INSTRUCTION) {
             run_instruction(replay, step);
-        else if (step->kind == STEP_TILE)
-            set_tile(replay, evaluate(replay, &step->number));
+            continue;
+        }
+        const Control *control = &replay->stream->controls.items[step->index];
+        if (step->kind == STEP_TILE)
+            set_tile(replay, evaluate(replay, &control->number));
         else if (step->kind == STEP_END ? next_pass(replay)
-                                        : !enter_loop(replay, evaluate(replay, &step->number)))
-            i = step->partner;
+                                        : !enter_loop(replay, evaluate(replay, &control->number)))
+            i = control->partner;
     }
 }
 

@@ -9,7 +9,6 @@
 #include "sim/stream/stream.h"
 
 enum { MAX_BUFFER_NAMES = 1024, MAX_FUNCTIONS = 1024, MAX_BLOCK_RANGES = 1024 };
-enum { MAX_STREAM_BYTES = 1 << 30 };
 
 /* A seeded tensor that gives no seed has this one, plus the number of `gm` lines above it. */
 enum { FIRST_SEED = 1 };
@@ -32,25 +31,27 @@ typedef struct Patch {
     uint8_t kind;     /* OperandKind */
 } Patch;
 
+/* An instruction, less what its patches fill in. Lines that read the same may share one. */
+typedef struct Pattern {
+    Instruction in;
+    uint32_t first_patch;
+    uint32_t first_argument; /* of a call */
+    int32_t buffer_name;     /* that a `buffer` declares */
+    uint8_t patch_count;
+    bool untyped; /* a copy that names no type */
+} Pattern;
+
+typedef struct Control {
+    Expression number; /* of the tile, or of passes */
+    size_t partner;    /* the step of a repeat's end, and of an end's repeat */
+} Control;
+
 typedef enum StepKind { STEP_INSTRUCTION, STEP_TILE, STEP_REPEAT, STEP_END } StepKind;
 
 typedef struct Step {
     AivSite site;
-    uint8_t kind; /* StepKind */
-    uint8_t patch_count;
-    bool untyped; /* a copy that names no type */
-    uint32_t first_patch;
-    union {
-        struct {
-            Instruction in;
-            uint32_t first_argument; /* of a call */
-            int32_t buffer_name;     /* that a `buffer` declares */
-        };
-        struct {
-            Expression number; /* of the tile, or of passes */
-            size_t partner;    /* a repeat's end, and an end's repeat */
-        };
-    };
+    StepKind kind;
+    uint32_t index; /* of an instruction's Pattern, or else of a Control */
 } Step;
 
 typedef struct Section {
@@ -74,6 +75,8 @@ struct Stream {
     ARRAY(ChipLine) chip_changes;
 
     ARRAY(Step) steps;
+    ARRAY(Pattern) patterns;
+    ARRAY(Control) controls;
     ARRAY(Patch) patches;
     Terms terms;
     ARRAY(CallArgument) arguments;

@@ -35,14 +35,6 @@ Stream *stream_parse(const char *path, const char *text, size_t bytes, AivError 
     return NULL;
 }
 
-Stream *stream_read(const char *path, AivError *error) {
-    size_t bytes;
-    char *text = text_read_bytes(path, MAX_STREAM_BYTES, &bytes, error);
-    Stream *stream = text ? stream_parse(path, text, bytes, error) : NULL;
-    free(text);
-    return stream;
-}
-
 void stream_free(Stream *stream) {
     if (!stream)
         return;
@@ -54,6 +46,8 @@ void stream_free(Stream *stream) {
         free(stream->memory.items[i]);
     free(stream->chip_changes.items);
     free(stream->steps.items);
+    free(stream->patterns.items);
+    free(stream->controls.items);
     free(stream->patches.items);
     free(stream->terms.items);
     free(stream->arguments.items);

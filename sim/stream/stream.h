@@ -2,7 +2,7 @@
  * notation. A stream runs exactly as written, so nothing adds synchronisation to it, and a value
  * that the hardware would not take is left for the machine to fault on.
  *
- *     Stream *stream = stream_read("add.aiv", error);
+ *     Stream *stream = stream_parse("add.aiv", text, bytes, error);
  *     stream_load_chip(stream, &chip, error);
  *     simulate(stream_launch(stream, &chip), &options, &outcome, error);
  */
@@ -14,11 +14,12 @@
 
 typedef struct Stream Stream;
 
-/* Both return NULL on failure. A mistake's message has the file and line, and then the line itself
+enum { MAX_STREAM_BYTES = 1 << 30 };
+
+/* Returns NULL on failure. A mistake's message has the file and line, and then the line itself
  * with a caret under the place. `path` is what sites and messages give as the file, and the files
  * that the stream names are found from its folder. The text need not end in NUL, and is not kept.
  */
-Stream *stream_read(const char *path, AivError *error);
 Stream *stream_parse(const char *path, const char *text, size_t bytes, AivError *error);
 
 void stream_free(Stream *stream);

@@ -1,6 +1,7 @@
 #include "tests/support/machine.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 static void require(bool succeeded, const AivError *error) {
     if (!succeeded) {
@@ -21,6 +22,7 @@ Trial *trial_new(const char *chip) {
 void trial_free(Trial *trial) {
     outcome_free(&trial->outcome);
     job_free(trial->job);
+    stream_free(trial->stream);
     free(trial->instructions.items);
     free(trial->waits.items);
     free(trial->tiles.items);
@@ -103,6 +105,36 @@ void trial_run_operator(Trial *trial) {
 
 AivVerdict trial_verify(Trial *trial) {
     return job_verify(trial->job, &trial->outcome, NULL, &trial->error);
+}
+
+bool trial_parse_stream(Trial *trial, const char *text) {
+    outcome_free(&trial->outcome);
+    stream_free(trial->stream);
+    trial->stream = stream_parse("test.aiv", text, strlen(text), &trial->error);
+    return trial->stream != NULL;
+}
+
+void trial_run_stream(Trial *trial, const char *text) {
+    require(trial_parse_stream(trial, text), &trial->error);
+    trial_run(trial, stream_launch(trial->stream, &trial->chip));
+}
+
+void trial_run_stream_on_its_chip(Trial *trial, const char *text) {
+    require(trial_parse_stream(trial, text) &&
+                stream_load_chip(trial->stream, &trial->chip, &trial->error),
+            &trial->error);
+    trial_run(trial, stream_launch(trial->stream, &trial->chip));
+}
+
+char *trial_record(Trial *trial, const Launch *launch, int64_t block) {
+    char *text = NULL;
+    size_t bytes;
+    FILE *out = open_memstream(&text, &bytes);
+    outcome_free(&trial->outcome);
+    require(stream_record(launch, &trial->options, block, out, &trial->outcome, &trial->error),
+            &trial->error);
+    assert_int_equal(fclose(out), 0);
+    return text;
 }
 
 const InstructionRecord *trial_instruction(const Trial *trial, Opcode opcode, int index) {

@@ -11,6 +11,7 @@
 #pragma once
 
 #include "sim/host/job.h"
+#include "sim/stream/stream.h"
 #include "tests/support/check.h"
 
 typedef struct Trial {
@@ -19,6 +20,7 @@ typedef struct Trial {
     Launch launch;      /* for trial_run_kernel() and trial_run() */
     JobRequest request; /* for trial_plan() */
     Job *job;
+    Stream *stream;
 
     Outcome outcome;
     AivError error; /* why trial_plan() or trial_verify() said no */
@@ -51,6 +53,16 @@ bool trial_plan(Trial *trial);
 void trial_run_operator(Trial *trial);
 
 AivVerdict trial_verify(Trial *trial);
+
+/* Makes trial->stream, as the file test.aiv. False if it is refused. */
+bool trial_parse_stream(Trial *trial, const char *text);
+
+/* Parses and runs: on the trial's chip, or on the stream's, which then becomes the trial's. */
+void trial_run_stream(Trial *trial, const char *text);
+void trial_run_stream_on_its_chip(Trial *trial, const char *text);
+
+/* Runs a launch, and returns its stream for the caller to free. */
+char *trial_record(Trial *trial, const Launch *launch, int64_t block);
 
 /* The record of an instruction of this kind, counted from 0 in the order that they were sent. */
 const InstructionRecord *trial_instruction(const Trial *trial, Opcode opcode, int index);

@@ -19,6 +19,7 @@ typedef struct UbPartition {
 
 typedef struct UbBuffer {
     int64_t start, end;
+    int64_t declared; /* the instruction's number */
     char name[MAX_NAME_BYTES];
 } UbBuffer;
 
@@ -43,9 +44,9 @@ void ub_end_block(struct Core *core);
 /* Executes a `buffer` instruction. */
 void ub_declare_buffer(Exec *exec);
 
-/* The buffer of that number or, for NO_BUFFER, the one that goes furthest from `address`; or NULL.
- */
-const UbBuffer *ub_find_buffer(const Ub *ub, int64_t address, int32_t buffer);
+/* The buffer of that number; or NULL. For NO_BUFFER it is the one that goes furthest from
+ * `address`, of those declared before the instruction in program order. */
+const UbBuffer *ub_find_buffer(const Exec *exec, int64_t address, int32_t buffer);
 
 /* "the buffers need 483328 bytes (out[0] 241664, out[1] 241664) and the local memory is 188416" */
 Phrase ub_demand_phrase(const Exec *exec);

@@ -88,7 +88,7 @@ static void report_overrun(Exec *exec, const UbAccess *access, const UbBuffer *b
     FaultSpec spec = at(FAULT_BUFFER_OVERRUN, SEVERITY_ERROR, DEVICE_SILENT, address);
     if (exec_fault_is_repeat(exec, spec))
         return;
-    const UbBuffer *neighbour = ub_find_buffer(&exec->core->ub, address, NO_BUFFER);
+    const UbBuffer *neighbour = ub_find_buffer(exec, address, NO_BUFFER);
     exec_fault(exec, spec,
                "%s %s %" PRId64 " bytes from %s\n%s has %" PRId64 " bytes; this %s %" PRId64
                " %s%s%s\n"
@@ -114,7 +114,7 @@ bool ub_admit(Exec *exec, const UbAccess *access) {
     bool tiling = instruction_loads_tiling(exec->instruction);
     if (!tiling && access->start < access->end) {
         past_local = access->end > machine->partition.local_bytes;
-        buffer = ub_find_buffer(&exec->core->ub, access->address, access->buffer);
+        buffer = ub_find_buffer(exec, access->address, access->buffer);
         overruns = buffer && (access->start < buffer->start || access->end > buffer->end);
     }
 

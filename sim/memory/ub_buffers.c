@@ -10,7 +10,7 @@ void ub_declare_buffer(Exec *exec) {
     Core *core = exec->core;
     Machine *machine = core->machine;
     int64_t start = gm_clamp(operands->start);
-    UbBuffer buffer = {start, start + aiv_max(0, gm_clamp(operands->bytes))};
+    UbBuffer buffer = {start, start + aiv_max(0, gm_clamp(operands->bytes)), exec->number};
     snprintf(buffer.name, sizeof buffer.name, "%s", operands->name);
     if (!ARRAY_PUSH(&core->ub.buffers, buffer))
         exec_out_of_memory(exec);
@@ -23,11 +23,12 @@ void ub_declare_buffer(Exec *exec) {
                                               buffer.end - start, exec->site});
 }
 
-const UbBuffer *ub_find_buffer(const Ub *ub, int64_t address, int32_t buffer) {
+const UbBuffer *ub_find_buffer(const Exec *exec, int64_t address, int32_t buffer) {
+    const Ub *ub = &exec->core->ub;
     if (buffer >= 0 && (size_t)buffer < ub->buffers.count)
         return &ub->buffers.items[buffer];
     const UbBuffer *found = NULL;
-    for (size_t i = 0; i < ub->buffers.count; i++) {
+    for (size_t i = 0; i < ub->buffers.count && ub->buffers.items[i].declared < exec->number; i++) {
         const UbBuffer *one = &ub->buffers.items[i];
         if (one->start <= address && address < one->end && (!found || one->end > found->end))
             found = one;
@@ -36,7 +37,7 @@ const UbBuffer *ub_find_buffer(const Ub *ub, int64_t address, int32_t buffer) {
 }
 
 Phrase ub_phrase(const Exec *exec, int64_t address, int32_t buffer) {
-    const UbBuffer *in = ub_find_buffer(&exec->core->ub, address, buffer);
+    const UbBuffer *in = ub_find_buffer(exec, address, buffer);
     Phrase phrase;
     address = gm_clamp(address);
     int length = snprintf(phrase.text, sizeof phrase.text, "UB %s0x%" PRIx64,

@@ -17,13 +17,14 @@ typedef struct Matrix {
 
 typedef struct Errors {
     double u, rebuilt, v;
-    bool descending, finite_input;
+    double largest_input;
+    bool descending;
 } Errors;
 
 /* A NaN stays. */
-static void note_error(double *worst, double error) {
-    if (isnan(error) || fabs(error) > *worst)
-        *worst = fabs(error);
+static void note_size(double *largest, double value) {
+    if (isnan(value) || fabs(value) > *largest)
+        *largest = fabs(value);
 }
 
 static double dot(const float *x, const float *y, int64_t count) {
@@ -37,16 +38,16 @@ static double dot(const float *x, const float *y, int64_t count) {
 static void check_vectors(const Matrix *x, int64_t row, Errors *errors) {
     errors->descending &= x->s[row] >= (row + 1 < x->m ? x->s[row + 1] : 0);
     for (int64_t i = 0; i <= row; i++) {
-        note_error(&errors->u, dot(x->u + i * x->m, x->u + row * x->m, x->m) - (i == row));
-        note_error(&errors->v,
-                   (dot(x->v + i * x->n, x->v + row * x->n, x->n) - (i == row)) * x->s[row]);
+        note_size(&errors->u, dot(x->u + i * x->m, x->u + row * x->m, x->m) - (i == row));
+        note_size(&errors->v,
+                  (dot(x->v + i * x->n, x->v + row * x->n, x->n) - (i == row)) * x->s[row]);
     }
 }
 
 static void check_rebuilt(const AivProblem *problem, const Matrix *x, int64_t row, Errors *errors) {
     aiv_read_input(problem, 0, (x->index * x->m + row) * x->n, x->n, x->input_row);
     for (int64_t column = 0; column < x->n; column++) {
-        errors->finite_input &= isfinite(x->input_row[column]) != 0;
+        note_size(&errors->largest_input, x->input_row[column]);
         x->rebuilt_row[column] = 0;
     }
     for (int64_t i = 0; i < x->m; i++)
@@ -54,22 +55,24 @@ static void check_rebuilt(const AivProblem *problem, const Matrix *x, int64_t ro
             x->rebuilt_row[column] +=
                 (double)x->u[i * x->m + row] * x->s[i] * x->v[i * x->n + column];
     for (int64_t column = 0; column < x->n; column++)
-        note_error(&errors->rebuilt, x->rebuilt_row[column] - x->input_row[column]);
+        note_size(&errors->rebuilt, x->rebuilt_row[column] - x->input_row[column]);
 }
 
 static AivVerdict judge(const AivProblem *problem, const Matrix *x, const Errors *errors,
                         AivError *why) {
     double allowed = tolerance * x->s[0];
-    if (!errors->finite_input) {
+    if (!isfinite(errors->largest_input)) {
         aiv_refuse(why, "matrix %" PRId64 " holds an infinity or a NaN, and has no decomposition",
                    x->index);
         return AIV_UNCHECKED;
     }
     if (!errors->descending || !(errors->u <= tolerance) || !(errors->rebuilt <= allowed)) {
+        bool extreme = errors->largest_input > 1e17 || errors->largest_input < 1e-14;
         aiv_refuse(why,
                    "matrix %" PRId64 ": s starts at %g and is %sdescending, the rows of u are %.2g "
-                   "from orthonormal, and the rebuilt input is off by %.2g",
-                   x->index, x->s[0], errors->descending ? "" : "not ", errors->u, errors->rebuilt);
+                   "from orthonormal, and the rebuilt input is off by %.2g%s",
+                   x->index, x->s[0], errors->descending ? "" : "not ", errors->u, errors->rebuilt,
+                   extreme ? "; the squares of its rows do not fit float32, so scale it" : "");
         return AIV_WRONG;
     }
     if (errors->v <= allowed)
@@ -88,7 +91,7 @@ static AivVerdict check_matrix(const AivProblem *problem, const Matrix *x, AivEr
     aiv_read_output(problem, JACOBI_U, first_row * x->m, x->m * x->m, x->u);
     aiv_read_output(problem, JACOBI_S, first_row, x->m, x->s);
     aiv_read_output(problem, JACOBI_V, first_row * x->n, x->m * x->n, x->v);
-    Errors errors = {.descending = true, .finite_input = true};
+    Errors errors = {.descending = true};
     for (int64_t row = 0; row < x->m; row++) {
         check_vectors(x, row, &errors);
         check_rebuilt(problem, x, row, &errors);

@@ -132,15 +132,20 @@ static void find_tangent(AivKernel *k, const Small *v, int64_t n) {
     aiv_div(k, v->tangent, g, sum, .count = n);
 }
 
+/* cosine = 1 - sine * tan(angle / 2). As 1 / secant it would round upward for small angles more
+ * often than not, and the rows would grow. */
 static void find_cosine_and_sine(AivKernel *k, const Small *v, AivTensor cosine, AivTensor sine,
                                  int64_t n) {
-    AivTensor secant = v->work[2];
+    AivTensor secant = v->work[2], half = v->work[3];
     aiv_duplicate(k, secant, 1, .count = n);
     aiv_duplicate(k, cosine, 1, .count = n);
     aiv_mul_add_dst(k, secant, v->tangent, v->tangent, .count = n);
     aiv_sqrt(k, secant, secant, .count = n);
-    aiv_div(k, cosine, cosine, secant, .count = n);
+    aiv_adds(k, half, secant, 1, .count = n);
     aiv_div(k, sine, v->tangent, secant, .count = n);
+    aiv_div(k, half, v->tangent, half, .count = n);
+    aiv_mul(k, half, half, sine, .count = n);
+    aiv_sub(k, cosine, cosine, half, .count = n);
 }
 
 /* Turns each pair through an angle of at most 45 degrees, which moves `shift` from the shorter

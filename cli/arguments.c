@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "analysis/run/shell.h"
 #include "sim/base/error.h"
 #include "sim/base/text.h"
 
@@ -91,22 +92,6 @@ static bool check_operands(const Invocation *call, AivError *error) {
                           call->operands[command->max_operands], command->name,
                           command->max_operands ? command->operands : "only options");
     return true;
-}
-
-void print_shell_word(FILE *to, const char *word) {
-    static const char plain[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"
-                                "0123456789_-+=.,:/@%";
-    if (*word && !word[strspn(word, plain)]) {
-        fputs(word, to);
-        return;
-    }
-    fputc('\'', to);
-    for (; *word; word++)
-        if (*word == '\'')
-            fputs("'\\''", to);
-        else
-            fputc(*word, to);
-    fputc('\'', to);
 }
 
 static bool record_command_line(Invocation *call, int argc, char **argv, AivError *error) {

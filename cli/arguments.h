@@ -12,6 +12,3 @@ const Command *command_find(const char *name, AivError *error);
 bool arguments_parse(Invocation *call, int argc, char **argv, AivError *error);
 
 void invocation_free(Invocation *call);
-
-/* Prints a word, quoted if a shell would otherwise change it. */
-void print_shell_word(FILE *to, const char *word);

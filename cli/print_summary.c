@@ -3,8 +3,8 @@
 #include <stdarg.h>
 #include <string.h>
 
+#include "analysis/run/shell.h"
 #include "analysis/run/verdict.h"
-#include "cli/arguments.h"
 #include "cli/run_output.h"
 #include "cli/terminal.h"
 #include "sim/base/text.h"

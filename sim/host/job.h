@@ -56,3 +56,6 @@ void job_free(Job *job);
 
 /* The operator's declaration of a setting; or NULL. */
 const AivSetting *operator_find_setting(const AivOperator *op, const char *name);
+
+/* Refuses a setting that the operator does not declare, or a value outside its limits. */
+bool operator_check_setting(const AivOperator *op, const SettingValue *given, AivError *error);

@@ -41,8 +41,7 @@ static void store_value(Job *job, const AivSetting *setting, int64_t value, bool
     *place = (SettingValue){setting->name, value, given};
 }
 
-static bool take_setting(Job *job, const SettingValue *given, AivError *error) {
-    const AivOperator *op = job->op;
+bool operator_check_setting(const AivOperator *op, const SettingValue *given, AivError *error) {
     const AivSetting *setting = operator_find_setting(op, given->name);
     if (!setting) {
         NameList list = {""};
@@ -58,7 +57,13 @@ static bool take_setting(Job *job, const SettingValue *given, AivError *error) {
                               setting->name, low ? "least" : "most",
                               low ? setting->min : setting->max, op->name, given->value);
     }
-    store_value(job, setting, given->value, true);
+    return true;
+}
+
+static bool take_setting(Job *job, const SettingValue *given, AivError *error) {
+    if (!operator_check_setting(job->op, given, error))
+        return false;
+    store_value(job, operator_find_setting(job->op, given->name), given->value, true);
     return true;
 }
 

@@ -28,16 +28,31 @@ bool lookup_sweep(Store *store, int64_t *id, AivError *error) {
                   "SELECT 1 FROM sweeps WHERE id = ?", id, error);
 }
 
-bool lookup_trace(Store *store, int64_t run_id, TraceLevel needed, const char *purpose,
-                  AivError *error) {
+bool lookup_sweep_if_latest(Store *store, int64_t *id, AivError *error) {
+    return sql_get_int(store,
+                       "SELECT id FROM sweeps WHERE NOT EXISTS (SELECT 1 FROM runs"
+                       "  WHERE id = (SELECT max(id) FROM runs) AND sweep_id IS NULL) "
+                       "ORDER BY recency DESC",
+                       SQL_NO_VALUES, id, error);
+}
+
+bool lookup_trace_level(Store *store, int64_t run_id, TraceLevel *level, AivError *error) {
     char *kept;
     if (!sql_get_text(store, "SELECT trace FROM runs WHERE id = ?", SQL_VALUES(sql_int(run_id)),
                       &kept, error))
         return false;
-    TraceLevel level = TRACE_INSTRUCTIONS;
-    while (level > TRACE_NONE && (!kept || strcmp(kept, trace_level_name(level)) != 0))
-        level--;
+    *level = TRACE_INSTRUCTIONS;
+    while (*level > TRACE_NONE && (!kept || strcmp(kept, trace_level_name(*level)) != 0))
+        --*level;
     free(kept);
+    return true;
+}
+
+bool lookup_trace(Store *store, int64_t run_id, TraceLevel needed, const char *purpose,
+                  AivError *error) {
+    TraceLevel level;
+    if (!lookup_trace_level(store, run_id, &level, error))
+        return false;
     return level >= needed ||
            aiv_refuse(error,
                       "%s needs %s, and run %" PRId64 " kept %s; run it again with --trace %s"

@@ -1,0 +1,132 @@
+// Puts a run's page together.
+"use strict";
+
+function runVerdict(run, faults) {
+  if (run.errors > 0) {
+    const { kind, code, source } = faults[0];
+    return ["error", `Failed: ${kind}${code ? ` (device code ${code})` : ""}${source ? ` at ${source}` : ""}`];
+  }
+  if (run.status !== "ok" || !run.finished) return ["error", run.mismatch ? "Failed: the output is wrong" : "Failed"];
+  const check = run.verified ? "output verified" : run.timing_only ? "timing only" : "output not checked";
+  const warnings = run.warnings > 0 ? formatCount(run.warnings, "warning") : "no faults";
+  return [run.warnings > 0 ? "warning" : "ok", `${formatUs(run.time_us)}, ${check}, ${warnings}`];
+}
+
+function showRunVerdict(run, faults, notes) {
+  const [tone, verdict] = runVerdict(run, faults);
+  const name = `${run.op}${run.variant ? ` (${run.variant})` : ""}`;
+  showVerdict({
+    tone, verdict,
+    subject: [`Run ${run.run_id}`, name, [run.dtype, run.shape].join(" ").trim(), run.chip].filter(Boolean).join(" · "),
+    explanation: [
+      run.mismatch,
+      [run.bottleneck, run.advice].filter(Boolean).map(formatSentence).join(" "),
+      ...notes.map((note) => `Note: ${note}`),
+    ],
+    figures: {
+      [run.finished ? "Cycles" : "Stopped at cycle"]: formatNumber(run.end_cycle),
+      "Cores working": `${run.working_cores} of ${run.cores} launched`,
+      Tiles: formatNumber(run.tiles),
+      Instructions: formatNumber(run.instructions),
+      "GM traffic": formatBytes(run.read_bytes + run.write_bytes),
+      "GM bandwidth": run.gm_gbps == null ? null : `${formatNumber(Math.round(run.gm_gbps))} GB/s`,
+      "UB used": `${formatBytes(Math.max(run.ub_allocated_bytes, run.ub_touched_bytes))} of ${formatBytes(run.ub_available_bytes)}`,
+    },
+  });
+}
+
+// One card for a kind at a source line, with a button for each core on which it happened.
+class FaultList {
+  constructor(faults, onFault) {
+    this.cards = new Map();
+    this.buttons = new Map();
+    const groups = groupBy(faults, ({ severity, kind, source }) => `${severity} ${kind} ${source}`);
+    byId("faults-section").hidden = faults.length === 0;
+    setContent("faults", [...groups.values()].map((group) => this.card(group, onFault)));
+  }
+
+  card(group, onFault) {
+    const [first] = group, message = html("pre", {}, first.message);
+    for (const fault of group) {
+      const label = `${fault.core == null ? "launch" : `core ${fault.core}`}${fault.count > 1 ? ` ×${fault.count}` : ""}`;
+      this.buttons.set(fault, html("button", { click: () => onFault(fault) }, label));
+      this.cards.set(fault, message);
+    }
+    return html("div", { class: `fault ${first.severity}` },
+      html("strong", {}, faultTitle(first)), [first.source, first.related_source].filter(Boolean).join(" and "),
+      message, group.map((fault) => this.buttons.get(fault)));
+  }
+
+  select(chosen) {
+    this.cards.get(chosen).textContent = chosen.message;
+    for (const [fault, button] of this.buttons) button.setAttribute("aria-pressed", fault === chosen);
+  }
+}
+
+// Says what the timeline leaves out, and how to get it.
+function timelineNote(run, trace) {
+  const missing = trace.tiles ? "instructions" : "tiles";
+  const filtered = trace.cores.length < run.cores || run.from_cycle > 0 || run.to_cycle < run.end_cycle;
+  if (run.cores === 0) return "No block was started.";
+  if (trace.work) return filtered && "The timeline and the tile times show only the cores and the time that were asked for.";
+  if (run.trace === "instructions" || run.trace === missing)
+    return `There are too many ${missing} for one page. To see some, give \`aivsim report\` --core, or --from and --to.`;
+  return `This run kept no ${missing}. To see them, run it again with --trace instructions.`;
+}
+
+function showTimelineLegend(trace, faults) {
+  const causes = [...new Set(trace.waits?.cause)].sort().map((cause) => trace.causes[cause]);
+  const waits = [...groupBy(causes, (cause) => WAIT_COLORS[cause])];
+  setContent("timeline-legend",
+    trace.work && Object.entries(PIPE_COLORS).map(([pipe, color]) => swatch(color, pipe)),
+    waits.length > 0 && html("span", {}, "waiting:"),
+    waits.map(([color, names]) => swatch(color, names.join(", "))),
+    [...new Set(faults.map(({ severity }) => severity))]
+      .map((severity) => html("span", { style: `color:${COLORS[severity]}` }, `◆ ${severity}`)));
+}
+
+function showQueries(details) {
+  const bars = { "critical-path": "share_pct", stalls: "share_pct", "hot-lines": "share_pct", pipes: "busy_pct", bandwidth: "peak_pct" };
+  for (const [name, bar] of Object.entries(bars)) {
+    const { rows } = new Table(name, readRows(name), { bar });
+    byId(name).closest("section").hidden = rows.length === 0;
+  }
+  for (const part of ["setting", "tiling", "chip"]) {
+    const columns = part === "tiling" ? ["name", "value"] : ["name", "value", "origin"];
+    new Table(part, details.get(part) ?? [], { columns, pageRows: Infinity });
+    byId(part).closest("details").hidden = !details.has(part);
+  }
+}
+
+function showTiles(trace, faults, timeline) {
+  byId("tiles-section").hidden = false;
+  const map = new TileMap(trace, faults, (slice) => timeline.revealSlice(slice));
+  new Table("slowest-tiles", readRows("slowest-tiles"), {
+    onClick: (tile) => map.sliceOf(tile) && timeline.revealSlice(map.sliceOf(tile)),
+  });
+}
+
+function showRun() {
+  const run = { ...readRows("summary")[0], ...readRows("run")[0] }, faults = readRows("faults");
+  const details = groupBy(readRows("details"), ({ part }) => part);
+  showRunVerdict(run, faults, (details.get("note") ?? []).map(({ value }) => value));
+  showQueries(details);
+  setContent("command", run.command);
+  setContent("footer", `Simulated by aivsim ${run.version}. Times are predictions, not measurements.`);
+
+  const trace = new Trace(run), note = timelineNote(run, trace), drawn = trace.blocks?.count > 0;
+  const selectFault = (fault) => {
+    list.select(fault);
+    ubMap.select(fault);
+    timeline?.revealFault(fault);
+  };
+  const list = new FaultList(faults, selectFault), ubMap = new UbMap(run, faults, selectFault);
+  byId("timeline").hidden = byId("timeline-controls").hidden = !drawn;
+  byId("timeline-note").hidden = !note;
+  setContent("timeline-note", note);
+  const timeline = drawn ? new Timeline(trace, faults, selectFault) : null;
+  if (drawn) showTimelineLegend(trace, timeline.faults);
+  if (drawn && trace.tiles.count > 0) showTiles(trace, faults, timeline);
+}
+
+showRun();

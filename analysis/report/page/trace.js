@@ -1,0 +1,111 @@
+// A run's trace: finds what lies at a time, and puts it in words. A slice is {table, index}, a row
+// of one of the packed tables, each of which has `core`, `start_cycle` and `cycles`.
+"use strict";
+
+// The rows of one table for one core or pipe. They start in order, and may overlap.
+class Lane {
+  constructor(table, first, last) {
+    Object.assign(this, { table, first, last });
+    this.reach = new Float64Array(last - first); // the latest end so far
+    for (let i = first, reach = 0; i < last; i++)
+      this.reach[i - first] = reach = Math.max(reach, table.start_cycle[i] + table.cycles[i]);
+  }
+
+  // The indexes [first, last) outside which no row touches the time.
+  between(from, to) {
+    const first = firstIndex(this.first, this.last, (i) => this.reach[i - this.first] >= from);
+    return [first, firstIndex(first, this.last, (i) => this.table.start_cycle[i] > to)];
+  }
+
+  // Of the slices that touch the time, the one drawn on top.
+  sliceAt(from, to) {
+    const { table } = this, [first, last] = this.between(from, to);
+    for (let index = last - 1; index >= first; index--)
+      if (table.start_cycle[index] + table.cycles[index] >= from) return { table, index };
+    return null;
+  }
+}
+
+class Trace {
+  constructor(run) {
+    this.run = run;
+    this.cores = JSON.parse(run.shown_cores);
+    this.pipes = JSON.parse(run.pipes);
+    this.causes = JSON.parse(run.causes);
+    this.sites = new Map(readRows("sites").map((site) => [site.id, site]));
+    this.lanes = new Map();
+    for (const kind of ["blocks", "tiles", "work", "waits"]) {
+      this[kind] = readPacked(kind);
+      if (this[kind]) this.addLanes(Object.assign(this[kind], { kind }));
+    }
+  }
+
+  addLanes(table) {
+    const { kind, core, pipe, count } = table;
+    for (let first = 0, last; first < count; first = last) {
+      last = firstIndex(first, count, (i) => core[i] !== core[first] || pipe?.[i] !== pipe?.[first]);
+      this.lanes.set(`${kind} ${core[first]} ${this.pipeOf({ table, index: first })}`, new Lane(table, first, last));
+    }
+  }
+
+  // Blocks and tiles have no pipe. Undefined if there are no such rows.
+  lane(kind, core, pipe) {
+    return this.lanes.get(`${kind} ${core} ${pipe}`);
+  }
+
+  pipeOf({ table, index }) {
+    return this.pipes[table.pipe?.[index]];
+  }
+
+  // The work whose end ended a wait; null for other slices, or if the page does not hold it.
+  awaitedBy({ table, index }) {
+    if (table !== this.waits) return null;
+    const lane = this.lane("work", table.awaited_core[index], this.pipes[table.awaited_pipe[index]]);
+    const number = table.awaited_number[index];
+    const found = lane && firstIndex(lane.first, lane.last, (i) => this.work.number[i] >= number);
+    return lane && found < lane.last && this.work.number[found] === number ? { table: this.work, index: found } : null;
+  }
+
+  label({ table, index }) {
+    switch (table.kind) {
+      case "blocks": return `block ${table.block[index]}`;
+      case "tiles": return `tile ${table.tile[index]}`;
+      case "work": return this.sites.get(table.site[index]).name;
+      default: {
+        const awaited = table.awaited_number[index] >= 0 && this.pipes[table.awaited_pipe[index]];
+        return `${this.causes[table.cause[index]]}${awaited ? ` ← ${awaited}` : ""}`;
+      }
+    }
+  }
+
+  // A few lines of text.
+  describe(slice) {
+    const value = (column) => slice.table[column]?.[slice.index];
+    const source = (of) => this.sites.get(of.table.site?.[of.index])?.source;
+    const us = (cycles) => `${(cycles / this.run.clock_mhz).toFixed(3)} µs`;
+    const isWait = slice.table === this.waits, awaited = this.awaitedBy(slice);
+    return [
+      `${isWait ? "wait: " : ""}${this.label(slice)}, ${formatCount(value("cycles"), "cycle")} (${us(value("cycles"))})`,
+      describePlace({ core: value("core"), block: value("block"), tile: value("tile"), pipe: this.pipeOf(slice), cycle: value("start_cycle") }),
+      source(slice),
+      value("bytes") > 0 && formatBytes(value("bytes")),
+      value("conflict_cycles") > 0 && `${formatCount(value("conflict_cycles"), "cycle")} lost to bank conflicts`,
+      awaited && `waited for ${this.label(awaited)} on core ${value("awaited_core")}, at ${source(awaited)}`,
+      slice.table === this.tiles && `busy cycles: ${Object.entries(TILE_PIPE_COLUMNS).map(([pipe, column]) => `${pipe} ${formatNumber(value(column))}`).join(", ")}`,
+      slice.table === this.tiles && `${formatBytes(value("bytes_in"))} in, ${formatBytes(value("bytes_out"))} out`,
+    ].filter(Boolean).join("\n");
+  }
+}
+
+const TILE_PIPE_COLUMNS = { S: "scalar_cycles", MTE2: "mte2_cycles", V: "vector_cycles", MTE3: "mte3_cycles" };
+
+// "core 0, block 0, tile 3, pipe V, cycle 1742", without the parts that are null or -1.
+function describePlace(place) {
+  return ["core", "block", "tile", "pipe", "cycle"]
+    .filter((part) => place[part] != null && place[part] !== -1)
+    .map((part) => `${part} ${place[part]}`).join(", ");
+}
+
+const faultTitle = (fault) => `${fault.severity}: ${fault.kind}${fault.code ? ` (${fault.code})` : ""}`;
+const describeFault = (fault) =>
+  [faultTitle(fault), describePlace(fault), fault.source, fault.message.split("\n")[0]].filter(Boolean).join("\n");

@@ -70,6 +70,24 @@ static bool check_padding(Exec *exec, const char *side, int64_t bytes) {
     return false;
 }
 
+/* The documents forbid these, and do not say what comes of them. */
+static void check_elements(Exec *exec, const CopyOperands *copy) {
+    AivDtype dtype = exec->instruction->dtype;
+    int size = aiv_dtype_bytes(dtype);
+    if ((copy->bytes | copy->pad_left | copy->pad_right) & (size - 1))
+        exec_fault(exec, bad_parameter(SEVERITY_WARNING),
+                   "%s moves part of an element of %s\n"
+                   "its length and padding must be multiples of %d bytes\n"
+                   "help: DataCopyPad's blockLen counts bytes, not elements",
+                   instruction_info(exec->instruction)->name, aiv_dtype_name(dtype), size);
+    if (size == 8 && copy->pad && copy->pad_value != 0)
+        exec_fault(
+            exec, bad_parameter(SEVERITY_WARNING),
+            "copy_in pads %s with a value other than 0, which an 8-byte type does not allow\n"
+            "help: pad with 0, or copy it as a type of 4 bytes",
+            aiv_dtype_name(dtype));
+}
+
 static bool check_fields(Exec *exec, const CopyOperands *copy) {
     bool is_950 = exec->chip->arch == AIV_ARCH_950;
     if (!check_field(exec, "bursts", copy->bursts, 0, MOST_BURSTS) ||
@@ -84,6 +102,7 @@ static bool check_fields(Exec *exec, const CopyOperands *copy) {
         !(check_padding(exec, "left", copy->pad_left) &&
           check_padding(exec, "right", copy->pad_right)))
         return false;
+    check_elements(exec, copy);
     if (copy->bursts <= 1) /* the gaps are not used */
         return true;
     int64_t most_ub_gap = (is_950 ? UINT16_MAX : (int64_t)UINT32_MAX) * UB_BLOCK_BYTES;

@@ -40,12 +40,13 @@ static FaultSpec gm_fault(FaultKind kind, Severity severity, int64_t offset,
     return (FaultSpec){kind, severity, DEVICE_SILENT, true, true, offset, related};
 }
 
-/* The first of the chosen bytes that GM no longer holds as the line does, or -1. */
+/* The first of the chosen bytes for which GM has a newer value than the line, or -1. */
 static int first_stale_byte(const Exec *exec, const ScalarLine *line, uint64_t bytes) {
     uint8_t current[SCALAR_LINE_BYTES];
     gm_peek(exec, line->tensor, line->offset, SCALAR_LINE_BYTES, current);
     for (int i = 0; i < SCALAR_LINE_BYTES; i++)
-        if ((bytes & ~line->dirty) >> i & 1 && current[i] != line->data[i])
+        if (bytes >> i & 1 && current[i] != line->data[i] &&
+            !(line->dirty >> i & 1 && current[i] == line->beneath[i]))
             return i;
     return -1;
 }
@@ -67,7 +68,7 @@ static void write_back(Exec *exec, ScalarLine *line) {
                 gm_fault(FAULT_SHARED_CACHE_LINE, SEVERITY_ERROR, line->offset + stale,
                          line->store_site),
                 "a line of the scalar cache is written back whole, and undoes a newer write to %s\n"
-                "the line was cached before that write, and scalar stores then made it dirty\n"
+                "the line was cached before that write, and scalar stores made it dirty\n"
                 "help: make the edits in UB and send them with one copy",
                 gm_phrase(exec, line->tensor, line->offset + stale).text);
         gm_store(&machine->gm->tensors[line->tensor], line->offset, SCALAR_LINE_BYTES, line->data);
@@ -159,8 +160,10 @@ void scalar_cache_store(Exec *exec, GmAddress address, int bytes, const void *da
     }
     line->dirty |= byte_bits(start, length);
     line->store_site = exec->site;
-    if (data)
-        memcpy(line->data + start, data, (size_t)length);
+    if (!data)
+        return;
+    memcpy(line->data + start, data, (size_t)length);
+    gm_peek(exec, address.tensor, address.offset, length, line->beneath + start);
 }
 
 int64_t scalar_cache_preload(Exec *exec) {

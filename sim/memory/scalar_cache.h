@@ -18,6 +18,7 @@ typedef struct ScalarLine {
     uint64_t dirty; /* a bit for each byte that was stored to */
     const AivSite *store_site;
     uint8_t data[SCALAR_LINE_BYTES];
+    uint8_t beneath[SCALAR_LINE_BYTES]; /* of a dirty byte: what GM held when it was stored */
 } ScalarLine;
 
 enum { SCALAR_CACHE_WAYS = 4 };

@@ -20,7 +20,8 @@ enum {
 };
 
 /* Each list is in the order of its enumeration. */
-static const char *const pipes[] = {"s", "v", "mte2", "mte3", "all", NULL};
+static const char *const pipes[] = {"s", "v", "mte2", "mte3", NULL};
+static const char *const pipes_or_all[] = {"s", "v", "mte2", "mte3", "all", NULL};
 static const char *const l2_modes[] = {"normal", "bypass", NULL};
 static const char *const comparisons[] = {"eq", "ne", "lt", "le", "gt", "ge", NULL};
 static const char *const roundings[] = {"rint", "floor", "ceil", "round", "trunc", "odd", NULL};
@@ -47,7 +48,8 @@ const Operand operand_table[] = {
 
     {"from", IN(FLAG), KIND_CHOICE, NEED_POSITIONAL, AT(sync.from), "The pipe that sets", 0, pipes},
     {"to", IN(FLAG), KIND_CHOICE, NEED_POSITIONAL, AT(sync.to), "The pipe that waits", 0, pipes},
-    {"pipe", IN(LOCK) | IN(BARRIER), KIND_CHOICE, NEED_POSITIONAL, AT(sync.on), "The pipe that executes it", 0, pipes},
+    {"pipe", IN(LOCK), KIND_CHOICE, NEED_POSITIONAL, AT(sync.on), "The pipe that executes it", 0, pipes},
+    {"pipe", IN(BARRIER), KIND_CHOICE, NEED_POSITIONAL, AT(sync.on), "Whose earlier work it waits for", 0, pipes_or_all},
     {"id", IN(FLAG), KIND_INTEGER, NEED_POSITIONAL, AT(sync.id), "Each pair of pipes has flags 0 to 7"},
     {"id", IN(LOCK), KIND_INTEGER, NEED_POSITIONAL, AT(sync.id), "A core has locks 0 to 31"},
     {"no_wait", IN(LOCK), KIND_SWITCH, NEED_OPTIONAL, AT(sync.no_wait), "Mode 1, in which `get_buf` does not block"},

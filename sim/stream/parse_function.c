@@ -47,8 +47,7 @@ static bool parse_tail(Parser *parser, const char *end) {
     if (!reader_resume_at(reader, end))
         return false;
     const char *tail = text_trim(reader->copy);
-    return !*tail || text_after_prefix(tail, "//") ||
-           reader_fail(reader, tail, "unexpected '%.40s' after the function", tail);
+    return !*tail || reader_fail(reader, tail, "unexpected '%.40s' after the function", tail);
 }
 
 bool parse_function(Parser *parser) {

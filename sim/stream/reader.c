@@ -146,15 +146,21 @@ static bool copy_line(Reader *reader) {
     return true;
 }
 
-static void cut_comment(char *line) {
+/* Cuts off a comment and a last semicolon. Text from a web page has no-break spaces; each becomes
+ * two spaces, so that places in the copy stay those of the text. */
+static void tidy_line(char *line) {
     bool quoted = false;
     char *at = line;
-    for (; *at && (quoted || *at != '#'); at++) {
+    for (; *at && (quoted || (*at != '#' && (at[0] != '/' || at[1] != '/'))); at++) {
         if (quoted && at[0] == '\\' && at[1])
             at++;
         else if (*at == '"')
             quoted = !quoted;
+        else if (!quoted && at[0] == '\xC2' && at[1] == '\xA0')
+            at[0] = at[1] = ' ';
     }
+    while (!quoted && at > line && strchr(" \t;", at[-1]))
+        at--;
     *at = '\0';
 }
 
@@ -162,7 +168,7 @@ bool reader_resume_at(Reader *reader, const char *place) {
     reader->next_line = place;
     if (!copy_line(reader))
         return false;
-    cut_comment(reader->copy);
+    tidy_line(reader->copy);
     return true;
 }
 
@@ -204,10 +210,17 @@ static bool value_goes_on(const char *gap, const char *next) {
     return *next && (is_operator(gap[-1]) || (is_operator(*next) && !is_sign));
 }
 
-static char *value_end(char *at) {
+/* After a key, a comma just before a number goes on with a list, as in shape=2,3. */
+static bool comma_ends_value(const char *comma, bool has_key) {
+    return *comma == ',' &&
+           !(has_key && (isdigit((unsigned char)comma[1]) || comma[1] == '-' || comma[1] == '.'));
+}
+
+static char *value_end(char *at, bool has_key) {
     for (int depth = 0; *at;) {
         char *next = (char *)skip_spaces(at);
-        if (next > at && (!*next || (depth <= 0 && !value_goes_on(at, next))))
+        bool parted = next > at ? !value_goes_on(at, next) : comma_ends_value(at, has_key);
+        if (!*next || (depth <= 0 && parted))
             break;
         depth += (*next == '(' || *next == '[') - (*next == ')' || *next == ']');
         at = next + 1;
@@ -224,15 +237,15 @@ static bool read_word(const Reader *reader, char **at, Word *word) {
         *key_end = '\0';
         bool next_is_key = word->value > after_key + 1 &&
                            *skip_spaces(word->value + identifier_length(word->value)) == '=';
-        if (!*word->value || next_is_key)
+        if (!*word->value || *word->value == ',' || next_is_key)
             return reader_fail(reader, after_key, "%.40s= needs a value", word->key);
     }
     *at = word->value;
     if (**at == '"')
         return unquote(reader, at);
-    char *end = value_end(*at);
+    char *end = value_end(*at, word->key);
     *at = end + (*end != '\0');
-    end[end[-1] == ',' ? -1 : 0] = '\0';
+    *end = '\0';
     return true;
 }
 

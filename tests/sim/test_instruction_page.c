@@ -1,5 +1,6 @@
 /* docs/instructions.md ends with tables made from those of the instructions and their operands.
  * `sim_instruction_page --refresh` rewrites them. */
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 

@@ -27,17 +27,18 @@ CREATE TABLE sweep_axes (
 ) WITHOUT ROWID;
 
 CREATE TABLE sweep_problem_rows (
-    sweep_id INTEGER NOT NULL,
-    problem  INTEGER NOT NULL,
-    settings TEXT NOT NULL, -- a JSON object
-    options  TEXT NOT NULL, -- the same, as `aivsim run` takes them
+    sweep_id    INTEGER NOT NULL,
+    problem     INTEGER NOT NULL,
+    settings    TEXT NOT NULL,    -- a JSON object
+    options     TEXT NOT NULL,    -- the same, as `aivsim run` takes them
+    point_count INTEGER NOT NULL, -- a default grid has only the choices that apply to it
     PRIMARY KEY (sweep_id, problem)
 ) WITHOUT ROWID;
 
 CREATE TABLE sweep_choice_rows (
     sweep_id INTEGER NOT NULL,
     choice   INTEGER NOT NULL,
-    settings TEXT NOT NULL,
+    settings TEXT NOT NULL, -- "auto" for one that is left to the operator
     options  TEXT NOT NULL,
     PRIMARY KEY (sweep_id, choice)
 ) WITHOUT ROWID;
@@ -66,6 +67,16 @@ CREATE TABLE sweep_check_rows (
     doubled_speedup  REAL,
     PRIMARY KEY (sweep_id, problem, choice)
 ) WITHOUT ROWID;
+
+-- How far each sweep has come.
+CREATE VIEW sweep_progress AS
+SELECT id AS sweep_id,
+       op,
+       point_count,
+       (SELECT count(*) FROM sweep_point_rows WHERE sweep_id = s.id AND choice > 0) AS points,
+       (SELECT count(*) FROM sweep_problem_rows WHERE sweep_id = s.id) AS problem_count,
+       tie_pct
+FROM sweeps s;
 
 -- What came of each point, and of the operator's own tiling.
 CREATE VIEW sweep_outcomes AS
@@ -137,7 +148,8 @@ SELECT g.sweep_id,
        g.problem,
        q.settings,                   -- a JSON object: {"shape":"4096"}
        q.options,                    -- '--shape 4096'
-       g.points,                     -- stored so far
+       q.point_count,
+       g.points,                     -- of those, stored so far
        g.clean_points,
        g.tied_points,                -- the best among them
        b.choice AS best_choice,      -- the best_ columns are NULL if no point is clean

@@ -1,0 +1,10 @@
+-- A sweep's settings as one rule for all its problems, by mean and worst slowdown against the best.
+
+SELECT rank, -- NULL for settings that are not clean on every problem
+       options,
+       round(mean_slowdown_pct, 2) AS mean_slowdown_pct,
+       round(worst_slowdown_pct, 2) AS worst_slowdown_pct,
+       clean_problems, failed_problems
+FROM sweep_rules r
+WHERE sweep_id = :sweep
+ORDER BY rank IS NULL, rank, clean_problems DESC, r.mean_slowdown_pct, choice;

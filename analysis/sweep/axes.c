@@ -1,0 +1,223 @@
+/* From options, as the user gave them, to the axes of a grid. */
+#include <inttypes.h>
+#include <search.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "analysis/sweep/grid.h"
+#include "analysis/sweep/values.h"
+#include "sim/base/error.h"
+#include "sim/data/dtype.h"
+#include "sim/data/shape.h"
+
+enum { MAX_SHAPES_FILE_BYTES = 16 << 20 };
+
+typedef enum Kind { WORD, FILE_OR_WORD, SHAPE, DTYPE, NUMBER, SETTING, NEVER_A_LIST } Kind;
+
+typedef struct Sweepable {
+    const char *option;
+    Kind kind;
+    Role role; /* for a setting, the operator decides */
+} Sweepable;
+
+static const Sweepable sweepables[] = {
+    {"shape", SHAPE, ROLE_PROBLEM},
+    {"dtype", DTYPE, ROLE_PROBLEM},
+    {"input", NEVER_A_LIST, ROLE_PROBLEM},
+    {"range", NEVER_A_LIST, ROLE_PROBLEM},
+    {"seed", NUMBER, ROLE_PROBLEM},
+    {"chip", FILE_OR_WORD, ROLE_PROBLEM},
+    {"chip-set", NUMBER, ROLE_PROBLEM},
+    {"l2", WORD, ROLE_PROBLEM},
+    {"simt-stores", WORD, ROLE_PROBLEM},
+    {"variant", WORD, ROLE_CHOICE},
+    {"tiling", FILE_OR_WORD, ROLE_CHOICE},
+    {"tiling-load", WORD, ROLE_CHOICE},
+    {"auto-sync", WORD, ROLE_CHOICE},
+    {"diagonal", SETTING},
+    {"iterations", SETTING},
+    {"cores", SETTING},
+    {"tile", SETTING},
+    {"buffers", SETTING},
+    {"threads", SETTING},
+    {"set", SETTING},
+};
+
+typedef struct Filler {
+    const Grid *grid;
+    Axis *axis;
+    Kind kind;
+    int values_taken;
+} Filler;
+
+static const Sweepable *find_sweepable(const char *name) {
+    for (int i = 0; i < COUNT_OF(sweepables); i++)
+        if (strcmp(sweepables[i].option, name) == 0)
+            return &sweepables[i];
+    return NULL;
+}
+
+/* ---- Values ---- */
+
+/* Gives one spelling to each value, so that `fp16,half` is one type. Leaves what it cannot read for
+ * the option itself to refuse. */
+static const char *usual_spelling(Kind kind, const char *value, ShapeText *room) {
+    AivError ignored;
+    AivShape shape;
+    AivDtype dtype;
+    int64_t integer;
+    if (kind == DTYPE && dtype_parse(value, &dtype, &ignored))
+        return aiv_dtype_name(dtype);
+    if (kind == SHAPE && shape_parse(value, &shape, &ignored))
+        *room = shape_text(&shape);
+    else if ((kind == NUMBER || kind == SETTING) && text_parse_integer(value, &integer))
+        snprintf(room->text, sizeof room->text, "%" PRId64, integer);
+    else
+        return value;
+    return room->text;
+}
+
+static bool check_last_value(const Filler *filler, AivError *error) {
+    const Axis *axis = filler->axis;
+    Request trial = filler->grid->base;
+    if (!axis_apply(axis, (int64_t)axis->arguments.count - 1, &trial, error))
+        return false;
+    const GivenSetting *given = &trial.settings[0];
+    return trial.setting_count == 0 ||
+           operator_check_setting(trial.target->op, &(SettingValue){given->name, given->value},
+                                  error);
+}
+
+static int compare_texts(const void *a, const void *b) {
+    return strcmp(a, b);
+}
+
+static bool take_value(void *context, const char *value, AivError *error) {
+    Filler *filler = context;
+    Axis *axis = filler->axis;
+    ShapeText room;
+    char *argument;
+    filler->values_taken++;
+    if (asprintf(&argument, "%s%s", axis->key, usual_spelling(filler->kind, value, &room)) < 0)
+        return error_memory(error);
+    char **kept = tsearch(argument, &axis->argument_tree, compare_texts);
+    if (!kept || *kept != argument) {
+        free(argument);
+        return kept || error_memory(error);
+    }
+    if (axis->arguments.count == MAX_SWEEP_POINTS)
+        return aiv_refuse(error, "more than %d values, the limit of a sweep", MAX_SWEEP_POINTS);
+    return (ARRAY_PUSH(&axis->arguments, argument) || error_memory(error)) &&
+           check_last_value(filler, error);
+}
+
+/* ---- Axes ---- */
+
+static Axis *axis_like(Grid *grid, const Axis *wanted, AivError *error) {
+    Axis *axis = (Axis *)grid_find_axis(grid, wanted->name);
+    if (axis && axis->option != wanted->option)
+        aiv_refuse(error, "a sweep cannot have both --%s and a setting of that name", axis->name);
+    else if (axis)
+        return axis;
+    else if (grid->axis_count == MAX_AXES)
+        aiv_refuse(error, "a sweep takes at most %d options", MAX_AXES);
+    else
+        return memcpy(&grid->axes[grid->axis_count++], wanted, sizeof *wanted);
+    return NULL;
+}
+
+/* `--set tile=...` and `--tile` are one axis. */
+static void describe_setting(const AivOperator *op, Axis *axis) {
+    const AivSetting *setting = op ? operator_find_setting(op, axis->name) : NULL;
+    axis->role = setting && setting->attribute ? ROLE_PROBLEM : ROLE_CHOICE;
+    if (!setting)
+        return;
+    const Sweepable *own = find_sweepable(setting->name);
+    snprintf(axis->name, sizeof axis->name, "%s", setting->name);
+    if (own && own->kind == SETTING && strcmp(own->option, "set") != 0) {
+        axis->option = request_find_option(own->option);
+        axis->key[0] = '\0';
+    }
+}
+
+/* Moves *text past its NAME=, if it has one. */
+static bool describe_axis(const Grid *grid, const Sweepable *sweepable, const char **text,
+                          Axis *axis, AivError *error) {
+    const char *name = sweepable->option;
+    bool of_chip = strcmp(name, "chip-set") == 0;
+    *axis = (Axis){.option = request_find_option(name),
+                   .role = sweepable->role,
+                   .numeric = sweepable->kind == NUMBER || sweepable->kind == SETTING};
+    snprintf(axis->name, sizeof axis->name, "%s", name);
+    if (of_chip || strcmp(name, "set") == 0) {
+        int length = strcspn(*text, "=");
+        if (length == 0 || length >= MAX_NAME_BYTES || !(*text)[length])
+            return aiv_refuse(error, "--%s takes NAME=VALUES, not '%s'", name, *text);
+        snprintf(axis->key, sizeof axis->key, "%.*s=", length, *text);
+        snprintf(axis->name, sizeof axis->name, "%s%.*s", of_chip ? "chip." : "", length, *text);
+        *text += length + 1;
+    }
+    if (sweepable->kind == SETTING)
+        describe_setting(grid->base.target->op, axis);
+    /* A second --input is another tensor, and not another value. */
+    for (int n = 2; sweepable->kind == NEVER_A_LIST && grid_find_axis(grid, axis->name); n++)
+        snprintf(axis->name, sizeof axis->name, "%s%d", name, n);
+    return true;
+}
+
+bool grid_add(Grid *grid, const Option *option, const char *text, AivError *error) {
+    const Sweepable *sweepable = find_sweepable(option->name);
+    if (!sweepable)
+        return option->set(&grid->base, option->name, text, error);
+    Axis wanted;
+    Kind kind = sweepable->kind;
+    if (!describe_axis(grid, sweepable, &text, &wanted, error))
+        return false;
+    Filler filler = {grid, axis_like(grid, &wanted, error), kind};
+    if (!filler.axis)
+        return false;
+    bool ranges = wanted.numeric || kind == SHAPE;
+    bool single = kind == NEVER_A_LIST || (kind == FILE_OR_WORD && access(text, F_OK) == 0);
+    if (single ? take_value(&filler, text, error)
+               : values_expand(text, ranges, MAX_SWEEP_POINTS, take_value, &filler, error)) {
+        filler.axis->listed |= filler.values_taken > 1 || filler.axis->arguments.count > 1 ||
+                               (ranges && strchr(text, ':'));
+        return true;
+    }
+    /* Most refusals name the option already. */
+    return !text_after_prefix(error->message, "--") && error_prefix(error, "--%s: ", option->name);
+}
+
+/* ---- A file of shapes ---- */
+
+/* Drops a remark, and what a spreadsheet puts round a lone cell. */
+static char *bare_shape(char *line) {
+    line[strcspn(line, "#")] = '\0';
+    line += strspn(line, " \t\"");
+    size_t length = strlen(line);
+    while (length > 0 && strchr(" \t\r\",;", line[length - 1]))
+        line[--length] = '\0';
+    return line;
+}
+
+static bool take_shapes(Filler *filler, const char *path, char *text, AivError *error) {
+    const char *line_end = strchr(text, '\n') ? "\n" : "\r";
+    for (int number = 1; text; number++) {
+        const char *shape = bare_shape(strsep(&text, line_end));
+        bool heading = filler->values_taken == 0 && strcasecmp(shape, "shape") == 0;
+        if (*shape && !heading && !take_value(filler, shape, error))
+            return error_prefix(error, "%s:%d: ", path, number);
+    }
+    filler->axis->listed = true;
+    return filler->values_taken > 0 || aiv_refuse(error, "--shapes: %s holds no shape", path);
+}
+
+bool grid_add_shapes(Grid *grid, const char *path, AivError *error) {
+    Axis wanted = {"shape", request_find_option("shape"), .role = ROLE_PROBLEM};
+    Filler filler = {grid, axis_like(grid, &wanted, error), SHAPE};
+    char *text = filler.axis ? text_read_file(path, MAX_SHAPES_FILE_BYTES, error) : NULL;
+    bool ok = text && take_shapes(&filler, path, text, error);
+    free(text);
+    return ok;
+}

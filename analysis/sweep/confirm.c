@@ -1,0 +1,148 @@
+#include "analysis/sweep/confirm.h"
+
+#include <stdlib.h>
+
+#include "analysis/sweep/record.h"
+#include "sim/base/error.h"
+
+static const double SCALES[] = {0.5, 2};
+enum { SCALE_COUNT = COUNT_OF(SCALES), TRIALS = 2 * SCALE_COUNT };
+
+typedef struct Candidate {
+    Point point;
+    bool checked; /* it has been run in full, and held */
+} Candidate;
+
+typedef struct Leader {
+    size_t candidate;
+    bool failed;
+    /* At each scale, the leader's and then the own tiling's; 0 unless the run was clean. */
+    int64_t trial_cycles[TRIALS];
+} Leader;
+
+typedef struct Confirmer {
+    const Sweep *sweep;
+    ARRAY(Candidate) candidates; /* the clean points, by problem and rank */
+    ARRAY(Leader) leaders;       /* those of this round */
+} Confirmer;
+
+static Point leader_point(const Confirmer *confirmer, int64_t index) {
+    return confirmer->candidates.items[confirmer->leaders.items[index].candidate].point;
+}
+
+/* ---- The assumed parameters ---- */
+
+static bool prepare_trial(void *context, int64_t index, Request *request, AivError *error) {
+    Confirmer *confirmer = context;
+    Point point = leader_point(confirmer, index / TRIALS);
+    Chip chip;
+    if (index % 2)
+        point.choice = OWN_CHOICE;
+    if (!grid_request(confirmer->sweep->grid, point, request, error) ||
+        !request_chip(request, &chip, error))
+        return false;
+    for (int i = 0; i < CHIP_PARAMETER_COUNT; i++)
+        if (chip.origins[i].status == PARAMETER_ASSUMED)
+            chip_set_value(&chip, i, chip_value(&chip, i) * SCALES[index % TRIALS / 2]);
+    request->chip = chip;
+    request->chip_change_count = 0;
+    request->timing_only = true;
+    request->trace = TRACE_NONE;
+    return true;
+}
+
+static bool finish_trial(void *context, int64_t index, Result *result, AivError *error) {
+    Leader *leader = &((Confirmer *)context)->leaders.items[index / TRIALS];
+    const Totals *totals = &result->outcome.totals;
+    if (result->error.status == AIV_OK && result->status == RUN_OK && totals->finished)
+        leader->trial_cycles[index % TRIALS] = totals->cycles;
+    return host_held_up(result, error);
+}
+
+static SqlValue speedup(const Leader *leader, int scale) {
+    int64_t cycles = leader->trial_cycles[2 * scale], own = leader->trial_cycles[2 * scale + 1];
+    return cycles > 0 && own > 0 ? sql_real((double)own / (double)cycles) : sql_null();
+}
+
+/* ---- The full run ---- */
+
+static bool prepare_full(void *context, int64_t index, Request *request, AivError *error) {
+    Confirmer *confirmer = context;
+    if (!grid_request(confirmer->sweep->grid, leader_point(confirmer, index), request, error))
+        return false;
+    request->timing_only = false;
+    request->trace = TRACE_INSTRUCTIONS;
+    return true;
+}
+
+static bool finish_full(void *context, int64_t index, Result *result, AivError *error) {
+    Confirmer *confirmer = context;
+    const Sweep *sweep = confirmer->sweep;
+    Leader *leader = &confirmer->leaders.items[index];
+    Point point = leader_point(confirmer, index);
+    const SqlValue speedups[] = {speedup(leader, 0), speedup(leader, 1)};
+    int64_t failed = 0;
+    bool ok =
+        host_held_up(result, error) && store_begin(sweep->store, error) &&
+        store_end(sweep->store, record_check(sweep, point, result, speedups, error), error) &&
+        sql_get_int(sweep->store,
+                    "SELECT reason IS NOT NULL FROM sweep_outcomes"
+                    " WHERE sweep_id = ? AND problem = ? AND choice = ?",
+                    SQL_VALUES(sql_int(sweep->id), sql_int(point.problem), sql_int(point.choice)),
+                    &failed, error);
+    leader->failed = failed;
+    return ok;
+}
+
+/* ---- Rounds ---- */
+
+static bool take_candidate(void *context, sqlite3_stmt *row, AivError *error) {
+    Confirmer *confirmer = context;
+    Candidate candidate = {{sqlite3_column_int(row, 0), sqlite3_column_int(row, 1)},
+                           sqlite3_column_int(row, 2)};
+    bool leads = sqlite3_column_int(row, 3) == 1 && !candidate.checked;
+    return ((!leads || ARRAY_PUSH(&confirmer->leaders, (Leader){confirmer->candidates.count})) &&
+            ARRAY_PUSH(&confirmer->candidates, candidate)) ||
+           error_memory(error);
+}
+
+/* Keeps, in place of each leader that failed, the next of its problem if that is yet to be run. */
+static void promote_runners_up(Confirmer *confirmer) {
+    size_t kept = 0;
+    for (size_t i = 0; i < confirmer->leaders.count; i++) {
+        size_t next = confirmer->leaders.items[i].candidate + 1;
+        const Candidate *candidates = confirmer->candidates.items;
+        if (confirmer->leaders.items[i].failed && next < confirmer->candidates.count &&
+            candidates[next].point.problem == candidates[next - 1].point.problem &&
+            !candidates[next].checked)
+            confirmer->leaders.items[kept++] = (Leader){next};
+    }
+    confirmer->leaders.count = kept;
+}
+
+static bool run_round(Confirmer *confirmer, AivError *error) {
+    const Workers *workers = &confirmer->sweep->workers;
+    int64_t count = (int64_t)confirmer->leaders.count;
+    return pool_run(&(Batch){count * TRIALS, workers->jobs, confirmer, prepare_trial, finish_trial,
+                             workers->monitor},
+                    error) &&
+           pool_run(&(Batch){count, workers->jobs, confirmer, prepare_full, finish_full,
+                             workers->monitor},
+                    error);
+}
+
+bool confirm_leaders(const Sweep *sweep, AivError *error) {
+    Confirmer confirmer = {sweep};
+    bool ok = sql_each(sweep->store,
+                       "SELECT problem, choice, checked AND check_refusal IS NULL, rank"
+                       " FROM sweep_points WHERE sweep_id = ? AND rank IS NOT NULL"
+                       " ORDER BY problem, rank",
+                       SQL_VALUES(sql_int(sweep->id)), take_candidate, &confirmer, error);
+    while (ok && confirmer.leaders.count > 0) {
+        ok = run_round(&confirmer, error);
+        promote_runners_up(&confirmer);
+    }
+    free(confirmer.candidates.items);
+    free(confirmer.leaders.items);
+    return ok;
+}

@@ -1,0 +1,34 @@
+/* Runs the points of a grid and stores them. traces/schema/40-sweeps.sql ranks them.
+ *
+ * A point whose request has the identity of a stored one is not simulated again, which is all there
+ * is to resuming. Points are stored in short transactions, a few times a second, so a kill loses
+ * only the latest, and other processes can write in between. */
+#pragma once
+
+#include "analysis/sweep/grid.h"
+
+typedef struct Sweep {
+    Grid *grid; /* with its points planned */
+    Store *store;
+    Workers workers;
+    const char *command;
+    int64_t shard, shard_count; /* from 1 */
+    bool fresh;
+    const char *fail_on; /* "error", "warning" or NULL */
+    double tie_pct;
+
+    /* Set by sweep_run(), also if it fails. The counts leave out the operator's own tilings. */
+    int64_t id;
+    int64_t simulated, reused;
+} Sweep;
+
+/* Runs this shard's points, and each of their problems with the operator's own tiling. Then
+ * confirms the leaders: see confirm.h. */
+bool sweep_run(Sweep *sweep, AivError *error);
+
+/* Whether a point of the grid belongs to this shard. */
+bool sweep_owns(const Sweep *sweep, Point point);
+
+/* Whether the sweep should give exit status 1: a problem has all its points and none is clean, or
+ * a run has what `fail_on` names. */
+bool sweep_failed(const Sweep *sweep, bool *failed, AivError *error);

@@ -90,7 +90,7 @@ static bool dispatch(Invocation *call, int argc, char **argv, AivError *error) {
     if (is(argv[1], "--complete"))
         return print_completions(argv + 2, argc - 2), true;
     if (is(argv[1], "--help") || is(argv[1], "-h") || is(argv[1], "help"))
-        return print_help(argv[2], error);
+        return print_help(argc > 2 && *argv[2] != '-' ? argv[2] : NULL, error);
     if (!arguments_parse(call, argc, argv, error)) {
         if (asks_for_json(argc, argv))
             print_error_document(error, stdout);

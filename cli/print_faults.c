@@ -81,7 +81,7 @@ static void print_place(const Fault *fault) {
         putchar('\n');
     if (fault->site)
         print_source_line(fault->site);
-    if (fault->related) {
+    if (fault->related && !same_site(fault->site, fault->related)) {
         printf("%s%s:%d, the other access\n", arrow.text, fault->related->file,
                fault->related->line);
         print_source_line(fault->related);
@@ -119,7 +119,9 @@ static void print_repeats(const Fault *first, const Fault *end) {
     }
     if (count <= 1)
         return;
-    printf("  seen %" PRId64 " times", count);
+    fputs("  seen", stdout);
+    if (count != core_count)
+        printf(" %" PRId64 " times", count);
     if (core_count > 1) {
         printf(" on %" PRId64 " cores: ", core_count);
         print_cores(cores);

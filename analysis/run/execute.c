@@ -1,25 +1,37 @@
 #include "analysis/run/execute.h"
 
 #include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
 
+#include "analysis/run/host_memory.h"
 #include "analysis/run/message.h"
 #include "analysis/run/prepare.h"
 #include "sim/base/error.h"
 
 enum { PIECE_BYTES = 1 << 20 };
 
+/* Equal names count even before there is such a file. */
+static bool same_file(const char *a, const char *b) {
+    struct stat x, y;
+    return strcmp(a, b) == 0 ||
+           (stat(a, &x) == 0 && stat(b, &y) == 0 && x.st_dev == y.st_dev && x.st_ino == y.st_ino);
+}
+
 bool assignment_open(Assignment *work, AivError *error) {
     const Request *request = &work->result.request;
+    const char *database = request->database ? request->database : DEFAULT_DATABASE;
     for (int i = 0; i < AIV_MAX_TENSORS; i++) {
         const char *path = request->output_paths[i];
         if (path && request->timing_only)
             return aiv_refuse(error, "--output needs values, which --timing-only does not compute");
+        if (path && same_file(path, database))
+            return aiv_refuse(error, "--output %s would replace the database", path);
         if (path && !output_file_open(&work->outputs[i], path, error))
             return false;
     }
     if (request->task != TASK_RUN || request->trace == TRACE_NONE)
         return true;
-    const char *database = request->database ? request->database : DEFAULT_DATABASE;
     work->result.spool = spool_new(database, request->trace, request->max_trace_rows, error);
     return work->result.spool != NULL;
 }
@@ -111,6 +123,15 @@ static void write_outputs(const Launch *launch, Assignment *work) {
     result->outputs_written = ok;
 }
 
+static void explain_lack_of_memory(const Request *request, AivError *error) {
+    AivError lack;
+    error_memory(&lack);
+    if (strcmp(error->message, lack.message) == 0)
+        error_host(error, "%s: the run does not fit within %s; it needs less with fewer cores%s",
+                   lack.message, host_memory_room().limit,
+                   request->timing_only ? "" : " or --timing-only");
+}
+
 void execute(void *context, Watch *watch, FILE *to_parent) {
     Assignment *work = context;
     Result *result = &work->result;
@@ -125,7 +146,9 @@ void execute(void *context, Watch *watch, FILE *to_parent) {
             write_outputs(prepared.launch, work);
         }
     }
-    if (!ok)
+    if (!ok) {
         result->error = error;
+        explain_lack_of_memory(&result->request, &result->error);
+    }
     message_send_outcome(result, to_parent);
 }

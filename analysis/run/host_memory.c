@@ -54,7 +54,7 @@ static void heed_groups(MemoryRoom *room, const char *label, const char *root, c
 }
 
 MemoryRoom host_memory_room(void) {
-    MemoryRoom room = {INT64_MAX};
+    MemoryRoom room = {INT64_MAX, "the host's memory"};
     heed_resource(&room, RLIMIT_AS, "VmSize:", "ulimit -v");
     heed_resource(&room, RLIMIT_DATA, "VmData:", "ulimit -d");
     heed_groups(&room, "0::", "/sys/fs/cgroup", "memory.max");

@@ -215,7 +215,8 @@ bool request_set_setting(Request *request, const char *name, int64_t value, AivE
 
 static bool read_setting(const char *what, const char *text, int64_t *value, AivError *error) {
     return text_parse_integer(text, value) ||
-           aiv_refuse(error, "%s must be a whole number, not '%s'", what, text);
+           aiv_refuse(error, "%s must be a whole number, not '%s'%s", what, text,
+                      strpbrk(text, ",:") ? "; `aivsim sweep` takes lists and ranges" : "");
 }
 
 SETTER(set_named_setting) {

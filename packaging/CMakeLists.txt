@@ -48,6 +48,7 @@ set(CPACK_STRIP_FILES ON)
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON)
-set(CPACK_DEBIAN_PACKAGE_DEPENDS "gcc | c-compiler, libc6-dev") # for `aivsim run my_op.c`
+# The compiler is for `aivsim run my_op.c`. SQL needs a newer SQLite than the symbols show.
+set(CPACK_DEBIAN_PACKAGE_DEPENDS "gcc | c-compiler, libc6-dev, libsqlite3-0 (>= 3.38)")
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS "sqlite3, bash-completion")
 include(CPack)

@@ -1,11 +1,22 @@
 # Every test_*.c under this folder is one cmocka program, named after its path: sim_flags.
 pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
 
+# Cross-compiled, the program is started by a script, and users' code needs the cross compiler.
+set(program ${PROJECT_BINARY_DIR}/aivsim)
+if(CMAKE_CROSSCOMPILING_EMULATOR)
+  set(program ${CMAKE_CURRENT_BINARY_DIR}/emulated/aivsim)
+  file(WRITE ${program} "#!/bin/sh\n"
+    "exec ${CMAKE_CROSSCOMPILING_EMULATOR} '${PROJECT_BINARY_DIR}/aivsim' \"$@\"\n")
+  execute_process(COMMAND chmod +x ${program})
+endif()
+
 file(GLOB support CONFIGURE_DEPENDS support/*.c)
 add_library(test_support STATIC ${support})
 aivsim_expose(test_support tests)
 target_compile_definitions(test_support PUBLIC
-  SOURCE_DIR="${PROJECT_SOURCE_DIR}" AIVSIM_PROGRAM="${PROJECT_BINARY_DIR}/aivsim")
+  SOURCE_DIR="${PROJECT_SOURCE_DIR}" BINARY_DIR="${PROJECT_BINARY_DIR}" AIVSIM_PROGRAM="${program}"
+  EMULATOR="${CMAKE_CROSSCOMPILING_EMULATOR}"
+  SANITIZER_FLAG="$<$<BOOL:${AIVSIM_SANITIZE}>:-fsanitize=address$<COMMA>undefined>")
 target_link_libraries(test_support PUBLIC PkgConfig::CMOCKA)
 foreach(layer analysis traces ops sim)
   if(TARGET aivsim_${layer})
@@ -20,4 +31,5 @@ foreach(source IN LISTS tests)
   add_executable(${name} ${source})
   target_link_libraries(${name} PRIVATE test_support)
   add_test(NAME ${name} COMMAND ${name})
+  set_tests_properties(${name} PROPERTIES ENVIRONMENT CC=${CMAKE_C_COMPILER})
 endforeach()

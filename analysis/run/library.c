@@ -79,6 +79,8 @@ static bool load(Target *target, const char *file, const char *name, AivError *e
     target->library = dlopen(path.text, RTLD_NOW);
     if (!target->library) {
         const char *why = dlerror(), *cause = text_after_prefix(why, path.text);
+        if (strstr(why, strerror(ENOMEM)))
+            return error_memory(error);
         return aiv_refuse(error, "cannot load %s%s%s", name, cause ? "" : ": ",
                           cause ? cause : why);
     }

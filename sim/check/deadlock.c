@@ -51,6 +51,19 @@ static void describe_pipe(FILE *out, const Pipe *pipe) {
         fprintf(out, "pipe S waits for the other pipes to drain\n");
 }
 
+/* A set that nothing waits for was probably meant for the wait that has none. */
+static void describe_stray_sets(FILE *out, const Core *core, const SyncOperands *wait) {
+    for (AivPipe from = AIV_S; from < AIV_ALL; from++)
+        for (AivPipe to = AIV_S; to < AIV_ALL; to++)
+            for (int id = 0; id < FLAG_IDS; id++) {
+                bool other_id = from == wait->from && to == wait->to;
+                bool swapped = from == wait->to && to == wait->from && id == wait->id;
+                if ((other_id || swapped) && core->sync.flags[from][to][id].balance > 0)
+                    fprintf(out, "flag %s to %s, id %d, has a set and no wait\n", pipe_name(from),
+                            pipe_name(to), id);
+            }
+}
+
 /* The pipe most likely to be the cause: one whose flag is never set, and else the earliest. */
 static Pipe *culprit(Core *core) {
     Pipe *found = NULL;
@@ -81,6 +94,8 @@ static void report_core(Core *core) {
         if (blocker(pipe) && (!spec.related || blocker(pipe)->instruction.opcode == OP_WAIT_FLAG))
             spec.related = blocker(pipe)->instruction.site;
     }
+    if (never_set(blocker(first)))
+        describe_stray_sets(out, core, &blocker(first)->instruction.sync);
     if (core->phase != CORE_AT_SYNC_ALL)
         fprintf(out,
                 "help: every wait needs a set with the same pipes and id, that does not itself "

@@ -44,8 +44,8 @@ static void json_finding(Json *json, const Finding *finding) {
     json_if_known(json, "block", place->block);
     json_if_known(json, "kernel_offset", place->kernel_offset);
     json_begin_array(json, "causes");
-    for (int i = 0; known && known->causes[i]; i++)
-        json_text(json, NULL, known->causes[i]);
+    for (int i = 0; catalog_cause(code, i); i++)
+        json_text(json, NULL, catalog_cause(code, i));
     json_end(json);
     Reproduction example = example_for(code);
     json_text(json, "example", example.stream ? example.stream->path : NULL);
@@ -139,9 +139,9 @@ static void print_error(const Finding *first, const Finding *end) {
     putchar('\n');
     while (first < end)
         first = first->place.core == NOWHERE ? first + 1 : print_cores(first, end);
-    for (int i = 0; known && known->causes[i]; i++) {
+    for (int i = 0; catalog_cause(code, i); i++) {
         printf("%s  - ", i ? "" : "\nUsual causes:\n");
-        print_wrapped(4, known->causes[i]);
+        print_wrapped(4, catalog_cause(code, i));
     }
     print_example(code);
 }

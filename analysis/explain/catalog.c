@@ -5,6 +5,7 @@
 #include <strings.h>
 
 #include "sim/base/array.h"
+#include "sim/base/text.h"
 
 static const KnownError catalog[] = {
 #include "analysis/explain/device_errors.def"
@@ -80,4 +81,12 @@ const char *catalog_reporter(const char *code) {
     if (strcmp(code, "0") == 0)
         return NULL;
     return code[0] == '(' ? "910B" : catalog_is_host_code(code) ? "host" : "950";
+}
+
+const char *catalog_cause(const char *code, int index) {
+    const KnownError *known = catalog_find(code);
+    for (int i = 0; known && known->causes[i]; i++)
+        if (!(code[0] == '(' && text_after_prefix(known->causes[i], "On 950,")) && index-- == 0)
+            return known->causes[i];
+    return NULL;
 }

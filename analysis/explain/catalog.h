@@ -23,6 +23,9 @@ typedef struct KnownError {
 /* NULL for a code that is not known. */
 const KnownError *catalog_find(const char *code);
 
+/* The usual causes of a code, less those of the other chip, counted from 0. NULL past the last. */
+const char *catalog_cause(const char *code, int index);
+
 /* Says what it can of any code. */
 const char *catalog_meaning(const char *code);
 

@@ -36,6 +36,7 @@ static void a_log_is_explained_with_its_cores_causes_and_example(void **state) {
     assert_contains(out->out, "--simt-stores masked");
     assert_contains(out->out, "duplicate dtype=float32");
     assert_contains(out->out, "The host saw 507035");
+    assert_null(strstr(aivsim("explain 0x800")->out, "SIMT"));
 }
 
 static void a_pasted_log_needs_no_quotes(void **state) {

@@ -26,7 +26,7 @@ const char *csv_file_cell(const CsvFile *file, const CsvRow *row, int column) {
     return file->text.items + file->cells.items[row->first_cell + column];
 }
 
-static bool same_name(const char *a, const char *b) {
+bool csv_same_name(const char *a, const char *b) {
     for (;; a++, b++) {
         a += strspn(a, " _-");
         b += strspn(b, " _-");
@@ -37,7 +37,7 @@ static bool same_name(const char *a, const char *b) {
 
 static int find_cell(const CsvFile *file, const CsvRow *row, const char *name) {
     for (int column = 0; column < row->cell_count; column++)
-        if (same_name(csv_file_cell(file, row, column), name))
+        if (csv_same_name(csv_file_cell(file, row, column), name))
             return column;
     return NO_COLUMN;
 }
@@ -170,8 +170,8 @@ static bool holds_data(const CsvFile *file, const CsvRow *row) {
     if (filled == 0 || (filled == 1 && *csv_file_cell(file, row, 0) == '#'))
         return false;
     for (int column = 0; column < file->header.cell_count; column++)
-        if (!same_name(csv_file_cell(file, row, column),
-                       csv_file_cell(file, &file->header, column)))
+        if (!csv_same_name(csv_file_cell(file, row, column),
+                           csv_file_cell(file, &file->header, column)))
             return true;
     return false;
 }

@@ -29,6 +29,9 @@ typedef struct CsvFile {
 bool csv_file_read(CsvFile *file, const char *path, const char *const *key_columns,
                    AivError *error);
 
+/* Whether two names are equal as those of columns are. */
+bool csv_same_name(const char *a, const char *b);
+
 /* The index of a column, or NO_COLUMN. */
 int csv_file_column(const CsvFile *file, const char *name);
 

@@ -62,7 +62,9 @@ static void print_default_grid(const Grid *grid) {
         for (size_t i = 0; i < axis->arguments.count; i++)
             printf("%s%s", i ? "," : "", axis->arguments.items[i]);
     }
-    putchar('\n');
+    bool whole = (int64_t)grid->points.count ==
+                 grid_count(grid, ROLE_PROBLEM) * grid_count(grid, ROLE_CHOICE);
+    puts(whole ? "" : ", less what a problem's kernel does not take");
 }
 
 static bool print_result(const Invocation *call, const Sweep *sweep, double seconds,

@@ -59,6 +59,13 @@ static inline double result_microseconds(const Result *result) {
     return chip_microseconds(&result->setup.chip, result->outcome.totals.cycles);
 }
 
+/* A refusal is one request's affair, but a failure of the host stops a batch: then this is false. */
+static inline bool result_host_held(const Result *result, AivError *error) {
+    if (result->error.status == AIV_HOST_FAILED)
+        *error = result->error;
+    return result->error.status != AIV_HOST_FAILED;
+}
+
 /* Whether the run should give exit status 1: it has a wrong output, or a fault of severity
  * `fail_on` or worse. */
 bool result_failed(const Result *result, Severity fail_on);

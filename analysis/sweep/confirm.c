@@ -56,7 +56,7 @@ static bool finish_trial(void *context, int64_t index, Result *result, AivError 
     const Totals *totals = &result->outcome.totals;
     if (result->error.status == AIV_OK && result->status == RUN_OK && totals->finished)
         leader->trial_cycles[index % TRIALS] = totals->cycles;
-    return host_held_up(result, error);
+    return result_host_held(result, error);
 }
 
 static SqlValue speedup(const Leader *leader, int scale) {
@@ -83,7 +83,7 @@ static bool finish_full(void *context, int64_t index, Result *result, AivError *
     const SqlValue speedups[] = {speedup(leader, 0), speedup(leader, 1)};
     int64_t failed = 0;
     bool ok =
-        host_held_up(result, error) && store_begin(sweep->store, error) &&
+        result_host_held(result, error) && store_begin(sweep->store, error) &&
         store_end(sweep->store, record_check(sweep, point, result, speedups, error), error) &&
         sql_get_int(sweep->store,
                     "SELECT reason IS NOT NULL FROM sweep_outcomes"

@@ -47,13 +47,6 @@ typedef struct Workers {
     const Monitor *monitor;
 } Workers;
 
-/* A refusal is one point's affair, but a failure of the host stops a sweep: then this is false. */
-static inline bool host_held_up(const Result *result, AivError *error) {
-    if (result->error.status == AIV_HOST_FAILED)
-        *error = result->error;
-    return result->error.status != AIV_HOST_FAILED;
-}
-
 /* Starts with (Grid){.base = request_for(target)}, and takes an option of a request, whose text
  * must outlast the grid. Giving an option again adds to its values. */
 bool grid_add(Grid *grid, const Option *option, const char *text, AivError *error);

@@ -57,7 +57,7 @@ static bool finish_own(void *context, int64_t index, Result *result, AivError *e
         planner->problems[index + 1] = (ProblemFacts){true, result->setup.chip.cores};
         survey_add(&planner->survey, &result->setup);
     }
-    return host_held_up(result, error);
+    return result_host_held(result, error);
 }
 
 /* ---- The default grid ---- */
@@ -91,7 +91,7 @@ static bool finish_value(void *context, int64_t index, Result *result, AivError 
     ProblemFacts *problem = &planner->problems[index / planner->picked_values + 1];
     if (result->error.status != AIV_OK)
         problem->refused_values |= UINT64_C(1) << index % planner->picked_values;
-    return host_held_up(result, error);
+    return result_host_held(result, error);
 }
 
 static bool applies(const Planner *planner, Point point) {
@@ -134,7 +134,7 @@ static bool finish_candidate(void *context, int64_t index, Result *result, AivEr
     planner->found |= result->error.status == AIV_OK;
     if (index == 0)
         planner->refusal = result->error;
-    return host_held_up(result, error);
+    return result_host_held(result, error);
 }
 
 /* Refuses, as the operator does the first point, unless it takes one of them. */

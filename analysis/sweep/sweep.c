@@ -129,7 +129,7 @@ static bool prepare_point(void *context, int64_t index, Request *request, AivErr
 
 static bool finish_point(void *context, int64_t index, Result *result, AivError *error) {
     Runner *runner = context;
-    if (!host_held_up(result, error))
+    if (!result_host_held(result, error))
         return false;
     runner->waiting[runner->waiting_count++] = (Waiting){&runner->todo.items[index], *result};
     *result = (Result){0};

@@ -88,7 +88,8 @@ SELECT p.sweep_id,
        r.id AS run_id,                          -- the full run, if there was one
        coalesce(r.status, 'refused') AS status, -- or the run's: 'ok', 'fault' or 'mismatch'
        coalesce(p.refusal,
-                (SELECT kind || ': ' || replace(message, char(10), '; ') FROM faults
+                (SELECT kind || ': ' || replace(substr(message, 1, instr(message || char(10) ||
+                            'help: ', char(10) || 'help: ') - 1), char(10), '; ') FROM faults
                  WHERE run_id = r.id
                    AND (severity = 'error' OR kind = 'ub_overcommit' OR s.fail_on = 'warning')
                  ORDER BY position LIMIT 1),

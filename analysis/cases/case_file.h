@@ -1,0 +1,58 @@
+/* The case files of TTK, the test kit of Huawei's operator libraries: CSV with a Python literal in
+ * each cell. Columns are found by name, so every kernel-level layout reads alike, as does the API
+ * level's, whose inputs and outputs share one list.
+ *
+ * Formats, tolerances and coverage labels are not read: the operator's reference decides what is
+ * right. */
+#pragma once
+
+#include "analysis/csv.h"
+#include "analysis/run/request.h"
+
+typedef enum CaseColumn {
+    CASE_NAME,
+    CASE_OP,
+    CASE_ENABLED,
+    CASE_SHAPES,
+    CASE_DTYPES,
+    CASE_ATTRIBUTES,
+    CASE_RANGES,
+    CASE_OUTPUT_SHAPES,
+    CASE_OUTPUT_DTYPES,
+    CASE_OUTPUT_INDEXES,
+    CASE_INPUT_FILES,
+    CASE_COLUMN_COUNT
+} CaseColumn;
+
+typedef struct CaseFile {
+    const char *path;
+    CsvFile csv;
+    int columns[CASE_COLUMN_COUNT]; /* NO_COLUMN for one that it lacks */
+} CaseFile;
+
+typedef struct CaseTensors {
+    InputRequest items[AIV_MAX_TENSORS];
+    int count;
+} CaseTensors;
+
+typedef struct Case {
+    CaseTensors inputs;
+    CaseTensors outputs; /* as far as the file states them, which it may do wrongly */
+    GivenSetting attributes[MAX_SETTINGS];
+    int attribute_count;
+} Case;
+
+/* Refuses a file with no row, or without the columns that every case needs. Free it in either case.
+ */
+bool case_file_open(CaseFile *file, const char *path, AivError *error);
+void case_file_free(CaseFile *file);
+
+/* "" if the file has no such column. */
+const char *case_cell(const CaseFile *file, const CsvRow *row, CaseColumn column);
+
+/* These refuse a row that cannot be read, naming the column. */
+bool case_is_enabled(const CaseFile *file, const CsvRow *row, bool *enabled, AivError *error);
+bool case_read(const CaseFile *file, const CsvRow *row, Case *found, AivError *error);
+
+/* Whether the row names this operator, as `diag_flat`, `DiagFlat` or `aclnnDiagFlat`. */
+bool case_names_operator(const CaseFile *file, const CsvRow *row, const char *name);

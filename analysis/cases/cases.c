@@ -1,0 +1,222 @@
+/* Loading cases and their baseline. run_cases.c runs them. */
+#include "analysis/cases/cases.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <stdarg.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "ops/ops.h"
+#include "sim/base/error.h"
+#include "sim/data/shape.h"
+
+bool case_warn(CaseOutcome *outcome, AivError *error, const char *format, ...) {
+    char *text;
+    va_list arguments;
+    va_start(arguments, format);
+    bool ok = ARRAY_RESERVE(&outcome->warnings, outcome->warnings.count + 1) &&
+              vasprintf(&text, format, arguments) >= 0;
+    va_end(arguments);
+    return (ok && ARRAY_PUSH(&outcome->warnings, text)) || error_memory(error);
+}
+
+bool case_fail(CaseOutcome *outcome, AivError *error, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    if (vasprintf(&outcome->reason, format, arguments) < 0)
+        outcome->reason = NULL;
+    va_end(arguments);
+    return outcome->reason || error_memory(error);
+}
+
+const char *case_status_name(const CaseOutcome *outcome) {
+    return outcome->state == CASE_RAN          ? run_status_name(outcome->status)
+           : outcome->state == CASE_UNREADABLE ? "unreadable"
+                                               : "refused";
+}
+
+double case_slowdown_pct(const CaseOutcome *outcome) {
+    /* Both are 0 where nothing is launched. */
+    return outcome->time_us == outcome->baseline_us
+               ? 0
+               : 100 * (outcome->time_us - outcome->baseline_us) / outcome->baseline_us;
+}
+
+/* ---- Operators ---- */
+
+static bool check_options(const Request *request, AivError *error) {
+    Chip chip;
+    for (const GivenSetting *at = request->settings;
+         at < request->settings + request->setting_count; at++)
+        if (!operator_check_setting(request->target->op, &(SettingValue){at->name, at->value},
+                                    error))
+            return false;
+    return request_chip(request, &chip, error);
+}
+
+/* NULL on failure. */
+static const Request *base_request(Cases *cases, const AivOperator *op, AivError *error) {
+    for (const CaseOperator *known = cases->operators; known; known = known->next)
+        if (known->base.target->op == op)
+            return &known->base;
+    CaseOperator *added = calloc(1, sizeof *added);
+    if (!added)
+        return error_memory(error), NULL;
+    added->next = cases->operators;
+    cases->operators = added;
+    bool substituted = cases->substitute && cases->substitute->op == op;
+    if (!substituted && !target_from_operator(&added->target, op, error))
+        return NULL;
+    added->base = request_for(substituted ? cases->substitute : &added->target);
+    return cases->configure(cases->context, &added->base, error) &&
+                   check_options(&added->base, error)
+               ? &added->base
+               : NULL;
+}
+
+static bool substitutes_all(const Cases *cases) {
+    for (size_t i = 0; cases->substitute && i < cases->count; i++)
+        if (case_names_operator(&cases->file, &cases->file.csv.rows.items[i],
+                                cases->substitute->name))
+            return false;
+    return cases->substitute != NULL;
+}
+
+static const AivOperator *find_operator(const Cases *cases, const CsvRow *row,
+                                        bool substitute_all) {
+    if (cases->substitute &&
+        (substitute_all || case_names_operator(&cases->file, row, cases->substitute->name)))
+        return cases->substitute->op;
+    const AivOperator *const *op = builtin_operators;
+    while (*op && !case_names_operator(&cases->file, row, (*op)->name))
+        op++;
+    return *op;
+}
+
+/* ---- Rows ---- */
+
+static int compare_attributes(const void *a, const void *b) {
+    return strcmp(((const GivenSetting *)a)->name, ((const GivenSetting *)b)->name);
+}
+
+static bool describe_problem(Case *found, char **text, AivError *error) {
+    size_t bytes;
+    FILE *to = open_memstream(text, &bytes);
+    if (!to)
+        return error_memory(error);
+    for (int i = 0; i < found->inputs.count; i++) {
+        const AivTensorType *type = &found->inputs.items[i].type;
+        fprintf(to, "%s%s %s", i ? ", " : "", aiv_dtype_name(type->dtype),
+                shape_text(&type->shape).text);
+    }
+    qsort(found->attributes, found->attribute_count, sizeof *found->attributes, compare_attributes);
+    for (int i = 0; i < found->attribute_count; i++)
+        fprintf(to, " %s=%" PRId64, found->attributes[i].name, found->attributes[i].value);
+    return (fclose(to) == 0 && *text) || error_memory(error);
+}
+
+static bool load_row(Cases *cases, CaseOutcome *outcome, bool substitute_all, AivError *error) {
+    const CaseFile *file = &cases->file;
+    const CsvRow *row = outcome->row;
+    AivError why;
+    Case found;
+    bool enabled;
+    if (!case_is_enabled(file, row, &enabled, &why) ||
+        (enabled && !case_read(file, row, &found, &why))) {
+        outcome->state = CASE_UNREADABLE;
+        return case_fail(outcome, error, "%s", why.message);
+    }
+    if (!enabled)
+        return true;
+    if (!describe_problem(&found, &outcome->problem, error))
+        return false;
+    const AivOperator *op = find_operator(cases, row, substitute_all);
+    outcome->state = op ? CASE_READY : CASE_REFUSED;
+    if (!op)
+        return case_fail(outcome, error, "there is no operator '%.64s'; give yours with --target",
+                         case_cell(file, row, CASE_OP));
+    const char *files = case_cell(file, row, CASE_INPUT_FILES);
+    if (strchr(files, '.') &&
+        !case_warn(outcome, error, "its input files are not read; the inputs are seeded"))
+        return false;
+    outcome->base = base_request(cases, op, error);
+    return outcome->base != NULL;
+}
+
+bool cases_load(Cases *cases, const char *path, AivError *error) {
+    CaseFile *file = &cases->file;
+    if (cases->substitute && !cases->substitute->op)
+        return aiv_refuse(error, "--target must be an operator: a stream takes no shapes");
+    if (!case_file_open(file, path, error))
+        return false;
+    if (!cases->substitute && file->columns[CASE_OP] == NO_COLUMN)
+        return aiv_refuse(error,
+                          "%s:%d: the header has no column op_name; add it, or give --target", path,
+                          file->csv.header.line);
+    cases->outcomes = calloc(file->csv.rows.count, sizeof *cases->outcomes);
+    if (!cases->outcomes)
+        return error_memory(error);
+    cases->count = file->csv.rows.count;
+    bool substitute_all = substitutes_all(cases);
+    for (size_t i = 0; i < cases->count; i++) {
+        const CsvRow *row = &file->csv.rows.items[i];
+        cases->outcomes[i] =
+            (CaseOutcome){row, case_cell(file, row, CASE_NAME), .time_us = NAN, .baseline_us = NAN};
+        if (!load_row(cases, &cases->outcomes[i], substitute_all, error))
+            return false;
+    }
+    return true;
+}
+
+/* ---- The baseline ---- */
+
+static bool take_baseline(void *context, sqlite3_stmt *row, AivError *error) {
+    CaseOutcome *outcome = context;
+    const char *problem = sql_column_text(row, 1), *chip = sql_column_text(row, 2);
+    if (sqlite3_column_type(row, 0) == SQLITE_NULL)
+        return case_warn(outcome, error, "the baseline has no clean run of this name");
+    if (strcmp(problem, outcome->problem) != 0)
+        return case_warn(outcome, error, "not compared: in the baseline, this name is %s", problem);
+    outcome->baseline_us = sqlite3_column_double(row, 0);
+    return strcmp(chip, outcome->base->chip.name) == 0 ||
+           case_warn(outcome, error, "its baseline ran on %s", chip);
+}
+
+bool cases_load_baseline(Cases *cases, const char *path, AivError *error) {
+    /* The outer join gives a row even if nothing is found. */
+    static const char sql[] =
+        "SELECT time_us, problem, chip FROM (SELECT 1) LEFT JOIN ("
+        "  SELECT * FROM cases JOIN runs ON id = run_id WHERE name = ?1 AND status = 'ok'"
+        "  ORDER BY problem = ?2 DESC, chip = ?3 DESC, id DESC LIMIT 1)";
+    Store *store = store_open(path, STORE_READ, error);
+    int64_t has_cases = 0;
+    bool ok = store &&
+              sql_get_int(store, "SELECT 1 FROM cases", SQL_NO_VALUES, &has_cases, error) &&
+              (has_cases || aiv_refuse(error, "%s holds no run of `aivsim cases`", path));
+    for (CaseOutcome *at = cases->outcomes; ok && at < cases->outcomes + cases->count; at++)
+        ok = at->state != CASE_READY ||
+             sql_each(store, sql,
+                      SQL_VALUES(sql_text(at->name), sql_text(at->problem),
+                                 sql_text(at->base->chip.name)),
+                      take_baseline, at, error);
+    store_close(store);
+    return ok || error_prefix(error, "--baseline: ");
+}
+
+void cases_free(Cases *cases) {
+    for (CaseOutcome *at = cases->outcomes; at && at < cases->outcomes + cases->count; at++) {
+        for (size_t i = 0; i < at->warnings.count; i++)
+            free(at->warnings.items[i]);
+        free(at->warnings.items);
+        free(at->problem);
+        free(at->reason);
+    }
+    free(cases->outcomes);
+    for (CaseOperator *at = cases->operators, *next; at; at = next) {
+        next = at->next;
+        target_close(&at->target);
+        free(at);
+    }
+    case_file_free(&cases->file);
+}

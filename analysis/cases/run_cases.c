@@ -1,0 +1,119 @@
+/* Running the cases that were loaded, and judging each. */
+#include <math.h>
+
+#include "analysis/cases/cases.h"
+#include "sim/data/shape.h"
+
+typedef struct Runner {
+    Cases *cases;
+    Store *store;
+    const char *command;
+} Runner;
+
+/* As with --shape and --dtype, a lone input describes all of an operator's. */
+static bool make_request(const Case *found, Request *request, AivError *error) {
+    int inputs = 0;
+    while (inputs < AIV_MAX_TENSORS && request->target->inputs[inputs])
+        inputs++;
+    if (found->inputs.count != 1 && found->inputs.count != inputs)
+        return aiv_refuse(error, "the row has %d inputs, and %s takes %d", found->inputs.count,
+                          request->target->name, inputs);
+    for (int i = 0; i < AIV_MAX_TENSORS; i++)
+        request->inputs[i] = found->inputs.items[aiv_min(i, found->inputs.count - 1)];
+    for (int i = 0; i < found->attribute_count; i++)
+        if (!request_set_setting(request, found->attributes[i].name, found->attributes[i].value,
+                                 error))
+            return false;
+    return true;
+}
+
+static bool refuse_case(CaseOutcome *outcome, const AivError *why, AivError *error) {
+    outcome->state = CASE_REFUSED;
+    return case_fail(outcome, error, "%s", why->message);
+}
+
+static bool prepare_case(void *context, int64_t index, Request *request, AivError *error) {
+    Cases *cases = ((Runner *)context)->cases;
+    CaseOutcome *outcome = &cases->outcomes[index];
+    AivError why;
+    Case found;
+    if (outcome->state != CASE_READY)
+        return true;
+    *request = *outcome->base;
+    if (case_read(&cases->file, outcome->row, &found, &why) && make_request(&found, request, &why))
+        return true;
+    request->target = NULL;
+    return refuse_case(outcome, &why, error);
+}
+
+static bool compare_outputs(const Cases *cases, CaseOutcome *outcome, const Setup *setup,
+                            AivError *error) {
+    Case found;
+    bool ok = case_read(&cases->file, outcome->row, &found, error);
+    for (int i = 0, output = 0; ok && i < setup->tensor_count && output < found.outputs.count;
+         i++) {
+        const ResultTensor *ours = &setup->tensors[i];
+        if (ours->role != TENSOR_OUTPUT)
+            continue;
+        const InputRequest *stated = &found.outputs.items[output++];
+        if (!shape_equal(&stated->type.shape, &ours->type.shape))
+            ok =
+                case_warn(outcome, error, "the output shape is %s, and not %s as the file says",
+                          shape_text(&ours->type.shape).text, shape_text(&stated->type.shape).text);
+        if (ok && stated->has_dtype && stated->type.dtype != ours->type.dtype)
+            ok = case_warn(outcome, error, "the output type is %s, and not %s as the file says",
+                           aiv_dtype_name(ours->type.dtype), aiv_dtype_name(stated->type.dtype));
+    }
+    return ok;
+}
+
+static bool judge(const Cases *cases, CaseOutcome *outcome, const Result *result, AivError *error) {
+    outcome->state = CASE_RAN;
+    outcome->status = result->status;
+    outcome->verified = result->verdict == AIV_RIGHT;
+    outcome->time_us = result->outcome.totals.finished ? result_microseconds(result) : NAN;
+    for (size_t i = 0; i < result->outcome.faults.count; i++)
+        outcome->kernel_warnings += result->outcome.faults.items[i].severity == SEVERITY_WARNING;
+    if (result->status == RUN_MISMATCH)
+        return case_fail(outcome, error, "wrong output: %s", result->verdict_reason);
+    if (result_failed(result, cases->fail_on)) {
+        const Fault *fault = &result->outcome.faults.items[0];
+        const char *kind = fault_kind_name(fault->kind);
+        return fault->site ? case_fail(outcome, error, "%s at %s:%d: %s", kind, fault->site->file,
+                                       fault->site->line, fault->message)
+                           : case_fail(outcome, error, "%s: %s", kind, fault->message);
+    }
+    return !(case_slowdown_pct(outcome) > cases->max_slowdown_pct) ||
+           case_fail(outcome, error, "%.2f%% slower than its baseline, and the limit is %g%%",
+                     case_slowdown_pct(outcome), cases->max_slowdown_pct);
+}
+
+static bool record_case(const Runner *runner, CaseOutcome *outcome, const Result *result,
+                        AivError *error) {
+    return result_store(result, runner->store, runner->command, 0, &outcome->run_id, error) &&
+           sql_run(runner->store, "INSERT INTO cases VALUES (?, ?, ? || ':' || ?, ?)",
+                   SQL_VALUES(sql_int(outcome->run_id), sql_text(outcome->name),
+                              sql_text(runner->cases->file.path), sql_int(outcome->row->line),
+                              sql_text(outcome->problem)),
+                   error);
+}
+
+static bool finish_case(void *context, int64_t index, Result *result, AivError *error) {
+    const Runner *runner = context;
+    CaseOutcome *outcome = &runner->cases->outcomes[index];
+    if (!result_host_held(result, error))
+        return false;
+    if (result->error.status != AIV_OK)
+        return refuse_case(outcome, &result->error, error);
+    return store_begin(runner->store, error) &&
+           store_end(runner->store, record_case(runner, outcome, result, error), error) &&
+           compare_outputs(runner->cases, outcome, &result->setup, error) &&
+           judge(runner->cases, outcome, result, error);
+}
+
+bool cases_run(Cases *cases, Store *store, const char *command, int jobs, const Monitor *monitor,
+               AivError *error) {
+    Runner runner = {cases, store, command};
+    return pool_run(
+        &(Batch){(int64_t)cases->count, jobs, &runner, prepare_case, finish_case, monitor}, error);
+}

@@ -86,7 +86,7 @@ static void store_square(AivKernel *k, const Build *b, AivTensor to, AivTensor o
     int64_t row_bytes = DIAG_SQUARE * b->bytes, gap_bytes = b->width * b->bytes - row_bytes;
     if (gap_bytes % BLOCK_BYTES == 0 && gap_bytes / BLOCK_BYTES != UINT16_MAX)
         aiv_data_copy(k, to, out, .block_count = DIAG_SQUARE, .block_len = row_bytes / BLOCK_BYTES,
-                      .dst_stride = (uint16_t)(gap_bytes / BLOCK_BYTES));
+                      .dst_stride = gap_bytes / BLOCK_BYTES, .short_fields = true);
     else if (b->bytes < 8)
         aiv_data_copy_pad(k, to, out, .block_count = DIAG_SQUARE, .block_len = row_bytes,
                           .dst_stride = gap_bytes);
@@ -128,9 +128,9 @@ static void place_by_mask(AivKernel *k, const Build *b, AivTensor mask) {
 static void store_small_square(AivKernel *k, const Build *b, AivTensor to, AivTensor out,
                                int64_t count) {
     int64_t side = BLOCK_BYTES / b->bytes;
-    if (count < side) { /* the gap wraps at 64 KiB: DataCopyParams has 16-bit fields */
+    if (count < side) { /* the gap wraps at 64 KiB */
         aiv_data_copy_pad(k, to, out, .block_count = count, .block_len = count * b->bytes,
-                          .dst_stride = (uint16_t)((b->width - count) * b->bytes));
+                          .dst_stride = (b->width - count) * b->bytes, .short_fields = true);
         return;
     }
     for (int64_t row = 0; row < side; row++) {

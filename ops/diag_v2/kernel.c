@@ -30,9 +30,8 @@ static void extract(AivKernel *k, const DiagV2Tiling *t) {
                       t->xWidth, tiles.count);
         aiv_enque(k, queue, out);
         out = aiv_deque(k, queue);
-        /* DataCopyParams has 16-bit fields. */
         aiv_data_copy_pad(k, aiv_at(y, tiles.first), out, .block_count = 1,
-                          .block_len = (uint16_t)(tiles.count * bytes));
+                          .block_len = tiles.count * bytes, .short_fields = true);
         aiv_free_tensor(k, queue, out);
     }
 }

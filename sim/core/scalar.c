@@ -111,7 +111,8 @@ static int64_t store(Exec *exec) {
 
 static void report_misuse(Exec *exec) {
     const MisuseOperands *misuse = &exec->instruction->misuse;
-    exec_fault(exec, (FaultSpec){misuse->kind}, "%s", misuse->message);
+    Severity severity = misuse->warning ? SEVERITY_WARNING : SEVERITY_ERROR;
+    exec_fault(exec, (FaultSpec){misuse->kind, severity}, "%s", misuse->message);
     if (misuse->stops)
         core_stop(exec->core);
 }

@@ -103,6 +103,7 @@ typedef struct MisuseOperands {
     uint8_t kind; /* FaultKind */
     bool stops;   /* the core goes no further */
     const char *message;
+    bool warning; /* and not an error */
 } MisuseOperands;
 
 typedef struct Instruction {

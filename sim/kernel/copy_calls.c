@@ -7,8 +7,35 @@ static int64_t scaled(int64_t count, int64_t unit_bytes) {
     return gm_clamp((__int128)count * unit_bytes);
 }
 
-static Instruction copy_between(AivCall at, AivTensor dst, AivTensor src, const AivCopy *copy,
+static int64_t cut_short(AivCall at, int64_t value, const char *message) {
+    if (value != (uint16_t)value)
+        kernel_append(at, OP_MISUSE)->misuse =
+            (MisuseOperands){FAULT_BAD_PARAMETER, .message = message, .warning = true};
+    return (uint16_t)value;
+}
+
+#define CUT_SHORT(field)                                                                     \
+    copy.field =                                                                             \
+        cut_short(at, copy.field,                                                            \
+                  #field " does not fit the 16 bits that DataCopyParams has for it\n"        \
+                         "the copy runs with the value modulo 65536\n"                       \
+                         "help: use DataCopyPad with DataCopyExtParams, or split the copy\n" \
+                         "note: a device does not notice")
+
+static AivCopy as_stored(AivCall at, AivCopy copy) {
+    if (copy.short_fields) {
+        CUT_SHORT(block_count);
+        CUT_SHORT(block_len);
+        CUT_SHORT(src_stride);
+        CUT_SHORT(dst_stride);
+    }
+    return copy;
+}
+
+static Instruction copy_between(AivCall at, AivTensor dst, AivTensor src, const AivCopy *given,
                                 int64_t gm_unit_bytes) {
+    AivCopy stored = as_stored(at, *given);
+    const AivCopy *copy = &stored;
     bool inward = dst.space == AIV_UB;
     Instruction in = {inward ? OP_COPY_IN : OP_COPY_OUT, inward ? dst.dtype : src.dtype};
     in.copy.ub = kernel_ub_address(at, inward ? dst : src, "one side of a copy");

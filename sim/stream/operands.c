@@ -72,6 +72,7 @@ const Operand operand_table[] = {
     {"kind", IN(MISUSE), KIND_FAULT, NEED_POSITIONAL, AT(misuse.kind), "The kind of fault"},
     {"message", IN(MISUSE), KIND_TEXT, NEED_REQUIRED, AT(misuse.message), "What the fault says"},
     {"stops", IN(MISUSE), KIND_SWITCH, NEED_OPTIONAL, AT(misuse.stops), "The core goes no further"},
+    {"warning", IN(MISUSE), KIND_SWITCH, NEED_OPTIONAL, AT(misuse.warning), "It is not an error"},
 
     {"threads", IN(CALL), KIND_INTEGER, NEED_OPTIONAL, AT(call.threads), "How many threads run it. A SIMT function needs this"},
 

@@ -152,8 +152,9 @@ typedef struct AivCopy {
     bool is_pad;
     int64_t left_padding, right_padding; /* elements */
     double padding_value;
-    bool compact;   /* 950: PaddingMode::Compact */
-    bool bypass_l2; /* SetL2CacheHint(CACHE_MODE_DISABLE) */
+    bool compact;      /* 950: PaddingMode::Compact */
+    bool bypass_l2;    /* SetL2CacheHint(CACHE_MODE_DISABLE) */
+    bool short_fields; /* DataCopyParams: count, length and gaps wrap at 16 bits, with a warning */
 } AivCopy;
 
 AIV_API void aiv_data_copy(AivCall at, AivTensor dst, AivTensor src, const AivCopy *copy);

@@ -82,8 +82,10 @@ static void print_place(const Fault *fault) {
     if (fault->site)
         print_source_line(fault->site);
     if (fault->related && !same_site(fault->site, fault->related)) {
-        printf("%s%s:%d, the other access\n", arrow.text, fault->related->file,
-               fault->related->line);
+        printf("%s%s:%d, %s\n", arrow.text, fault->related->file, fault->related->line,
+               fault->kind == FAULT_DEADLOCK      ? "held up too"
+               : fault->kind == FAULT_FLAG_MISUSE ? "the earlier one"
+                                                  : "the other access");
         print_source_line(fault->related);
     }
 }

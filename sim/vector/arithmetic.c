@@ -67,11 +67,11 @@ VECTORISED static void combine_bytes(Opcode opcode, uint8_t *restrict out, const
 
 static void select_lanes(uint8_t *out, const uint8_t *choice, const uint8_t *a, const uint8_t *b,
                          int size, int count) {
-    memcpy(out, b, (size_t)(count * size));
+    memcpy(out, b, (size_t)count * size);
     for (int first = 0; first < count; first += 8) {
         int lanes = (int)aiv_min(8, count - first);
         if (choice[first / 8] == UINT8_MAX)
-            memcpy(out + first * size, a + first * size, (size_t)(lanes * size));
+            memcpy(out + first * size, a + first * size, (size_t)lanes * size);
         else if (choice[first / 8] != 0)
             for (int i = first; i < first + lanes; i++)
                 if (choice[i / 8] >> i % 8 & 1)
@@ -137,28 +137,34 @@ VECTORISED static void order_floats(uint8_t *restrict out, const LooseFloat *a, 
          ((a[i] != a[i]) | (b[i] != b[i])) * UNORDERED);
 }
 
+static const LooseFloat *as_floats(AivDtype dtype, float *room, const void *source, int count) {
+    if (dtype == AIV_FLOAT32)
+        return source;
+    widen_floats(dtype, room, source, count);
+    return room;
+}
+
+/* Every operation has the operand a, which stands in for those that it lacks. */
 static void compute_floats(const Instruction *in, Opcode opcode, const Lanes *lanes) {
     float wide[ROLE_CHOICE][MAX_FLOATS], out[MAX_FLOATS];
-    const LooseFloat *x[ROLE_CHOICE];
-    for (VectorRole role = 0; role < ROLE_CHOICE; role++) {
-        x[role] = lanes->sources[role];
-        if (x[role] && in->dtype != AIV_FLOAT32) {
-            widen_floats(in->dtype, wide[role], x[role], lanes->count);
-            x[role] = wide[role];
-        }
-    }
+    const void *const *from = lanes->sources;
+    int count = lanes->count;
+    const LooseFloat *a = as_floats(in->dtype, wide[ROLE_A], from[ROLE_A], count), *b = a, *dst = a;
+    if (from[ROLE_B])
+        b = as_floats(in->dtype, wide[ROLE_B], from[ROLE_B], count);
+    if (from[ROLE_DST])
+        dst = as_floats(in->dtype, wide[ROLE_DST], from[ROLE_DST], count);
     if (opcode == OP_COMPARE) {
         uint8_t orders[MAX_FLOATS];
-        order_floats(orders, x[ROLE_A], x[ROLE_B], lanes->count);
-        pack_orders(in->vector.compare, lanes->results, orders, lanes->count);
+        order_floats(orders, a, b, count);
+        pack_orders(in->vector.compare, lanes->results, orders, count);
     } else if ((opcode == OP_EXP || opcode == OP_LN) && in->dtype != AIV_FLOAT32) {
         /* By way of float32, a few results would be rounded twice, to the wrong side. */
-        for (int i = 0; i < lanes->count; i++)
-            aiv_set_element(in->dtype, lanes->results, i,
-                            (opcode == OP_EXP ? exp : log)(x[ROLE_A][i]));
+        for (int i = 0; i < count; i++)
+            aiv_set_element(in->dtype, lanes->results, i, (opcode == OP_EXP ? exp : log)(a[i]));
     } else {
-        float_arithmetic(opcode, out, x[ROLE_DST], x[ROLE_A], x[ROLE_B], lanes->count);
-        narrow_floats(in->dtype, lanes->results, out, lanes->count);
+        float_arithmetic(opcode, out, dst, a, b, count);
+        narrow_floats(in->dtype, lanes->results, out, count);
     }
 }
 
@@ -208,9 +214,11 @@ static void order_integers(uint64_t sign, uint8_t *out, const uint64_t *a, const
 
 static void compute_integers(const Instruction *in, Opcode opcode, const Lanes *lanes) {
     uint64_t x[ROLE_CHOICE][MAX_INTEGERS], out[MAX_INTEGERS], sign = sign_bit(in->dtype);
-    for (VectorRole role = 0; role < ROLE_CHOICE; role++)
-        if (lanes->sources[role])
-            widen_integers(in->dtype, x[role], lanes->sources[role], lanes->count);
+    widen_integers(in->dtype, x[ROLE_A], lanes->sources[ROLE_A], lanes->count);
+    if (lanes->sources[ROLE_B])
+        widen_integers(in->dtype, x[ROLE_B], lanes->sources[ROLE_B], lanes->count);
+    if (lanes->sources[ROLE_DST])
+        widen_integers(in->dtype, x[ROLE_DST], lanes->sources[ROLE_DST], lanes->count);
     if (opcode == OP_COMPARE) {
         uint8_t orders[MAX_INTEGERS];
         order_integers(sign, orders, x[ROLE_A], x[ROLE_B], lanes->count);
@@ -254,7 +262,7 @@ void compute_lanes(const Instruction *in, const Lanes *given) {
     if (opcode == OP_DUPLICATE)
         fill_lanes(out, in->vector.value, size, count);
     else if (opcode == OP_MOVE)
-        memcpy(out, a, (size_t)(count * size));
+        memcpy(out, a, (size_t)count * size);
     else if (opcode == OP_BROADCAST)
         broadcast_lanes(out, a, size, count);
     else if (opcode == OP_SELECT)

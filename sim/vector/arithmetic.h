@@ -20,7 +20,7 @@ typedef struct Lanes {
 } Lanes;
 
 /* Any operation but a reduction. */
-void compute_lanes(const Instruction *in, const Lanes *lanes);
+void compute_lanes(const Instruction *in, const Lanes *given);
 
 /* Combines each 2^shift lanes into one result. */
 void reduce_lanes(const Instruction *in, void *results, const void *source, int count, int shift);

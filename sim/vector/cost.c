@@ -88,7 +88,7 @@ typedef struct Pipeline {
 
 static void add_blocks(const Pipeline *p, Waiting *waiting, VectorRole role, int64_t repeat,
                        int64_t pass, int64_t passes) {
-    int64_t blocks[MAX_BLOCKS_TOUCHED];
+    int64_t blocks[MAX_BLOCKS_TOUCHED] = {0};
     int count = blocks_of(p->geometry, role, repeat, blocks);
     for (int64_t i = count * pass / passes; i < count * (pass + 1) / passes; i++) {
         waiting->blocks[waiting->count].group = (uint8_t)ub_bank_group(p->chip, blocks[i]);

@@ -194,7 +194,7 @@ static void call_operation(AivKernel *k) {
 }
 
 static Whole product(Whole a, Whole b) {
-    return (Whole)((uint64_t)a * (uint64_t)b);
+    return (Whole)((unsigned __int128)a * (unsigned __int128)b);
 }
 
 static double real_result(double a, double b, double d, bool chosen) {

@@ -3,6 +3,9 @@
 -- Times are core cycles from the start of the task, and an end is the first cycle after. Each table
 -- of a run's rows has `run_id` first in its key, so reading one run never scans another. A table
 -- named *_rows is storage: read the view that stands on it.
+--
+-- In a table WITHOUT ROWID, no column that stands before one of the key is declared NOT NULL:
+-- SQLite 3.40's PRAGMA integrity_check would report NULLs in it that are not there.
 
 CREATE TABLE runs (
     id                 INTEGER PRIMARY KEY AUTOINCREMENT,
@@ -41,9 +44,9 @@ CREATE TABLE runs (
 -- What the run was asked for, and what the operator chose.
 CREATE TABLE settings (
     run_id   INTEGER NOT NULL,
-    name     TEXT NOT NULL,
+    name     TEXT,
     value,                     -- a number or text
-    given    INTEGER NOT NULL, -- 1 if by the user
+    given    INTEGER,          -- 1 if by the user
     position INTEGER NOT NULL,
     PRIMARY KEY (run_id, position)
 ) WITHOUT ROWID;
@@ -51,7 +54,7 @@ CREATE TABLE settings (
 -- The fields of the tiling record.
 CREATE TABLE tiling (
     run_id   INTEGER NOT NULL,
-    name     TEXT NOT NULL,
+    name     TEXT,
     value,
     position INTEGER NOT NULL, -- in the record, from 0
     PRIMARY KEY (run_id, position)
@@ -76,8 +79,8 @@ CREATE TABLE notes (
 -- Repeats of a kind at one source line on one core are one row, which describes the first.
 CREATE TABLE faults (
     run_id         INTEGER NOT NULL,
-    severity       TEXT NOT NULL,    -- 'error' or 'warning'
-    kind           TEXT NOT NULL,    -- 'ub_misaligned'
+    severity       TEXT,             -- 'error' or 'warning'
+    kind           TEXT,             -- 'ub_misaligned'
     code           TEXT,             -- as the device prints it; NULL where it prints nothing
     core           INTEGER,          -- these six are NULL where they do not apply
     block          INTEGER,
@@ -86,8 +89,8 @@ CREATE TABLE faults (
     cycle          INTEGER,
     address        INTEGER,          -- in UB, or from the start of the tensor in the message
     source         TEXT,             -- 'file:line'
-    message        TEXT NOT NULL,
-    count          INTEGER NOT NULL,
+    message        TEXT,
+    count          INTEGER,
     address_space  TEXT,             -- 'UB' or 'GM'
     related_source TEXT,             -- the other side of a race
     position       INTEGER NOT NULL, -- errors first, then by core and cycle

@@ -9,6 +9,10 @@ void exec_need_values(Exec *exec) {
     machine_end(machine, ENDING_RESTART);
 }
 
+void exec_halt(Exec *exec) {
+    machine_end(exec_machine(exec), ENDING_HALTED);
+}
+
 void exec_sampled(Exec *exec) {
     exec_machine(exec)->outcome->totals.sampled = true;
 }

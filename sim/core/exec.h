@@ -93,6 +93,9 @@ void exec_need_values(Exec *exec);
 /* The instruction skipped some of its accesses, so the run's faults are those of a sample. */
 void exec_sampled(Exec *exec);
 
+/* Ends the run, after a fault from which it cannot go on. Sets `stopped`. */
+void exec_halt(Exec *exec);
+
 /* Ends the run as the host's failure. Sets `stopped`. */
 void exec_out_of_memory(Exec *exec);
 

@@ -18,3 +18,19 @@ int ub_register_cycles(const Chip *chip, const int64_t *blocks, int count, bool 
     }
     return cycles;
 }
+
+int ub_lane_turns(const Chip *chip, const int64_t *addresses, int count, bool merge) {
+    enum { WORD_BYTES = 8, SUB_BANKS = UB_BLOCK_BYTES / WORD_BYTES };
+    uint16_t rows[MAX_BANK_GROUPS * SUB_BANKS] = {0};
+    int turns = 1;
+    for (int i = 0; i < count; i++) {
+        uint32_t word = (uint32_t)addresses[i] / WORD_BYTES;
+        uint16_t *taken = &rows[word % (uint32_t)(chip->ub_bank_groups * SUB_BANKS)];
+        int same = merge && *taken ? i - 1 : -1;
+        while (same >= 0 && (uint32_t)addresses[same] / WORD_BYTES != word)
+            same--;
+        if (same < 0)
+            turns = (int)aiv_max(turns, ++*taken);
+    }
+    return turns;
+}

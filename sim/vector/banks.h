@@ -20,3 +20,7 @@ static inline int ub_bank_in_group(const Chip *chip, int64_t address) {
 /* 950: the cycles that one register load or store takes, given the address of each block that it
  * touches. Equal addresses merge. A group reads from two banks at once, but writes to one. */
 int ub_register_cycles(const Chip *chip, const int64_t *blocks, int count, bool write);
+
+/* 950: the turns that lanes with an address each take. Lanes conflict when they need different rows
+ * of one 8-byte sub-bank of a group. With `merge`, those that need the same row share a turn. */
+int ub_lane_turns(const Chip *chip, const int64_t *addresses, int count, bool merge);

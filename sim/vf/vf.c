@@ -1,28 +1,101 @@
+/* A core's unit for vector functions. */
 #include "sim/vf/vf.h"
 
 #include <stdlib.h>
 
-#include "sim/base/error.h"
+#include "sim/vf/simd.h"
+#include "sim/vf/simt.h"
 
-VfProgram *vf_compile(const char *text, const AivSite *site, AivDtype dtype, size_t *error_offset,
-                      AivError *error)
-{
-    (void)text, (void)site, (void)dtype;
-    *error_offset = 0;
-    aiv_refuse(error, "vector functions are not implemented");
-    return NULL;
+/* Room for one call. Most calls end in their first step, so the cores take turns with a few of
+ * these, which stay in the host's cache. */
+typedef struct Workspace {
+    struct Workspace *next;
+    SimtCall simt;
+    SimdCall simd;
+} Workspace;
+
+struct VfShared {
+    Workspace *idle;
+    SimdMemo memo;
+};
+
+struct VfUnit {
+    VfShared *shared;
+    Workspace *workspace; /* while a call is in progress */
+    DataCache *cache;     /* from its first SIMT call */
+};
+
+VfShared *vf_shared_new(const Chip *chip) {
+    (void)chip;
+    return calloc(1, sizeof(VfShared));
 }
 
-const VfSignature *vf_signature(const VfProgram *program) { return (const void *)program; }
-void vf_free(VfProgram *program) { free(program); }
-VfShared *vf_shared_new(const Chip *chip) { return (void)chip, malloc(1); }
-void vf_shared_free(VfShared *shared) { free(shared); }
-VfUnit *vf_unit_new(VfShared *shared) { return (void)shared, malloc(1); }
-void vf_unit_free(VfUnit *unit) { free(unit); }
+static void free_workspaces(Workspace *workspace) {
+    while (workspace) {
+        Workspace *next = workspace->next;
+        simt_free(&workspace->simt);
+        simd_free(&workspace->simd);
+        free(workspace);
+        workspace = next;
+    }
+}
 
-bool vf_step(VfUnit *unit, Exec *exec, bool resume, int64_t *until)
-{
-    (void)unit, (void)resume;
+void vf_shared_free(VfShared *shared) {
+    if (shared)
+        free_workspaces(shared->idle);
+    free(shared);
+}
+
+VfUnit *vf_unit_new(VfShared *shared) {
+    VfUnit *unit = calloc(1, sizeof *unit);
+    if (unit)
+        unit->shared = shared;
+    return unit;
+}
+
+void vf_unit_free(VfUnit *unit) {
+    if (unit) {
+        free_workspaces(unit->workspace);
+        free(unit->cache);
+    }
+    free(unit);
+}
+
+static bool make_room(VfUnit *unit, bool simt) {
+    VfShared *shared = unit->shared;
+    if (!unit->workspace && shared->idle) {
+        unit->workspace = shared->idle;
+        shared->idle = unit->workspace->next;
+        unit->workspace->next = NULL;
+    }
+    if (!unit->workspace)
+        unit->workspace = calloc(1, sizeof(Workspace));
+    if (simt && !unit->cache)
+        unit->cache = calloc(1, sizeof(DataCache));
+    return unit->workspace && (!simt || unit->cache);
+}
+
+bool vf_step(VfUnit *unit, Exec *exec, bool resume, int64_t *until) {
+    VfShared *shared = unit->shared;
+    const CallOperands *call = &exec->instruction->call;
+    bool simt = call->program->signature.simt;
+    const SimdSummary *known = simt || resume ? NULL : simd_memo_find(&shared->memo, call);
     *until = exec->now;
-    return true;
+    if (known && simd_summary_repeat(known, exec)) {
+        *until += known->cycles;
+        return true;
+    }
+    if (!make_room(unit, simt)) {
+        exec_out_of_memory(exec);
+        return true;
+    }
+    Workspace *workspace = unit->workspace;
+    bool finished = simt ? simt_step(&workspace->simt, unit->cache, exec, resume, until)
+                         : simd_step(&workspace->simd, &shared->memo, known, exec, resume, until);
+    if (finished) {
+        workspace->next = shared->idle;
+        shared->idle = workspace;
+        unit->workspace = NULL;
+    }
+    return finished;
 }

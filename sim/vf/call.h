@@ -1,0 +1,36 @@
+/* What SIMT and SIMD calls have in common: the operation at work, as a fault names it. */
+#pragma once
+
+#include "sim/vf/program.h"
+
+enum { NO_LANE = -1 };
+
+typedef struct Culprit {
+    const VfProgram *program;
+    const VfOp *op;
+    int lane; /* a SIMT thread or a SIMD lane; or NO_LANE */
+} Culprit;
+
+/* Makes `exec` word its faults by the culprit, until culprit_release(). */
+void culprit_attach(Culprit *culprit, Exec *exec);
+void culprit_release(Exec *exec);
+
+/* "SIMT store `y[i] = v` in negate, warp 3, thread 101" */
+Phrase culprit_phrase(const Culprit *culprit);
+
+static inline void culprit_set(Culprit *culprit, Exec *exec, const VfOp *op) {
+    const AivSite *site = &culprit->program->statements.items[op->statement].site;
+    culprit->op = op;
+    culprit->lane = NO_LANE;
+    if (site->file)
+        exec->site = site;
+}
+
+/* Reports that the loop at the culprit has passed the limit on instructions. */
+void culprit_report_spin(const Culprit *culprit, Exec *exec);
+
+/* An address to which any length can be added. One that changes is far out of range either way. */
+static inline int64_t tame_address(uint64_t address) {
+    const int64_t limit = INT64_C(1) << 60;
+    return aiv_max(-limit, aiv_min((int64_t)address, limit));
+}

@@ -1,0 +1,277 @@
+/* A function's heading, its names and types, and the compilation as a whole. */
+#include "sim/vf/compiler.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "sim/base/error.h"
+
+void fail(Compiler *c, const Token *at, const char *format, ...) {
+    char message[512];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(message, sizeof message, format, arguments);
+    va_end(arguments);
+    aiv_refuse(c->error, "%s", message);
+    c->error_at = at->text;
+    longjmp(c->failed, 1);
+}
+
+void fail_memory(Compiler *c) {
+    error_memory(c->error);
+    c->error_at = c->token->text;
+    longjmp(c->failed, 1);
+}
+
+void fail_expected(Compiler *c, const char *what) {
+    if (c->token->kind == TOKEN_END)
+        fail(c, c->token, "expected %s, but the function ends here", what);
+    fail(c, c->token, "expected %s, not '%.*s'", what, c->token->length, c->token->text);
+}
+
+bool take(Compiler *c, const char *text) {
+    if (!token_is(c->token, text))
+        return false;
+    c->token++;
+    return true;
+}
+
+void expect(Compiler *c, const char *text) {
+    char quoted[8];
+    if (take(c, text))
+        return;
+    snprintf(quoted, sizeof quoted, "'%s'", text);
+    fail_expected(c, quoted);
+}
+
+void nest(Compiler *c) {
+    if (++c->nesting > MAX_NESTING)
+        fail(c, c->token, "statements and expressions may nest at most %d deep", MAX_NESTING);
+}
+
+/* ---- Types ---- */
+
+static const char *const type_names[VF_TYPE_COUNT] = {"i8",  "u8",  "i16",   "u16", "i32",
+                                                      "u32", "i64", "u64",   "f16", "bf16",
+                                                      "f32", "f64", "f16x2", "bool"};
+
+const char *type_name(VfType type) {
+    return type_names[type];
+}
+
+static bool is_one_of(const Token *token, const char *const *words, int count) {
+    for (int i = 0; i < count; i++)
+        if (token_is(token, words[i]))
+            return true;
+    return false;
+}
+
+bool starts_type(const Token *token) {
+    static const char *const words[] = {"T", "const", "vec", "ub", "gm"};
+    return is_one_of(token, words, COUNT_OF(words)) || is_one_of(token, type_names, VF_TYPE_COUNT);
+}
+
+static VfType parse_element_type(Compiler *c) {
+    for (int type = 0; type < VF_TYPE_COUNT; type++)
+        if (take(c, type_names[type]))
+            return (VfType)type;
+    if (!take(c, "T"))
+        fail_expected(c, "a type such as u32, f32 or T");
+    switch (c->dtype) {
+    case AIV_BOOL: return VF_U8;
+    case AIV_COMPLEX32: return VF_U32;
+    case AIV_COMPLEX64: return VF_U64;
+    case AIV_COMPLEX128:
+        fail(c, c->token - 1, "T cannot be complex128: a lane has at most 8 bytes");
+    case AIV_DTYPE_COUNT: fail(c, c->token - 1, "the call gives no type for T");
+    default: return (VfType)c->dtype;
+    }
+}
+
+Type parse_type(Compiler *c, bool *fixed) {
+    const Token *at = c->token;
+    bool is_const = take(c, "const");
+    Type type = {.vec = take(c, "vec")};
+    type.in_gm = !type.vec && take(c, "gm");
+    type.uncached = type.in_gm && take(c, "uncached");
+    type.pointer = type.in_gm || (!type.vec && take(c, "ub"));
+    is_const |= take(c, "const");
+    type.element = parse_element_type(c);
+    if (type.pointer)
+        expect(c, "*");
+    else if (token_is(c->token, "*"))
+        fail(c, at, "a pointer's type starts with ub or gm, as in `ub f32 *`");
+    if (type.vec && c->simt)
+        fail(c, at, "only a SIMD function has vec types");
+    if (type.in_gm && !c->simt)
+        fail(c, at, "only a SIMT function can reach GM");
+    if (type.pointer && type.element == VF_BOOL)
+        fail(c, at, "memory holds no bool; point to u8");
+    if (fixed)
+        *fixed = is_const && !type.pointer;
+    return type;
+}
+
+/* ---- Names ---- */
+
+const Token *parse_new_name(Compiler *c) {
+    static const char *const keywords[] = {"if",    "else",     "for",    "while",
+                                           "break", "continue", "return", "true",
+                                           "false", "INFINITY", "NAN",    "sizeof"};
+    const Token *name = c->token;
+    if (name->kind != TOKEN_NAME || starts_type(name) ||
+        is_one_of(name, keywords, COUNT_OF(keywords)))
+        fail_expected(c, "a name");
+    for (int i = c->scope_start; i < c->variable_count; i++) {
+        const Token *other = c->variables[i].name;
+        if (other->length == name->length && !memcmp(other->text, name->text, (size_t)name->length))
+            fail(c, name, "'%.*s' is already declared here", name->length, name->text);
+    }
+    return c->token++;
+}
+
+void declare(Compiler *c, const Token *name, Value value, bool fixed) {
+    if (c->variable_count == MAX_VARIABLES)
+        fail(c, name, "at most %d variables may be in scope", MAX_VARIABLES);
+    value.temporary = false;
+    c->variables[c->variable_count++] = (Variable){name, value, fixed};
+}
+
+static const char *keep_name(Compiler *c, int index, const Token *name) {
+    return memcpy(c->program->names[index], name->text, (size_t)name->length);
+}
+
+/* ---- The heading ---- */
+
+static void parse_parameter(Compiler *c) {
+    VfProgram *program = c->program;
+    int index = program->signature.parameter_count;
+    const Token *at = c->token;
+    if (index == MAX_CALL_ARGUMENTS)
+        fail(c, at, "a function may have at most %d parameters", MAX_CALL_ARGUMENTS);
+    bool fixed;
+    Type type = parse_type(c, &fixed);
+    if (type.vec || (!type.pointer && type.element == VF_F16X2))
+        fail(c, at, "a parameter is a single number or a pointer");
+    if (token_is(c->token, "dtype") || token_is(c->token, "threads"))
+        fail(c, c->token, "no parameter may be named dtype or threads");
+    const Token *name = parse_new_name(c);
+    Value value = {.type = type, .root = (uint8_t)index, .reg = new_register(c)};
+    declare(c, name, value, fixed);
+
+    VfParameterKind kind = type.in_gm                  ? VF_GM_POINTER
+                           : type.pointer              ? VF_UB_POINTER
+                           : vf_is_float(type.element) ? VF_REAL
+                                                       : VF_INTEGER;
+    program->signature.parameters[index] = (VfParameter){keep_name(c, 1 + index, name), kind};
+    program->parameter_types[index] = type.pointer ? VF_I64 : type.element;
+    program->parameter_registers[index] = value.reg;
+    program->signature.parameter_count++;
+}
+
+static int parse_launch_bound(Compiler *c) {
+    if (!take(c, "("))
+        return DEFAULT_LAUNCH_BOUND;
+    const Token *at = c->token;
+    Value bound = parse_expression(c);
+    if (!bound.constant || !vf_is_integer(bound.type.element) || bound.bits > MAX_THREADS)
+        fail(c, at, "the launch bound is a number from 1 to %d, or 0 for %d", MAX_THREADS,
+             DEFAULT_LAUNCH_BOUND);
+    expect(c, ")");
+    return bound.bits ? (int)bound.bits : DEFAULT_LAUNCH_BOUND;
+}
+
+static uint16_t predeclare(Compiler *c, const Token *name) {
+    Value value = {.type = {VF_U32}, .reg = new_register(c)};
+    declare(c, name, value, true);
+    return value.reg;
+}
+
+static void parse_function(Compiler *c) {
+    static const Token tid = {TOKEN_NAME, "tid", 3}, threads = {TOKEN_NAME, "threads", 7},
+                       lanes = {TOKEN_NAME, "lanes", 5};
+    VfProgram *program = c->program;
+    program->signature.simt = c->simt = take(c, "simt");
+    if (c->simt)
+        program->launch_bound = parse_launch_bound(c);
+    else if (!take(c, "simd"))
+        fail_expected(c, "simt or simd");
+    program->signature.name = keep_name(c, 0, parse_new_name(c));
+
+    program->width_register = predeclare(c, c->simt ? &threads : &lanes);
+    if (c->simt)
+        program->tid_register = predeclare(c, &tid);
+    expect(c, "(");
+    if (take(c, "void") || token_is(c->token, ")")) {
+        expect(c, ")");
+    } else {
+        do
+            parse_parameter(c);
+        while (take(c, ","));
+        expect(c, ")");
+    }
+    parse_block(c);
+    if (c->token->kind != TOKEN_END)
+        fail_expected(c, "nothing after the function's last '}'");
+    emit(c, (VfOp){VF_END});
+
+    if (!c->simt && !program->lanes)
+        program->lanes = SIMD_REGISTER_BYTES / (c->widest_bytes ? c->widest_bytes : 4);
+    program_finish(c);
+    if (!(program->signature.text = program->text = tokens_lay_out(&c->tokens)))
+        fail_memory(c);
+}
+
+static bool compile(Compiler *c, const char *text, size_t *error_offset) {
+    if (!tokens_read(&c->tokens, text, error_offset, c->error))
+        return false;
+    c->token = c->tokens.items;
+    if (c->tokens.items[c->tokens.count - 1].line == 0)
+        c->site.file = NULL;
+    if (setjmp(c->failed)) {
+        *error_offset = (size_t)(c->error_at - text);
+        return false;
+    }
+    parse_function(c);
+    return true;
+}
+
+VfProgram *vf_compile(const char *text, const AivSite *site, AivDtype dtype, size_t *error_offset,
+                      AivError *error) {
+    VfProgram *program = calloc(1, sizeof *program);
+    Compiler *c = calloc(1, sizeof *c);
+    bool compiled = false;
+    *error_offset = 0;
+    if (program && c) {
+        c->program = program;
+        c->dtype = dtype;
+        c->site = *site;
+        c->register_count = NO_REGISTER + 1;
+        c->error = error;
+        compiled = compile(c, text, error_offset);
+        free(c->tokens.items);
+    } else {
+        error_memory(error);
+    }
+    free(c);
+    if (compiled)
+        return program;
+    vf_free(program);
+    return NULL;
+}
+
+const VfSignature *vf_signature(const VfProgram *program) {
+    return &program->signature;
+}
+
+void vf_free(VfProgram *program) {
+    if (!program)
+        return;
+    free(program->text);
+    free(program->ops.items);
+    free(program->constants.items);
+    free(program->statements.items);
+    free(program);
+}

@@ -1,0 +1,158 @@
+/* The compiler's own state. It makes one pass: parsing an expression checks its types, folds its
+ * constants and emits its operations. Each result gets a register of its own, until
+ * program_finish() packs them.
+ *
+ * A mistake ends the compilation by a jump back to vf_compile(), which owns all memory. */
+#pragma once
+
+#include <setjmp.h>
+
+#include "sim/vf/lexer.h"
+#include "sim/vf/program.h"
+
+enum { MAX_OPS = 8192, MAX_NESTING = 100, MAX_VARIABLES = 512, MAX_LIVE_REGISTERS = 1024 };
+
+typedef struct Type {
+    VfType element; /* of the value, or of what it points to */
+    bool vec, pointer, in_gm, uncached;
+} Type;
+
+typedef struct Value {
+    Type type;
+    uint8_t root;   /* of a pointer */
+    bool constant;  /* it is `bits`, and has no register yet */
+    bool loose;     /* a real literal with no suffix: an f64 that takes its neighbour's type */
+    bool temporary; /* nothing else refers to its register */
+    uint16_t reg;
+    uint64_t bits;
+} Value;
+
+typedef struct Variable {
+    const Token *name;
+    Value value;
+    bool fixed; /* declared const */
+} Variable;
+
+/* What a postfix or unary expression names: a value, a variable, or an element in memory. */
+typedef struct Place {
+    Value value; /* the pointer, for an element */
+    Value index;
+    bool in_memory;
+    const Variable *variable;
+} Place;
+
+typedef struct Loop {
+    uint16_t next, exit; /* labels */
+    uint16_t condition_mask;
+} Loop;
+
+typedef struct Compiler {
+    VfProgram *program;
+    bool simt;
+    AivDtype dtype;
+    AivSite site;
+    Tokens tokens;
+    Token *token; /* the next one */
+    Variable variables[MAX_VARIABLES];
+    int variable_count, scope_start;
+    int nesting, indent;
+    int register_count, label_count;
+    const Loop *loop;
+    uint16_t statement;
+    uint16_t mask;           /* SIMD: the register that holds the active lanes */
+    uint16_t condition_mask; /* and those of the innermost vec condition */
+    int widest_bytes;        /* of the SIMD register types so far */
+    AivError *error;
+    const char *error_at;
+    jmp_buf failed;
+} Compiler;
+
+/* ---- compile.c ---- */
+
+AIV_PRINTF(3, 4) _Noreturn void fail(Compiler *c, const Token *at, const char *format, ...);
+_Noreturn void fail_memory(Compiler *c);
+_Noreturn void fail_expected(Compiler *c, const char *what);
+
+/* Takes the next token if it is `text`. */
+bool take(Compiler *c, const char *text);
+void expect(Compiler *c, const char *text);
+
+/* Counts a level of nesting; the caller takes it off again. */
+void nest(Compiler *c);
+
+bool starts_type(const Token *token);
+Type parse_type(Compiler *c, bool *fixed);
+const char *type_name(VfType type);
+
+/* Takes a name that is free in this scope. */
+const Token *parse_new_name(Compiler *c);
+void declare(Compiler *c, const Token *name, Value value, bool fixed);
+
+/* ---- emit.c ---- */
+
+uint16_t new_register(Compiler *c);
+uint16_t new_label(Compiler *c);
+uint16_t register_of(Compiler *c, Value value);
+Value constant(VfType type, uint64_t bits);
+
+/* The pointer is good until the next operation is emitted. */
+VfOp *emit(Compiler *c, VfOp op);
+
+/* Emits an operation into a new register. */
+Value emit_value(Compiler *c, VfOp op, Type type);
+
+/* A lane-wise operation on `count` operands. It is folded if all are constants. */
+Value apply(Compiler *c, VfOp op, VfType result, const Value *operands, int count);
+
+VfOp access_op(Compiler *c, VfCode code, VfForm form, Value pointer, Value index);
+
+/* The value in a register that a new variable of `type` can have to itself. */
+Value emit_copy(Compiler *c, Value value, Type type);
+void emit_assignment(Compiler *c, Value variable, Value value);
+
+/* Code that runs only where a condition is `when`: behind a branch, or under a narrower mask. */
+typedef struct Guard {
+    size_t start;
+    uint16_t label, mask, condition_mask;
+} Guard;
+
+Guard open_guard(Compiler *c, Value condition, bool when);
+void close_guard(Compiler *c, Guard guard);
+
+/* Closes a guard around part of an expression, and drops it if no access is inside. */
+void close_expression_guard(Compiler *c, Guard guard);
+
+/* ---- operators.c: the rules for types. `at` is where a mistake is reported. ---- */
+
+void need_number(Compiler *c, const Token *at, Value value);
+void need_integer(Compiler *c, const Token *at, Value value);
+void need_scalar(Compiler *c, const Token *at, Value value);
+void need_pointer(Compiler *c, const Token *at, Value value);
+
+Value cast(Compiler *c, const Token *at, Value value, VfType type);
+Value reinterpret(Compiler *c, const Token *at, Value value, VfType type);
+Value to_bool(Compiler *c, const Token *at, Value value);
+
+/* The conversion that an assignment or a store makes unasked. */
+Value convert(Compiler *c, const Token *at, Value value, Type type);
+
+/* Any lane-wise operator or function, on operands that are first brought to one type. */
+Value operate(Compiler *c, const Token *at, VfCode code, const Value *operands, int count);
+Value choose(Compiler *c, const Token *at, Value condition, Value yes, Value no);
+
+/* ---- expression.c, builtins.c, statement.c, finish.c ---- */
+
+Value parse_expression(Compiler *c);
+Place parse_unary(Compiler *c);
+Value read_place(Compiler *c, const Token *at, Place place);
+
+/* The operation that a token such as `+=` stands for; VF_NOTHING for any other token. */
+VfCode compound_assignment(const Token *token);
+
+/* Parses a call of a built-in function. Without `result`, it stands as a statement. */
+void parse_builtin(Compiler *c, Value *result);
+
+void parse_block(Compiler *c);
+
+/* Resolves labels, finds what steers, and packs the registers. */
+void program_finish(Compiler *c);

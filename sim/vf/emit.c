@@ -1,0 +1,144 @@
+/* Appends operations to the program. Types have been checked by now. */
+#include "sim/vf/compiler.h"
+
+#include "sim/vf/lanes.h"
+
+static _Noreturn void fail_too_long(Compiler *c) {
+    fail(c, c->token, "a vector function may have at most %d operations", MAX_OPS);
+}
+
+uint16_t new_register(Compiler *c) {
+    if (c->register_count == 2 * MAX_OPS)
+        fail_too_long(c);
+    return (uint16_t)c->register_count++;
+}
+
+uint16_t new_label(Compiler *c) {
+    if (c->label_count == MAX_OPS)
+        fail_too_long(c);
+    return (uint16_t)c->label_count++;
+}
+
+Value constant(VfType type, uint64_t bits) {
+    return (Value){.type = {type}, .constant = true, .bits = bits};
+}
+
+uint16_t register_of(Compiler *c, Value value) {
+    VfProgram *program = c->program;
+    if (!value.constant)
+        return value.reg;
+    if (value.bits == 0)
+        return NO_REGISTER;
+    for (size_t i = 0; i < program->constants.count; i++)
+        if (program->constants.items[i].bits == value.bits)
+            return program->constants.items[i].reg;
+    VfConstant added = {new_register(c), value.bits};
+    if (!ARRAY_PUSH(&program->constants, added))
+        fail_memory(c);
+    return added.reg;
+}
+
+VfOp *emit(Compiler *c, VfOp op) {
+    VfProgram *program = c->program;
+    if (program->ops.count == MAX_OPS)
+        fail_too_long(c);
+    if (op.vec && op.type != VF_BOOL)
+        c->widest_bytes = (int)aiv_max(c->widest_bytes, vf_size(op.type));
+    op.statement = c->statement;
+    if (!ARRAY_PUSH(&program->ops, op))
+        fail_memory(c);
+    return &program->ops.items[program->ops.count - 1];
+}
+
+Value emit_value(Compiler *c, VfOp op, Type type) {
+    op.dst = new_register(c);
+    op.vec = type.vec;
+    emit(c, op);
+    return (Value){.type = type, .temporary = true, .reg = op.dst};
+}
+
+Value apply(Compiler *c, VfOp op, VfType result, const Value *operands, int count) {
+    uint64_t bits[3] = {0};
+    uint16_t *registers[] = {&op.a, &op.b, &op.c};
+    bool folds = true, vec = false;
+    for (int i = 0; i < count; i++) {
+        bits[i] = operands[i].bits;
+        folds &= operands[i].constant;
+        vec |= operands[i].type.vec;
+    }
+    if (folds)
+        return constant(result, scalar_compute(&op, bits[0], bits[1], bits[2]));
+    for (int i = 0; i < count; i++)
+        *registers[i] = register_of(c, operands[i]);
+    return emit_value(c, op, (Type){result, vec});
+}
+
+VfOp access_op(Compiler *c, VfCode code, VfForm form, Value pointer, Value index) {
+    return (VfOp){code,
+                  pointer.type.element,
+                  .form = form,
+                  .root = pointer.root,
+                  .uncached = pointer.type.uncached,
+                  .vec = !c->simt,
+                  .a = register_of(c, pointer),
+                  .b = register_of(c, index),
+                  .mask = c->mask};
+}
+
+static VfOp move_op(Compiler *c, Value value, Type type) {
+    return (VfOp){VF_MOVE, type.pointer ? VF_I64 : type.element, .vec = type.vec,
+                  .a = register_of(c, value)};
+}
+
+Value emit_copy(Compiler *c, Value value, Type type) {
+    Value copy = value;
+    if (!value.temporary || value.type.vec != type.vec)
+        copy = emit_value(c, move_op(c, value, type), type);
+    copy.type = type;
+    copy.root = value.root;
+    return copy;
+}
+
+void emit_assignment(Compiler *c, Value variable, Value value) {
+    VfProgram *program = c->program;
+    VfOp *op = value.temporary ? &program->ops.items[program->ops.count - 1] : NULL;
+    /* The operation that made the value can write the variable itself, if it can merge. */
+    if (!op || op->dst != value.reg || op->vec != variable.type.vec ||
+        !(vf_is_lanewise(op->code) || op->code == VF_LOAD))
+        op = emit(c, move_op(c, value, variable.type));
+    op->dst = variable.reg;
+    op->merges = c->simt || variable.type.vec;
+    op->mask = variable.type.vec ? c->mask : NO_REGISTER;
+}
+
+Guard open_guard(Compiler *c, Value condition, bool when) {
+    Guard guard = {c->program->ops.count, 0, c->mask, c->condition_mask};
+    VfOp op = {.type = VF_BOOL, .when = when, .a = register_of(c, condition)};
+    if (condition.type.vec) {
+        op.code = VF_MASK_WHERE;
+        op.mask = c->mask;
+        c->mask = c->condition_mask = emit_value(c, op, condition.type).reg;
+    } else {
+        op.code = VF_BRANCH;
+        op.target = guard.label = new_label(c);
+        emit(c, op);
+    }
+    return guard;
+}
+
+void close_guard(Compiler *c, Guard guard) {
+    if (c->program->ops.items[guard.start].code == VF_BRANCH)
+        emit(c, (VfOp){VF_LABEL, .target = guard.label});
+    c->mask = guard.mask;
+    c->condition_mask = guard.condition_mask;
+}
+
+void close_expression_guard(Compiler *c, Guard guard) {
+    VfOp *ops = c->program->ops.items;
+    bool needed = false;
+    for (size_t i = guard.start + 1; i < c->program->ops.count; i++)
+        needed |= vf_is_access(ops[i].code) || ops[i].mask != NO_REGISTER;
+    if (!needed)
+        ops[guard.start] = (VfOp){VF_NOTHING};
+    close_guard(c, guard);
+}

@@ -1,0 +1,278 @@
+/* Parses expressions. */
+#include "sim/vf/compiler.h"
+
+#include <errno.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+#include "sim/data/dtype.h"
+
+/* ---- Literals and names ---- */
+
+static Value loose_real(double real) {
+    Value value = constant(VF_F64, dtype_bits_from_double(AIV_FLOAT64, real));
+    value.loose = true;
+    return value;
+}
+
+static Value real_literal(Compiler *c, const Token *at, const char *text) {
+    char *end;
+    double real = strtod(text, &end);
+    bool single = strcasecmp(end, "f") == 0;
+    if (*end && !single)
+        fail(c, at, "'%s' is not a number", text);
+    if (single)
+        real = strtof(text, NULL);
+    if (isinf(real))
+        fail(c, at, "%s is too large; write INFINITY if that is meant", text);
+    return single ? constant(VF_F32, float_to_bits((float)real)) : loose_real(real);
+}
+
+static Value integer_literal(Compiler *c, const Token *at, const char *text, bool hex) {
+    char *end;
+    errno = 0;
+    uint64_t bits = strtoull(text, &end, hex ? 16 : 10);
+    if (errno)
+        fail(c, at, "%s does not fit in 64 bits", text);
+    if (!hex && text[0] == '0' && end > text + 1)
+        fail(c, at, "there are no octal numbers; leave out the leading 0");
+    bool is_unsigned = strpbrk(end, "uU"), is_long = strpbrk(end, "lL");
+    if (end[strspn(end, "uUlL")] || strlen(end) > 3)
+        fail(c, at, "'%s' is not a number", text);
+    if (!is_long && !is_unsigned && bits <= INT32_MAX)
+        return constant(VF_I32, bits);
+    if (!is_long && (is_unsigned || hex) && bits <= UINT32_MAX)
+        return constant(VF_U32, bits);
+    return constant(!is_unsigned && bits <= INT64_MAX ? VF_I64 : VF_U64, bits);
+}
+
+static Value parse_literal(Compiler *c) {
+    const Token *at = c->token++;
+    ShortText text = text_short("%.*s", at->length, at->text);
+    bool hex = strncasecmp(text.text, "0x", 2) == 0;
+    return strpbrk(text.text, hex ? ".pP" : ".eE") ? real_literal(c, at, text.text)
+                                                   : integer_literal(c, at, text.text, hex);
+}
+
+static Place parse_variable(Compiler *c) {
+    const Token *at = c->token++;
+    ShortText name = text_short("%.*s", at->length, at->text);
+    for (int i = c->variable_count - 1; i >= 0; i--)
+        if (token_is(c->variables[i].name, name.text))
+            return (Place){c->variables[i].value, .variable = &c->variables[i]};
+    Nearest nearest = {.word = name.text};
+    for (int i = 0; i < c->variable_count; i++) {
+        const Token *known = c->variables[i].name;
+        nearest_consider(&nearest, text_short("%.*s", known->length, known->text).text);
+    }
+    if (c->token->kind == TOKEN_NAME)
+        fail(c, at, "'%s' is not a type; types are named like u32, i64 and f32", name.text);
+    fail(c, at, "'%s' is not declared%s", name.text, nearest_hint(&nearest).text);
+}
+
+static Value parse_sizeof(Compiler *c) {
+    expect(c, "(");
+    Type type = parse_type(c, NULL);
+    if (type.vec || type.pointer)
+        fail(c, c->token - 1, "sizeof takes the type of a single number");
+    expect(c, ")");
+    return constant(VF_U32, (uint64_t)vf_size(type.element));
+}
+
+static Place parse_primary(Compiler *c) {
+    Place place = {0};
+    if (c->token->kind == TOKEN_NUMBER) {
+        place.value = parse_literal(c);
+    } else if (take(c, "(")) {
+        place.value = parse_expression(c);
+        expect(c, ")");
+    } else if (take(c, "true") || take(c, "false")) {
+        place.value = constant(VF_BOOL, token_is(c->token - 1, "true"));
+    } else if (take(c, "INFINITY")) {
+        place.value = loose_real(INFINITY);
+    } else if (take(c, "NAN")) {
+        place.value = loose_real(NAN);
+    } else if (take(c, "sizeof")) {
+        place.value = parse_sizeof(c);
+    } else if (c->token->kind != TOKEN_NAME || starts_type(c->token)) {
+        fail_expected(c, "a value");
+    } else if (token_is(c->token + 1, "(")) {
+        parse_builtin(c, &place.value);
+    } else {
+        place = parse_variable(c);
+    }
+    return place;
+}
+
+/* ---- Unary operators ---- */
+
+Value read_place(Compiler *c, const Token *at, Place place) {
+    if (!place.in_memory)
+        return place.value;
+    if (!c->simt)
+        fail(c, at, "a SIMD function reads memory by registers: use load() or load_broadcast()");
+    return emit_value(c, access_op(c, VF_LOAD, FORM_INDEXED, place.value, place.index),
+                      (Type){place.value.type.element});
+}
+
+static Value parse_operand(Compiler *c) {
+    const Token *at = c->token;
+    return read_place(c, at, parse_unary(c));
+}
+
+static Place parse_postfix(Compiler *c) {
+    const Token *at = c->token;
+    Place place = parse_primary(c);
+    while (take(c, "[")) {
+        Value pointer = read_place(c, at, place);
+        need_pointer(c, at, pointer);
+        const Token *index_at = c->token;
+        place = (Place){pointer, parse_expression(c), true};
+        need_integer(c, index_at, place.index);
+        expect(c, "]");
+    }
+    return place;
+}
+
+static Value parse_cast(Compiler *c, const Token *at) {
+    Type type = parse_type(c, NULL);
+    expect(c, ")");
+    Value value = parse_operand(c);
+    if (!type.pointer) {
+        value = cast(c, at, value, type.element);
+        return type.vec && !value.type.vec ? emit_copy(c, value, type) : value;
+    }
+    value.type.element = type.element;
+    value = convert(c, at, value, type);
+    value.type = type;
+    return value;
+}
+
+static Value invert(Compiler *c, const Token *at, Value value) {
+    Value ones = value.type.element == VF_BOOL && (value.type.vec || token_is(at, "!"))
+                     ? constant(VF_BOOL, 1)
+                     : constant(VF_I32, UINT64_MAX);
+    return operate(c, at, VF_XOR, (Value[]){value, ones}, 2);
+}
+
+Place parse_unary(Compiler *c) {
+    const Token *at = c->token;
+    Place place = {0};
+    nest(c);
+    if (take(c, "-")) {
+        place.value = operate(c, at, VF_NEGATE, (Value[]){parse_operand(c)}, 1);
+    } else if (take(c, "+")) {
+        need_number(c, at, place.value = parse_operand(c));
+    } else if (take(c, "!")) {
+        place.value = invert(c, at, to_bool(c, at, parse_operand(c)));
+    } else if (take(c, "~")) {
+        place.value = invert(c, at, parse_operand(c));
+    } else if (take(c, "*")) {
+        place = (Place){parse_operand(c), constant(VF_I32, 0), true};
+        need_pointer(c, at, place.value);
+    } else if (take(c, "&")) {
+        Place element = parse_unary(c);
+        if (!element.in_memory)
+            fail(c, at, "only an element in memory has an address, as in &p[i]");
+        place.value = operate(c, at, VF_ADD, (Value[]){element.value, element.index}, 2);
+    } else if (token_is(at, "(") && starts_type(at + 1)) {
+        c->token++;
+        place.value = parse_cast(c, at);
+    } else {
+        place = parse_postfix(c);
+    }
+    c->nesting--;
+    return place;
+}
+
+/* ---- Binary operators ---- */
+
+typedef struct Operator {
+    const char *text, *assigning;
+    int precedence;
+    VfCode code;
+    bool swaps, short_circuits;
+} Operator;
+
+static const Operator operators[] = {
+    {"||", NULL, 1, VF_OR, .short_circuits = true},
+    {"&&", NULL, 2, VF_AND, .short_circuits = true},
+    {"|", "|=", 3, VF_OR},
+    {"^", "^=", 4, VF_XOR},
+    {"&", "&=", 5, VF_AND},
+    {"==", NULL, 6, VF_EQUAL},
+    {"!=", NULL, 6, VF_UNEQUAL},
+    {"<", NULL, 7, VF_LESS},
+    {"<=", NULL, 7, VF_AT_MOST},
+    {">", NULL, 7, VF_LESS, .swaps = true},
+    {">=", NULL, 7, VF_AT_MOST, .swaps = true},
+    {"<<", "<<=", 8, VF_SHIFT_LEFT},
+    {">>", ">>=", 8, VF_SHIFT_RIGHT},
+    {"+", "+=", 9, VF_ADD},
+    {"-", "-=", 9, VF_SUBTRACT},
+    {"*", "*=", 10, VF_MULTIPLY},
+    {"/", "/=", 10, VF_DIVIDE},
+    {"%", "%=", 10, VF_REMAINDER},
+};
+
+VfCode compound_assignment(const Token *token) {
+    for (int i = 0; i < COUNT_OF(operators); i++)
+        if (operators[i].assigning && token_is(token, operators[i].assigning))
+            return operators[i].code;
+    return VF_NOTHING;
+}
+
+static const Operator *find_operator(const Token *token) {
+    for (int i = 0; i < COUNT_OF(operators); i++)
+        if (token_is(token, operators[i].text))
+            return &operators[i];
+    return NULL;
+}
+
+static Value parse_binary(Compiler *c, int least_precedence) {
+    Value left = parse_operand(c);
+    for (const Operator *op;
+         (op = find_operator(c->token)) && op->precedence >= least_precedence;) {
+        const Token *at = c->token++;
+        Value right;
+        if (op->short_circuits) {
+            left = to_bool(c, at, left);
+            Guard guard = open_guard(c, left, op->code == VF_AND);
+            right = to_bool(c, at, parse_binary(c, op->precedence + 1));
+            /* Where the guard skips it, `right` holds anything, so only a choice is safe. */
+            close_expression_guard(c, guard);
+            if (c->program->ops.items[guard.start].code == VF_BRANCH) {
+                left = op->code == VF_AND ? choose(c, at, left, right, constant(VF_BOOL, 0))
+                                          : choose(c, at, left, constant(VF_BOOL, 1), right);
+                continue;
+            }
+        } else {
+            right = parse_binary(c, op->precedence + 1);
+        }
+        left = operate(c, at, op->code, op->swaps ? (Value[]){right, left} : (Value[]){left, right},
+                       2);
+    }
+    return left;
+}
+
+static Value parse_arm(Compiler *c, Value condition, bool when) {
+    Guard guard = open_guard(c, condition, when);
+    nest(c);
+    Value value = parse_expression(c);
+    c->nesting--;
+    close_expression_guard(c, guard);
+    return value;
+}
+
+Value parse_expression(Compiler *c) {
+    Value value = parse_binary(c, 1);
+    const Token *at = c->token;
+    if (!take(c, "?"))
+        return value;
+    Value condition = to_bool(c, at, value);
+    Value yes = parse_arm(c, condition, true);
+    expect(c, ":");
+    return choose(c, at, condition, yes, parse_arm(c, condition, false));
+}

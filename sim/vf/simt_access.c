@@ -1,0 +1,289 @@
+/* SIMT loads, stores and atomics: their checks, and the data that they move. */
+#include "sim/vf/simt.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+#include "sim/base/vectorise.h"
+#include "sim/check/race.h"
+
+typedef struct Access {
+    SimtCall *call;
+    Exec *exec;
+    const Team *team;
+    Group *group;
+    const VfOp *op;
+    bool in_gm, records;
+    int32_t region;
+    int size;
+    const uint64_t *stored;
+    uint64_t *results; /* NULL if they are not wanted */
+} Access;
+
+/* Neighbouring active lanes whose elements lie end to end, or who all use one element. */
+typedef struct Span {
+    int lane, count;
+    int64_t address;
+    int stride;
+} Span;
+
+VECTORISED static void find_addresses(Addresses *restrict addresses, const Group *group,
+                                      Source base, Source index, int size_shift) {
+    for (int w = 0; w < group->warp_count; w++) {
+        const uint64_t *from = base.lanes + w * base.step, *by = index.lanes + w * index.step;
+        uint64_t *restrict to = addresses->of + w * WARP_THREADS;
+        uint64_t expected = from[0] + (by[0] << size_shift);
+        uint64_t stride = from[1] + (by[1] << size_shift) - expected, uneven = 0;
+        for (int i = 0; i < WARP_THREADS; i++, expected += stride) {
+            to[i] = from[i] + (by[i] << size_shift);
+            uneven |= to[i] ^ expected;
+        }
+        addresses->strides[w] =
+            uneven || group->active.words[w] != UINT32_MAX ? NO_STRIDE : (int64_t)stride;
+    }
+}
+
+static Span find_span(const Access *access, const Addresses *addresses, int lane) {
+    const Mask *active = &access->group->active;
+    const uint64_t *of = addresses->of;
+    int end = lane + 1;
+    bool shared = access->op->code == VF_LOAD && end < MAX_LANES && mask_has(active, end) &&
+                  of[end] == of[lane];
+    int stride = shared ? 0 : access->size;
+    while (access->op->code != VF_ATOMIC_ADD && end < MAX_LANES && mask_has(active, end) &&
+           of[end] == of[end - 1] + (uint64_t)stride)
+        end = addresses->strides[end / WARP_THREADS] == stride ? (end | (WARP_THREADS - 1)) + 1
+                                                               : end + 1;
+    return (Span){lane, end - lane, tame_address(of[lane]), stride};
+}
+
+static int64_t span_bytes(const Access *access, Span span) {
+    return (span.count - 1) * span.stride + access->size;
+}
+
+/* ---- Checks ---- */
+
+static void report_misaligned_gm(const Access *access, int64_t address) {
+    exec_fault(access->exec,
+               (FaultSpec){FAULT_BAD_PARAMETER, SEVERITY_ERROR, DEVICE_SILENT, true, true, address},
+               "%s uses %s\nthe address must be a multiple of %d\n"
+               "help: keep the pointer aligned to its element type\n"
+               "note: what a device does is not documented",
+               culprit_phrase(&access->call->culprit).text,
+               gm_phrase(access->exec, access->region, address).text, access->size);
+}
+
+static bool admit(const Access *access, Span span, bool quiet) {
+    bool write = access->op->code != VF_LOAD;
+    int64_t end = span.address + span_bytes(access, span);
+    if (!access->in_gm)
+        return ub_admit(access->exec,
+                        &(UbAccess){UNIT_SIMT, write, NULL, span.address, access->size,
+                                    access->region, span.address, end, .quiet = quiet});
+    if (span.address & (access->size - 1)) {
+        if (quiet)
+            return false;
+        report_misaligned_gm(access, span.address);
+    }
+    return gm_admit(access->exec,
+                    &(GmAccess){UNIT_SIMT, write, access->region, span.address, end, quiet});
+}
+
+/* The threads that are active, or that wait for the active ones without having left a loop. */
+static Mask live_threads(const VfProgram *program, const Group *group, const VfOp *op) {
+    const VfOp *ops = program->ops.items;
+    Mask live = group->active;
+    for (op = &ops[op->next_label]; op->code == VF_LABEL; op = &ops[op->next_label])
+        if (!op->ends_loop)
+            mask_add(&live, &group->waiting.items[op->target]);
+    return live;
+}
+
+static void report_masked_store(const Access *access, int thread, int64_t address) {
+    Exec *exec = access->exec;
+    const Culprit *culprit = &access->call->culprit;
+    if (exec->launch->masked_simt_stores)
+        exec_fault(
+            exec,
+            (FaultSpec){FAULT_UB_MISALIGNED, SEVERITY_ERROR, DEVICE_VEC_MISALIGNED, true, false,
+                        address},
+            "masked %s, warp %d: first active thread %d writes %s\n"
+            "the address must be a multiple of %d; it is %" PRId64 " past one\n"
+            "help: store from every thread and select the value, as in `p[i] = wanted ? v : 0`\n"
+            "note: this rule is reported by kernel authors, not confirmed by the vendor's "
+            "documents (--simt-stores lane turns it off)",
+            culprit_phrase(culprit).text, thread / WARP_THREADS, thread,
+            ub_phrase(exec, address, access->region).text, UB_BLOCK_BYTES,
+            address & (UB_BLOCK_BYTES - 1));
+    else
+        exec_note(exec, "masked store",
+                  "with --simt-stores masked, the %s would raise error 340: the first active "
+                  "thread of warp %d, thread %d, writes %s",
+                  culprit_phrase(culprit).text, thread / WARP_THREADS, thread,
+                  ub_phrase(exec, address, access->region).text);
+}
+
+/* A store by only some of a warp's live threads may be lowered to a masked vector store. */
+static void check_masked_store(const Access *access, const Addresses *addresses) {
+    const Group *group = access->group;
+    if (mask_equal(&group->active, &group->registers.all) ||
+        (!access->exec->launch->masked_simt_stores && exec_has_note(access->exec, "masked store")))
+        return;
+    Mask live = live_threads(access->call->program, group, access->op);
+    for (int w = 0; w < group->warp_count; w++) {
+        uint32_t active = group->active.words[w];
+        if (active == 0 || active == live.words[w])
+            continue;
+        int lane = w * WARP_THREADS + __builtin_ctz(active);
+        /* One that is not even aligned to its element faults under either rule. */
+        if (addresses->of[lane] % UB_BLOCK_BYTES && addresses->of[lane] % access->size == 0) {
+            report_masked_store(access, group_thread(group, lane), (int64_t)addresses->of[lane]);
+            return;
+        }
+    }
+}
+
+/* `data` is what a write is about to store. */
+static void check_threads(const Access *access, Span span, TouchKind kind, const void *data) {
+    SimtCall *call = access->call;
+    if (access->team->partial || !(call->contested_roots >> access->op->root & 1))
+        return;
+    Touch touch = {kind, access->in_gm ? access->region : IN_UB, span.address,
+                   span_bytes(access, span), data};
+    int thread = call->culprit.lane;
+    thread_races_check(&call->races, access->exec, &call->culprit, &touch, thread, access->size);
+    /* Two readers of an element are as many as matter. */
+    if (span.stride == 0)
+        thread_races_check(&call->races, access->exec, &call->culprit, &touch,
+                           thread + span.count - 1, access->size);
+}
+
+/* ---- Moving data ---- */
+
+static void load(const Access *access, Span span) {
+    Exec *exec = access->exec;
+    int64_t bytes = span_bytes(access, span);
+    uint64_t buffer[MAX_LANES];
+    if (access->records) {
+        check_threads(access, span, TOUCH_READ, NULL);
+        if (access->in_gm)
+            gm_read(exec, access->region, span.address, bytes, NULL);
+        else
+            ub_read(exec, UNIT_SIMT, span.address, bytes);
+    }
+    if (!access->results)
+        return;
+    if (access->in_gm)
+        gm_peek(exec, access->region, span.address, bytes, buffer);
+    uint64_t *results = access->results + span.lane;
+    lanes_unpack(access->op->type, results,
+                 access->in_gm ? (void *)buffer : exec->ub + span.address,
+                 span.stride ? span.count : 1);
+    if (span.stride == 0)
+        lanes_fill(results, results[0], span.count);
+}
+
+static void write_bytes(const Access *access, Span span, const void *data) {
+    bool atomic = access->op->code == VF_ATOMIC_ADD;
+    check_threads(access, span, atomic ? TOUCH_ATOMIC : TOUCH_WRITE, data);
+    if (access->in_gm)
+        gm_write(access->exec, access->region, span.address, span_bytes(access, span), data,
+                 atomic);
+    else
+        ub_write(access->exec, span.address, span_bytes(access, span), data);
+}
+
+static void store(const Access *access, Span span) {
+    uint64_t buffer[MAX_LANES];
+    if (!access->team->dry)
+        lanes_pack(access->op->type, buffer, access->stored + span.lane, span.count);
+    if (access->records)
+        write_bytes(access, span, access->team->dry ? NULL : buffer);
+}
+
+static void add_atomically(const Access *access, Span span) {
+    Exec *exec = access->exec;
+    VfType type = access->op->type;
+    uint64_t element = 0, old;
+    if (!access->records)
+        return;
+    if (!access->in_gm)
+        ub_read(exec, UNIT_SIMT, span.address, access->size);
+    if (access->team->dry) {
+        write_bytes(access, span, NULL);
+        return;
+    }
+    if (access->in_gm)
+        gm_peek(exec, access->region, span.address, access->size, &element);
+    lanes_unpack(type, &old, access->in_gm ? (void *)&element : exec->ub + span.address, 1);
+    uint64_t sum = scalar_compute(&(VfOp){VF_ADD, type}, old, access->stored[span.lane], 0);
+    lanes_pack(type, &element, &sum, 1);
+    write_bytes(access, span, &element);
+    access->results[span.lane] = old;
+}
+
+static void perform(const Access *access, Span span) {
+    if (access->op->code == VF_LOAD)
+        load(access, span);
+    else if (access->op->code == VF_STORE)
+        store(access, span);
+    else
+        add_atomically(access, span);
+}
+
+/* A span with a fault in it goes a thread at a time, so that the fault names the right one. */
+static void check_and_perform(const Access *access, Span span) {
+    Culprit *culprit = &access->call->culprit;
+    culprit->lane = group_thread(access->group, span.lane);
+    if (!access->team->checked || admit(access, span, true)) {
+        perform(access, span);
+        return;
+    }
+    for (int i = 0; i < span.count && !access->exec->stopped; i++) {
+        Span one = {span.lane + i, 1, span.address + i * span.stride, access->size};
+        culprit->lane = group_thread(access->group, one.lane);
+        if (admit(access, one, false) && !access->exec->stopped)
+            perform(access, one);
+        else if (access->results)
+            access->results[one.lane] = 0;
+    }
+}
+
+void simt_access(SimtCall *call, const Team *team, Group *group, const VfOp *op) {
+    Registers *registers = &group->registers;
+    Access access = {call,
+                     call->exec,
+                     team,
+                     group,
+                     op,
+                     vf_root_in_gm(call->program, op->root),
+                     team->checked,
+                     call->operands->arguments[op->root].region,
+                     vf_size(op->type)};
+    Addresses addresses;
+    find_addresses(&addresses, group, register_source(&registers->items[op->a]),
+                   register_source(&registers->items[op->b]), vf_size_shift(op->type));
+    if (team->timed)
+        simt_cost_access(&call->cost, call->exec, group, op, &addresses);
+    if (!team->checked && !op->steers)
+        return;
+
+    /* A sample's accesses are far apart, and each would cost as much to record as a whole tile. */
+    bool *recorded = &call->recorded.items[op - call->program->ops.items];
+    if (team->checked && team->partial) {
+        access.records = !*recorded;
+        *recorded = true;
+    }
+    if (!team->dry && op->code != VF_LOAD)
+        access.stored = registers_read(registers, op->c);
+    if (op->code != VF_STORE && (op->steers || !team->dry))
+        access.results = registers_write(registers, op);
+    culprit_set(&call->culprit, call->exec, op);
+    if (team->checked && op->code == VF_STORE && !access.in_gm)
+        check_masked_store(&access, &addresses);
+    for (int lane = mask_find(&group->active, 0, true); lane < MAX_LANES && !call->exec->stopped;) {
+        Span span = find_span(&access, &addresses, lane);
+        check_and_perform(&access, span);
+        lane = mask_find(&group->active, lane + span.count, true);
+    }
+}

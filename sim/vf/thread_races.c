@@ -1,0 +1,153 @@
+#include "sim/vf/thread_races.h"
+
+#include <string.h>
+
+#include "sim/vf/registers.h"
+
+enum { PAGE_BITS = 12, TENSOR_KEY_SHIFT = 48 };
+
+/* Bounds the memory that a long call with scattered accesses can take. */
+enum { MOST_ACCESSES = 1 << 20 };
+
+/* A page's columns. The first three go by TouchKind, and hold the latest access of each byte. The
+ * other two hold what another thread's read or atomic has pushed out of those. */
+enum { DISPLACED_READS = TOUCH_ATOMIC + 1, DISPLACED_ATOMICS, COLUMN_COUNT };
+
+static const TouchKind column_kinds[COLUMN_COUNT] = {TOUCH_READ, TOUCH_WRITE, TOUCH_ATOMIC,
+                                                     TOUCH_READ, TOUCH_ATOMIC};
+
+typedef struct Probe {
+    ThreadRaces *races;
+    Exec *exec;
+    const Culprit *culprit;
+    const Touch *touch;
+    Run run; /* its owner is the statement, and its tag says whether a write changes anything */
+} Probe;
+
+static bool leaves_unchanged(const Exec *exec, const Touch *touch, int64_t start, int64_t end) {
+    uint64_t held[MAX_LANES];
+    bool in_ub = touch->tensor == IN_UB;
+    if (!in_ub)
+        gm_peek(exec, touch->tensor, start, end - start, held);
+    return memcmp(in_ub ? exec->ub + start : (void *)held, touch->data + (start - touch->start),
+                  (size_t)(end - start)) == 0;
+}
+
+/* The first byte from `start` up to `end` that the two runs give to different threads; or `end`. */
+static int64_t find_disagreement(const Run *a, const Run *b, int64_t start, int64_t end) {
+    bool in_step =
+        a->step == b->step && (a->step == 0 || (a->piece_bytes == b->piece_bytes &&
+                                                (a->origin - b->origin) % a->piece_bytes == 0));
+    for (int64_t at = start; at < end; at++) {
+        if (run_stamp_at(a, at) != run_stamp_at(b, at))
+            return at;
+        if (in_step)
+            break;
+    }
+    return end;
+}
+
+static void report(const Probe *probe, const Run *rival, TouchKind rival_kind, int64_t start,
+                   int64_t end) {
+    static const char *const verbs[] = {"reads", "writes", "adds to"};
+    Exec *exec = probe->exec;
+    const Touch *touch = probe->touch;
+    bool harmless =
+        !exec->values || (touch->data ? leaves_unchanged(exec, touch, start, end) : !rival->tag);
+    Severity severity = harmless ? SEVERITY_WARNING : SEVERITY_ERROR;
+    if (probe->races->reported[severity])
+        return;
+    probe->races->reported[severity] = true;
+
+    Culprit culprit = *probe->culprit;
+    culprit.lane = (int)run_stamp_at(&probe->run, start);
+    bool in_gm = touch->tensor != IN_UB;
+    const char *note = !harmless      ? ""
+                       : exec->values ? "\nnote: the write leaves the bytes as they were, so with "
+                                        "this data it does no harm"
+                                      : "\nnote: without values it is not known whether the write "
+                                        "changes the bytes; a full run will tell";
+    exec_fault(
+        exec, (FaultSpec){FAULT_RACE, severity, DEVICE_SILENT, true, in_gm, start, rival->site},
+        "%s %s %s\nthread %d %s it in `%s`, and no barrier orders the two\n"
+        "help: put barrier() between them, give each thread its own bytes, or use atomic_add%s",
+        culprit_phrase(&culprit).text, verbs[touch->kind],
+        in_gm ? gm_phrase(exec, touch->tensor, start).text : ub_phrase(exec, start, NO_BUFFER).text,
+        (int)run_stamp_at(rival, start), verbs[rival_kind],
+        culprit.program->statements.items[rival->owner].text, note);
+}
+
+/* Goes through the accesses in a column that other threads made to the probe's bytes. */
+static bool check_column(const Probe *probe, Column *columns, int column) {
+    const Run *run = &probe->run;
+    const RunMap *map = &columns[column].runs;
+    TouchKind kind = probe->touch->kind;
+    bool conflicts = kind == TOUCH_WRITE || kind != column_kinds[column];
+    if (map->count == 0 || (!conflicts && column != (int)kind))
+        return true;
+    for (size_t i = runs_find(map, run->start); i < map->count && map->items[i].start < run->end;
+         i++) {
+        Run rival = map->items[i];
+        rival.end = aiv_min(rival.end, run->end);
+        rival.start = find_disagreement(run, &rival, aiv_max(rival.start, run->start), rival.end);
+        if (rival.start == rival.end)
+            continue;
+        if (conflicts)
+            report(probe, &rival, column_kinds[column], rival.start, rival.end);
+        else if (!runs_put(&columns[kind == TOUCH_READ ? DISPLACED_READS : DISPLACED_ATOMICS].runs,
+                           &rival))
+            return false;
+    }
+    return true;
+}
+
+static bool check_page(const Probe *probe) {
+    uint64_t key = (uint64_t)(probe->touch->tensor + 2) << TENSOR_KEY_SHIFT |
+                   (uint64_t)probe->run.start >> PAGE_BITS;
+    LedgerPage *page = ledger_page(&probe->races->ledger, key);
+    if (!page)
+        return false;
+    while (page->columns.count < COLUMN_COUNT)
+        if (!ARRAY_PUSH(&page->columns, (Column){0}))
+            return false;
+    for (int column = 0; column < COLUMN_COUNT; column++)
+        if (!check_column(probe, page->columns.items, column))
+            return false;
+    return runs_put(&page->columns.items[probe->touch->kind].runs, &probe->run);
+}
+
+void thread_races_check(ThreadRaces *races, Exec *exec, const Culprit *culprit, const Touch *touch,
+                        int first_thread, int element_bytes) {
+    if (races->access_count == MOST_ACCESSES) {
+        exec_note(exec, "thread races",
+                  "a SIMT call makes over %d separate accesses between two barriers; races between "
+                  "its threads are found only within each such stretch",
+                  MOST_ACCESSES);
+        thread_races_forget(races);
+    }
+    races->access_count++;
+    int64_t start = aiv_max(touch->start, 0), end = touch->start + touch->bytes;
+    Probe probe = {races, exec, culprit, touch, run_of(touch->start, element_bytes, first_thread)};
+    probe.run.step = touch->bytes > element_bytes;
+    probe.run.site = exec->site;
+    probe.run.owner = culprit->op->statement;
+    probe.run.tag = touch->data && start < end && !leaves_unchanged(exec, touch, start, end);
+    for (; start < end; start = probe.run.end) {
+        probe.run.start = start;
+        probe.run.end = aiv_min(end, ((start >> PAGE_BITS) + 1) << PAGE_BITS);
+        if (!check_page(&probe)) {
+            exec_out_of_memory(exec);
+            return;
+        }
+    }
+}
+
+void thread_races_forget(ThreadRaces *races) {
+    if (races->access_count > 0)
+        ledger_clear(&races->ledger);
+    *races = (ThreadRaces){races->ledger};
+}
+
+void thread_races_free(ThreadRaces *races) {
+    ledger_free(&races->ledger);
+}

@@ -1,0 +1,23 @@
+/* Races between the threads of one SIMT call: two of them touch the same bytes, at least one
+ * writes, and no barrier lies between. The order in which the interpreter ran them makes no
+ * difference, and neither does sharing a warp. Atomics do not race one another. */
+#pragma once
+
+#include "sim/check/race.h"
+#include "sim/vf/call.h"
+
+typedef struct ThreadRaces {
+    Ledger ledger; /* since the last barrier, with runs stamped by thread */
+    int64_t access_count;
+    bool reported[2]; /* by Severity */
+} ThreadRaces;
+
+/* Compares an access with the earlier ones, and records it. Its elements belong to the threads from
+ * `first_thread` up. Call it before memory changes. */
+void thread_races_check(ThreadRaces *races, Exec *exec, const Culprit *culprit, const Touch *touch,
+                        int first_thread, int element_bytes);
+
+/* Orders all accesses so far before all later ones. */
+void thread_races_forget(ThreadRaces *races);
+
+void thread_races_free(ThreadRaces *races);

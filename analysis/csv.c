@@ -203,14 +203,17 @@ static bool read_table(Reader *reader, const char *path, const char *const *key_
     return !reader->out_of_memory || error_memory(error);
 }
 
+bool csv_file_parse(CsvFile *file, const char *path, const char *text,
+                    const char *const *key_columns, AivError *error) {
+    *file = (CsvFile){0};
+    return read_table(&(Reader){.file = file, .next = text, .line = 1}, path, key_columns, error);
+}
+
 bool csv_file_read(CsvFile *file, const char *path, const char *const *key_columns,
                    AivError *error) {
     *file = (CsvFile){0};
     char *text = text_read_file(path, MAX_CSV_BYTES, error);
-    if (!text)
-        return false;
-    Reader reader = {.file = file, .next = text, .line = 1};
-    bool ok = read_table(&reader, path, key_columns, error);
+    bool ok = text && csv_file_parse(file, path, text, key_columns, error);
     free(text);
     return ok;
 }

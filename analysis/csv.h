@@ -32,6 +32,10 @@ bool csv_file_read(CsvFile *file, const char *path, const char *const *key_colum
 /* Whether two names are equal as those of columns are. */
 bool csv_same_name(const char *a, const char *b);
 
+/* The same for a text in memory. `path` is for messages. */
+bool csv_file_parse(CsvFile *file, const char *path, const char *text,
+                    const char *const *key_columns, AivError *error);
+
 /* The index of a column, or NO_COLUMN. */
 int csv_file_column(const CsvFile *file, const char *name);
 

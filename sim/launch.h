@@ -32,7 +32,8 @@ typedef struct Launch {
     int64_t blocks;
     int64_t local_memory_bytes; /* 0 for all usable UB */
     bool release_reserves;
-    bool warm_l2; /* inputs and constants start in L2, as far as they fit */
+    bool warm_l2;      /* inputs and constants start in L2, as far as they fit */
+    bool first_launch; /* of this kernel in its process, so that nothing of it is on the chip yet */
     bool masked_simt_stores;
     LaunchTensor tensors[MAX_GM_TENSORS];
     int tensor_count;

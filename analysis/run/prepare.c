@@ -122,6 +122,7 @@ static void settle_launch(const Request *request, Launch *launch, Setup *setup) 
     setup->masked_simt_stores = settle(request->masked_simt_stores, &launch->masked_simt_stores);
     setup->auto_sync = settle(request->auto_sync, &launch->auto_sync);
     setup->release_reserves = settle(request->release_reserves, &launch->release_reserves);
+    setup->first_launch = settle(request->first_launch, &launch->first_launch);
     setup->blocks = launch->blocks;
     setup->local_memory_bytes = launch->local_memory_bytes;
     setup->tensor_count = launch->tensor_count;

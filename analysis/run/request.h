@@ -58,7 +58,7 @@ typedef struct Request {
     ChipChange chip_changes[MAX_CHIP_CHANGES];
     int chip_change_count;
 
-    Switch warm_l2, masked_simt_stores, auto_sync, release_reserves;
+    Switch warm_l2, masked_simt_stores, auto_sync, release_reserves, first_launch;
     TilingLoad tiling_load;
     bool timing_only, keep_going;
     int64_t max_instructions; /* 0 for the default */

@@ -317,6 +317,12 @@ SETTER(set_timeout) {
     return text_real_within(dashed(name).text, text, 0.01, 1e9, &request->timeout_seconds, error);
 }
 
+SETTER(set_first_launch) {
+    (void)name, (void)text, (void)error;
+    request->first_launch = SWITCH_ON;
+    return true;
+}
+
 SETTER(set_release_reserves) {
     (void)name, (void)text, (void)error;
     request->release_reserves = SWITCH_ON;
@@ -366,6 +372,8 @@ const Option chip_options[] = {
 
 const Option simulation_options[] = {
     {"l2", L2_CHOICES, "Whether the inputs start in L2. Default cold", set_l2},
+    {"first-launch", NULL, "Time a process's first launch of the kernel, not a repeat",
+     set_first_launch},
     {"simt-stores", STORE_CHOICES,
      "How a conditional SIMT store to UB is compiled; masked needs 32-byte alignment",
      set_simt_stores},

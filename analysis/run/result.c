@@ -48,6 +48,8 @@ int result_settings(const Result *result, NamedValue settings[MAX_RESULT_SETTING
                      setup->masked_simt_stores ? "masked" : "lane");
     *next++ = choice("release-reserves", request->release_reserves,
                      setup->release_reserves ? "on" : "off");
+    if (setup->first_launch)
+        *next++ = choice("first-launch", request->first_launch, "on");
     if (request->target->op) {
         *next++ = choice("auto-sync", request->auto_sync, setup->auto_sync ? "on" : "off");
         *next++ = (NamedValue){"tiling-load", sql_text(loads[request->tiling_load]),

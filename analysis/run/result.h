@@ -22,7 +22,7 @@ typedef struct Setup {
     SettingValue settings[MAX_SETTINGS]; /* as given, or as the tiling chose */
     int setting_count;
     int64_t blocks, key, workspace_bytes, local_memory_bytes;
-    bool warm_l2, masked_simt_stores, auto_sync, release_reserves;
+    bool warm_l2, masked_simt_stores, auto_sync, release_reserves, first_launch;
 } Setup;
 
 typedef struct Result {

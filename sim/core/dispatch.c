@@ -3,6 +3,12 @@
 
 #include "sim/kernel/fetch.h"
 
+static int64_t code_arrival_cycle(const Launch *launch) {
+    const Chip *chip = launch->chip;
+    return chip_cycles(chip, chip->launch_ns + chip->code_fetch_ns +
+                                 (launch->first_launch ? chip->first_launch_ns : 0));
+}
+
 void dispatch_block(Core *core, int64_t free_cycle) {
     Machine *machine = core->machine;
     const Chip *chip = machine->chip;
@@ -14,7 +20,7 @@ void dispatch_block(Core *core, int64_t free_cycle) {
     machine->next_dispatch = tick + chip_cycles(chip, chip->dispatch_ns * TICKS_A_CYCLE);
     int64_t dispatch_cycle = tick / TICKS_A_CYCLE;
     int64_t start_cycle = aiv_max(dispatch_cycle + chip_cycles(chip, chip->block_start_ns),
-                                  chip_cycles(chip, chip->launch_ns + chip->code_fetch_ns));
+                                  code_arrival_cycle(machine->launch));
     bool first = machine->next_block < machine->core_count;
     core->block = (BlockRecord){core->index, (int32_t)machine->next_block++, dispatch_cycle,
                                 start_cycle, .idle = true};

@@ -86,6 +86,11 @@ static bool parse_local_memory(Parser *parser) {
                                      &parser->stream->launch.local_memory_bytes);
 }
 
+static bool parse_first_launch(Parser *parser) {
+    parser->stream->launch.first_launch = true;
+    return true;
+}
+
 static bool parse_release_reserves(Parser *parser) {
     parser->stream->launch.release_reserves = true;
     return true;
@@ -252,6 +257,7 @@ static const Directive directives[] = {
     {"chip_set", parse_chip_set, OUTSIDE_LOOPS},
     {"blocks", parse_blocks, ONCE, "blocks COUNT", 1, 1},
     {"local_memory", parse_local_memory, ONCE, "local_memory BYTES", 1, 1},
+    {"first_launch", parse_first_launch, ONCE, "first_launch", 0, 0},
     {"release_reserves", parse_release_reserves, ONCE, "release_reserves", 0, 0},
     {"simt_stores", parse_simt_stores, ONCE, "simt_stores lane|masked", 1, 1},
     {"l2", parse_l2, ONCE, "l2 cold|warm", 1, 1},

@@ -192,6 +192,6 @@ void account_end_run(Machine *machine) {
         totals->cycles += chip_cycles(machine->chip, machine->chip->completion_ns);
     totals->ub_available_bytes = machine->partition.local_bytes;
     totals->memory.l2_busy_cycles = machine->l2_bandwidth.busy_ticks / TICKS_A_CYCLE;
-    totals->memory.hbm_busy_cycles = machine->hbm_bandwidth.busy_ticks / TICKS_A_CYCLE;
+    totals->memory.hbm_busy_cycles = machine->hbm.bandwidth.busy_ticks / TICKS_A_CYCLE;
     timeline_cover(&totals->timeline, totals->cycles);
 }

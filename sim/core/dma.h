@@ -1,22 +1,15 @@
 /* MTE2 and MTE3: bursts between GM and UB.
  *
  * A copy's data moves when it starts. Its traffic then goes out a piece at a time, as fast as the
- * core's link and a window of bytes in flight allow, and the next copy starts behind the last piece
+ * core's link and its requests in flight allow, and the next copy starts behind the last piece
  * without waiting for it to arrive. */
 #pragma once
 
 #include "sim/core/exec.h"
 
-enum { DMA_PIECES_IN_FLIGHT = 64 };
-
 typedef struct DmaPipe {
     int64_t burst, burst_offset; /* how far the current copy has got */
     int64_t start_cycle, end_cycle;
-    int oldest, piece_count;
-    int64_t bytes_in_flight;
-    struct {
-        int64_t done_cycle, bytes;
-    } pieces[DMA_PIECES_IN_FLIGHT];
 } DmaPipe;
 
 /* Sends one piece of exec->instruction, and gives the time at which the pipe can go on. Returns

@@ -5,36 +5,21 @@
 /* Small enough for cores to take fair turns, and large enough to keep events few. */
 enum { PIECE_BYTES = 8192 };
 
-/* Notes a piece as sent, and returns the time at which the window has room for another. */
-static int64_t enter_window(DmaPipe *dma, const Exec *exec, int64_t done_cycle, int64_t bytes) {
-    int newest = (dma->oldest + dma->piece_count++) % DMA_PIECES_IN_FLIGHT;
-    dma->pieces[newest].done_cycle = done_cycle;
-    dma->pieces[newest].bytes = bytes;
-    dma->bytes_in_flight += bytes;
-
-    int64_t room_cycle = exec->now;
-    while (dma->piece_count == DMA_PIECES_IN_FLIGHT ||
-           dma->bytes_in_flight >= exec->chip->dma_window_bytes) {
-        room_cycle = aiv_max(room_cycle, dma->pieces[dma->oldest].done_cycle);
-        dma->bytes_in_flight -= dma->pieces[dma->oldest].bytes;
-        dma->oldest = (dma->oldest + 1) % DMA_PIECES_IN_FLIGHT;
-        dma->piece_count--;
-    }
-    return room_cycle;
-}
-
-static int64_t send_piece(DmaPipe *dma, Exec *exec) {
+/* Adds the next piece of the copy to the traffic, and returns how many bursts it begins. */
+static int64_t add_piece(DmaPipe *dma, Exec *exec, Traffic *traffic) {
     const CopyOperands *copy = &exec->instruction->copy;
-    Traffic traffic = {.write = exec->pipe == AIV_MTE3, .bypass_l2 = copy->bypass_l2};
-    int64_t bursts_begun = 0, left = PIECE_BYTES;
-    while (left > 0 && dma->burst < copy->bursts) {
-        int64_t offset = copy->gm.offset + dma->burst_offset;
+    int64_t bursts_begun = 0, left = PIECE_BYTES, most_requests = exec->chip->dma_requests;
+    while (left > 0 && traffic->requests < most_requests && dma->burst < copy->bursts) {
+        int64_t start = copy->gm.offset;
         if (dma->burst > 0)
-            offset += dma->burst * (copy->bytes + copy->gm_gap);
-        int64_t bytes = copy->bytes - dma->burst_offset;
+            start += dma->burst * (copy->bytes + copy->gm_gap);
+        int64_t offset = start + dma->burst_offset, bytes = copy->bytes - dma->burst_offset;
         if (bytes > left) /* end on a line, so that the next piece does not ask for it again */
             bytes = aiv_min(bytes, left + (-(offset + left) & (L2_LINE_BYTES - 1)));
-        traffic_add(exec, &traffic, copy->gm.tensor, offset, bytes, 1);
+        int64_t before = traffic->bytes, skew = start & (L2_SECTOR_BYTES - 1);
+        traffic_add(exec, traffic, copy->gm.tensor, offset, bytes, 1);
+        if (skew > 0 && skew + copy->bytes > L2_SECTOR_BYTES)
+            traffic->unaligned_bytes += traffic->bytes - before;
         bursts_begun += dma->burst_offset == 0;
         left -= bytes;
         dma->burst_offset += bytes;
@@ -43,13 +28,23 @@ static int64_t send_piece(DmaPipe *dma, Exec *exec) {
             dma->burst_offset = 0;
         }
     }
+    return bursts_begun;
+}
+
+/* Returns the time at which the next piece can go. */
+static int64_t send_piece(DmaPipe *dma, Exec *exec) {
+    const Chip *chip = exec->chip;
+    Traffic traffic = {.write = exec->pipe == AIV_MTE3,
+                       .bypass_l2 = exec->instruction->copy.bypass_l2};
+    int64_t bursts = add_piece(dma, exec, &traffic);
     TrafficTimes times = traffic_post(exec, &traffic);
-    int64_t bursts_cycle =
-        exec->now + (int64_t)((double)bursts_begun * exec->chip->dma_burst_cycles);
-    int64_t sent_cycle = aiv_max(times.sent_cycle, bursts_cycle);
+    int64_t sent_cycle =
+        aiv_max(times.sent_cycle, exec->now + (int64_t)((double)bursts * chip->dma_burst_cycles));
     int64_t done_cycle = times.done_cycle + aiv_max(0, sent_cycle - times.served_cycle);
     dma->end_cycle = aiv_max(dma->end_cycle, done_cycle);
-    return aiv_max(sent_cycle, enter_window(dma, exec, done_cycle, traffic.sector_bytes));
+    /* Little's law: the piece holds its share of the pipe's requests for its whole trip. */
+    int64_t held_cycles = (done_cycle - exec->now) * traffic.requests / chip->dma_requests;
+    return aiv_max(sent_cycle, exec->now + held_cycles);
 }
 
 bool dma_step(DmaPipe *dma, Exec *exec, bool resume, int64_t *next_cycle, int64_t *end_cycle) {
@@ -65,6 +60,6 @@ bool dma_step(DmaPipe *dma, Exec *exec, bool resume, int64_t *next_cycle, int64_
     int64_t earliest_cycle = dma->start_cycle + exec->chip->dma_start_cycles;
     if (!exec->stopped)
         *next_cycle = aiv_max(*next_cycle, earliest_cycle);
-    *end_cycle = aiv_max(dma->end_cycle, earliest_cycle);
+    *end_cycle = aiv_max(dma->end_cycle, aiv_max(*next_cycle, earliest_cycle));
     return true;
 }

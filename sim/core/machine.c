@@ -51,18 +51,17 @@ static void warm_l2(Machine *machine) {
         /* As if it had just been read through, which leaves no more than its end. */
         int64_t bytes = aiv_min(tensor->bytes, machine->chip->l2_bytes);
         if (bytes > 0 && (role == TENSOR_INPUT || role == TENSOR_CONSTANT))
-            l2_access(&machine->l2, &(Traffic){0}, tensor->base_address + tensor->bytes - bytes,
-                      bytes, 1);
+            l2_warm(&machine->l2, tensor->base_address + tensor->bytes - bytes, bytes);
     }
 }
 
 static bool build_memory(Machine *machine) {
     const Chip *chip = machine->chip;
     machine->l2_bandwidth = bandwidth_of(chip->l2_gbps * 1000 / (double)chip->clock_mhz);
-    machine->hbm_bandwidth = bandwidth_of(chip_hbm_gbps(chip) * 1000 / (double)chip->clock_mhz);
+    machine->hbm = hbm_of(chip);
     machine->gm = machine->outcome->gm =
         gm_new(machine->launch, machine->needs->written_tensors, machine->needs->values);
-    if (!machine->gm || !l2_init(&machine->l2, chip->l2_bytes))
+    if (!machine->gm || !l2_init(&machine->l2, chip))
         return false;
     if (machine->launch->warm_l2)
         warm_l2(machine);

@@ -13,6 +13,7 @@
 #include "sim/core/sync.h"
 #include "sim/memory/bandwidth.h"
 #include "sim/memory/gm.h"
+#include "sim/memory/hbm.h"
 #include "sim/memory/l2.h"
 #include "sim/memory/scalar_cache.h"
 #include "sim/memory/ub.h"
@@ -114,7 +115,8 @@ typedef struct Machine {
     Gm *gm;
     Ledger gm_ledger;
     L2 l2;
-    Bandwidth l2_bandwidth, hbm_bandwidth;
+    Bandwidth l2_bandwidth;
+    Hbm hbm;
     int64_t dirty_scalar_lines;
 
     struct VfShared *vf_shared;

@@ -1,26 +1,34 @@
 #include "sim/memory/l2.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 #include "sim/base/hash.h"
 #include "sim/base/pages.h"
+#include "sim/memory/bandwidth.h"
 
 enum { LEAST_WAYS = 16, DIRTY_SHIFT = 4, NUMBER_SHIFT = 8, ALL_SECTORS = 0xF };
+enum { PAGE_LINE_BITS = 7, TURNS = 4096 };
 
 static size_t tag_bytes(const L2 *l2) {
     return ((size_t)l2->ways << l2->set_bits) * sizeof *l2->lines;
 }
 
-bool l2_init(L2 *l2, int64_t capacity_bytes) {
-    int64_t lines = capacity_bytes / L2_LINE_BYTES;
+bool l2_init(L2 *l2, const Chip *chip) {
+    int64_t lines = chip->l2_bytes / L2_LINE_BYTES;
     l2->set_bits = 63 - __builtin_clzll((uint64_t)(lines / LEAST_WAYS));
     l2->ways = (int)(lines >> l2->set_bits);
+    l2->fill_sectors = chip->l2_fills_lines ? ALL_SECTORS : 0;
+    l2->turn_ticks = chip_cycles(chip, chip->same_line_ns * TICKS_A_CYCLE);
+    l2->bypass_turn_ticks = chip_cycles(chip, chip->same_line_bypass_ns * TICKS_A_CYCLE);
     l2->lines = pages_new(tag_bytes(l2), true);
-    return l2->lines != NULL;
+    l2->turns = calloc(TURNS, sizeof *l2->turns);
+    return l2->lines && l2->turns;
 }
 
 void l2_free(L2 *l2) {
     pages_free(l2->lines, tag_bytes(l2));
+    free(l2->turns);
 }
 
 static int64_t sector_bytes(unsigned sectors) {
@@ -28,9 +36,15 @@ static int64_t sector_bytes(unsigned sectors) {
     return counts[sectors & ALL_SECTORS] * L2_SECTOR_BYTES;
 }
 
-static void access_line(L2 *l2, Traffic *traffic, uint64_t line, unsigned sectors, int64_t weight) {
-    /* The high bits shift the sets, so that strides of a power of two do not all meet in one. */
-    uint64_t index = (line + hash_mix(line >> l2->set_bits)) & ((UINT64_C(1) << l2->set_bits) - 1);
+/* Each page of 64 KiB lands at a place of its own, as physical pages do. So strides of a power of
+ * two do not meet in one set, and some sets overflow before L2 is full. */
+static uint64_t scatter(uint64_t line) {
+    return line + hash_mix(line >> PAGE_LINE_BITS);
+}
+
+/* Returns whether the request went past L2 to HBM. */
+static bool look_up(L2 *l2, Traffic *traffic, uint64_t line, unsigned sectors, int64_t weight) {
+    uint64_t index = scatter(line) & ((UINT64_C(1) << l2->set_bits) - 1);
     uint64_t *set = l2->lines + index * (uint64_t)l2->ways, number = line + 1; /* 0 is empty */
     int way = 0;
     while (way < l2->ways - 1 && set[way] && set[way] >> NUMBER_SHIFT != number)
@@ -39,29 +53,49 @@ static void access_line(L2 *l2, Traffic *traffic, uint64_t line, unsigned sector
     uint64_t entry = present ? set[way] : number << NUMBER_SHIFT;
 
     traffic->sector_bytes += weight * sector_bytes(sectors);
-    if (!traffic->write)
-        traffic->hbm_read_bytes += weight * sector_bytes(sectors & ~(unsigned)entry);
     if (!present && traffic->bypass_l2) {
-        traffic->hbm_write_bytes += traffic->write ? weight * sector_bytes(sectors) : 0;
-        return;
+        *(traffic->write ? &traffic->hbm_write_bytes : &traffic->hbm_read_bytes) +=
+            weight * sector_bytes(sectors);
+        return true;
+    }
+    if (!traffic->write && sectors & ~(unsigned)entry) {
+        sectors |= l2->fill_sectors;
+        traffic->hbm_read_bytes += weight * sector_bytes(sectors & ~(unsigned)entry);
     }
     if (!present)
         traffic->hbm_write_bytes += weight * sector_bytes((unsigned)set[way] >> DIRTY_SHIFT);
     if (way > 0)
         memmove(set + 1, set, (size_t)way * sizeof *set);
     set[0] = entry | sectors | (traffic->write ? sectors << DIRTY_SHIFT : 0);
+    return false;
 }
 
-void l2_access(L2 *l2, Traffic *traffic, int64_t address, int64_t bytes, int64_t weight) {
+static void take_turn(L2 *l2, Traffic *traffic, int64_t tick, uint64_t line, bool bypassed) {
+    LineTurn *turn = &l2->turns[scatter(line) % TURNS];
+    if (turn->line == line && turn->free_tick > tick) {
+        traffic->turn_ticks = aiv_max(traffic->turn_ticks, turn->free_tick - tick);
+        tick = turn->free_tick;
+    }
+    *turn = (LineTurn){line, tick + (bypassed ? l2->bypass_turn_ticks : l2->turn_ticks)};
+}
+
+void l2_access(L2 *l2, Traffic *traffic, int64_t tick, int64_t address, int64_t bytes,
+               int64_t weight) {
     enum { SECTORS = L2_LINE_BYTES / L2_SECTOR_BYTES };
     uint64_t first = (uint64_t)address / L2_SECTOR_BYTES;
     uint64_t last = (uint64_t)(address + bytes - 1) / L2_SECTOR_BYTES;
+    traffic->requests += weight * (int64_t)(last / SECTORS - first / SECTORS + 1);
     for (uint64_t line = first / SECTORS; line <= last / SECTORS; line++) {
         unsigned sectors = ALL_SECTORS;
         if (line == first / SECTORS)
             sectors &= ALL_SECTORS << first % SECTORS;
         if (line == last / SECTORS)
             sectors &= ALL_SECTORS >> (SECTORS - 1 - last % SECTORS);
-        access_line(l2, traffic, line, sectors, weight);
+        take_turn(l2, traffic, tick, line, look_up(l2, traffic, line, sectors, weight));
     }
+}
+
+void l2_warm(L2 *l2, int64_t address, int64_t bytes) {
+    l2_access(l2, &(Traffic){0}, 0, address, bytes, 1);
+    memset(l2->turns, 0, TURNS * sizeof *l2->turns);
 }

@@ -1,18 +1,34 @@
 /* The tags of the shared L2: set-associative, write-back, least recently used, with lines of four
- * sectors. It holds no data. Its ways and its policy are not published, and are assumed. */
+ * sectors. It holds no data. Its ways and its policy are not published, and are assumed.
+ *
+ * Requests for one line are served one at a time, whether or not they take a place in L2. */
 #pragma once
 
 #include "sim/memory/traffic.h"
 
+/* A line that was asked for lately, and when it can next be served. */
+typedef struct LineTurn {
+    uint64_t line;
+    int64_t free_tick;
+} LineTurn;
+
 typedef struct L2 {
-    uint64_t
-        *lines; /* by set, most recent first: the line's number, then dirty and valid sectors */
+    /* By set, most recent first: the line's number, then its dirty and its valid sectors. */
+    uint64_t *lines;
     int set_bits, ways;
+    unsigned fill_sectors; /* that a miss brings in besides its own */
+    LineTurn *turns;       /* by the low bits of the set */
+    int64_t turn_ticks, bypass_turn_ticks;
 } L2;
 
-/* False without memory. */
-bool l2_init(L2 *l2, int64_t capacity_bytes);
+/* False without memory; free it all the same. */
+bool l2_init(L2 *l2, const Chip *chip);
 void l2_free(L2 *l2);
 
-/* Looks up a range of addresses, and adds to the traffic what that takes of L2 and of HBM. */
-void l2_access(L2 *l2, Traffic *traffic, int64_t address, int64_t bytes, int64_t weight);
+/* Looks up a range of addresses at a tick, and adds to the traffic what that takes of L2 and HBM.
+ */
+void l2_access(L2 *l2, Traffic *traffic, int64_t tick, int64_t address, int64_t bytes,
+               int64_t weight);
+
+/* Leaves a range in L2, as if it had been read before the launch. */
+void l2_warm(L2 *l2, int64_t address, int64_t bytes);

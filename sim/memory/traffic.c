@@ -10,7 +10,16 @@ void traffic_add(Exec *exec, Traffic *traffic, int32_t tensor, int64_t offset, i
     if (start >= end)
         return;
     traffic->bytes += weight * (end - start);
-    l2_access(&machine->l2, traffic, in->base_address + start, end - start, weight);
+    l2_access(&machine->l2, traffic, exec->now * TICKS_A_CYCLE, in->base_address + start,
+              end - start, weight);
+}
+
+/* What `bytes` of the traffic take of a resource, given the share of it that is unaligned. */
+static int64_t charged(const Chip *chip, const Traffic *traffic, int64_t bytes) {
+    if (traffic->unaligned_bytes == 0)
+        return bytes;
+    int64_t unaligned = bytes * traffic->unaligned_bytes / traffic->bytes;
+    return bytes + (int64_t)((double)unaligned * (chip->unaligned_factor - 1));
 }
 
 TrafficTimes traffic_post(Exec *exec, const Traffic *traffic) {
@@ -29,17 +38,22 @@ TrafficTimes traffic_post(Exec *exec, const Traffic *traffic) {
     }
 
     Bandwidth *link = traffic->write ? &exec->core->write_link : &exec->core->read_link;
-    int64_t hbm_bytes = traffic->hbm_read_bytes + traffic->hbm_write_bytes;
-    TrafficTimes times = {bandwidth_serve(link, exec->now, traffic->bytes)};
+    int64_t now = exec->now, hbm_read_bytes = charged(chip, traffic, traffic->hbm_read_bytes);
+    TrafficTimes times = {bandwidth_serve(link, now, charged(chip, traffic, traffic->bytes))};
+    int64_t l2_cycle =
+        bandwidth_serve(&machine->l2_bandwidth, now, charged(chip, traffic, traffic->sector_bytes));
+    int64_t hbm_cycle = hbm_serve(&machine->hbm, now, hbm_read_bytes, traffic->hbm_write_bytes);
+    int64_t turn_cycle = now + traffic->turn_ticks / TICKS_A_CYCLE;
+    if (traffic->bytes > 0)
+        turn_cycle = aiv_max(turn_cycle, hbm_blocks_until(&machine->hbm));
     times.served_cycle =
-        aiv_max(bandwidth_serve(&machine->l2_bandwidth, exec->now, traffic->sector_bytes),
-                bandwidth_serve(&machine->hbm_bandwidth, exec->now, hbm_bytes));
-    times.served_cycle = aiv_max(times.served_cycle, times.sent_cycle);
+        aiv_max(aiv_max(times.sent_cycle, turn_cycle), aiv_max(l2_cycle, hbm_cycle));
 
-    double latency_ns = traffic->write ? chip->write_latency_ns : chip->l2_latency_ns;
-    if (traffic->hbm_read_bytes > 0)
-        latency_ns += chip->hbm_latency_ns;
-    times.done_cycle =
-        times.served_cycle + (traffic->bytes > 0 ? chip_cycles(chip, latency_ns) : 0);
+    times.done_cycle = times.served_cycle;
+    if (traffic->bytes > 0)
+        times.done_cycle +=
+            chip_cycles(chip, traffic->write ? chip->write_latency_ns : chip->l2_latency_ns);
+    if (hbm_read_bytes > 0)
+        times.done_cycle += hbm_latency_cycles(&machine->hbm);
     return times;
 }

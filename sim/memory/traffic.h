@@ -14,9 +14,12 @@ enum { L2_LINE_BYTES = 512, L2_SECTOR_BYTES = 128 };
 /* Requests that a core sends together, in one direction. Start with {.write = ...}. */
 typedef struct Traffic {
     bool write;
-    bool bypass_l2; /* a miss does not take a place in L2 */
-    int64_t bytes;  /* the rest is added up by traffic_add() */
+    bool bypass_l2;          /* a miss does not take a place in L2 */
+    int64_t unaligned_bytes; /* of `bytes`, those of DMA bursts that straddle their sectors */
+    int64_t bytes;           /* the rest is added up by traffic_add() */
+    int64_t requests;        /* one for each line */
     int64_t sector_bytes;
+    int64_t turn_ticks; /* the longest wait behind other requests for the same line */
     int64_t hbm_read_bytes, hbm_write_bytes;
 } Traffic;
 

@@ -4,5 +4,6 @@ aivsim_embed(aivsim_analysis public_headers ${PROJECT_SOURCE_DIR}/sim/include/ai
 aivsim_embed(aivsim_analysis fault_examples ${PROJECT_SOURCE_DIR}/examples/faults/*.aiv)
 aivsim_embed(aivsim_analysis named_queries queries/*.sql)
 aivsim_embed(aivsim_analysis report_files report/page/* report/sql/*.sql)
+aivsim_embed(aivsim_analysis board_tables validate/data/silicon.csv)
 target_link_libraries(aivsim_analysis PUBLIC aivsim_ops aivsim_sim PRIVATE ${CSV_LIBRARY} ${CMAKE_DL_LIBS})
 target_link_libraries(aivsim_analysis PUBLIC aivsim_traces PkgConfig::SQLITE)

@@ -14,3 +14,9 @@ set_target_properties(aivsim PROPERTIES
 # The program writes its own man page, from the tables that drive its parser.
 add_custom_command(TARGET aivsim POST_BUILD COMMAND aivsim --manual > ${PROJECT_BINARY_DIR}/aivsim.1
   BYPRODUCTS ${PROJECT_BINARY_DIR}/aivsim.1)
+
+# For maintainers, and not installed.
+add_executable(aivsim-fit fit/main.c)
+target_compile_options(aivsim-fit PRIVATE ${AIVSIM_WARNINGS})
+target_link_libraries(aivsim-fit PRIVATE aivsim_analysis)
+set_target_properties(aivsim-fit PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

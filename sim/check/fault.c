@@ -29,7 +29,6 @@ static const struct {
 } device_errors[DEVICE_ERROR_COUNT] = {
     [DEVICE_VEC_MISALIGNED] = {"VEC_ERROR", "340", "(0, 0x800, 0)"},
     [DEVICE_VEC_OUT_OF_RANGE] = {"VEC_ERROR", "341", "(0x4000000000000000, 0, 0)"},
-    [DEVICE_VEC_PARAMETER] = {"VEC_ERROR", "331", "(0, 0x1000, 0)"},
     [DEVICE_VEC_TIMEOUT] = {"VEC_ERROR", "326", NULL},
     [DEVICE_SIMT_BAD_GM] = {"VEC_ERROR", "334", NULL},
     [DEVICE_SIMT_GM_OVERFLOW] = {"VEC_ERROR", "355", NULL},

@@ -45,7 +45,7 @@ Phrase culprit_phrase(const Culprit *culprit) {
 }
 
 void culprit_report_spin(const Culprit *culprit, Exec *exec) {
-    exec_fault(exec, (FaultSpec){FAULT_KERNEL_CRASHED},
+    exec_fault(exec, (FaultSpec){FAULT_KERNEL_CRASHED, SEVERITY_ERROR, DEVICE_VEC_TIMEOUT},
                "%s is still running after %" PRId64 " instructions, and is taken to spin\n"
                "help: check the loop's condition; if it really is that long, raise "
                "--max-instructions",

@@ -161,8 +161,15 @@ static void blank_out(char *text, const char *start) {
         memset(at, ' ', 1 + strcspn(at + 1, " \n"));
 }
 
-static bool is_race_at(const Fault *fault, int line) {
-    return fault->kind == FAULT_RACE && fault->site->line == line;
+/* A fault in a vector function points into the function, which stands above all instructions. */
+static bool points_at(const Mutation *m, const AivSite *site, const Listed *listed) {
+    return site->line == listed->line ||
+           (listed->in.opcode == OP_CALL && site->line < m->listing.lines.items[0].line);
+}
+
+static bool is_race_at(const Mutation *m, const Fault *fault, const Listed *listed) {
+    return fault->kind == FAULT_RACE && fault->block == listed->block &&
+           fault->tile == listed->in.tile && points_at(m, fault->site, listed);
 }
 
 /* Every race that is reported is an unordered conflict, and every such conflict is reported at one
@@ -178,22 +185,22 @@ static bool check_races(Mutation *m, const char *text) {
         all_listed &= !strstr(outcome->notes.items[i], "a core lists a kind of fault");
     for (size_t i = 0; i < m->listing.conflicts.count; i++) {
         const Conflict *conflict = &m->listing.conflicts.items[i];
-        int a = lines[conflict->first].line, b = lines[conflict->second].line;
+        const Listed *a = &lines[conflict->first], *b = &lines[conflict->second];
         bool reported = false;
         for (size_t f = 0; !conflict->ordered && f < outcome->faults.count; f++) {
-            if (!is_race_at(&faults[f], a) && !is_race_at(&faults[f], b))
-                continue;
-            reported = true;
-            confirmed[f] |= faults[f].site->line + faults[f].related->line == a + b;
+            bool at_a = is_race_at(m, &faults[f], a), at_b = is_race_at(m, &faults[f], b);
+            reported |= at_a || at_b;
+            confirmed[f] |= (at_a && points_at(m, faults[f].related, b)) ||
+                            (at_b && points_at(m, faults[f].related, a));
         }
         if (!conflict->ordered && !reported && all_listed)
-            fail_msg("%s\nlines %d and %d race, and it is not reported", text, a, b);
+            fail_msg("lines %d and %d race, and it is not reported:\n%s", a->line, b->line, text);
         any |= !conflict->ordered;
     }
     for (size_t f = 0; f < outcome->faults.count; f++)
         if (faults[f].kind == FAULT_RACE && !confirmed[f])
-            fail_msg("%s\nlines %d and %d do not race", text, faults[f].site->line,
-                     faults[f].related->line);
+            fail_msg("lines %d and %d do not race:\n%s", faults[f].site->line,
+                     faults[f].related->line, text);
     free(confirmed);
     assert_int_equal(any, trial_find_fault(m->trial, FAULT_RACE) != NULL);
     return any;
@@ -220,9 +227,8 @@ static void check_shift(Mutation *m, const Listed *listed, const char *operand) 
     assert_true(asprintf(&text, "%.*s+4%s", (int)(at - m->text), m->text, at) > 0);
     trial_run_stream(m->trial, text);
     const Fault *fault = trial_find_fault(m->trial, FAULT_UB_MISALIGNED);
-    if (!fault || !fault->code ||
-        (listed->in.opcode != OP_CALL && fault->site->line != listed->line))
-        fail_msg("%s\nthe shift of %s in line %d is not reported", text, operand, listed->line);
+    if (!fault || !fault->code || !points_at(m, fault->site, listed))
+        fail_msg("the shift of %s in line %d is not reported:\n%s", operand, listed->line, text);
     free(text);
 }
 
@@ -243,8 +249,9 @@ static void check_shifts(Mutation *m, const Listed *listed) {
         check_shift(m, listed, operands[i]);
 }
 
-static bool is_wait(const Instruction *in) {
-    return in->opcode == OP_WAIT_FLAG || in->opcode == OP_GET_BUF || in->opcode == OP_BARRIER;
+static bool can_be_dropped(const Instruction *in) {
+    return in->opcode == OP_WAIT_FLAG || instruction_info(in)->form == FORM_LOCK ||
+           in->opcode == OP_BARRIER;
 }
 
 static void mutations_are_reported(void **state) {
@@ -270,7 +277,7 @@ static void mutations_are_reported(void **state) {
     for (Listed *listed = m.listing.lines.items; listed < m.listing.lines.items + count; listed++) {
         if (!exhaustive && count > SHORT_LINES && random_between(&seed, 1, count) > SAMPLED_LINES)
             continue;
-        if (is_wait(&listed->in))
+        if (can_be_dropped(&listed->in))
             racing_drops += check_drop(&m, listed);
         check_shifts(&m, listed);
     }

@@ -226,7 +226,7 @@ static void vector_functions_are_checked_in_every_access(void **state) {
         {"local_memory 4096\n" SIMT("u[tid] = tid;", 122880), ON_950(ERROR("ub_out_of_range 341"))},
         {"local_memory 4096\n" SIMT("y[tid] = u[tid];", 131072), ON_950(ERROR("ub_out_of_range 341"))},
         {"local_memory 4096\n" SIMT("u[tid] = tid;", 0) "\nscalar_store ub=63488 value=0", ON_950(WARNING("ub_overcommit"))},
-        {SIMT("y[tid * 1024] = tid;", 0), ON_950(ERROR("gm_out_of_range 334"))},
+        {SIMT("y[tid * 2048] = tid;", 0), ON_950(ERROR("gm_out_of_range 334"))},
         {SIMT("y[(i32)tid - 32] = tid;", 0), ON_950(ERROR("gm_out_of_range 334"))},
         {SIMT("u[0] = tid;", 0), ON_950(ERROR("race"))},
         {SIMT("u[tid] = tid; y[tid] = u[63 - tid];", 0), ON_950(ERROR("race"))},

@@ -5,6 +5,7 @@
 /* Where one cause is taken to dominate. These choose the words; no simulated time depends on them.
  */
 static const double MOSTLY_LAUNCH = 0.5; /* of the run lies outside the busiest core's blocks */
+static const double MUCH_LAUNCH = 0.25;  /* the same, for a problem too small to pipeline */
 static const double SATURATED = 0.75;    /* of that core's time, L2, HBM or a pipe is busy */
 static const double CONGESTED = 0.5;     /* the same for L2 or HBM, if a DMA pipe is saturated */
 static const double BALANCED = 0.7;      /* the mean core's time, over the busiest core's */
@@ -69,25 +70,59 @@ static void blame_memory(Verdict *verdict, bool hbm, double busy) {
         hbm ? ", or keep the data in L2" : "");
 }
 
+/* Advises using the idle cores, if they are at least half of the chip. */
+static bool advise_spreading(const Result *result, Verdict *verdict) {
+    int64_t idle_cores = result->setup.chip.cores - verdict->working_cores;
+    if (idle_cores < verdict->working_cores)
+        return false;
+    SAY(verdict->advice, "Spread the work: %" PRId64 " cores have none.", idle_cores);
+    return true;
+}
+
+static void blame_imbalance(const Result *result, double balance, Verdict *verdict) {
+    int64_t blocks = result->setup.blocks, cores = result->setup.chip.cores;
+    verdict->bottleneck = BOTTLENECK_IMBALANCE;
+    SAY(verdict->sentence, "Bound by the slowest core: the average one works only %.0f%% as long.",
+        100 * balance);
+    if (blocks > cores && blocks % cores != 0)
+        SAY(verdict->advice, "Launch a multiple of %" PRId64 " blocks, so that no core gets more.",
+            cores);
+    else
+        SAY(verdict->advice, "Share the work out more evenly.");
+}
+
 static void blame_pipe(const Result *result, const Load *load, Verdict *verdict) {
     static const char *const remedies[] = {
         "Issue fewer, larger instructions: use larger tiles, and less scalar work for each.",
-        "Do less vector work for each element; the tiling will gain little.",
+        "Do less vector work for each element, in fewer and longer calls.",
         "Read in fewer, longer and aligned bursts, or read less.",
         "Write in fewer, longer and aligned bursts, or write less."};
     AivPipe pipe = verdict->busiest_pipe;
     double conflicts = share(load->pipes[pipe].conflict_cycles, load->pipes[pipe].busy_cycles);
-    int64_t idle_cores = result->setup.chip.cores - verdict->working_cores;
     verdict->bottleneck = BOTTLENECK_PIPE;
     SAY(verdict->sentence, "Bound by %s, which is busy for %.0f%% of a core's time.",
         pipe_role(pipe), 100 * verdict->pipe_shares[pipe]);
     if (conflicts >= CONFLICTED)
         SAY(verdict->advice, "UB bank conflicts take %.0f%% of that: move or pad the buffers.",
             100 * conflicts);
-    else if (idle_cores >= verdict->working_cores)
-        SAY(verdict->advice, "Spread the work: %" PRId64 " cores have none.", idle_cores);
-    else
+    else if (!advise_spreading(result, verdict))
         SAY(verdict->advice, "%s", remedies[pipe]);
+}
+
+static void blame_waiting(const Result *result, bool small, Verdict *verdict) {
+    int64_t tiles = result->outcome.totals.tiles;
+    bool one_tile = tiles > 0 && tiles <= result->setup.blocks;
+    verdict->bottleneck = BOTTLENECK_WAITING;
+    SAY(verdict->sentence,
+        "Bound by waiting: even the busiest pipe, %s, works for only %.0f%% of a core's time.",
+        pipe_name(verdict->busiest_pipe), 100 * verdict->pipe_shares[verdict->busiest_pipe]);
+    if (small && one_tile)
+        SAY(verdict->advice,
+            "The problem is too small to hide any latency: fuse it with a neighbour.");
+    else if (!advise_spreading(result, verdict))
+        SAY(verdict->advice, "%s",
+            one_tile ? "With one tile a block the pipes take turns; with several they can overlap."
+                     : "Let the pipes overlap, with two buffers a queue and fewer barriers.");
 }
 
 static void find_bottleneck(const Result *result, const Load *load, Verdict *verdict) {
@@ -109,22 +144,11 @@ static void find_bottleneck(const Result *result, const Load *load, Verdict *ver
     } else if (memory >= (dma_saturated ? CONGESTED : SATURATED)) {
         blame_memory(verdict, hbm > l2, memory);
     } else if (verdict->working_cores > 0 && balance < BALANCED) {
-        verdict->bottleneck = BOTTLENECK_IMBALANCE;
-        SAY(verdict->sentence,
-            "Bound by the slowest core: the average one works only %.0f%% as "
-            "long.",
-            100 * balance);
-        SAY(verdict->advice, "Share the work out more evenly.");
+        blame_imbalance(result, balance, verdict);
     } else if (busiest >= SATURATED) {
         blame_pipe(result, load, verdict);
     } else {
-        verdict->bottleneck = BOTTLENECK_WAITING;
-        SAY(verdict->sentence,
-            "Bound by waiting: even the busiest pipe, %s, works for only %.0f%% "
-            "of a core's time.",
-            pipe_name(verdict->busiest_pipe), 100 * busiest);
-        SAY(verdict->advice, "Let the pipes overlap, with two buffers a queue, several tiles a "
-                             "block and fewer barriers.");
+        blame_waiting(result, outside >= MUCH_LAUNCH, verdict);
     }
 }
 

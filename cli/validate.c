@@ -9,6 +9,7 @@
 #include "cli/command.h"
 #include "cli/terminal.h"
 #include "cli/validate_output.h"
+#include "ops/ops.h"
 #include "sim/base/error.h"
 #include "sim/base/output_file.h"
 #include "sim/base/text.h"
@@ -182,8 +183,12 @@ static bool validate_target(Invocation *call, const Target *target, AivError *er
 }
 
 static bool run(Invocation *call, AivError *error) {
+    const char *name = call->operand_count ? call->operands[0] : "";
+    bool is_target = builtin_operator(name) || text_has_suffix(name, ".aiv") ||
+                     text_has_suffix(name, ".c") || text_has_suffix(name, ".so");
     if (!option_given(call, "profile"))
-        return validate_table(call, error);
+        return is_target ? aiv_refuse(error, "%s needs --profile PATH to be compared with", name)
+                         : validate_table(call, error);
     if (call->operand_count == 0)
         return aiv_refuse(error, "--profile needs a TARGET to compare with, such as diag_flat");
     return refuse_any(call, table_options, "is for a table of runs, not for --profile", error) &&

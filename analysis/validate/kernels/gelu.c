@@ -25,6 +25,7 @@ AIV_SIMD(two_loops, (ub f32 *y, ub f32 *x, u32 count, u32 step), {
         vec f32 v = load(x + i);
         store(y + i, v / (exp((v * v * v * 0.044715 + v) * -1.595769) + 1));
     }
+    mem_barrier();
     for (u32 i = 0; i < count; i += step) {
         mask(min(count - i, step));
         vec f32 g = load(y + i) + 0.5;

@@ -18,7 +18,7 @@ static const struct {
     [FAULT_BAD_PARAMETER] = {"bad_parameter", "a parameter is not allowed"},
     [FAULT_UB_OVERCOMMIT] = {"ub_overcommit", "UB access is past the declared local memory"},
     [FAULT_UNINITIALISED_READ] = {"uninitialised_read", "read of UB that was never written"},
-    [FAULT_UNFLUSHED_STORE] = {"unflushed_store", "a scalar store has not reached GM"},
+    [FAULT_UNFLUSHED_STORE] = {"unflushed_store", "a store has not been flushed"},
 };
 
 /* The numbers are those of the CANN runtime (hicann/runtime, device_error_proc_c.hpp and

@@ -40,6 +40,25 @@ bool ub_partition_init(Exec *exec) {
     return settle(exec);
 }
 
+/* The first SIMT call shrinks the local memory, under accesses that have passed their checks. */
+static bool settle_for_call(Exec *exec) {
+    const Machine *machine = exec_machine(exec);
+    int64_t before = machine->partition.local_bytes;
+    if (!settle(exec))
+        return false;
+    int64_t local = machine->partition.local_bytes;
+    int64_t touched = machine->outcome->totals.ub_touched_bytes;
+    if (local < before && touched > local)
+        exec_fault(exec,
+                   (FaultSpec){FAULT_UB_OVERCOMMIT, SEVERITY_WARNING, .has_address = true,
+                               .address = local},
+                   "before this call the kernel used UB up to byte %" PRId64 "\n"
+                   "one that calls a SIMT function has only %" PRId64 " bytes, from its start\n"
+                   "help: use smaller tiles or fewer buffers",
+                   touched, local);
+    return true;
+}
+
 bool ub_partition_admit_call(Exec *exec, const VfSignature *function) {
     Machine *machine = exec_machine(exec);
     bool *uses = function->simt ? &machine->partition.uses_simt : &machine->partition.uses_simd;
@@ -47,7 +66,7 @@ bool ub_partition_admit_call(Exec *exec, const VfSignature *function) {
         return true;
     *uses = true;
     if (exec->chip->arch == AIV_ARCH_950)
-        return settle(exec);
+        return settle_for_call(exec);
     exec_fault(exec, refusal,
                "the kernel calls the %s function %s, and %s has no such unit\n"
                "help: use tensor operations, or run it with --chip 950",

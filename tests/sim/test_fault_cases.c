@@ -226,6 +226,8 @@ static void vector_functions_are_checked_in_every_access(void **state) {
         {"local_memory 4096\n" SIMT("u[tid] = tid;", 122880), ON_950(ERROR("ub_out_of_range 341"))},
         {"local_memory 4096\n" SIMT("y[tid] = u[tid];", 131072), ON_950(ERROR("ub_out_of_range 341"))},
         {"local_memory 4096\n" SIMT("u[tid] = tid;", 0) "\nscalar_store ub=63488 value=0", ON_950(WARNING("ub_overcommit"))},
+        {"duplicate dst=229376 value=0 count=8\n" SIMT("u[tid] = tid;", 0), ON_950(WARNING("ub_overcommit"))},
+        {"duplicate dst=221152 value=0 count=8\n" SIMT("u[tid] = tid;", 0), ON_950("")},
         {SIMT("y[tid * 2048] = tid;", 0), ON_950(ERROR("gm_out_of_range 334"))},
         {SIMT("y[(i32)tid - 32] = tid;", 0), ON_950(ERROR("gm_out_of_range 334"))},
         {SIMT("u[0] = tid;", 0), ON_950(ERROR("race"))},

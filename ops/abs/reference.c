@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-enum { PIECE = 512 };
+enum { PIECE = 512, BFLOAT16_INFINITY = 0x7F80, BFLOAT16_NAN = 0x7FC0 };
 
 static bool is_complex(AivDtype dtype) {
     return dtype == AIV_COMPLEX32 || dtype == AIV_COMPLEX64;
@@ -27,7 +27,8 @@ static void complex_magnitudes(const AivProblem *problem, int64_t first, int64_t
     for (Type *x = elements, *end = x + count; x < end; x++) \
     *x = (Type)(result)
 
-/* As in NumPy, the most negative integer stays as it is, and a NaN loses only its sign. */
+/* As in NumPy, the most negative integer stays as it is, and a NaN loses only its sign. One of
+ * bfloat16 is converted to float32 and back, and so loses its payload too. */
 void abs_reference(const AivProblem *problem, int output, int64_t first, int64_t count,
                    void *elements) {
     (void)output;
@@ -42,7 +43,8 @@ void abs_reference(const AivProblem *problem, int output, int64_t first, int64_t
     case AIV_INT32: EACH(int32_t, *x < 0 ? 0 - (uint32_t)*x : (uint32_t)*x); break;
     case AIV_INT64: EACH(int64_t, *x < 0 ? 0 - (uint64_t)*x : (uint64_t)*x); break;
     case AIV_FLOAT32: EACH(uint32_t, *x & INT32_MAX); break;
-    default: EACH(uint16_t, *x & INT16_MAX); break; /* float16 and bfloat16 */
+    case AIV_FLOAT16: EACH(uint16_t, *x & INT16_MAX); break;
+    default: EACH(uint16_t, (*x & INT16_MAX) > BFLOAT16_INFINITY ? BFLOAT16_NAN : *x & INT16_MAX);
     }
 }
 

@@ -155,6 +155,25 @@ static void elementwise_operators_are_right(void **state) {
     }
 }
 
+/* Seeded inputs are tame. Only complex32 reaches the second half of these. */
+static void every_value_of_16_bits_is_right(void **state) {
+    (void)state;
+    static uint16_t values[2 << 16];
+    for (int i = 0; i < 1 << 16; i++) {
+        values[i] = (uint16_t)i;
+        values[i + (1 << 16)] = i % 14 == 0 ? 0x7C00 : (uint16_t)random_bits(&seed);
+    }
+    static const char *const requests[] = {"abs 950 int16",    "abs 950 float16",
+                                           "abs 950 bfloat16", "abs 950 complex32",
+                                           "atan 950 float16", "atan 950 bfloat16"};
+    for (int i = 0; i < COUNT_OF(requests); i++) {
+        Trial *trial = trial_from("%s 65536 cores=2", requests[i]);
+        trial->request.inputs[0].contents =
+            (Contents){CONTENTS_BYTES, .bytes = (const uint8_t *)values};
+        run_right(trial, 0);
+    }
+}
+
 /* ---- Upstream's defects, found by the general checks ---- */
 
 static void each_defect_is_reported(void **state) {
@@ -301,6 +320,7 @@ int main(void) {
         cmocka_unit_test(extractions_are_right),
         cmocka_unit_test(empty_results_are_right),
         cmocka_unit_test(elementwise_operators_are_right),
+        cmocka_unit_test(every_value_of_16_bits_is_right),
         cmocka_unit_test(each_defect_is_reported),
         cmocka_unit_test(fields_of_16_bits_wrap_with_a_warning),
         cmocka_unit_test(scatter_stops_with_340_at_its_second_element),

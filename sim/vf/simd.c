@@ -109,7 +109,7 @@ static bool run(SimdCall *call) {
             if (op->steers || exec->values)
                 compute(&call->registers, op);
         }
-        if (op->vec && call->timed)
+        if (call->timed)
             simd_cost_issue(&call->cost, op, bank_cycles);
     }
     return true;

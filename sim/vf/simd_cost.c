@@ -136,6 +136,10 @@ static int64_t dispatch(SimdCost *cost) {
 void simd_cost_issue(SimdCost *cost, const VfOp *op, int bank_cycles) {
     const Chip *chip = cost->chip;
     int64_t *ready_times = cost->ready_times.items;
+    if (!op->vec) { /* a scalar may take the place of a register that was late */
+        ready_times[op->dst] = 0;
+        return;
+    }
     int64_t ready = aiv_max(aiv_max(ready_times[op->a], ready_times[op->b]),
                             aiv_max(ready_times[op->c], ready_times[op->mask]));
     if (op->costless || op->code == VF_MASK_WHERE || op->form == FORM_ODD) {

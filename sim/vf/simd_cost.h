@@ -38,8 +38,7 @@ typedef struct SimdCost {
 bool simd_cost_start(SimdCost *cost, const Exec *exec);
 void simd_cost_free(SimdCost *cost);
 
-/* An operation on registers. An access holds UB's banks for `bank_cycles`, if that is the longer.
- */
+/* Takes every operation. An access holds UB's banks for `bank_cycles`, if that is the longer. */
 void simd_cost_issue(SimdCost *cost, const VfOp *op, int bank_cycles);
 
 /* From the start of the call until all that has been issued is done. */

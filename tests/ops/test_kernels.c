@@ -174,6 +174,19 @@ static void every_value_of_16_bits_is_right(void **state) {
     }
 }
 
+/* A pass of 23 operations is one long chain, but no pass depends on another. */
+static void atans_passes_overlap(void **state) {
+    (void)state;
+    Trial *trial = trial_from("atan 950 float32 8192 cores=1");
+    trial->chip.simd_window = 112;
+    trial_run_operator(trial);
+    const Chip *chip = &trial->chip;
+    int64_t chain = chip->simd_divide_latency + 9 * chip->simd_multiply_add_latency;
+    assert_in_range(trial->outcome.cores.items[0].pipes[AIV_V].busy_cycles / (8192 / 64),
+                    23 / chip->simd_ports, chain);
+    trial_free(trial);
+}
+
 /* ---- Upstream's defects, found by the general checks ---- */
 
 static void each_defect_is_reported(void **state) {
@@ -321,6 +334,7 @@ int main(void) {
         cmocka_unit_test(empty_results_are_right),
         cmocka_unit_test(elementwise_operators_are_right),
         cmocka_unit_test(every_value_of_16_bits_is_right),
+        cmocka_unit_test(atans_passes_overlap),
         cmocka_unit_test(each_defect_is_reported),
         cmocka_unit_test(fields_of_16_bits_wrap_with_a_warning),
         cmocka_unit_test(scatter_stops_with_340_at_its_second_element),

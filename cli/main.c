@@ -101,9 +101,21 @@ static bool dispatch(Invocation *call, int argc, char **argv, AivError *error) {
     return option_given(call, "json") ? run_for_json(call, error) : call->command->run(call, error);
 }
 
+/* A file that we open must not become a standard stream that was closed. The stand-in cannot be
+ * written, so output that is lost is still an error. */
+static void occupy_standard_streams(void) {
+    int descriptor = 0;
+    do
+        descriptor = open("/dev/null", O_RDONLY);
+    while (descriptor >= 0 && descriptor <= STDERR_FILENO);
+    if (descriptor >= 0)
+        close(descriptor);
+}
+
 int main(int argc, char **argv) {
     Invocation call = {0};
     AivError error = {0};
+    occupy_standard_streams();
     interrupt_install();
     bool ok = dispatch(&call, argc, argv, &error) && flush_output(stdout, &error);
     progress_clear();

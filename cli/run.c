@@ -68,7 +68,8 @@ const Command run_command = {
     .min_operands = 1,
     .max_operands = 1,
     .summary = "Simulate a kernel once, check its output, and store the trace",
-    .description = "TARGET is an operator that `aivsim ops` lists, a stream FILE.aiv, or your own "
+    .description = "TARGET is an operator that `aivsim ops` lists, a stream FILE.aiv (- for "
+                   "standard input), or your own "
                    "operator as FILE.c or FILE.so. Every instruction is traced unless --trace says "
                    "otherwise. A tiling override that the hardware cannot take is simulated, and "
                    "faults.",

@@ -1,6 +1,7 @@
 #include "cli/terminal.h"
 
 #include <inttypes.h>
+#include <limits.h>
 #include <signal.h>
 #include <stdarg.h>
 #include <stdlib.h>
@@ -151,6 +152,20 @@ static void die_of(int number) {
     raise(number);
 }
 
+/* Dying at once skips output_file_discard(), so this finds its temporary files among those that are
+ * open, with only the calls that a signal handler may make. */
+static void remove_unfinished_files(void) {
+    for (int descriptor = STDERR_FILENO + 1; descriptor < 100; descriptor++) {
+        char link[32] = "/proc/self/fd/", path[PATH_MAX] = "", *digit = strchr(link, '\0');
+        if (descriptor >= 10)
+            *digit++ = (char)('0' + descriptor / 10);
+        *digit = (char)('0' + descriptor % 10);
+        const char *name = readlink(link, path, sizeof path - 1) > 0 ? strrchr(path, '/') : NULL;
+        if (name && strstr(name, "/.aivsim-") && strstr(name, ".tmp"))
+            unlink(path);
+    }
+}
+
 static void on_interrupt(int number) {
     static const char line[] = WIPE_LINE "aivsim: interrupted\n";
     if (deferring && !deferred_signal) {
@@ -159,6 +174,7 @@ static void on_interrupt(int number) {
     }
     size_t skipped = progress_shown ? 0 : sizeof WIPE_LINE - 1;
     (void)!write(STDERR_FILENO, line + skipped, sizeof line - 1 - skipped);
+    remove_unfinished_files();
     die_of(number);
 }
 

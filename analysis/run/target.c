@@ -4,12 +4,17 @@
 #include <link.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "analysis/run/library.h"
 #include "ops/ops.h"
+#include "sim/base/error.h"
 #include "sim/base/hash.h"
+#include "sim/base/resource.h"
 #include "sim/base/text.h"
 #include "sim/data/tensor_file.h"
+
+extern const Resource fault_examples[];
 
 /* The first object is the program, and its notes hold the linker's build id. */
 static int hash_notes(struct dl_phdr_info *program, size_t size, void *identity) {
@@ -61,11 +66,25 @@ static void describe_tensors(Target *target, const Launch *launch) {
     }
 }
 
+/* `explain` names the examples of faults, so they run even where there is no such folder. */
+static char *read_stream(const char *path, size_t *bytes, AivError *error) {
+    const Resource *example = resource_find(fault_examples, basename(path));
+    if (!example || strcmp(example->path, path) != 0 || access(path, F_OK) == 0)
+        return text_read_bytes(path, MAX_STREAM_BYTES, bytes, error);
+    *bytes = strlen(example->text);
+    char *text = strdup(example->text);
+    if (!text)
+        error_memory(error);
+    return text;
+}
+
 static bool open_stream(Target *target, const char *path, AivError *error) {
     size_t bytes = 0;
-    char *text = text_read_bytes(path, MAX_STREAM_BYTES, &bytes, error);
+    char *text = read_stream(path, &bytes, error);
     if (!text)
         return false;
+    if (strcmp(path, "-") == 0)
+        path = "<stdin>";
     target->identity = hash_bytes(target->identity, text, bytes);
     target->stream = stream_parse(path, text, bytes, error);
     free(text);
@@ -90,7 +109,7 @@ static bool refuse_name(const char *name, AivError *error) {
 
 bool target_open(Target *target, const char *name, AivError *error) {
     start(target);
-    if (text_has_suffix(name, ".aiv"))
+    if (text_has_suffix(name, ".aiv") || strcmp(name, "-") == 0)
         return open_stream(target, name, error);
     if (text_has_suffix(name, ".c"))
         return library_compile(target, name, error) && describe_operator(target, error);

@@ -16,7 +16,8 @@ typedef struct Target {
     void *library;
 } Target;
 
-/* `name` is an operator, FILE.aiv, FILE.c or FILE.so. Close the target in either case. */
+/* `name` is an operator, FILE.aiv, FILE.c, FILE.so, or "-" for a stream on standard input. Close
+ * the target in either case. */
 bool target_open(Target *target, const char *name, AivError *error);
 
 /* An operator that is part of the program, whether or not it is listed. */

@@ -1,8 +1,10 @@
 /* The commands run, tiling and ops, and the help, as scripts and people use them. */
+#include <fcntl.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "sim/base/array.h"
 #include "tests/support/program.h"
@@ -104,6 +106,20 @@ static void a_warning_fails_a_run_only_on_request(void **state) {
     assert_contains(out->out, "3 | copy_out gm=z ub=0 bytes=32");
     assert_status(aivsim("run warns.aiv --fail-on error"), 0);
     assert_status(aivsim("run warns.aiv --fail-on warning"), 1);
+}
+
+static void read_add_from_standard_input(void) {
+    dup2(open("examples/add.aiv", O_RDONLY), STDIN_FILENO);
+}
+
+static void a_stream_needs_no_file_of_its_own(void **state) {
+    const Output *out = aivsim_wait(aivsim_start(read_add_from_standard_input, "run - --json"));
+    assert_string_equal(json_text_at(out, "$.cycles"),
+                        json_text_at(aivsim("run examples/add.aiv --json"), "$.cycles"));
+    assert_int_equal(unlink("examples"), 0);
+    out = aivsim("run examples/faults/unaligned_fill.aiv --json");
+    assert_string_equal(json_text_at(out, "$.faults[0].code"), "340");
+    assert_status(aivsim("run unaligned_fill.aiv"), 2);
 }
 
 static void values_go_in_and_out_through_files(void **state) {
@@ -264,6 +280,7 @@ int main(void) {
         program_test(the_bottleneck_is_what_the_run_lacks),
         program_test(a_fault_is_printed_with_its_place_and_gives_status_1),
         program_test(a_warning_fails_a_run_only_on_request),
+        program_test(a_stream_needs_no_file_of_its_own),
         program_test(values_go_in_and_out_through_files),
         program_test(each_trace_level_stores_what_it_names),
         program_test(a_tiling_record_can_be_saved_and_run),

@@ -200,17 +200,39 @@ static void a_closed_pipe_is_reported(void **state) {
     assert_int_equal(db_number("aivsim.db", "SELECT count(*) FROM runs"), 2);
 }
 
-static void a_signal_ends_a_run_cleanly(void **state) {
+static void close_standard_output(void) {
+    close(STDOUT_FILENO);
+}
+
+static void an_output_file_does_not_take_the_place_of_a_closed_stream(void **state) {
+    assert_one_line(run_after(close_standard_output, "run abs --shape 8 --output y.bin"), 3,
+                    "standard output");
+    size_t bytes = 0;
+    read_file("y.bin", &bytes);
+    assert_int_equal(bytes, 8 * sizeof(float));
+}
+
+/* On a busy machine, the program must not finish while the test waits for a processor. */
+static void give_way(void) {
+    setpriority(PRIO_PROCESS, 0, getpriority(PRIO_PROCESS, 0) + 10);
+}
+
+/* Sends the signal once the command has begun its output. */
+static void interrupt(int signal, const char *arguments) {
+    pid_t process = aivsim_start(give_way, "%s --output y.npy", arguments);
+    for (int waited_ms = 0; count_files(".aivsim*") == 0 && waited_ms < 60000; waited_ms++)
+        usleep(1000);
+    kill(process, signal);
+    assert_one_line(aivsim_wait(process), 128 + signal, "interrupted");
+    assert_unharmed();
+}
+
+static void a_signal_ends_a_command_cleanly(void **state) {
     store_a_run();
-    const int signals[] = {SIGINT, SIGTERM};
-    for (int i = 0; i < COUNT_OF(signals); i++) {
-        pid_t process = aivsim_start(NULL, "run abs --shape 100000000 --tile 8 --output y.npy");
-        for (int waited_ms = 0; count_files(".aivsim*") == 0 && waited_ms < 60000; waited_ms++)
-            usleep(1000);
-        kill(process, signals[i]);
-        assert_one_line(aivsim_wait(process), 128 + signals[i], "interrupted");
-        assert_unharmed();
-    }
+    interrupt(SIGINT, "run abs --shape 100000000 --tile 8");
+    interrupt(SIGTERM, "stream abs --shape 100000000 --tile 8");
+    assert_status(aivsim("run abs --shape 800000 --tile 64 --timing-only --db long.db"), 0);
+    interrupt(SIGINT, "export --format trace --db long.db");
 }
 
 static int terminal;
@@ -242,7 +264,8 @@ int main(void) {
         program_test(a_read_only_folder_is_found_before_the_run),
         program_test(a_database_that_cannot_be_used_is_left_alone),
         program_test(a_closed_pipe_is_reported),
-        program_test(a_signal_ends_a_run_cleanly),
+        program_test(an_output_file_does_not_take_the_place_of_a_closed_stream),
+        program_test(a_signal_ends_a_command_cleanly),
         program_test(a_long_run_shows_progress_on_a_terminal),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -87,16 +87,18 @@ static bool spool_lines(Recorder *recorder, BlockText *block) {
     return spooled && (fseek(open->lines, 0, SEEK_SET) == 0 || error_memory(&recorder->error));
 }
 
-static bool open_block(Recorder *recorder, BlockText *block) {
+static OpenBlock *open_block(Recorder *recorder, BlockText *block) {
     OpenBlock *open = malloc(sizeof *open);
-    if (!open || !(open->lines = open_memstream(&open->piece, &open->piece_bytes))) {
+    if (open)
+        open->lines = open_memstream(&open->piece, &open->piece_bytes);
+    if (!open || !open->lines) {
         free(open);
-        return error_memory(&recorder->error);
+        error_memory(&recorder->error);
+        return NULL;
     }
     open->tile = AIV_NO_TILE;
     open->buffers.count = 0;
-    block->open = open;
-    return true;
+    return block->open = open;
 }
 
 static void close_block(Recorder *recorder, BlockText *block) {
@@ -114,10 +116,11 @@ static void on_emitted(void *context, int64_t index, const Instruction *in) {
     Recorder *recorder = context;
     BlockText *block = &recorder->blocks[index];
     if (recorder->error.status != AIV_OK ||
-        (recorder->only_block != EVERY_BLOCK && index != recorder->only_block) ||
-        (!block->open && !open_block(recorder, block)))
+        (recorder->only_block != EVERY_BLOCK && index != recorder->only_block))
         return;
-    OpenBlock *open = block->open;
+    OpenBlock *open = block->open ?: open_block(recorder, block);
+    if (!open)
+        return;
     if (in->tile != open->tile)
         fprintf(open->lines, in->tile == AIV_NO_TILE ? "tile none\n" : "tile %d\n", in->tile);
     open->tile = in->tile;

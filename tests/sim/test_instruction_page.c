@@ -95,7 +95,7 @@ static void the_page_has_every_instruction_and_operand(void **state) {
     fprintf(out, "%.*s%s", (int)(strstr(page, mark) - page), page, mark);
     print_tables(out);
     assert_int_equal(fclose(out), 0);
-    if (!refreshing && strcmp(page, wanted) != 0)
+    if (wanted && strcmp(page, wanted) != 0)
         fail_msg("%s is out of date; run this test with --refresh", page_path);
     free(wanted);
     free(page);

@@ -12,9 +12,10 @@ enum { UB = -1, NOBODY = -1 };
 /* ---- What each instruction touches ---- */
 
 static void touch(Listed *listed, int tensor, int64_t start, int64_t bytes, bool write) {
-    Extent *last = listed->extents.count ? &listed->extents.items[listed->extents.count - 1] : NULL;
-    if (last && last->tensor == tensor && last->write == write && last->end == start)
-        last->end += bytes;
+    size_t count = listed->extents.count;
+    Extent last = count ? listed->extents.items[count - 1] : (Extent){0};
+    if (count && last.tensor == tensor && last.write == write && last.end == start)
+        listed->extents.items[count - 1].end += bytes;
     else if (bytes > 0)
         assert_true(ARRAY_PUSH(&listed->extents, (Extent){tensor, start, start + bytes, write}));
 }

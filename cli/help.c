@@ -47,8 +47,10 @@ void print_program_help(void) {
         print_beside(printf("  %s %s", (*command)->name, operands_of(*command)),
                      (*command)->summary);
     print_heading("Examples");
-    for (int i = 0; commands[i] && i < 4; i++)
-        print_example(&commands[i]->examples[0]);
+    const Command *const first_steps[] = {&run_command, &sweep_command, &query_command,
+                                          &explain_command};
+    for (int i = 0; i < COUNT_OF(first_steps); i++)
+        print_example(&first_steps[i]->examples[0]);
     print_heading("Exit status");
     for (int status = 0; status < COUNT_OF(exit_status_meanings); status++)
         printf("  %d  %s\n", status, exit_status_meanings[status]);

@@ -50,7 +50,8 @@ static void carry_text(Wire *wire, char **text) {
     carry(wire, *text, bytes);
 }
 
-/* A site may have been made during the run, so the receiver gets a copy, in `room`. */
+/* A site may have been made during the run, so the receiver gets a copy. The sender has no `room`.
+ */
 static void carry_site(Wire *wire, const AivSite **site, AivSite *room) {
     if (!*site)
         return;
@@ -59,7 +60,7 @@ static void carry_site(Wire *wire, const AivSite **site, AivSite *room) {
     CARRY(wire, copy.line);
     CARRY(wire, copy.group);
     carry_text(wire, &file);
-    if (!wire->to) {
+    if (room) {
         *room = (AivSite){file, copy.line, copy.group};
         *site = room;
     }

@@ -60,7 +60,7 @@ static void limit_files(void) {
 
 /* A sanitizer and an emulator each take more address space than any limit here, and their own. */
 static bool memory_is_ours(void) {
-    return !*SANITIZER_FLAG && !*EMULATOR;
+    return strlen(SANITIZER_FLAG EMULATOR) == 0;
 }
 
 static void a_request_past_a_limit_is_refused_before_it_takes_memory(void **state) {

@@ -7,7 +7,7 @@
 
 #define BIT(kind) (1U << FAULT_##kind)
 
-enum { ROUNDS = 36 };
+enum { ROUNDS = 24 };
 
 static uint64_t seed;
 

@@ -28,7 +28,8 @@ void dispatch_block(Core *core, int64_t free_cycle) {
         core->pipes[pipe].now = core->pipes[pipe].done_cycle = start_cycle;
         core->pipes[pipe].last_work = NO_INSTRUCTION;
     }
-    account_issue(core, AIV_NO_TILE, first ? chip_cycles(chip, chip->first_block_ns) : 0);
+    account_issue(core, AIV_NO_TILE,
+                  chip_cycles(chip, chip->prologue_ns + (first ? chip->first_block_ns : 0)));
     ub_begin_block(&core->ub);
     kernel_begin_block(core->kernel, core->block.block);
     core->phase = CORE_ISSUING;

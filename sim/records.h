@@ -36,7 +36,8 @@ static inline const char *wait_cause_name(WaitCause cause) {
     return names[cause];
 }
 
-/* A pipe had an instruction that it could not start, and none of its own in flight. */
+/* A pipe had an instruction that it could not start. Only the time with none of its own work in
+ * flight counts, so a wait that such work hides has no length. */
 typedef struct WaitRecord {
     int64_t number;  /* the instruction that waited; NO_INSTRUCTION for a drain */
     int64_t awaited; /* the work whose end ended the wait; or NO_INSTRUCTION */

@@ -90,7 +90,7 @@ static void take_instruction(void *context, const InstructionRecord *in) {
 
 static void take_wait(void *context, const WaitRecord *wait) {
     Spool *spool = context;
-    if (wait->end_cycle == wait->start_cycle || !admit(spool, TRACE_INSTRUCTIONS))
+    if (!admit(spool, TRACE_INSTRUCTIONS))
         return;
     SqlValue row[] = {
         sql_int(wait->core),

@@ -131,10 +131,10 @@ void account_sync(Pipe *pipe, const Slot *slot, int64_t end_cycle) {
 }
 
 void account_wait(Pipe *pipe, const Slot *slot, WaitCause cause, const Milestone *until) {
-    int64_t start_cycle = aiv_max(pipe->now, pipe->done_cycle);
-    pipe->now = aiv_max(pipe->now, until->cycle);
-    if (until->cycle <= start_cycle)
+    if (until->cycle <= pipe->now)
         return;
+    int64_t start_cycle = aiv_min(aiv_max(pipe->now, pipe->done_cycle), until->cycle);
+    pipe->now = until->cycle;
     Core *core = pipe->exec.core;
     const Sink *sink = core->machine->sink;
     core->account.totals.pipes[pipe->exec.pipe].wait_cycles += until->cycle - start_cycle;

@@ -21,6 +21,6 @@ FROM (SELECT name, number, start_cycle, start_cycle + cycles AS end_cycle, sourc
       FROM wait_rows w CROSS JOIN site_rows s ON s.run_id = :run AND s.id = site
       CROSS JOIN cause_names c ON c.id = cause
       WHERE :everything AND w.run_id = :run AND core = :core AND pipe = :pipe
-        AND end_cycle - cycles <= :to AND end_cycle >= :from
+        AND cycles > 0 AND end_cycle - cycles <= :to AND end_cycle >= :from
       ORDER BY start_cycle, end_cycle, number
       LIMIT -1); -- keeps SQLite from dropping the order, on which track() depends

@@ -25,6 +25,7 @@ CREATE TABLE instruction_rows (
     PRIMARY KEY (run_id, core, pipe, number)
 ) WITHOUT ROWID;
 
+-- A wait that the pipe's own work in flight hid has no cycles. It is kept for the critical path.
 CREATE TABLE wait_rows (
     run_id         INTEGER NOT NULL,
     core           INTEGER NOT NULL,
@@ -88,4 +89,5 @@ LEFT JOIN site_rows s ON s.run_id = w.run_id AND s.id = w.site
 LEFT JOIN instruction_rows a ON a.run_id = w.run_id AND a.core = w.awaited_core
                             AND a.pipe = w.awaited_pipe AND a.number = w.awaited_number
 LEFT JOIN pipe_names ap ON ap.id = a.pipe
-LEFT JOIN site_rows asite ON asite.run_id = w.run_id AND asite.id = a.site;
+LEFT JOIN site_rows asite ON asite.run_id = w.run_id AND asite.id = a.site
+WHERE w.cycles > 0;

@@ -3,15 +3,19 @@
 --
 -- The walk starts at the instruction that ends last, and asks of each what let it start:
 --   1. It waited: go to the work that it awaited, on whichever pipe or core.
---   2. Its pipe was busy until then: go to the pipe's previous instruction.
---   3. Neither, so it had only just been issued: go to the scalar pipe's last wait or instruction.
+--   2. Its pipe was busy until then: go to the pipe's previous instruction. Work counts as keeping
+--      its pipe busy for as long as it is in flight.
+--   3. Neither, so it had only just been issued: go to the scalar pipe's last instruction, or to
+--      what ended its last wait. For a full queue, that is what the queue's pipe had then reached.
 -- With --core, it starts at that core's last instruction, and the rest of the run is `(completion)`.
 
 WITH RECURSIVE path (core, pipe, number, block, site, start_cycle, until_cycle, block_gap) AS (
     SELECT * FROM (SELECT core, pipe, number, block, site, start_cycle, start_cycle + cycles, 0
                    FROM instruction_rows
-                   WHERE run_id = :run AND (:core IS NULL OR core = :core)
-                   ORDER BY start_cycle + cycles DESC, core, number DESC
+                   WHERE run_id = :run
+                     AND core = coalesce(:core, (SELECT core FROM blocks WHERE run_id = :run
+                                                 ORDER BY end_cycle DESC, core))
+                   ORDER BY start_cycle + cycles DESC, number
                    LIMIT 1)
     UNION ALL
     SELECT next.core, next.pipe, next.number, next.block, next.site, next.start_cycle,
@@ -26,30 +30,39 @@ WITH RECURSIVE path (core, pipe, number, block, site, start_cycle, until_cycle, 
           AND waited.end_cycle = p.start_cycle AND waited.number = p.number
           AND waited.awaited_number >= 0
     LEFT JOIN instruction_rows busy -- 2
-           ON waited.core IS NULL AND (busy.run_id, busy.core, busy.pipe) = (:run, p.core, p.pipe)
-          AND busy.number = (SELECT max(number) FROM instruction_rows
-                             WHERE (run_id, core, pipe) = (:run, p.core, p.pipe)
-                               AND number < p.number)
-          AND busy.start_cycle + busy.cycles >= p.start_cycle
+           ON (busy.run_id, busy.core, busy.pipe) = (:run, p.core, p.pipe)
+          AND busy.number = iif(waited.core IS NULL,
+                                (SELECT max(number) FROM instruction_rows
+                                 WHERE (run_id, core, pipe) = (:run, p.core, p.pipe)
+                                   AND number < p.number), NULL)
+          AND iif(busy.site IN (SELECT id FROM site_rows WHERE run_id = :run AND is_sync),
+                  p.start_cycle IN (busy.start_cycle, busy.start_cycle + busy.cycles),
+                  p.start_cycle <= busy.start_cycle + busy.cycles)
     LEFT JOIN instruction_rows scalar -- 3
-           ON coalesce(waited.core, busy.core) IS NULL
-          AND (scalar.run_id, scalar.core, scalar.pipe) = (:run, p.core, 0)
-          AND scalar.number = (SELECT max(number) FROM instruction_rows
-                               WHERE (run_id, core, pipe) = (:run, p.core, 0) AND number < p.number)
+           ON (scalar.run_id, scalar.core, scalar.pipe) = (:run, p.core, 0)
+          AND scalar.number = iif(coalesce(waited.core, busy.core) IS NULL,
+                                  (SELECT max(number) FROM instruction_rows
+                                   WHERE (run_id, core, pipe) = (:run, p.core, 0)
+                                     AND number < p.number), NULL)
     LEFT JOIN wait_rows held -- 3, where the scalar pipe waited after that instruction
-           ON coalesce(waited.core, busy.core) IS NULL
-          AND (held.run_id, held.core, held.pipe) = (:run, p.core, 0)
-          AND held.end_cycle = (SELECT max(end_cycle) FROM wait_rows
-                                WHERE (run_id, core, pipe) = (:run, p.core, 0)
-                                  AND end_cycle <= p.start_cycle)
-          AND held.end_cycle > coalesce(scalar.start_cycle + scalar.cycles, -1)
-          AND held.awaited_number >= 0
+           ON (held.run_id, held.core, held.pipe) = (:run, p.core, 0)
+          AND held.end_cycle = iif(coalesce(waited.core, busy.core) IS NULL,
+                                   (SELECT end_cycle FROM wait_rows
+                                    WHERE (run_id, core, pipe) = (:run, p.core, 0)
+                                      AND end_cycle <= p.start_cycle AND number <= p.number
+                                      AND end_cycle > coalesce(scalar.start_cycle + scalar.cycles, 0)
+                                    ORDER BY end_cycle DESC), NULL)
     CROSS JOIN instruction_rows next
            ON next.run_id = :run
           AND next.core = coalesce(waited.awaited_core, held.awaited_core, p.core)
           AND next.pipe = coalesce(waited.awaited_pipe, held.awaited_pipe, busy.pipe, 0)
-          AND next.number = coalesce(waited.awaited_number, held.awaited_number, busy.number,
-                                     scalar.number)
+          AND next.number = iif(held.cause = (SELECT id FROM cause_names WHERE name = 'queue_full'),
+                                (SELECT number FROM instruction_rows
+                                 WHERE (run_id, core, pipe) = (:run, p.core, held.awaited_pipe)
+                                   AND number < held.number AND start_cycle <= held.end_cycle
+                                 ORDER BY number DESC),
+                                coalesce(waited.awaited_number, held.awaited_number, busy.number,
+                                         scalar.number))
     -- Each step goes back in time or in program order, so the walk ends.
     WHERE next.start_cycle < p.start_cycle OR (next.core = p.core AND next.number < p.number)),
 

@@ -77,15 +77,21 @@ bool rows_print_table(Store *store, sqlite3_stmt *query, AivError *error) {
     return ok;
 }
 
+/* A spreadsheet set to another separator starts a cell after each ';', tab or line break too. */
 static bool print_csv_text(const char *text, AivError *error) {
-    char *guarded = NULL;
-    if (*text && strchr("=+-@\t\r", *text) && !(text = guarded = sqlite3_mprintf("'%s", text)))
+    char *guarded = malloc(2 * strlen(text) + 1), *to = guarded;
+    if (!guarded)
         return error_memory(error);
+    for (const char *c = text; *c; *to++ = *c++) {
+        const char *first = c == text || strchr(";\t\r\n", c[-1]) ? c + strspn(c, " \"") : "";
+        if (*first && strchr("=+-@", *first))
+            *to++ = '\'';
+    }
     if (strpbrk(text, ",;\"\t\r\n"))
-        csv_fwrite(stdout, text, strlen(text));
+        csv_fwrite(stdout, guarded, to - guarded);
     else
-        fputs(text, stdout);
-    sqlite3_free(guarded);
+        fwrite(guarded, 1, to - guarded, stdout);
+    free(guarded);
     return true;
 }
 

@@ -16,7 +16,7 @@
 
 extern const Resource schema_files[];
 
-enum { PATIENCE_MS = 20000, LONGEST_NAP_MS = 20, SMALLEST_DATABASE_BYTES = 512 };
+enum { PATIENCE_MS = 20000, LONGEST_NAP_MS = 20 };
 
 static bool refuse_foreign(const char *path, AivError *error) {
     return aiv_refuse(error, "%s is not an aivsim database; name another file with --db", path);
@@ -119,8 +119,7 @@ static bool check_file(const char *path, bool *exists, AivError *error) {
     if (!*exists)
         return errno == ENOENT || error_file(error, "open", path);
     /* SQLite would take a file of one byte for a new database, and overwrite it. */
-    bool tiny = file.st_size > 0 && file.st_size < SMALLEST_DATABASE_BYTES;
-    return (S_ISREG(file.st_mode) && !tiny) || refuse_foreign(path, error);
+    return (S_ISREG(file.st_mode) && file.st_size != 1) || refuse_foreign(path, error);
 }
 
 /* The folder must take a journal, even where the file itself can be written. */

@@ -42,8 +42,13 @@ static const Block run_blocks[] = {
 };
 
 static const Block sweep_blocks[] = {
-    {"sweep", ROWS},      {"axes", ROWS},  {"problems", ROWS}, {"points", ROWS},
-    {"contenders", ROWS}, {"rules", ROWS}, {0},
+    {"sweep", ROWS},
+    {"axes", ROWS},
+    {"problems", ROWS},
+    {"points", ROWS},
+    {"contenders", ROWS},
+    {"rules", ROWS},
+    {0},
 };
 
 typedef struct Report {

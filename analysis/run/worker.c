@@ -16,10 +16,16 @@
 
 enum { READ_BYTES = 65536 };
 
+/* If a kernel calls exit(), the handlers that the parent registered must not run here too. */
+static void exit_at_once(int status, void *unused) {
+    (void)unused;
+    _exit(status);
+}
+
 _Noreturn static void be_worker(pid_t parent, int pipe, Work *work, void *context, Watch *watch) {
     prctl(PR_SET_PDEATHSIG, SIGKILL);
     FILE *to_parent = fdopen(pipe, "w");
-    if (getppid() != parent || !to_parent)
+    if (getppid() != parent || !to_parent || on_exit(exit_at_once, NULL) != 0)
         _exit(AIV_HOST_FAILED);
     /* Standard output is the parent's alone. Unbuffered, a kernel's last words survive its crash.
      */

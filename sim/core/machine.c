@@ -80,7 +80,7 @@ bool machine_build(Machine *machine) {
     machine->outcome->totals.timeline.slot_cycles = 1;
     machine->outcome->totals.has_values = machine->needs->values;
     machine->next_dispatch = chip_cycles(chip, chip->launch_ns) * TICKS_A_CYCLE;
-    machine->vf_shared = vf_shared_new(chip);
+    machine->vf_shared = vf_shared_new();
     machine->vector_shared = vector_shared_new(chip);
     if (!(machine->cores = calloc((size_t)count + 1, sizeof *machine->cores)))
         return false;

@@ -1,6 +1,7 @@
 /* What SIMT and SIMD calls have in common: the operation at work, as a fault names it. */
 #pragma once
 
+#include "sim/memory/gm.h"
 #include "sim/vf/program.h"
 
 enum { NO_LANE = -1 };
@@ -31,6 +32,5 @@ void culprit_report_spin(const Culprit *culprit, Exec *exec);
 
 /* An address to which any length can be added. One that changes is far out of range either way. */
 static inline int64_t tame_address(uint64_t address) {
-    const int64_t limit = INT64_C(1) << 60;
-    return aiv_max(-limit, aiv_min((int64_t)address, limit));
+    return gm_clamp((int64_t)address);
 }

@@ -71,6 +71,10 @@ VECTORISED static void widen(VfType type, double *restrict out, const uint64_t *
     }
 }
 
+VECTORISED static void spread(double *out, double value, int count) {
+    EACH(value);
+}
+
 VECTORISED static void narrow(VfType type, uint64_t *restrict out, const double *in, int count) {
     switch (type) {
     case VF_F16: EACH(float16_from_float(float_rounded_to_odd(in[i]))); break;
@@ -120,47 +124,44 @@ VECTORISED static void calculate(const VfOp *op, double *restrict out, const dou
     }
 }
 
-static void cast_floats(const VfOp *op, uint64_t *lanes, const uint64_t *in, int count) {
-    double out[WARP_THREADS];
-    if ((op->from == VF_I64 || op->from == VF_U64) && op->type != VF_F64)
-        EACH(integer_rounded_to_odd(in[i], op->from == VF_I64));
+static void widen_operand(const VfOp *op, double *out, Source source, int count) {
+    VfType type = op->code == VF_CAST ? op->from : op->type;
+    int distinct = source.step ? count : 1;
+    if ((type == VF_I64 || type == VF_U64) && op->type != VF_F64)
+        for (int i = 0; i < distinct; i++)
+            out[i] = integer_rounded_to_odd(source.lanes[i], type == VF_I64);
     else
-        widen(op->from, out, in, count);
-    narrow(op->type, lanes, out, count);
+        widen(type, out, source.lanes, distinct);
+    if (distinct < count)
+        spread(out, out[0], count);
 }
 
-static void compute_halves(const VfOp *op, uint64_t *out, const uint64_t *a, const uint64_t *b,
-                           int count) {
+static void compute_halves(const VfOp *op, uint64_t *out, const Source *operands, int count) {
     VfOp half = {op->code, VF_F16};
-    uint64_t high_a[WARP_THREADS] = {0}, high_b[WARP_THREADS] = {0};
-    for (int i = 0; i < count; i++) {
-        high_a[i] = a[i] >> 16;
-        high_b[i] = b[i] >> 16;
-    }
-    floats_compute(&half, out, a, b, b, count);
-    floats_compute(&half, high_a, high_a, high_b, high_b, count);
-    EACH(out[i] | high_a[i] << 16);
+    uint64_t high[2][MAX_LANES] = {0};
+    for (int k = 0; k < 2; k++)
+        for (int i = 0; i < count; i++)
+            high[k][i] = operands[k].lanes[operands[k].step ? i : 0] >> 16;
+    floats_compute(&half, out, operands, count);
+    floats_compute(&half, high[0],
+                   (Source[]){{high[0], WARP_THREADS}, {high[1], WARP_THREADS}, {high[1]}}, count);
+    EACH(out[i] | high[0][i] << 16);
 }
 
-void floats_compute(const VfOp *op, uint64_t *out, const uint64_t *a, const uint64_t *b,
-                    const uint64_t *c, int count) {
-    if (op->code == VF_CAST) {
-        cast_floats(op, out, a, count);
-        return;
-    }
+void floats_compute(const VfOp *op, uint64_t *out, const Source *operands, int count) {
     if (op->type == VF_F16X2) {
-        compute_halves(op, out, a, b, count);
+        compute_halves(op, out, operands, count);
         return;
     }
-    double x[WARP_THREADS], y[WARP_THREADS], z[WARP_THREADS], results[WARP_THREADS];
-    widen(op->type, x, a, count);
-    widen(op->type, y, b, count);
-    if (op->code == VF_FMA)
-        widen(op->type, z, c, count);
-    if (vf_is_comparison(op->code)) {
-        compare(op->code, out, x, y, count);
-        return;
+    double wide[3][MAX_LANES], results[MAX_LANES];
+    for (int k = 0; k < vf_operand_count(op->code); k++)
+        widen_operand(op, wide[k], operands[k], count);
+    if (op->code == VF_CAST) {
+        narrow(op->type, out, wide[0], count);
+    } else if (vf_is_comparison(op->code)) {
+        compare(op->code, out, wide[0], wide[1], count);
+    } else {
+        calculate(op, results, wide[0], wide[1], wide[2], count);
+        narrow(op->type, out, results, count);
     }
-    calculate(op, results, x, y, z, count);
-    narrow(op->type, out, results, count);
 }

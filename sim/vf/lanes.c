@@ -5,20 +5,17 @@
 
 /* A result may replace an operand, but only lane for lane. */
 #ifdef __clang__
-#define INDEPENDENT _Pragma("clang loop vectorize(assume_safety)")
-#pragma clang diagnostic ignored "-Wpass-failed"
+#define INDEPENDENT
 #else
-#define INDEPENDENT _Pragma("GCC ivdep")
+#define INDEPENDENT _Pragma("GCC ivdep") _Pragma("GCC unroll 8")
 #endif
 
 #define INLINE static inline __attribute__((always_inline))
 
-#define EACH_BLOCK                     \
-    for (int first = 0; first < count; \
-         first += width, a += operands[0].step, b += operands[1].step, c += operands[2].step)
-
-#define EACH(value) \
-    EACH_BLOCK INDEPENDENT for (int i = 0; i < width; i++) out[first + i] = (uint64_t)(value)
+#define EACH(value)                                                                           \
+    for (int first = 0; first < count;                                                        \
+         first += width, a += operands[0].step, b += operands[1].step, c += operands[2].step) \
+    INDEPENDENT for (int i = 0; i < width; i++) out[first + i] = (uint64_t)(value)
 
 #define SIGNED(x) ((int64_t)(x))
 
@@ -42,7 +39,7 @@ INLINE void compute(const VfOp *op, uint64_t *out, const Source *sources, int co
     const Source operands[] = {sources[0], sources[1], sources[2]};
     const uint64_t *a = operands[0].lanes, *b = operands[1].lanes, *c = operands[2].lanes;
     if (works_on_floats(op)) {
-        EACH_BLOCK floats_compute(op, out + first, a, b, c, width);
+        floats_compute(op, out, sources, count);
         return;
     }
     VfType type = op->type;
@@ -51,6 +48,7 @@ INLINE void compute(const VfOp *op, uint64_t *out, const Source *sources, int co
     /* Flipping the top bit of a u64 lets a signed comparison order it. */
     uint64_t flip = type == VF_U64 ? top : 0;
     bool is_signed = vf_is_signed(type);
+    uint64_t common_count = b[0] & last_bit; /* a shift is far quicker if all lanes share it */
 
     /* Results that may not fit the type break out of the switch, to be wrapped. */
     switch ((VfCode)op->code) {
@@ -67,7 +65,9 @@ INLINE void compute(const VfOp *op, uint64_t *out, const Source *sources, int co
     case VF_MIN: EACH(SIGNED(a[i] ^ flip) < SIGNED(b[i] ^ flip) ? a[i] : b[i]); return;
     case VF_MAX: EACH(SIGNED(a[i] ^ flip) < SIGNED(b[i] ^ flip) ? b[i] : a[i]); return;
     case VF_SHIFT_RIGHT:
-        if (is_signed)
+        if (operands[1].step == 0 && !is_signed)
+            EACH(a[i] >> common_count);
+        else if (is_signed)
             EACH(SIGNED(a[i]) >> (b[i] & last_bit));
         else
             EACH(a[i] >> (b[i] & last_bit));

@@ -23,7 +23,5 @@ void lanes_pack(VfType type, void *elements, const uint64_t *lanes, int count);
 
 void lanes_fill(uint64_t *lanes, uint64_t bits, int count);
 
-/* For lanes_compute(): arithmetic on floats and casts from or to them, for one block or one lane.
- */
-void floats_compute(const VfOp *op, uint64_t *out, const uint64_t *a, const uint64_t *b,
-                    const uint64_t *c, int count);
+/* The part of lanes_compute() that does arithmetic on floats, and casts from or to them. */
+void floats_compute(const VfOp *op, uint64_t *out, const Source *operands, int count);

@@ -125,6 +125,14 @@ static inline bool vf_is_lanewise(VfCode code) {
     return code <= VF_RINT;
 }
 
+/* Of a lane-wise operation. */
+static inline int vf_operand_count(VfCode code) {
+    if (code == VF_SELECT || code == VF_FMA)
+        return 3;
+    return code == VF_ADVANCE || code == VF_EXP_SUB || (code >= VF_ADD && code <= VF_AT_MOST) ? 2
+                                                                                              : 1;
+}
+
 static inline bool vf_is_comparison(VfCode code) {
     return code >= VF_EQUAL && code <= VF_AT_MOST;
 }

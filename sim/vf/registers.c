@@ -1,7 +1,6 @@
 #include "sim/vf/registers.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 #include "sim/base/vectorise.h"
 
@@ -10,16 +9,6 @@ Mask mask_first(int64_t count) {
     for (int i = 0; i < MASK_WORDS && count > 0; i++, count -= WARP_THREADS)
         mask.words[i] = count >= WARP_THREADS ? UINT32_MAX : (1U << count) - 1;
     return mask;
-}
-
-int mask_find(const Mask *mask, int lane, bool wanted) {
-    for (; lane < MAX_LANES; lane += WARP_THREADS - lane % WARP_THREADS) {
-        uint32_t word = mask->words[lane / WARP_THREADS];
-        word = (wanted ? word : ~word) >> lane % WARP_THREADS;
-        if (word)
-            return lane + __builtin_ctz(word);
-    }
-    return MAX_LANES;
 }
 
 static uint64_t argument_bits(const VfProgram *program, int index, uint64_t given) {
@@ -96,23 +85,52 @@ void registers_merge(Registers *registers, const VfOp *op, const uint64_t *lanes
         blend(to, lanes, active, registers->lanes);
 }
 
+void registers_condense(Registers *registers, int reg) {
+    const uint64_t *lanes = registers->items[reg].lanes;
+    size_t last = (size_t)registers->lanes - 1;
+    if (lanes[0] == lanes[last] && memcmp(lanes, lanes + 1, last * sizeof *lanes) == 0)
+        register_set(&registers->items[reg], lanes[0]);
+}
+
+/* These often give neighbouring lanes the same result, such as their row or a loop's condition. */
+static bool tends_to_equal_lanes(VfCode code) {
+    return vf_is_comparison(code) || code == VF_SHIFT_RIGHT || code == VF_DIVIDE;
+}
+
+static bool is_uniform(const Register *reg) {
+    return reg->holding != HOLDS_LANES;
+}
+
+/* The operand that is the result whatever the lanes of the others hold; or NULL. */
+static const Register *deciding_operand(const VfOp *op, const Register *a, const Register *b,
+                                        const Register *c) {
+    if (op->code == VF_SELECT && is_uniform(c))
+        return c->same[0] ? a : b;
+    return op->code == VF_AND && is_uniform(a) && a->same[0] == 0 ? a : NULL;
+}
+
 void registers_compute(Registers *registers, const VfOp *op, const Mask *active) {
     Register *items = registers->items, *to = &items[op->dst];
     Register *a = &items[op->a], *b = &items[op->b], *c = &items[op->c];
-    bool whole = writes_all(registers, op, active);
-    if (whole && !((a->holding | b->holding | c->holding) & HOLDS_LANES)) {
-        register_set(to, scalar_compute(op, a->same[0], b->same[0], c->same[0]));
+    if (!writes_all(registers, op, active)) {
+        uint64_t results[MAX_LANES];
+        Source operands[] = {register_source(a), register_source(b), register_source(c)};
+        lanes_compute(op, results, operands, registers->lanes);
+        registers_merge(registers, op, results, active);
         return;
     }
-    Source operands[] = {register_source(a), register_source(b), register_source(c)};
-    if (whole) {
+    const Register *decided = deciding_operand(op, a, b, c);
+    if (decided && is_uniform(decided)) {
+        register_set(to, decided->same[0]);
+    } else if (is_uniform(a) && is_uniform(b) && is_uniform(c)) {
+        register_set(to, scalar_compute(op, a->same[0], b->same[0], c->same[0]));
+    } else {
+        Source operands[] = {register_source(a), register_source(b), register_source(c)};
         lanes_compute(op, to->lanes, operands, registers->lanes);
         to->holding = HOLDS_LANES;
-        return;
+        if (tends_to_equal_lanes(op->code))
+            registers_condense(registers, op->dst);
     }
-    uint64_t results[MAX_LANES];
-    lanes_compute(op, results, operands, registers->lanes);
-    registers_merge(registers, op, results, active);
 }
 
 VECTORISED static Mask true_lanes(const uint64_t *lanes, int count) {

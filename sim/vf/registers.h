@@ -2,6 +2,8 @@
  * kept as one value, and operations on such registers are done once. */
 #pragma once
 
+#include <string.h>
+
 #include "sim/vf/lanes.h"
 
 enum { MASK_WORDS = MAX_LANES / WARP_THREADS };
@@ -12,7 +14,7 @@ typedef struct Mask {
 } Mask;
 
 static inline bool mask_has(const Mask *mask, int lane) {
-    return mask->words[lane / WARP_THREADS] >> lane % WARP_THREADS & 1;
+    return mask->words[(unsigned)lane / WARP_THREADS] >> (unsigned)lane % WARP_THREADS & 1;
 }
 
 static inline bool mask_any(const Mask *mask) {
@@ -23,7 +25,7 @@ static inline bool mask_any(const Mask *mask) {
 }
 
 static inline bool mask_equal(const Mask *a, const Mask *b) {
-    return __builtin_memcmp(a, b, sizeof *a) == 0;
+    return memcmp(a, b, sizeof *a) == 0;
 }
 
 static inline void mask_add(Mask *to, const Mask *added) {
@@ -42,7 +44,15 @@ Mask mask_first(int64_t count);
 
 /* The first lane from `lane` on that is in the mask, or with `wanted` false is not; or MAX_LANES.
  */
-int mask_find(const Mask *mask, int lane, bool wanted);
+static inline int mask_find(const Mask *mask, int lane, bool wanted) {
+    uint32_t flip = wanted ? 0 : UINT32_MAX, from = UINT32_MAX << (unsigned)lane % WARP_THREADS;
+    for (unsigned i = (unsigned)lane / WARP_THREADS; i < MASK_WORDS; i++, from = UINT32_MAX) {
+        uint32_t word = (mask->words[i] ^ flip) & from;
+        if (word)
+            return (int)i * WARP_THREADS + __builtin_ctz(word);
+    }
+    return MAX_LANES;
+}
 
 typedef enum Holding {
     HOLDS_SCALAR, /* same[0] */
@@ -96,6 +106,9 @@ uint64_t *registers_write(Registers *registers, const VfOp *op);
 /* Puts lanes into the result of an operation; only the active ones if it merges. */
 void registers_merge(Registers *registers, const VfOp *op, const uint64_t *lanes,
                      const Mask *active);
+
+/* Keeps a register as one value, if its lanes turn out to be equal. */
+void registers_condense(Registers *registers, int reg);
 
 /* Does a lane-wise operation. */
 void registers_compute(Registers *registers, const VfOp *op, const Mask *active);

@@ -116,6 +116,7 @@ static bool start_call(SimtCall *call, Exec *exec) {
     call->whole.timed = !sampled;
     call->sample.done = call->whole.done = true;
     thread_races_forget(&call->races);
+    call->races.sees_reads = program->loaded_roots & call->contested_roots;
     if ((sampled && !start_team(call, &call->sample, timed_warps)) ||
         (exec->values && !start_team(call, &call->whole, call->warp_count)) ||
         !ARRAY_RESERVE(&call->recorded, program->ops.count) ||

@@ -29,6 +29,13 @@ typedef struct Span {
 
 VECTORISED static void find_addresses(Addresses *restrict addresses, const Group *group,
                                       Source base, Source index, int size_shift) {
+    if (base.step == 0 && index.step == 0) {
+        lanes_fill(addresses->of, base.lanes[0] + (index.lanes[0] << size_shift),
+                   group->registers.lanes);
+        for (int w = 0; w < GROUP_WARPS; w++)
+            addresses->strides[w] = group->active.words[w] == UINT32_MAX ? 0 : NO_STRIDE;
+        return;
+    }
     for (int w = 0; w < group->warp_count; w++) {
         const uint64_t *from = base.lanes + w * base.step, *by = index.lanes + w * index.step;
         uint64_t *restrict to = addresses->of + w * WARP_THREADS;
@@ -286,4 +293,6 @@ void simt_access(SimtCall *call, const Team *team, Group *group, const VfOp *op)
         check_and_perform(&access, span);
         lane = mask_find(&group->active, lane + span.count, true);
     }
+    if (access.results)
+        registers_condense(registers, op->dst);
 }

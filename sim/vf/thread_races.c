@@ -131,7 +131,8 @@ void thread_races_check(ThreadRaces *races, Exec *exec, const Culprit *culprit, 
     probe.run.step = touch->bytes > element_bytes;
     probe.run.site = exec->site;
     probe.run.owner = culprit->op->statement;
-    probe.run.tag = touch->data && start < end && !leaves_unchanged(exec, touch, start, end);
+    probe.run.tag = races->sees_reads && touch->data && start < end &&
+                    !leaves_unchanged(exec, touch, start, end);
     for (; start < end; start = probe.run.end) {
         probe.run.start = start;
         probe.run.end = aiv_min(end, ((start >> PAGE_BITS) + 1) << PAGE_BITS);
@@ -145,7 +146,7 @@ void thread_races_check(ThreadRaces *races, Exec *exec, const Culprit *culprit, 
 void thread_races_forget(ThreadRaces *races) {
     if (races->access_count > 0)
         ledger_clear(&races->ledger);
-    *races = (ThreadRaces){races->ledger};
+    *races = (ThreadRaces){races->ledger, .sees_reads = races->sees_reads};
 }
 
 void thread_races_free(ThreadRaces *races) {

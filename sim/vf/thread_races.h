@@ -9,6 +9,7 @@
 typedef struct ThreadRaces {
     Ledger ledger; /* since the last barrier, with runs stamped by thread */
     int64_t access_count;
+    bool sees_reads;  /* set by the caller: the call may read what it writes */
     bool reported[2]; /* by Severity */
 } ThreadRaces;
 

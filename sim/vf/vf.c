@@ -25,8 +25,7 @@ struct VfUnit {
     DataCache *cache;     /* from its first SIMT call */
 };
 
-VfShared *vf_shared_new(const Chip *chip) {
-    (void)chip;
+VfShared *vf_shared_new(void) {
     return calloc(1, sizeof(VfShared));
 }
 

@@ -32,7 +32,7 @@ void vf_free(VfProgram *program);
 
 /* What a run's cores share: scratch space, and costs already worked out. */
 typedef struct VfShared VfShared;
-VfShared *vf_shared_new(const Chip *chip);
+VfShared *vf_shared_new(void);
 void vf_shared_free(VfShared *shared);
 
 /* One core's unit: the call in progress, and the SIMT data cache. Both return NULL without memory.

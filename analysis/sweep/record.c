@@ -90,6 +90,9 @@ bool record_sweep(Sweep *sweep, uint64_t identity, AivError *error) {
     Store *store = sweep->store;
     if (sweep->fail_on)
         identity = hash_bytes(identity, sweep->fail_on, strlen(sweep->fail_on));
+    /* An option that only spells out a default changes no point, but it is one more axis. */
+    for (int i = 0; i < sweep->grid->axis_count; i++)
+        identity += hash_bytes(0, sweep->grid->axes[i].name, strlen(sweep->grid->axes[i].name));
     SqlValues row =
         SQL_VALUES(sql_int((int64_t)identity), sql_text(sweep->grid->base.target->name),
                    sql_text(sweep->command), sql_int((int64_t)sweep->grid->points.count),

@@ -4,11 +4,11 @@
 #include "sim/base/text.h"
 #include "tests/support/function.h"
 
-#define SIMT(...) "simt(2048) f(gm u32 *y, gm u32 *x, ub u32 *t) {" #__VA_ARGS__ "}"
+#define SIMT(body) "simt(2048) f(gm u32 *y, gm u32 *x, ub u32 *t) {" body "}"
 
 /* Defines a body both as a SIMT function, and as C for one thread. */
 #define BOTH(name, ...)                                            \
-    static const char name##_text[] = SIMT(__VA_ARGS__);           \
+    static const char name##_text[] = SIMT(#__VA_ARGS__);          \
     static void name(u32 *y, const u32 *x, u32 tid, u32 threads) { \
         (void)x, (void)threads;                                    \
         __VA_ARGS__                                                \
@@ -76,11 +76,10 @@ static void diverging_threads_match_c(void **state) {
 
 static void barriers_order_threads(void **state) {
     Bench *bench = *state;
-    bench_cycles(bench, SIMT(t[tid] = x[tid]; barrier(); for (u32 s = threads / 2; s > 0; s /= 2) {
-                     if (tid < s)
-                         t[tid] += t[tid + s];
-                     barrier();
-                 } y[tid] = t[0];),
+    bench_cycles(bench,
+                 SIMT("t[tid] = x[tid]; barrier(); for (u32 s = threads / 2; s > 0; "
+                      "s /= 2) { if (tid < s) t[tid] += t[tid + s]; barrier(); } "
+                      "y[tid] = t[0];"),
                  "threads=1024");
     for (int i = 0; i < 1024; i++)
         assert_int_equal(bench->y.u32[i], 1023 * 1024 / 2);
@@ -88,11 +87,9 @@ static void barriers_order_threads(void **state) {
 
 static void a_missed_barrier_is_a_deadlock(void **state) {
     static const char *const functions[] = {
-        SIMT(if (tid == 300) return; barrier();),
-        SIMT(if (tid < 300) barrier();),
-        SIMT(if (tid < 300) barrier(); else barrier();),
-        SIMT(for (u32 i = tid; i < 812; i += threads) barrier();)
-    };
+        SIMT("if (tid == 300) return; barrier();"), SIMT("if (tid < 300) barrier();"),
+        SIMT("if (tid < 300) barrier(); else barrier();"),
+        SIMT("for (u32 i = tid; i < 812; i += threads) barrier();")};
     for (int i = 0; i < COUNT_OF(functions); i++)
         bench_run_faulty(*state, functions[i], "threads=512", FAULT_DEADLOCK, SEVERITY_ERROR,
                          "waits for thread 300");
@@ -101,8 +98,8 @@ static void a_missed_barrier_is_a_deadlock(void **state) {
 static void atomics_add_up_and_give_the_old_value(void **state) {
     Bench *bench = *state;
     bench_cycles(bench,
-                 SIMT(if (tid < 8) t[tid] = 0, y[tid] = 0; barrier(); y[8 + atomic_add(t, 1)] = 1;
-                      atomic_add(&y[tid % 8], x[tid]);),
+                 SIMT("if (tid < 8) t[tid] = 0, y[tid] = 0; barrier(); "
+                      "y[8 + atomic_add(t, 1)] = 1; atomic_add(&y[tid % 8], x[tid]);"),
                  "threads=800");
     for (u32 i = 0; i < 8; i++)
         assert_int_equal(bench->y.u32[i], 100 * i + 8 * (99 * 100 / 2));
@@ -111,27 +108,26 @@ static void atomics_add_up_and_give_the_old_value(void **state) {
 }
 
 static void races_between_threads_are_found_from_order(void **state) {
-    static const char *const racing[] = {
-        SIMT(t[tid] = tid; y[tid] = t[tid ^ 1];),
-        SIMT(t[tid] = tid; y[tid] = t[threads - 1 - tid];),
-        SIMT(y[0] = tid;),
-        SIMT(y[tid] = 1; y[tid + 256] = 2;),
-        SIMT(((gm u8 *)y)[4 * tid + 5] = 1; y[tid] = 2;),
-        SIMT(t[tid] = 0; barrier(); t[5] += 1;),
-        SIMT(t[tid] = 0; barrier(); u32 v = t[0]; if (tid == threads - 1) t[0] = v + 1;),
-        SIMT(t[tid] = 0; barrier(); atomic_add(t, 1); if (tid == threads - 1) y[0] = t[0];)
-    };
+    static const char *const racing[] = {SIMT("t[tid] = tid; y[tid] = t[tid ^ 1];"),
+                                         SIMT("t[tid] = tid; y[tid] = t[threads - 1 - tid];"),
+                                         SIMT("y[0] = tid;"),
+                                         SIMT("y[tid] = 1; y[tid + 256] = 2;"),
+                                         SIMT("((gm u8 *)y)[4 * tid + 5] = 1; y[tid] = 2;"),
+                                         SIMT("t[tid] = 0; barrier(); t[5] += 1;"),
+                                         SIMT("t[tid] = 0; barrier(); u32 v = t[0]; "
+                                              "if (tid == threads - 1) t[0] = v + 1;"),
+                                         SIMT("t[tid] = 0; barrier(); atomic_add(t, 1); "
+                                              "if (tid == threads - 1) y[0] = t[0];")};
     static const char *const ordered[] = {
-        SIMT(t[tid] = tid; barrier(); y[tid] = t[tid ^ 1];),
-        SIMT(t[tid] = tid; t[tid] += 1; y[tid] = t[tid]; y[tid] *= 2;),
-        SIMT(y[tid] = 0; ((gm u8 *)y)[4 * tid + 1] = 1;)
-    };
+        SIMT("t[tid] = tid; barrier(); y[tid] = t[tid ^ 1];"),
+        SIMT("t[tid] = tid; t[tid] += 1; y[tid] = t[tid]; y[tid] *= 2;"),
+        SIMT("y[tid] = 0; ((gm u8 *)y)[4 * tid + 1] = 1;")};
     for (int i = 0; i < COUNT_OF(racing); i++)
         bench_run_faulty(*state, racing[i], "threads=512", FAULT_RACE, SEVERITY_ERROR,
                          "no barrier orders the two");
     for (int i = 0; i < COUNT_OF(ordered); i++)
         bench_run_clean(*state, ordered[i], "threads=512");
-    bench_run_faulty(*state, SIMT(y[0] = 5;), "threads=512", FAULT_RACE, SEVERITY_WARNING,
+    bench_run_faulty(*state, SIMT("y[0] = 5;"), "threads=512", FAULT_RACE, SEVERITY_WARNING,
                      "does no harm");
 }
 
@@ -153,17 +149,17 @@ static void addresses_are_checked(void **state) {
         Severity severity;
         const char *words;
     } cases[] = {
-        {SIMT(*(ub u32 *)((ub u8 *)t + 4 * tid + 2) = 0;), FAULT_UB_MISALIGNED, SEVERITY_ERROR,
+        {SIMT("*(ub u32 *)((ub u8 *)t + 4 * tid + 2) = 0;"), FAULT_UB_MISALIGNED, SEVERITY_ERROR,
          "340"},
-        {SIMT(t[tid + 100000] = 0;), FAULT_UB_OUT_OF_RANGE, SEVERITY_ERROR, "341"},
-        {SIMT(t[0x1fffffffffffffff - tid] = 0;), FAULT_UB_OUT_OF_RANGE, SEVERITY_ERROR, "341"},
-        {SIMT(y[tid] = x[tid * 1000];), FAULT_GM_OUT_OF_RANGE, SEVERITY_ERROR, "thread 5 "},
-        {SIMT(y[tid] = x[(i32)tid - 1];), FAULT_GM_OUT_OF_RANGE, SEVERITY_WARNING, "thread 0 "},
-        {SIMT(y[tid] = x[0x2000000000000000 + tid * 77];), FAULT_GM_OUT_OF_RANGE, SEVERITY_ERROR,
+        {SIMT("t[tid + 100000] = 0;"), FAULT_UB_OUT_OF_RANGE, SEVERITY_ERROR, "341"},
+        {SIMT("t[0x1fffffffffffffff - tid] = 0;"), FAULT_UB_OUT_OF_RANGE, SEVERITY_ERROR, "341"},
+        {SIMT("y[tid] = x[tid * 1000];"), FAULT_GM_OUT_OF_RANGE, SEVERITY_ERROR, "thread 5 "},
+        {SIMT("y[tid] = x[(i32)tid - 1];"), FAULT_GM_OUT_OF_RANGE, SEVERITY_WARNING, "thread 0 "},
+        {SIMT("y[tid] = x[0x2000000000000000 + tid * 77];"), FAULT_GM_OUT_OF_RANGE, SEVERITY_ERROR,
          "355"},
-        {SIMT(y[tid] = *(gm u32 *)((gm u8 *)x + 1);), FAULT_BAD_PARAMETER, SEVERITY_ERROR,
+        {SIMT("y[tid] = *(gm u32 *)((gm u8 *)x + 1);"), FAULT_BAD_PARAMETER, SEVERITY_ERROR,
          "multiple of 4"},
-        {SIMT(y[tid] = t[tid];), FAULT_UNINITIALISED_READ, SEVERITY_WARNING, "nothing"}};
+        {SIMT("y[tid] = t[tid];"), FAULT_UNINITIALISED_READ, SEVERITY_WARNING, "nothing"}};
     Bench *bench = *state;
     for (int i = 0; i < 2 * COUNT_OF(cases); i++) {
         bench->trial->options.timing_only = i % 2;
@@ -173,7 +169,7 @@ static void addresses_are_checked(void **state) {
 }
 
 static void only_a_partial_store_is_masked(void **state) {
-    static const char partial[] = SIMT(if (tid % 101 == 0) t[tid] = 1;);
+    static const char partial[] = SIMT("if (tid % 101 == 0) t[tid] = 1;");
     Bench *bench = *state;
     bench_run_clean(bench, partial, "threads=200");
     assert_int_equal(bench->trial->outcome.notes.count, 1);
@@ -184,16 +180,17 @@ static void only_a_partial_store_is_masked(void **state) {
                                           SEVERITY_ERROR, "warp 3: first active thread 101");
     assert_string_equal(fault->code, "340");
     assert_int_equal(fault->address, 2 * FUNCTION_BYTES + 404);
-    bench_run_clean(bench, SIMT(if (tid % 8 == 0) t[tid] = 1;), "threads=200");
-    bench_run_clean(bench, SIMT(for (u32 i = tid; i < 333; i += threads) t[i + 1] = 1;),
+    bench_run_clean(bench, SIMT("if (tid % 8 == 0) t[tid] = 1;"), "threads=200");
+    bench_run_clean(bench, SIMT("for (u32 i = tid; i < 333; i += threads) t[i + 1] = 1;"),
                     "threads=200");
-    bench_run_clean(bench, SIMT(if (tid % 2 == 0) return; t[tid] = 1;), "threads=200");
+    bench_run_clean(bench, SIMT("if (tid % 2 == 0) return; t[tid] = 1;"), "threads=200");
 }
 
 static void thread_counts_are_checked(void **state) {
     Bench *bench = *state;
-    bench_run_faulty(bench, SIMT(), "threads=0", FAULT_BAD_PARAMETER, SEVERITY_ERROR, "1 to 2048");
-    bench_run_faulty(bench, SIMT(), "threads=2049", FAULT_BAD_PARAMETER, SEVERITY_ERROR,
+    bench_run_faulty(bench, SIMT(""), "threads=0", FAULT_BAD_PARAMETER, SEVERITY_ERROR,
+                     "1 to 2048");
+    bench_run_faulty(bench, SIMT(""), "threads=2049", FAULT_BAD_PARAMETER, SEVERITY_ERROR,
                      "1 to 2048");
     bench_run_faulty(bench, "simt f(gm u32 *y, gm u32 *x) { y[tid] = threads; }", "threads=1025",
                      FAULT_BAD_PARAMETER, SEVERITY_WARNING, "bound is 1024");
@@ -201,12 +198,9 @@ static void thread_counts_are_checked(void **state) {
 }
 
 static void an_endless_loop_ends_at_the_limit(void **state) {
-    static const char *const functions[] = {
-        SIMT(for (;;){}),
-        SIMT(while (tid == 77){}),
-        SIMT(while (true) barrier();),
-        SIMT(t[tid] = 1; while (t[tid]){})
-    };
+    static const char *const functions[] = {SIMT("for (;;){}"), SIMT("while (tid == 77){}"),
+                                            SIMT("while (true) barrier();"),
+                                            SIMT("t[tid] = 1; while (t[tid]){}")};
     Bench *bench = *state;
     bench->trial->options.max_instructions = 200000;
     for (int i = 0; i < COUNT_OF(functions); i++)
@@ -218,36 +212,36 @@ static void a_timing_only_run_has_values_only_if_they_steer(void **state) {
     Bench *bench = *state;
     const Totals *totals = &bench->trial->outcome.totals;
     bench->trial->options.timing_only = true;
-    bench_run_clean(bench, SIMT(t[tid] = 1; y[tid] = x[x[tid]] + t[tid];), "threads=512");
+    bench_run_clean(bench, SIMT("t[tid] = 1; y[tid] = x[x[tid]] + t[tid];"), "threads=512");
     assert_true(totals->sampled && !totals->has_values);
-    bench_run_clean(bench, SIMT(y[tid] = x[tid];), "threads=64");
+    bench_run_clean(bench, SIMT("y[tid] = x[tid];"), "threads=64");
     assert_true(!totals->sampled && !totals->has_values);
-    bench_run_clean(bench, SIMT(t[tid] = 1; y[tid] = x[t[tid]];), "threads=512");
+    bench_run_clean(bench, SIMT("t[tid] = 1; y[tid] = x[t[tid]];"), "threads=512");
     assert_true(!totals->sampled && totals->has_values);
 }
 
 static void a_sample_counts_the_traffic_of_every_warp(void **state) {
     InstructionRecord call = bench_run_clean(
-        *state, SIMT(for (u32 i = tid; i < 4096; i += threads) y[i] = x[i];), "threads=1024");
+        *state, SIMT("for (u32 i = tid; i < 4096; i += threads) y[i] = x[i];"), "threads=1024");
     assert_int_equal(call.bytes, 2 * FUNCTION_BYTES);
 }
 
 static void warps_hide_latency_until_the_schedulers_fill(void **state) {
-    static const char chain[] =
-        SIMT(u32 v = tid; for (u32 i = 0; i < 500; i++) v = v * 3 + 1; t[tid] = v;);
+    static const char chain[] = SIMT("u32 v = tid; for (u32 i = 0; i < 500; i++) v = v * 3 + 1; "
+                                     "t[tid] = v;");
     int64_t one = bench_cycles(*state, chain, "threads=32");
     assert_in_range(bench_cycles(*state, chain, "threads=64"), one, one + one / 10);
     assert_true(bench_cycles(*state, chain, "threads=2048") > one + one / 2);
 }
 
 static void a_warp_waits_for_a_load_only_at_its_use(void **state) {
-    int64_t together =
-        bench_cycles(*state, SIMT(u32 a = x[tid], b = x[tid + 2048]; t[tid] = a; t[tid + 32] = b;),
-                     "threads=32");
+    int64_t together = bench_cycles(
+        *state, SIMT("u32 a = x[tid], b = x[tid + 2048]; t[tid] = a; t[tid + 32] = b;"),
+        "threads=32");
     int64_t apart =
-        bench_cycles(*state, SIMT(t[tid] = x[tid]; t[tid + 32] = x[tid + 2048];), "threads=32");
+        bench_cycles(*state, SIMT("t[tid] = x[tid]; t[tid + 32] = x[tid + 2048];"), "threads=32");
     int64_t again =
-        bench_cycles(*state, SIMT(t[tid] = x[tid]; t[tid + 32] = x[tid];), "threads=32");
+        bench_cycles(*state, SIMT("t[tid] = x[tid]; t[tid + 32] = x[tid];"), "threads=32");
     const Chip *chip = &((Bench *)*state)->trial->chip;
     assert_true(apart - together > chip_cycles(chip, chip->l2_latency_ns) / 2);
     assert_true(apart - again > chip_cycles(chip, chip->l2_latency_ns) / 2);
@@ -255,15 +249,16 @@ static void a_warp_waits_for_a_load_only_at_its_use(void **state) {
 
 static void scattered_accesses_cost_more(void **state) {
     assert_true(
-        bench_cycles(*state, SIMT(for (u32 i = 0; i < 50; i++) y[tid % 32 * 32 + tid / 32] = i;),
+        bench_cycles(*state, SIMT("for (u32 i = 0; i < 50; i++) y[tid % 32 * 32 + tid / 32] = i;"),
                      "threads=1024") >
-        4 * bench_cycles(*state, SIMT(for (u32 i = 0; i < 50; i++) y[tid] = i;), "threads=1024"));
+        4 * bench_cycles(*state, SIMT("for (u32 i = 0; i < 50; i++) y[tid] = i;"), "threads=1024"));
     /* A pitch of 34 words is the one that the vendor recommends for a transpose. */
-    assert_true(bench_run_clean(*state, SIMT(t[tid % 32 * 32 + tid / 32] = 0;), "threads=1024")
+    assert_true(bench_run_clean(*state, SIMT("t[tid % 32 * 32 + tid / 32] = 0;"), "threads=1024")
                     .conflict_cycles > 0);
-    assert_int_equal(bench_run_clean(*state, SIMT(t[tid % 32 * 34 + tid / 32] = 0;), "threads=1024")
-                         .conflict_cycles,
-                     0);
+    assert_int_equal(
+        bench_run_clean(*state, SIMT("t[tid % 32 * 34 + tid / 32] = 0;"), "threads=1024")
+            .conflict_cycles,
+        0);
 }
 
 int main(void) {

@@ -29,3 +29,6 @@ typedef struct Rival {
 } Rival;
 
 void race_report(Exec *exec, const Touch *touch, const Rival *rival);
+
+/* The line that ends the message of a harmless race, with its line break; else "". */
+const char *race_harmless_note(const Exec *exec, bool harmless);

@@ -31,6 +31,16 @@ static Phrase race_help(const Exec *exec, const Rival *rival, bool same_block) {
     return help;
 }
 
+const char *race_harmless_note(const Exec *exec, bool harmless) {
+    if (!harmless)
+        return "";
+    return exec->values
+               ? "\nnote: the write leaves the bytes as they were, so with this data it does no "
+                 "harm"
+               : "\nnote: without values it is not known whether the write changes the bytes; a "
+                 "full run will tell";
+}
+
 void race_report(Exec *exec, const Touch *touch, const Rival *rival) {
     Machine *machine = exec_machine(exec);
     bool in_gm = touch->tensor != IN_UB;
@@ -54,11 +64,6 @@ void race_report(Exec *exec, const Touch *touch, const Rival *rival) {
     else
         snprintf(where, sizeof where, "in block %d (core %d, %s)", rival->run->owner,
                  rival->column->core, pipe_name(rival->column->pipe));
-    const char *note = !rival->harmless ? ""
-                       : exec->values ? "\nnote: the write leaves the bytes as they were, so with "
-                                        "this data it does no harm"
-                                      : "\nnote: without values it is not known whether the write "
-                                        "changes the bytes; a full run will tell";
     exec_fault(exec, spec, "%s on %s %s %s\n%s %s %s it, and nothing orders the two\nhelp: %s%s",
                exec_subject(exec, NULL).text, pipe_name(exec->pipe), verb(touch->kind),
                in_gm ? gm_phrase(exec, touch->tensor, rival->address).text
@@ -67,5 +72,5 @@ void race_report(Exec *exec, const Touch *touch, const Rival *rival) {
                by_line ? "a line is written back whole, even after a flush; give each writer 64 "
                          "bytes of its own"
                        : race_help(exec, rival, same_block).text,
-               note);
+               race_harmless_note(exec, rival->harmless));
 }

@@ -120,17 +120,12 @@ uint64_t scalar_compute(const VfOp *op, uint64_t a, uint64_t b, uint64_t c) {
     return result;
 }
 
-/* An integer type of the same size, which is held in a lane in the same way. */
-static AivDtype carrier(VfType type) {
-    return (AivDtype)(2 * vf_size_shift(type) + !vf_is_signed(type));
-}
-
 void lanes_unpack(VfType type, uint64_t *lanes, const void *elements, int count) {
-    widen_integers(carrier(type), lanes, elements, count);
+    widen_integers((AivDtype)vf_carrier(type), lanes, elements, count);
 }
 
 void lanes_pack(VfType type, void *elements, const uint64_t *lanes, int count) {
-    narrow_integers(carrier(type), elements, lanes, count);
+    narrow_integers((AivDtype)vf_carrier(type), elements, lanes, count);
 }
 
 VECTORISED void lanes_fill(uint64_t *lanes, uint64_t bits, int count) {

@@ -71,8 +71,8 @@ Value reinterpret(Compiler *c, const Token *at, Value value, VfType type) {
         value.type.element = type;
         return value;
     }
-    VfType carrier = (VfType)(2 * vf_size_shift(type) + !vf_is_signed(type));
-    return apply(c, (VfOp){VF_CAST, carrier, VF_U64, .costless = true}, type, &value, 1);
+
+    return apply(c, (VfOp){VF_CAST, vf_carrier(type), VF_U64, .costless = true}, type, &value, 1);
 }
 
 Value to_bool(Compiler *c, const Token *at, Value value) {

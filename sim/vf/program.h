@@ -60,6 +60,11 @@ static inline bool vf_is_float(VfType type) {
     return type >= VF_F16 && type <= VF_F16X2;
 }
 
+/* The integer type of the same size whose values a lane holds in the same way. */
+static inline VfType vf_carrier(VfType type) {
+    return (VfType)(2 * vf_size_shift(type) + !vf_is_signed(type));
+}
+
 typedef enum VfCode {
     /* dst = f(a, b, c), lane by lane. `type` is that of the operands. */
     VF_MOVE,

@@ -62,11 +62,6 @@ static void report(const Probe *probe, const Run *rival, TouchKind rival_kind, i
     Culprit culprit = *probe->culprit;
     culprit.lane = (int)run_stamp_at(&probe->run, start);
     bool in_gm = touch->tensor != IN_UB;
-    const char *note = !harmless      ? ""
-                       : exec->values ? "\nnote: the write leaves the bytes as they were, so with "
-                                        "this data it does no harm"
-                                      : "\nnote: without values it is not known whether the write "
-                                        "changes the bytes; a full run will tell";
     exec_fault(
         exec, (FaultSpec){FAULT_RACE, severity, DEVICE_SILENT, true, in_gm, start, rival->site},
         "%s %s %s\nthread %d %s it in `%s`, and no barrier orders the two\n"
@@ -74,7 +69,7 @@ static void report(const Probe *probe, const Run *rival, TouchKind rival_kind, i
         culprit_phrase(&culprit).text, verbs[touch->kind],
         in_gm ? gm_phrase(exec, touch->tensor, start).text : ub_phrase(exec, start, NO_BUFFER).text,
         (int)run_stamp_at(rival, start), verbs[rival_kind],
-        culprit.program->statements.items[rival->owner].text, note);
+        culprit.program->statements.items[rival->owner].text, race_harmless_note(exec, harmless));
 }
 
 /* Goes through the accesses in a column that other threads made to the probe's bytes. */

@@ -70,6 +70,8 @@ static void ub_map_counts_only_faults_in_ub(void **state) {
     assert_string_equal(rows("ub-map"), "in,0,1000,1000,10.0,0,k.c:1\n"
                                         "out,1000,3000,2000,20.0,1,k.c:2\n"
                                         "(free),3000,10000,7000,70.0,0,\n");
+    db_change("aivsim.db", "UPDATE runs SET ub_touched_bytes = 4000");
+    assert_contains(rows("ub-map"), "(unnamed),3000,4000,1000,10.0,0,\n(free),4000,10000,6000,");
 }
 
 static void compare_shows_totals_and_only_the_changes(void **state) {

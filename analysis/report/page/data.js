@@ -11,16 +11,19 @@ function readRows(name) {
 
 // A packed block, as {count, COLUMN: Float64Array, ...}; null if the page has no such block.
 function readPacked(name) {
-  const FIRST_DIGIT = 63, MORE_DIGITS = 32;
+  const FIRST_DIGIT = 63,
+    MORE_DIGITS = 32;
   const block = document.getElementById(`data-${name}`);
   if (!block) return null;
-  const names = block.dataset.columns.split(" "), text = block.textContent;
+  const names = block.dataset.columns.split(" "),
+    text = block.textContent;
   block.remove();
   let values = 0;
   for (let at = 0; at < text.length; at++)
     if (text.charCodeAt(at) < FIRST_DIGIT + MORE_DIGITS) values++;
 
-  const count = values / names.length, columns = names.map(() => new Float64Array(count));
+  const count = values / names.length,
+    columns = names.map(() => new Float64Array(count));
   for (let row = 0, at = 0; row < count; row++) {
     for (let i = 0; i < columns.length; i++) {
       let digit = text.charCodeAt(at++) - FIRST_DIGIT;

@@ -14,7 +14,8 @@ function fill(node, attributes, children) {
   return node;
 }
 
-const html = (tag, attributes, ...children) => fill(document.createElement(tag), attributes, children);
+const html = (tag, attributes, ...children) =>
+  fill(document.createElement(tag), attributes, children);
 const svg = (tag, attributes, ...children) =>
   fill(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
 
@@ -25,12 +26,14 @@ function setContent(id, ...children) {
 
 // Hides it if there is no text.
 function showTooltip(event, text) {
-  const tooltip = byId("tooltip"), gap = 14;
+  const tooltip = byId("tooltip"),
+    gap = 14;
   tooltip.hidden = !text;
   if (!text) return;
   tooltip.textContent = text;
   tooltip.style.left = 0;
-  const { offsetWidth, offsetHeight } = tooltip, { clientX, clientY } = event;
+  const { offsetWidth, offsetHeight } = tooltip,
+    { clientX, clientY } = event;
   const below = clientY + gap + offsetHeight < innerHeight;
   tooltip.style.left = `${clamp(clientX + gap, 0, innerWidth - offsetWidth - 2 * gap)}px`;
   tooltip.style.top = `${below ? clientY + gap : clientY - gap - offsetHeight}px`;
@@ -57,9 +60,16 @@ function showVerdict({ subject, tone, verdict, explanation, figures }) {
   document.querySelector("header").className = tone;
   setContent("subject", subject);
   setContent("verdict", verdict);
-  setContent("explanation", explanation.filter(Boolean).map((text) => html("p", {}, text)));
-  setContent("figures", Object.entries(figures).filter(([, value]) => value != null)
-    .map(([label, value]) => html("div", {}, html("dt", {}, label), html("dd", {}, value))));
+  setContent(
+    "explanation",
+    explanation.filter(Boolean).map((text) => html("p", {}, text)),
+  );
+  setContent(
+    "figures",
+    Object.entries(figures)
+      .filter(([, value]) => value != null)
+      .map(([label, value]) => html("div", {}, html("dt", {}, label), html("dd", {}, value))),
+  );
 }
 
 // Sizes and clears a canvas. Its context counts in CSS pixels.

@@ -20,7 +20,8 @@ function formatBytes(bytes) {
 
 // Round numbers from `low` to `high`, at most about `count` of them.
 function roundTicks(low, high, count) {
-  const rough = (high - low) / count, power = 10 ** Math.floor(Math.log10(rough));
+  const rough = (high - low) / count,
+    power = 10 ** Math.floor(Math.log10(rough));
   const step = [1, 2, 5, 10].find((factor) => factor * power >= rough) * power;
   const ticks = [];
   for (let i = Math.ceil(low / step); i * step <= high; i++)
@@ -30,17 +31,29 @@ function roundTicks(low, high, count) {
 
 const PIPE_COLORS = { S: "#8b93a3", MTE2: "#3b7ddd", V: "#1f9d6b", MTE3: "#e8862a" };
 const COLORS = {
-  ink: "#1c2430", muted: "#5d6878", line: "#dde2e9", shade: "#f3f5f8",
-  error: "#c8242f", warning: "#b26a00",
+  ink: "#1c2430",
+  muted: "#5d6878",
+  line: "#dde2e9",
+  shade: "#f3f5f8",
+  error: "#c8242f",
+  warning: "#f2b705",
 };
 
 // From pale for 0 to dark for 1, so that the order survives grey print and colour blindness.
-const HEAT_STOPS = [[250, 248, 200], [168, 221, 181], [65, 174, 196], [36, 104, 174], [28, 40, 102]];
+const HEAT_STOPS = [
+  [250, 248, 200],
+  [168, 221, 181],
+  [65, 174, 196],
+  [36, 104, 174],
+  [28, 40, 102],
+];
 
 function heatColor(share) {
   const place = clamp(share, 0, 1) * (HEAT_STOPS.length - 1);
   const low = Math.min(Math.floor(place), HEAT_STOPS.length - 2);
-  const mixed = HEAT_STOPS[low].map((part, i) => part + (HEAT_STOPS[low + 1][i] - part) * (place - low));
+  const mixed = HEAT_STOPS[low].map(
+    (part, i) => part + (HEAT_STOPS[low + 1][i] - part) * (place - low),
+  );
   return `rgb(${mixed.map(Math.round)})`;
 }
 

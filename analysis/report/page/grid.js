@@ -2,7 +2,9 @@
 // value on each. A point is clean if it has a rank.
 "use strict";
 
-const BEST_COLOR = "#e0218a", DEFAULT_COLOR = "#f08c00", FAILED_COLOR = "#e6e9ee";
+const BEST_COLOR = "#e0218a",
+  DEFAULT_COLOR = "#f08c00",
+  FAILED_COLOR = "#e6e9ee";
 
 class Grid {
   // The points come best first. `own` is the run of the operator's own tiling, if there is one.
@@ -34,9 +36,14 @@ class Grid {
 
   // The value of an axis that is nearest to the operator's own; undefined if none compares.
   nearestToOwn(axis) {
-    const own = this.ownValue(axis), distance = (value) => Math.abs(value - own);
-    return axis.values.find((value) => String(value) === String(own)) ??
-      axis.values.filter((value) => distance(value) >= 0).sort((a, b) => distance(a) - distance(b))[0];
+    const own = this.ownValue(axis),
+      distance = (value) => Math.abs(value - own);
+    return (
+      axis.values.find((value) => String(value) === String(own)) ??
+      axis.values
+        .filter((value) => distance(value) >= 0)
+        .sort((a, b) => distance(a) - distance(b))[0]
+    );
   }
 }
 
@@ -48,12 +55,16 @@ function formatSlowdown({ rank, slowdown_pct: pct }) {
 
 function describePoint(point) {
   if (point.rank == null) return `${point.options}\n${point.reason}`;
-  return `${point.options}\n${formatUs(point.time_us)}, rank ${point.rank}, ${formatSlowdown(point)}` +
-    `\n${formatBytes(point.ub_bytes)} of UB on ${formatCount(point.cores, "core")}, run ${point.run_id}`;
+  return (
+    `${point.options}\n${formatUs(point.time_us)}, rank ${point.rank}, ${formatSlowdown(point)}` +
+    `\n${formatBytes(point.ub_bytes)} of UB on ${formatCount(point.cores, "core")}, run ${point.run_id}`
+  );
 }
 
 // The attributes that put an element in a point's colour.
 function heatStyle(grid, point) {
   const heat = point.rank == null ? null : grid.heat(point);
-  return heat == null ? { fill: FAILED_COLOR, ink: COLORS.error } : { fill: heatColor(heat), ink: heatInk(heat) };
+  return heat == null
+    ? { fill: FAILED_COLOR, ink: COLORS.error }
+    : { fill: heatColor(heat), ink: heatInk(heat) };
 }

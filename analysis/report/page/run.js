@@ -4,10 +4,18 @@
 function runVerdict(run, faults) {
   if (run.errors > 0) {
     const { kind, code, source } = faults[0];
-    return ["error", `Failed: ${kind}${code ? ` (device code ${code})` : ""}${source ? ` at ${source}` : ""}`];
+    return [
+      "error",
+      `Failed: ${kind}${code ? ` (device code ${code})` : ""}${source ? ` at ${source}` : ""}`,
+    ];
   }
-  if (run.status !== "ok" || !run.finished) return ["error", run.mismatch ? "Failed: the output is wrong" : "Failed"];
-  const check = run.verified ? "output verified" : run.timing_only ? "timing only" : "output not checked";
+  if (run.status !== "ok" || !run.finished)
+    return ["error", run.mismatch ? "Failed: the output is wrong" : "Failed"];
+  const check = run.verified
+    ? "output verified"
+    : run.timing_only
+      ? "timing only"
+      : "output not checked";
   const warnings = run.warnings > 0 ? formatCount(run.warnings, "warning") : "no faults";
   return [run.warnings > 0 ? "warning" : "ok", `${formatUs(run.time_us)}, ${check}, ${warnings}`];
 }
@@ -16,8 +24,11 @@ function showRunVerdict(run, faults, notes) {
   const [tone, verdict] = runVerdict(run, faults);
   const name = `${run.op}${run.variant ? ` (${run.variant})` : ""}`;
   showVerdict({
-    tone, verdict,
-    subject: [`Run ${run.run_id}`, name, [run.dtype, run.shape].join(" ").trim(), run.chip].filter(Boolean).join(" · "),
+    tone,
+    verdict,
+    subject: [`Run ${run.run_id}`, name, [run.dtype, run.shape].join(" ").trim(), run.chip]
+      .filter(Boolean)
+      .join(" · "),
     explanation: [
       run.mismatch,
       [run.bottleneck, run.advice].filter(Boolean).map(formatSentence).join(" "),
@@ -25,7 +36,7 @@ function showRunVerdict(run, faults, notes) {
     ],
     figures: {
       [run.finished ? "Cycles" : "Stopped at cycle"]: formatNumber(run.end_cycle),
-      "Cores working": `${run.working_cores} of ${run.cores} launched`,
+      "Cores working": `${run.working_cores} of ${run.cores}`,
       Tiles: formatNumber(run.tiles),
       Instructions: formatNumber(run.instructions),
       "GM traffic": formatBytes(run.read_bytes + run.write_bytes),
@@ -42,33 +53,48 @@ class FaultList {
     this.buttons = new Map();
     const groups = groupBy(faults, ({ severity, kind, source }) => `${severity} ${kind} ${source}`);
     byId("faults-section").hidden = faults.length === 0;
-    setContent("faults", [...groups.values()].map((group) => this.card(group, onFault)));
+    setContent(
+      "faults",
+      [...groups.values()].map((group) => this.card(group, onFault)),
+    );
   }
 
   card(group, onFault) {
-    const [first] = group, message = html("pre", {}, first.message);
+    const [first] = group,
+      message = html("pre", {}, first.message);
     for (const fault of group) {
       const label = `${fault.core == null ? "launch" : `core ${fault.core}`}${fault.count > 1 ? ` ×${fault.count}` : ""}`;
       this.buttons.set(fault, html("button", { click: () => onFault(fault) }, label));
       this.cards.set(fault, message);
     }
-    return html("div", { class: `fault ${first.severity}` },
-      html("strong", {}, faultTitle(first)), [first.source, first.related_source].filter(Boolean).join(" and "),
-      message, group.map((fault) => this.buttons.get(fault)));
+    return html(
+      "div",
+      { class: `fault ${first.severity}` },
+      html("strong", {}, faultTitle(first)),
+      [...new Set([first.source, first.related_source])].filter(Boolean).join(" and "),
+      message,
+      group.map((fault) => this.buttons.get(fault)),
+    );
   }
 
   select(chosen) {
     this.cards.get(chosen).textContent = chosen.message;
-    for (const [fault, button] of this.buttons) button.setAttribute("aria-pressed", fault === chosen);
+    for (const [fault, button] of this.buttons)
+      button.setAttribute("aria-pressed", fault === chosen);
   }
 }
 
 // Says what the timeline leaves out, and how to get it.
 function timelineNote(run, trace) {
   const missing = trace.tiles ? "instructions" : "tiles";
-  const filtered = trace.cores.length < run.cores || run.from_cycle > 0 || run.to_cycle < run.end_cycle;
-  if (run.cores === 0) return "No block was started.";
-  if (trace.work) return filtered && "The timeline and the tile times show only the cores and the time that were asked for.";
+  const filtered =
+    trace.cores.length < run.cores || run.from_cycle > 0 || run.to_cycle < run.end_cycle;
+  if (run.end_cycle === 0) return "No block was started.";
+  if (trace.work)
+    return (
+      filtered &&
+      "The timeline and the tile times show only the cores and the time that were asked for."
+    );
   if (run.trace === "instructions" || run.trace === missing)
     return `There are too many ${missing} for one page. To see some, give \`aivsim report\` --core, or --from and --to.`;
   return `This run kept no ${missing}. To see them, run it again with --trace instructions.`;
@@ -77,16 +103,25 @@ function timelineNote(run, trace) {
 function showTimelineLegend(trace, faults) {
   const causes = [...new Set(trace.waits?.cause)].sort().map((cause) => trace.causes[cause]);
   const waits = [...groupBy(causes, (cause) => WAIT_COLORS[cause])];
-  setContent("timeline-legend",
+  setContent(
+    "timeline-legend",
     trace.work && Object.entries(PIPE_COLORS).map(([pipe, color]) => swatch(color, pipe)),
     waits.length > 0 && html("span", {}, "waiting:"),
     waits.map(([color, names]) => swatch(color, names.join(", "))),
-    [...new Set(faults.map(({ severity }) => severity))]
-      .map((severity) => html("span", { style: `color:${COLORS[severity]}` }, `◆ ${severity}`)));
+    [...new Set(faults.map(({ severity }) => severity))].map((severity) =>
+      html("span", {}, html("b", { style: `color:${COLORS[severity]}` }, "◆ "), severity),
+    ),
+  );
 }
 
 function showQueries(details) {
-  const bars = { "critical-path": "share_pct", stalls: "share_pct", "hot-lines": "share_pct", pipes: "busy_pct", bandwidth: "peak_pct" };
+  const bars = {
+    "critical-path": "share_pct",
+    stalls: "share_pct",
+    "hot-lines": "share_pct",
+    pipes: "busy_pct",
+    bandwidth: "peak_pct",
+  };
   for (const [name, bar] of Object.entries(bars)) {
     const { rows } = new Table(name, readRows(name), { bar });
     byId(name).closest("section").hidden = rows.length === 0;
@@ -107,20 +142,31 @@ function showTiles(trace, faults, timeline) {
 }
 
 function showRun() {
-  const run = { ...readRows("summary")[0], ...readRows("run")[0] }, faults = readRows("faults");
+  const run = { ...readRows("summary")[0], ...readRows("run")[0] },
+    faults = readRows("faults");
   const details = groupBy(readRows("details"), ({ part }) => part);
-  showRunVerdict(run, faults, (details.get("note") ?? []).map(({ value }) => value));
+  showRunVerdict(
+    run,
+    faults,
+    (details.get("note") ?? []).map(({ value }) => value),
+  );
   showQueries(details);
   setContent("command", run.command);
-  setContent("footer", `Simulated by aivsim ${run.version}. Times are predictions, not measurements.`);
+  setContent(
+    "footer",
+    `Simulated by aivsim ${run.version}. Times are predictions, not measurements.`,
+  );
 
-  const trace = new Trace(run), note = timelineNote(run, trace), drawn = trace.blocks?.count > 0;
+  const trace = new Trace(run),
+    note = timelineNote(run, trace),
+    drawn = trace.blocks?.count > 0;
   const selectFault = (fault) => {
     list.select(fault);
     ubMap.select(fault);
     timeline?.revealFault(fault);
   };
-  const list = new FaultList(faults, selectFault), ubMap = new UbMap(run, faults, selectFault);
+  const list = new FaultList(faults, selectFault),
+    ubMap = new UbMap(run, faults, selectFault);
   byId("timeline").hidden = byId("timeline-controls").hidden = !drawn;
   byId("timeline-note").hidden = !note;
   setContent("timeline-note", note);

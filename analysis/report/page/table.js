@@ -1,12 +1,17 @@
 // A table that sorts by a click on a heading, and grows by a page at a time.
 "use strict";
 
+const HEADING_WORDS = { pct: "%", us: "µs", gbps: "GB/s", ub: "UB" };
+
 class Table {
-  // `columns` are keys of the rows, by default all. `bar` is one to draw as a percentage.
+  // `columns` are keys of the rows, by default all; "x:name" is headed "name" as it stands.
+  // `bar` is one to draw as a percentage.
   constructor(id, rows, { columns, bar, pageRows = 10, classOf, onClick } = {}) {
     Object.assign(this, { id, rows: [...rows], bar, shown: pageRows, classOf, onClick });
     this.columns = columns ?? Object.keys(rows[0] ?? {});
-    this.numeric = new Set(this.columns.filter((key) => rows.some((row) => typeof row[key] === "number")));
+    this.numeric = new Set(
+      this.columns.filter((key) => rows.some((row) => typeof row[key] === "number")),
+    );
     this.draw();
   }
 
@@ -15,33 +20,56 @@ class Table {
     this.direction = key === this.sortKey ? -this.direction : 1;
     this.sortKey = key;
     const collator = new Intl.Collator("en", { numeric: true });
-    const compare = (a, b) => (typeof a === "number" && typeof b === "number" ? a - b : collator.compare(a, b));
+    const compare = (a, b) =>
+      typeof a === "number" && typeof b === "number" ? a - b : collator.compare(a, b);
     this.rows.sort(({ [key]: a }, { [key]: b }) =>
-      a == null || b == null ? (a == null) - (b == null) : this.direction * compare(a, b));
+      a == null || b == null ? (a == null) - (b == null) : this.direction * compare(a, b),
+    );
     this.draw();
     byId(this.id).querySelector("[aria-sort] button").focus({ preventScroll: true });
   }
 
   heading(key) {
-    const label = key.replace(/_pct$/, " %").replace(/_us$/, " µs").replace(/gbps$/, "GB/s").replaceAll("_", " ");
+    const label =
+      key.split(":")[1] ??
+      key
+        .split("_")
+        .map((word) => HEADING_WORDS[word] ?? word)
+        .join(" ");
     const order = this.direction > 0 ? "ascending" : "descending";
-    return html("th", {
-      class: this.numeric.has(key) ? "number" : null,
-      "aria-sort": key === this.sortKey ? order : null,
-      click: () => this.sortBy(key),
-    }, html("button", {}, label));
+    return html(
+      "th",
+      {
+        class: this.numeric.has(key) ? "number" : null,
+        "aria-sort": key === this.sortKey ? order : null,
+        click: () => this.sortBy(key),
+      },
+      html("button", {}, label),
+    );
   }
 
   cell(key, value) {
-    if (typeof value !== "number") return html("td", { class: this.numeric.has(key) ? "number" : null }, value);
-    const text = key.endsWith("_pct") ? value.toFixed(1) : key.endsWith("_us") ? value.toFixed(3) : formatNumber(value);
-    const look = key === this.bar ? { class: "number bar", style: `--share:${value}%` } : { class: "number" };
+    if (typeof value !== "number")
+      return html("td", { class: this.numeric.has(key) ? "number" : null }, value);
+    const text = key.endsWith("_pct")
+      ? value.toFixed(1)
+      : key.endsWith("_us")
+        ? value.toFixed(3)
+        : formatNumber(value);
+    const look =
+      key === this.bar ? { class: "number bar", style: `--share:${value}%` } : { class: "number" };
     return html("td", look, text);
   }
 
   line(row) {
-    const look = this.onClick ? { class: "clickable", click: () => this.onClick(row) } : { class: this.classOf?.(row) };
-    return html("tr", look, this.columns.map((key) => this.cell(key, row[key])));
+    const look = this.onClick
+      ? { class: "clickable", click: () => this.onClick(row) }
+      : { class: this.classOf?.(row) };
+    return html(
+      "tr",
+      look,
+      this.columns.map((key) => this.cell(key, row[key])),
+    );
   }
 
   draw() {
@@ -50,10 +78,32 @@ class Table {
       this.shown = Math.max(4 * this.shown, 100);
       this.draw();
     };
-    setContent(this.id, html("div", { class: "table" },
-      html("table", {},
-        html("thead", {}, html("tr", {}, this.columns.map((key) => this.heading(key)))),
-        html("tbody", {}, this.rows.slice(0, this.shown).map((row) => this.line(row)))),
-      hidden > 0 && html("button", { click: showMore }, `Show more (${formatNumber(hidden)} left)`)));
+    setContent(
+      this.id,
+      html(
+        "div",
+        { class: "table" },
+        html(
+          "table",
+          {},
+          html(
+            "thead",
+            {},
+            html(
+              "tr",
+              {},
+              this.columns.map((key) => this.heading(key)),
+            ),
+          ),
+          html(
+            "tbody",
+            {},
+            this.rows.slice(0, this.shown).map((row) => this.line(row)),
+          ),
+        ),
+        hidden > 0 &&
+          html("button", { click: showMore }, `Show more (${formatNumber(hidden)} left)`),
+      ),
+    );
   }
 }

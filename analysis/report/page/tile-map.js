@@ -4,16 +4,30 @@
 
 class TileMap {
   constructor(trace, faults, onTile) {
-    Object.assign(this, { trace, faults, canvas: byId("tiles-canvas"), measure: byId("tiles-measure") });
+    Object.assign(this, {
+      trace,
+      faults,
+      canvas: byId("tiles-canvas"),
+      measure: byId("tiles-measure"),
+    });
     this.lanes = trace.cores.map((core) => trace.lane("tiles", core)).filter(Boolean);
     this.mostTiles = largest(this.lanes.map(({ first, last }) => last - first));
     this.rowHeight = clamp(Math.floor(256 / this.lanes.length), 3, 20);
-    setContent("tiles-measure", html("option", { value: "cycles" }, "whole length"),
-      Object.entries(TILE_PIPE_COLUMNS).map(([pipe, value]) => html("option", { value }, `${pipe} busy`)));
-    fill(this.canvas, {
-      ...tooltipOf((event) => this.find(event) && trace.describe(this.find(event))),
-      click: (event) => this.find(event) && onTile(this.find(event)),
-    }, []);
+    setContent(
+      "tiles-measure",
+      html("option", { value: "cycles" }, "whole length"),
+      Object.entries(TILE_PIPE_COLUMNS).map(([pipe, value]) =>
+        html("option", { value }, `${pipe} busy`),
+      ),
+    );
+    fill(
+      this.canvas,
+      {
+        ...tooltipOf((event) => this.find(event) && trace.describe(this.find(event))),
+        click: (event) => this.find(event) && onTile(this.find(event)),
+      },
+      [],
+    );
     this.measure.onchange = () => this.draw();
     addEventListener("resize", () => this.draw());
     this.draw();
@@ -28,15 +42,19 @@ class TileMap {
   }
 
   slowestIn({ table, first, last }, cell) {
-    const start = first + cell * this.tilesPerCell, end = Math.min(start + this.tilesPerCell, last);
+    const start = first + cell * this.tilesPerCell,
+      end = Math.min(start + this.tilesPerCell, last);
     let index = start;
     for (let i = start; i < end; i++) if (this.values[i] > this.values[index]) index = i;
     return start < last ? { table, index } : null;
   }
 
   find(event) {
-    const { x, y } = pointIn(this.canvas, event), lane = this.lanes[Math.floor(y / this.rowHeight)];
-    return lane && x >= GUTTER ? this.slowestIn(lane, Math.floor((x - GUTTER) / this.cellWidth)) : null;
+    const { x, y } = pointIn(this.canvas, event),
+      lane = this.lanes[Math.floor(y / this.rowHeight)];
+    return lane && x >= GUTTER
+      ? this.slowestIn(lane, Math.floor((x - GUTTER) / this.cellWidth))
+      : null;
   }
 
   draw() {
@@ -44,33 +62,53 @@ class TileMap {
     this.values = this.trace.tiles[this.measure.value];
     this.tilesPerCell = Math.ceil(this.mostTiles / (width / 3));
     this.cellWidth = Math.min(width / Math.ceil(this.mostTiles / this.tilesPerCell), 120);
-    const sorted = this.values.toSorted(), low = sorted[0], high = sorted.at(-1);
+    const sorted = this.values.toSorted(),
+      low = sorted[0],
+      high = sorted.at(-1);
     const context = clearCanvas(this.canvas, this.lanes.length * this.rowHeight);
-    this.lanes.forEach((lane, row) => this.drawRow(context, lane, row, low, Math.max(high - low, 1)));
+    this.lanes.forEach((lane, row) =>
+      this.drawRow(context, lane, row, low, Math.max(high - low, 1)),
+    );
     this.faults.forEach((fault) => this.drawFault(context, fault));
     setContent("tiles-legend", heatLegend(formatNumber(low), `${formatNumber(high)} cycles`));
-    setContent("tiles-spread", `${formatCount(sorted.length, "tile")}, each core's from left to right. ` +
-      `The median is ${formatCount(sorted[sorted.length >> 1], "cycle")}. Click a tile to see it in the timeline.`);
+    setContent(
+      "tiles-spread",
+      `${formatCount(sorted.length, "tile")}, each core's from left to right. ` +
+        `The median is ${formatCount(sorted[sorted.length >> 1], "cycle")}. Click a tile to see it in the timeline.`,
+    );
   }
 
   drawRow(context, lane, row, low, range) {
-    const { rowHeight, cellWidth } = this, top = row * rowHeight;
+    const { rowHeight, cellWidth } = this,
+      top = row * rowHeight;
     context.fillStyle = COLORS.muted;
     if (row % (rowHeight >= 12 ? 1 : 8) === 0)
       context.fillText(`core ${lane.table.core[lane.first]}`, 0, top + Math.max(rowHeight / 2, 6));
     for (let cell = 0, slice; (slice = this.slowestIn(lane, cell)); cell++) {
-      const left = Math.round(cell * cellWidth), right = Math.round((cell + 1) * cellWidth);
-      context.fillStyle = heatColor(0.1 + (0.9 * (this.values[slice.index] - low)) / range);
-      context.fillRect(GUTTER + left, top, right - left - (cellWidth > 8), rowHeight - (rowHeight > 6));
+      const left = Math.round(cell * cellWidth),
+        right = Math.round((cell + 1) * cellWidth);
+      const value = this.values[slice.index],
+        heat = 0.1 + (0.9 * (value - low)) / range;
+      context.fillStyle = heatColor(heat);
+      context.fillRect(
+        GUTTER + left,
+        top,
+        right - left - (cellWidth > 8),
+        rowHeight - (rowHeight > 6),
+      );
+      context.fillStyle = heatInk(heat);
+      if (cellWidth >= 70 && rowHeight >= 14)
+        context.fillText(formatNumber(value), GUTTER + left + 6, top + rowHeight / 2);
     }
   }
 
   drawFault(context, fault) {
-    const slice = fault.tile != null && this.sliceOf(fault), lane = this.trace.lane("tiles", fault.core);
+    const slice = fault.tile != null && this.sliceOf(fault),
+      lane = this.trace.lane("tiles", fault.core);
     if (!slice) return;
-    const cell = Math.floor((slice.index - lane.first) / this.tilesPerCell), { cellWidth, rowHeight } = this;
-    context.strokeStyle = COLORS[fault.severity];
-    context.lineWidth = 2;
-    context.strokeRect(GUTTER + cell * cellWidth + 1, this.lanes.indexOf(lane) * rowHeight + 1, cellWidth - 2, rowHeight - 2);
+    const cell = Math.floor((slice.index - lane.first) / this.tilesPerCell),
+      { cellWidth, rowHeight } = this;
+    const x = GUTTER + (cell + 1) * cellWidth - Math.min(cellWidth / 2, 12);
+    paintFaultMark(context, fault, x, (this.lanes.indexOf(lane) + 0.5) * rowHeight, 6);
   }
 }

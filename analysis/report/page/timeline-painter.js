@@ -4,9 +4,26 @@
 
 const GUTTER = 104; // pixels for the names of cores and pipes
 const WAIT_COLORS = {
-  flag: "#f6c6d0", lock: "#f6c6d0", barrier: "#f5e3a3", queue_full: "#d9cdf5", sync_all: "#b5e4ea", drain: "#e6e9ee",
+  flag: "#f6c6d0",
+  lock: "#f6c6d0",
+  barrier: "#f5e3a3",
+  queue_full: "#d9cdf5",
+  sync_all: "#b5e4ea",
+  drain: "#e6e9ee",
 };
-const TILE_COLOR = "#6a7fc8", DENSE_WAIT_COLOR = "#f6c6d0";
+const TILE_COLOR = "#6a7fc8",
+  DENSE_WAIT_COLOR = "#f6c6d0";
+
+function paintFaultMark(context, fault, x, y, radius) {
+  const diamond = new Path2D(
+    `M${x - radius} ${y} L${x} ${y - radius} ${x + radius} ${y} ${x} ${y + radius} z`,
+  );
+  context.fillStyle = COLORS[fault.severity];
+  context.strokeStyle = COLORS.ink;
+  context.lineWidth = 1;
+  context.fill(diamond);
+  context.stroke(diamond);
+}
 
 class TimelinePainter {
   constructor(timeline, context) {
@@ -16,7 +33,8 @@ class TimelinePainter {
   }
 
   paintAxis() {
-    const { context, timeline } = this, mhz = this.trace.run.clock_mhz;
+    const { context, timeline } = this,
+      mhz = this.trace.run.clock_mhz;
     context.fillStyle = COLORS.muted;
     context.fillText("µs", 0, 9);
     for (const us of roundTicks(timeline.from / mhz, timeline.to / mhz, timeline.plotWidth / 80)) {
@@ -34,8 +52,7 @@ class TimelinePainter {
     context.beginPath();
     context.rect(GUTTER, top, timeline.plotWidth + PLOT_MARGIN, bottom - top);
     context.clip();
-    for (const row of rows)
-      for (const track of row.tracks) this.paintTrack(row, track);
+    for (const row of rows) for (const track of row.tracks) this.paintTrack(row, track);
     if (timeline.selected) this.paintSelection(timeline.selected);
     timeline.faults.forEach((fault) => this.paintFault(fault));
   }
@@ -45,7 +62,11 @@ class TimelinePainter {
     context.fillStyle = open ? COLORS.line : COLORS.shade;
     context.fillRect(0, top + height - 1, GUTTER + this.timeline.plotWidth, 1);
     context.fillStyle = open ? COLORS.ink : COLORS.muted;
-    context.fillText(`${open ? "▾" : "▸"} core ${core}`, 0, tracks[0].top + (open ? tracks[0].height / 2 : 5));
+    context.fillText(
+      `${open ? "▾" : "▸"} core ${core}`,
+      0,
+      tracks[0].top + (open ? tracks[0].height / 2 : 5),
+    );
     context.fillStyle = COLORS.muted;
     context.textAlign = "right";
     for (const track of open ? tracks : [])
@@ -54,13 +75,20 @@ class TimelinePainter {
   }
 
   paintTrack({ core, open }, track) {
-    const { trace } = this, { pipe } = track;
+    const { trace } = this,
+      { pipe } = track;
     if (!pipe) return this.paintLane(trace.lane("tiles", core), track, TILE_COLOR, "white");
     // The scalar pipe is issuing whenever its block runs and it does not wait.
-    if (pipe === "S") this.paintLane(trace.lane("blocks", core), track, open ? "#c3c9d4" : COLORS.line);
+    if (pipe === "S")
+      this.paintLane(trace.lane("blocks", core), track, open ? "#c3c9d4" : COLORS.line);
     if (open) {
-      this.paintLane(trace.lane("waits", core, pipe), track, DENSE_WAIT_COLOR, COLORS.ink,
-        (i) => WAIT_COLORS[trace.causes[trace.waits.cause[i]]]);
+      this.paintLane(
+        trace.lane("waits", core, pipe),
+        track,
+        DENSE_WAIT_COLOR,
+        COLORS.ink,
+        (i) => WAIT_COLORS[trace.causes[trace.waits.cause[i]]],
+      );
     }
     this.paintLane(trace.lane("work", core, pipe), track, PIPE_COLORS[pipe], "white");
   }
@@ -68,9 +96,11 @@ class TimelinePainter {
   // Slices are labelled in `ink`, if that is given and there is room.
   paintLane(lane, track, color, ink, colorOf = () => color) {
     if (!lane) return;
-    const { context, timeline } = this, { table } = lane;
+    const { context, timeline } = this,
+      { table } = lane;
     const [first, last] = lane.between(timeline.from, timeline.to);
-    if (last - first > timeline.plotWidth / 3) return this.paintDensity(table, first, last, track, color);
+    if (last - first > timeline.plotWidth / 3)
+      return this.paintDensity(table, first, last, track, color);
     for (let index = first; index < last; index++) {
       const { x, width } = timeline.spanOf({ table, index });
       context.fillStyle = colorOf(index);
@@ -79,7 +109,8 @@ class TimelinePainter {
       if (width > 4) context.fillRect(x, track.top, 0.75, track.height);
       if (!ink || track.height < 12) continue;
       const next = index + 1 < last ? timeline.xOf(table.start_cycle[index + 1]) : Infinity;
-      const left = Math.max(x, GUTTER) + 4, room = Math.min(x + width, next) - left - 2;
+      const left = Math.max(x, GUTTER) + 4,
+        room = Math.min(x + width, next) - left - 2;
       const label = room > 12 && this.trace.label({ table, index });
       context.fillStyle = ink;
       if (label && context.measureText(label).width <= room)
@@ -89,7 +120,8 @@ class TimelinePainter {
 
   // Each pixel is as strong as the share of its time that slices cover.
   paintDensity({ start_cycle, cycles }, first, last, track, color) {
-    const { from, to, plotWidth } = this.timeline, scale = plotWidth / (to - from);
+    const { from, to, plotWidth } = this.timeline,
+      scale = plotWidth / (to - from);
     const cover = new Float32Array(plotWidth + 1);
     for (let i = first, reach = 0; i < last; i++) {
       const end = Math.min((start_cycle[i] + cycles[i] - from) * scale, plotWidth);
@@ -99,7 +131,8 @@ class TimelinePainter {
         cover[pixel] += reach - x;
       }
     }
-    const LEVELS = 8, level = (x) => Math.ceil(Math.min(cover[x], 1) * LEVELS);
+    const LEVELS = 8,
+      level = (x) => Math.ceil(Math.min(cover[x], 1) * LEVELS);
     this.context.fillStyle = color;
     for (let x = 0, end = 1; x < plotWidth; x = end++) {
       while (end < plotWidth && level(end) === level(x)) end++;
@@ -112,32 +145,37 @@ class TimelinePainter {
   // A tile takes up all the tracks of its core.
   outline(slice) {
     const { x, width } = this.timeline.spanOf(slice);
-    const { top, height } = this.timeline.trackOf(slice.table.core[slice.index], this.trace.pipeOf(slice));
+    const { top, height } = this.timeline.trackOf(
+      slice.table.core[slice.index],
+      this.trace.pipeOf(slice),
+    );
     this.context.strokeRect(x, top, width, height);
     return { x: x + width, y: top + height / 2 };
   }
 
   paintSelection(slice) {
-    const { context } = this, awaited = this.trace.awaitedBy(slice);
+    const { context } = this,
+      awaited = this.trace.awaitedBy(slice);
     context.strokeStyle = context.fillStyle = COLORS.ink;
     context.lineWidth = 1.5;
     const head = this.outline(slice);
     if (!awaited) return;
     const tail = this.outline(awaited);
-    context.stroke(new Path2D(`M${tail.x} ${tail.y} C${tail.x + 30} ${tail.y} ${head.x + 30} ${head.y} ${head.x} ${head.y}`));
+    context.stroke(
+      new Path2D(
+        `M${tail.x} ${tail.y} C${tail.x + 30} ${tail.y} ${head.x + 30} ${head.y} ${head.x} ${head.y}`,
+      ),
+    );
     context.fill(new Path2D(`M${head.x} ${head.y} l8 -4 v8 z`));
   }
 
   paintFault(fault) {
-    const { context, timeline } = this, { x, y } = timeline.markOf(fault);
-    const row = timeline.rowOf(fault.core), chosen = fault === timeline.selectedFault;
-    const radius = chosen ? 8 : row.open ? 6 : 4.5;
-    const diamond = new Path2D(`M${x - radius} ${y} l${radius} ${-radius} l${radius} ${radius} l${-radius} ${radius} z`);
+    const { context, timeline } = this,
+      { x, y } = timeline.markOf(fault);
+    const row = timeline.rowOf(fault.core),
+      chosen = fault === timeline.selectedFault;
     context.fillStyle = COLORS[fault.severity];
-    context.strokeStyle = chosen ? COLORS.ink : "white";
-    context.lineWidth = 1.5;
     context.fillRect(x - 0.5, row.top, 1, row.height);
-    context.fill(diamond);
-    context.stroke(diamond);
+    paintFaultMark(context, fault, x, y, chosen ? 9 : row.open ? 6 : 4.5);
   }
 }

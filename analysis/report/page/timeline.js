@@ -3,16 +3,26 @@
 "use strict";
 
 const PLOT_MARGIN = 10; // pixels after the end, for the mark of a fault there
-const SHORTEST_VIEW_CYCLES = 20, TALLEST_VIEW = 418, DRAG_PIXELS = 4, SCROLL_PAUSE_MS = 400;
+const SHORTEST_VIEW_CYCLES = 20,
+  TALLEST_VIEW = 418,
+  DRAG_PIXELS = 4,
+  SCROLL_PAUSE_MS = 400;
 
 class Timeline {
   constructor(trace, faults, onFault) {
     const { run, cores } = trace;
-    Object.assign(this, { trace, onFault, canvas: byId("timeline-canvas"), scroller: byId("timeline-scroller") });
+    Object.assign(this, {
+      trace,
+      onFault,
+      canvas: byId("timeline-canvas"),
+      scroller: byId("timeline-scroller"),
+    });
     this.first = run.from_cycle;
     this.last = Math.max(run.to_cycle, this.first + 1);
-    this.faults = faults.filter(({ core, cycle }) =>
-      cycle != null && cycle >= this.first && cycle <= this.last && cores.includes(core));
+    this.faults = faults.filter(
+      ({ core, cycle }) =>
+        cycle != null && cycle >= this.first && cycle <= this.last && cores.includes(core),
+    );
     this.open = new Set(cores.slice(0, cores.length <= 4 ? 4 : 2));
     this.layOut();
     this.listenToButtons();
@@ -27,9 +37,21 @@ class Timeline {
     const pipes = this.trace.work ? Object.keys(PIPE_COLORS) : [undefined];
     let top = 0;
     this.rows = this.trace.cores.map((core) => {
-      const open = this.open.has(core), step = open ? 19 : 8 / pipes.length, margin = open ? 4 : 1;
-      const tracks = pipes.map((pipe, i) => ({ pipe, top: top + margin + i * step, height: open ? step - 2 : step }));
-      const row = { core, open, tracks, top, height: pipes.length * step + 2 * margin + (open ? 0 : 2) };
+      const open = this.open.has(core),
+        step = open ? 19 : 8 / pipes.length,
+        margin = open ? 4 : 1;
+      const tracks = pipes.map((pipe, i) => ({
+        pipe,
+        top: top + margin + i * step,
+        height: open ? step - 2 : step,
+      }));
+      const row = {
+        core,
+        open,
+        tracks,
+        top,
+        height: pipes.length * step + 2 * margin + (open ? 0 : 2),
+      };
       top += row.height;
       return row;
     });
@@ -73,22 +95,33 @@ class Timeline {
     const { x, y } = pointIn(byId("timeline-content"), event);
     const row = this.rows.find(({ top, height }) => y >= top && y < top + height);
     if (!row || x < GUTTER) return { row, inGutter: true };
-    const fault = this.faults.find((one) => Math.hypot(this.markOf(one).x - x, this.markOf(one).y - y) < 7);
+    const fault = this.faults.find(
+      (one) => Math.hypot(this.markOf(one).x - x, this.markOf(one).y - y) < 7,
+    );
     const { pipe } = row.tracks.findLast(({ top }) => y >= top) ?? row.tracks[0];
-    const lanes = [this.trace.lane(pipe ? "work" : "tiles", row.core, pipe), this.trace.lane("waits", row.core, pipe)];
+    const lanes = [
+      this.trace.lane(pipe ? "work" : "tiles", row.core, pipe),
+      this.trace.lane("waits", row.core, pipe),
+    ];
     if (pipe === "S") lanes.push(this.trace.lane("blocks", row.core));
-    const slice = lanes.map((lane) => lane?.sliceAt(this.cycleAt(x - 1), this.cycleAt(x + 1))).find(Boolean);
+    const slice = lanes
+      .map((lane) => lane?.sliceAt(this.cycleAt(x - 1), this.cycleAt(x + 1)))
+      .find(Boolean);
     return { row, fault, slice };
   }
 
   // ---- Changes ----
 
   draw() {
-    const height = Math.min(this.height, TALLEST_VIEW), { scrollTop } = this.scroller;
+    const height = Math.min(this.height, TALLEST_VIEW),
+      { scrollTop } = this.scroller;
     const us = (cycle) => (cycle / this.trace.run.clock_mhz).toFixed(3);
     this.plotWidth = Math.max(this.canvas.clientWidth - GUTTER - PLOT_MARGIN, 1);
     new TimelinePainter(this, clearCanvas(byId("timeline-axis"), 20)).paintAxis();
-    new TimelinePainter(this, clearCanvas(this.canvas, height)).paint(scrollTop, scrollTop + height);
+    new TimelinePainter(this, clearCanvas(this.canvas, height)).paint(
+      scrollTop,
+      scrollTop + height,
+    );
     setContent("timeline-range", `${us(this.from)} to ${us(this.to)} µs`);
   }
 
@@ -131,14 +164,17 @@ class Timeline {
   }
 
   revealSlice(slice) {
-    const { table, index } = slice, start = table.start_cycle[index], cycles = table.cycles[index];
+    const { table, index } = slice,
+      start = table.start_cycle[index],
+      cycles = table.cycles[index];
     this.reveal(table.core[index], start - cycles / 2, start + 1.5 * cycles);
     this.select(slice);
   }
 
   revealFault(fault) {
     const cycles = Math.min((this.last - this.first) / 4, 4000);
-    if (this.faults.includes(fault)) this.reveal(fault.core, fault.cycle - cycles, fault.cycle + cycles);
+    if (this.faults.includes(fault))
+      this.reveal(fault.core, fault.cycle - cycles, fault.cycle + cycles);
     this.select(null, fault);
   }
 
@@ -148,10 +184,17 @@ class Timeline {
     byId("zoom-in").onclick = () => this.zoom(2);
     byId("zoom-out").onclick = () => this.zoom(1 / 2);
     byId("zoom-fit").onclick = () => this.show(this.first, this.last);
-    byId("expand").onclick = () => this.setOpen(this.trace.cores, this.open.size < this.rows.length);
-    const keys = { w: () => this.zoom(1.5), s: () => this.zoom(1 / 1.5), a: () => this.pan(-0.1), d: () => this.pan(0.1) };
+    byId("expand").onclick = () =>
+      this.setOpen(this.trace.cores, this.open.size < this.rows.length);
+    const keys = {
+      w: () => this.zoom(1.5),
+      s: () => this.zoom(1 / 1.5),
+      a: () => this.pan(-0.1),
+      d: () => this.pan(0.1),
+    };
     addEventListener("keydown", (event) => {
-      if (!event.ctrlKey && !event.metaKey && event.target.tagName !== "SELECT") keys[event.key.toLowerCase()]?.();
+      if (!event.ctrlKey && !event.metaKey && event.target.tagName !== "SELECT")
+        keys[event.key.toLowerCase()]?.();
     });
     addEventListener("resize", () => this.draw());
     this.scroller.onscroll = () => this.draw();
@@ -159,8 +202,13 @@ class Timeline {
 
   listenToPointer() {
     let drag = null;
-    const describe = ({ fault, slice }) => (fault ? describeFault(fault) : slice && this.trace.describe(slice));
-    fill(this.canvas, tooltipOf((event) => !drag && describe(this.find(event))), []);
+    const describe = ({ fault, slice }) =>
+      fault ? describeFault(fault) : slice && this.trace.describe(slice);
+    fill(
+      this.canvas,
+      tooltipOf((event) => !drag && describe(this.find(event))),
+      [],
+    );
     this.canvas.onpointerdown = ({ button, clientX, clientY }) => {
       if (button === 0) drag = { x: clientX, y: clientY, moved: false };
     };
@@ -187,14 +235,25 @@ class Timeline {
   listenToWheel() {
     let scrolledAt = -Infinity;
     addEventListener("scroll", (event) => (scrolledAt = event.timeStamp), true);
-    this.canvas.addEventListener("wheel", (event) => {
-      const { x } = pointIn(this.canvas, event), pixels = event.deltaMode ? 30 : 1;
-      const sideways = Math.abs(event.deltaX) > Math.abs(event.deltaY);
-      const atLimit = !sideways && event.deltaY > 0 && this.to - this.from >= this.last - this.first;
-      if (!event.ctrlKey && (x < GUTTER || atLimit || event.timeStamp - scrolledAt < SCROLL_PAUSE_MS)) return;
-      event.preventDefault();
-      if (sideways) this.pan((event.deltaX * pixels) / this.plotWidth);
-      else this.zoom(2 ** ((-event.deltaY * pixels) / (event.ctrlKey ? 100 : 250)), this.cycleAt(x));
-    }, { passive: false });
+    this.canvas.addEventListener(
+      "wheel",
+      (event) => {
+        const { x } = pointIn(this.canvas, event),
+          pixels = event.deltaMode ? 30 : 1;
+        const sideways = Math.abs(event.deltaX) > Math.abs(event.deltaY);
+        const atLimit =
+          !sideways && event.deltaY > 0 && this.to - this.from >= this.last - this.first;
+        if (
+          !event.ctrlKey &&
+          (x < GUTTER || atLimit || event.timeStamp - scrolledAt < SCROLL_PAUSE_MS)
+        )
+          return;
+        event.preventDefault();
+        if (sideways) this.pan((event.deltaX * pixels) / this.plotWidth);
+        else
+          this.zoom(2 ** ((-event.deltaY * pixels) / (event.ctrlKey ? 100 : 250)), this.cycleAt(x));
+      },
+      { passive: false },
+    );
   }
 }

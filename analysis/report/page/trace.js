@@ -19,7 +19,8 @@ class Lane {
 
   // Of the slices that touch the time, the one drawn on top.
   sliceAt(from, to) {
-    const { table } = this, [first, last] = this.between(from, to);
+    const { table } = this,
+      [first, last] = this.between(from, to);
     for (let index = last - 1; index >= first; index--)
       if (table.start_cycle[index] + table.cycles[index] >= from) return { table, index };
     return null;
@@ -43,8 +44,15 @@ class Trace {
   addLanes(table) {
     const { kind, core, pipe, count } = table;
     for (let first = 0, last; first < count; first = last) {
-      last = firstIndex(first, count, (i) => core[i] !== core[first] || pipe?.[i] !== pipe?.[first]);
-      this.lanes.set(`${kind} ${core[first]} ${this.pipeOf({ table, index: first })}`, new Lane(table, first, last));
+      last = firstIndex(
+        first,
+        count,
+        (i) => core[i] !== core[first] || pipe?.[i] !== pipe?.[first],
+      );
+      this.lanes.set(
+        `${kind} ${core[first]} ${this.pipeOf({ table, index: first })}`,
+        new Lane(table, first, last),
+      );
     }
   }
 
@@ -60,17 +68,26 @@ class Trace {
   // The work whose end ended a wait; null for other slices, or if the page does not hold it.
   awaitedBy({ table, index }) {
     if (table !== this.waits) return null;
-    const lane = this.lane("work", table.awaited_core[index], this.pipes[table.awaited_pipe[index]]);
+    const lane = this.lane(
+      "work",
+      table.awaited_core[index],
+      this.pipes[table.awaited_pipe[index]],
+    );
     const number = table.awaited_number[index];
     const found = lane && firstIndex(lane.first, lane.last, (i) => this.work.number[i] >= number);
-    return lane && found < lane.last && this.work.number[found] === number ? { table: this.work, index: found } : null;
+    return lane && found < lane.last && this.work.number[found] === number
+      ? { table: this.work, index: found }
+      : null;
   }
 
   label({ table, index }) {
     switch (table.kind) {
-      case "blocks": return `block ${table.block[index]}`;
-      case "tiles": return `tile ${table.tile[index]}`;
-      case "work": return this.sites.get(table.site[index]).name;
+      case "blocks":
+        return `block ${table.block[index]}`;
+      case "tiles":
+        return `tile ${table.tile[index]}`;
+      case "work":
+        return this.sites.get(table.site[index]).name;
       default: {
         const awaited = table.awaited_number[index] >= 0 && this.pipes[table.awaited_pipe[index]];
         return `${this.causes[table.cause[index]]}${awaited ? ` ← ${awaited}` : ""}`;
@@ -83,29 +100,53 @@ class Trace {
     const value = (column) => slice.table[column]?.[slice.index];
     const source = (of) => this.sites.get(of.table.site?.[of.index])?.source;
     const us = (cycles) => `${(cycles / this.run.clock_mhz).toFixed(3)} µs`;
-    const isWait = slice.table === this.waits, awaited = this.awaitedBy(slice);
+    const isWait = slice.table === this.waits,
+      awaited = this.awaitedBy(slice);
     return [
       `${isWait ? "wait: " : ""}${this.label(slice)}, ${formatCount(value("cycles"), "cycle")} (${us(value("cycles"))})`,
-      describePlace({ core: value("core"), block: value("block"), tile: value("tile"), pipe: this.pipeOf(slice), cycle: value("start_cycle") }),
+      describePlace({
+        core: value("core"),
+        block: value("block"),
+        tile: value("tile"),
+        pipe: this.pipeOf(slice),
+        cycle: value("start_cycle"),
+      }),
       source(slice),
       value("bytes") > 0 && formatBytes(value("bytes")),
-      value("conflict_cycles") > 0 && `${formatCount(value("conflict_cycles"), "cycle")} lost to bank conflicts`,
-      awaited && `waited for ${this.label(awaited)} on core ${value("awaited_core")}, at ${source(awaited)}`,
-      slice.table === this.tiles && `busy cycles: ${Object.entries(TILE_PIPE_COLUMNS).map(([pipe, column]) => `${pipe} ${formatNumber(value(column))}`).join(", ")}`,
-      slice.table === this.tiles && `${formatBytes(value("bytes_in"))} in, ${formatBytes(value("bytes_out"))} out`,
-    ].filter(Boolean).join("\n");
+      value("conflict_cycles") > 0 &&
+        `${formatCount(value("conflict_cycles"), "cycle")} lost to bank conflicts`,
+      awaited &&
+        `waited for ${this.label(awaited)} on core ${value("awaited_core")}, at ${source(awaited)}`,
+      slice.table === this.tiles &&
+        `busy cycles: ${Object.entries(TILE_PIPE_COLUMNS)
+          .map(([pipe, column]) => `${pipe} ${formatNumber(value(column))}`)
+          .join(", ")}`,
+      slice.table === this.tiles &&
+        `${formatBytes(value("bytes_in"))} in, ${formatBytes(value("bytes_out"))} out`,
+    ]
+      .filter(Boolean)
+      .join("\n");
   }
 }
 
-const TILE_PIPE_COLUMNS = { S: "scalar_cycles", MTE2: "mte2_cycles", V: "vector_cycles", MTE3: "mte3_cycles" };
+const TILE_PIPE_COLUMNS = {
+  S: "scalar_cycles",
+  MTE2: "mte2_cycles",
+  V: "vector_cycles",
+  MTE3: "mte3_cycles",
+};
 
 // "core 0, block 0, tile 3, pipe V, cycle 1742", without the parts that are null or -1.
 function describePlace(place) {
   return ["core", "block", "tile", "pipe", "cycle"]
     .filter((part) => place[part] != null && place[part] !== -1)
-    .map((part) => `${part} ${place[part]}`).join(", ");
+    .map((part) => `${part} ${place[part]}`)
+    .join(", ");
 }
 
-const faultTitle = (fault) => `${fault.severity}: ${fault.kind}${fault.code ? ` (${fault.code})` : ""}`;
+const faultTitle = (fault) =>
+  `${fault.severity}: ${fault.kind}${fault.code ? ` (${fault.code})` : ""}`;
 const describeFault = (fault) =>
-  [faultTitle(fault), describePlace(fault), fault.source, fault.message.split("\n")[0]].filter(Boolean).join("\n");
+  [faultTitle(fault), describePlace(fault), fault.source, fault.message.split("\n")[0]]
+    .filter(Boolean)
+    .join("\n");

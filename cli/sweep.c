@@ -14,6 +14,7 @@
 enum { DEFAULT_TIE_PCT = 3 };
 
 static const Option own_options[] = {
+    {"shape", "64x64,128x128", "Shapes of the inputs, or a range of lengths"},
     {"shapes", "FILE", "Shapes, one on each line"},
     {"shard", "I/N", "Run part I of N, counted from 1; `aivsim merge` joins the parts"},
     {"fresh", NULL, "Simulate again the points that the database already holds"},
@@ -39,9 +40,11 @@ static bool read_options(const Invocation *call, Sweep *sweep, AivError *error) 
         return false;
     for (size_t i = 0; i < call->options.count; i++) {
         const GivenOption *given = &call->options.items[i];
-        if (given->option->set && !grid_add(grid, given->option, given->text, error))
+        const Option *option = request_find_option(given->option->name);
+        if (option && !grid_add(grid, option, given->text, error))
             return false;
-        if (given->option == own_options && !grid_add_shapes(grid, given->text, error))
+        if (strcmp(given->option->name, "shapes") == 0 &&
+            !grid_add_shapes(grid, given->text, error))
             return false;
     }
     sweep->fresh = option_given(call, "fresh");
@@ -148,7 +151,7 @@ const Command sweep_command = {
         "Points are timed without values, and the best of each problem is then run in full, "
         "verified and traced. --fail-on runs them all in full. A point that the database already "
         "holds is reused, so the same command resumes an interrupted sweep.",
-    .options = {problem_options, tiling_options, chip_options, own_options, simulation_options,
+    .options = {own_options, problem_options, tiling_options, chip_options, simulation_options,
                 timing_only_options, database_options, trace_options, fail_on_options,
                 jobs_options},
     .examples = {{"sweep diag_flat --shape 4096", "Look for a better tiling, on a default grid"},

@@ -35,6 +35,7 @@ void survey_add(Survey *survey, const Setup *setup) {
     survey->fewest_blocks = first ? blocks : aiv_min(survey->fewest_blocks, blocks);
     survey->most_blocks = aiv_max(survey->most_blocks, blocks);
     survey->chip_cores = aiv_max(survey->chip_cores, setup->chip.cores);
+    survey->spares_cores |= blocks < setup->chip.cores;
     survey->largest_tile = aiv_max(survey->largest_tile, largest_tile(setup));
 }
 
@@ -50,7 +51,7 @@ static bool add_powers(Grid *grid, const char *name, int64_t low, int64_t high, 
     if (!setting || setting->attribute || grid_find_axis(grid, name))
         return true;
     bool ok = !with_auto || add(grid, name, AUTO_VALUE, error);
-    for (int64_t value = power_of_two_below(low); ok && value <= high; value *= factor)
+    for (int64_t value = power_of_two_below(2 * low - 1); ok && value <= high; value *= factor)
         if (operator_check_setting(grid->base.target->op, &(SettingValue){name, value}, &refusal))
             ok = add(grid, name, text_short("%" PRId64, value).text, error);
     return ok;
@@ -69,11 +70,11 @@ static bool add_variants(Grid *grid, AivError *error) {
 bool default_grid_add(Grid *grid, const Survey *survey, AivError *error) {
     int64_t fewest = aiv_min(survey->fewest_blocks, survey->chip_cores);
     /* Where the operator always takes the whole chip, `auto` stands for that. */
-    int64_t most = fewest == survey->chip_cores
-                       ? fewest - 1
-                       : aiv_min(survey->most_blocks * MORE_CORES, survey->chip_cores);
+    int64_t most = survey->spares_cores
+                       ? aiv_min(survey->most_blocks * MORE_CORES, survey->chip_cores)
+                       : survey->chip_cores - 1;
     int64_t tile = power_of_two_below(survey->largest_tile);
-    return add_powers(grid, "cores", fewest / FEWER_CORES, most, 2, true, error) &&
+    return add_powers(grid, "cores", aiv_ceil_div(fewest, FEWER_CORES), most, 2, true, error) &&
            add_powers(grid, "tile", aiv_max(tile / SMALLER_TILES, SMALLEST_TILE), tile, 2, true,
                       error) &&
            add_powers(grid, "buffers", 1, 2, 2, false, error) &&

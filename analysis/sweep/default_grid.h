@@ -8,6 +8,7 @@
 typedef struct Survey {
     int64_t fewest_blocks, most_blocks;
     int64_t chip_cores;   /* of the largest chip */
+    bool spares_cores;    /* some problem launches fewer blocks than its chip has cores */
     int64_t largest_tile; /* for which UB has room, and the output has elements */
 } Survey;
 

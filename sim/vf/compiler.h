@@ -10,7 +10,7 @@
 #include "sim/vf/lexer.h"
 #include "sim/vf/program.h"
 
-enum { MAX_OPS = 8192, MAX_NESTING = 64, MAX_VARIABLES = 512, MAX_LIVE_REGISTERS = 1024 };
+enum { MAX_OPS = 8192, MAX_NESTING = 100, MAX_VARIABLES = 512, MAX_LIVE_REGISTERS = 1024 };
 
 typedef struct Type {
     VfType element; /* of the value, or of what it points to */

@@ -231,28 +231,40 @@ static const Operator *find_operator(const Token *token) {
     return NULL;
 }
 
+static Value parse_binary(Compiler *c, int least_precedence);
+
+static Value parse_right_operand(Compiler *c, const Operator *op) {
+    nest(c);
+    Value right = parse_binary(c, op->precedence + 1);
+    c->nesting--;
+    return right;
+}
+
+static Value parse_short_circuit(Compiler *c, const Token *at, const Operator *op, Value left) {
+    bool both = op->code == VF_AND;
+    Guard guard = open_guard(c, left, both);
+    Value right = to_bool(c, at, parse_right_operand(c, op));
+    close_expression_guard(c, guard);
+    if (c->program->ops.items[guard.start].code != VF_BRANCH)
+        return operate(c, at, op->code, (Value[]){left, right}, 2);
+    /* Where a branch skips it, `right` holds anything, so only a choice is safe. */
+    return both ? choose(c, at, left, right, constant(VF_BOOL, 0))
+                : choose(c, at, left, constant(VF_BOOL, 1), right);
+}
+
 static Value parse_binary(Compiler *c, int least_precedence) {
     Value left = parse_operand(c);
     for (const Operator *op;
          (op = find_operator(c->token)) && op->precedence >= least_precedence;) {
         const Token *at = c->token++;
-        Value right;
         if (op->short_circuits) {
-            left = to_bool(c, at, left);
-            Guard guard = open_guard(c, left, op->code == VF_AND);
-            right = to_bool(c, at, parse_binary(c, op->precedence + 1));
-            /* Where the guard skips it, `right` holds anything, so only a choice is safe. */
-            close_expression_guard(c, guard);
-            if (c->program->ops.items[guard.start].code == VF_BRANCH) {
-                left = op->code == VF_AND ? choose(c, at, left, right, constant(VF_BOOL, 0))
-                                          : choose(c, at, left, constant(VF_BOOL, 1), right);
-                continue;
-            }
-        } else {
-            right = parse_binary(c, op->precedence + 1);
+            left = parse_short_circuit(c, at, op, to_bool(c, at, left));
+            continue;
         }
-        left = operate(c, at, op->code, op->swaps ? (Value[]){right, left} : (Value[]){left, right},
-                       2);
+        Value operands[2];
+        operands[op->swaps] = left;
+        operands[!op->swaps] = parse_right_operand(c, op);
+        left = operate(c, at, op->code, operands, 2);
     }
     return left;
 }

@@ -289,7 +289,7 @@ int simd_access(SimdCall *call, const VfOp *op) {
     if (access.data && op->code == VF_STORE)
         pack(&access);
     else if (access.data) /* for lanes that it leaves out */
-        memset(data, 0, (size_t)(call->registers.lanes * access.lane_bytes));
+        memset(data, 0, (size_t)call->registers.lanes * (size_t)access.lane_bytes);
     int bank_cycles = perform(&access);
     if (access.data && op->code == VF_LOAD)
         unpack(&access);

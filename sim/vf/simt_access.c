@@ -16,8 +16,8 @@ typedef struct Access {
     bool in_gm, records;
     int32_t region;
     int size;
-    const uint64_t *stored;
-    uint64_t *results; /* NULL if they are not wanted */
+    const uint64_t *stored; /* NULL in a dry run */
+    uint64_t *results;      /* NULL if they are not wanted */
 } Access;
 
 /* Neighbouring active lanes whose elements lie end to end, or who all use one element. */
@@ -50,6 +50,7 @@ VECTORISED static void find_addresses(Addresses *restrict addresses, const Group
     }
 }
 
+/* NOLINTBEGIN(clang-analyzer-core.*): it cannot see that every active lane has an address. */
 static Span find_span(const Access *access, const Addresses *addresses, int lane) {
     const Mask *active = &access->group->active;
     const uint64_t *of = addresses->of;
@@ -63,6 +64,8 @@ static Span find_span(const Access *access, const Addresses *addresses, int lane
                                                                : end + 1;
     return (Span){lane, end - lane, tame_address(of[lane]), stride};
 }
+
+/* NOLINTEND(clang-analyzer-core.*) */
 
 static int64_t span_bytes(const Access *access, Span span) {
     return (span.count - 1) * span.stride + access->size;
@@ -202,10 +205,10 @@ static void write_bytes(const Access *access, Span span, const void *data) {
 
 static void store(const Access *access, Span span) {
     uint64_t buffer[MAX_LANES];
-    if (!access->team->dry)
+    if (access->stored)
         lanes_pack(access->op->type, buffer, access->stored + span.lane, span.count);
     if (access->records)
-        write_bytes(access, span, access->team->dry ? NULL : buffer);
+        write_bytes(access, span, access->stored ? buffer : NULL);
 }
 
 static void add_atomically(const Access *access, Span span) {
@@ -216,7 +219,7 @@ static void add_atomically(const Access *access, Span span) {
         return;
     if (!access->in_gm)
         ub_read(exec, UNIT_SIMT, span.address, access->size);
-    if (access->team->dry) {
+    if (!access->stored || !access->results) {
         write_bytes(access, span, NULL);
         return;
     }

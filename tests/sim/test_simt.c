@@ -37,7 +37,7 @@ BOTH(jumps,
             sum = sum * 5 + j;
         }
         if (sum % 7 == 3) break;
-        else if (sum % 7 == 4) sum ^= tid;
+        if (sum % 7 == 4) sum ^= tid;
         else { u32 sum2 = sum + 1; sum += sum2; }
     }
     y[tid] = sum;

@@ -18,8 +18,9 @@ static const char *function_end(const char *at, const char *end) {
                 at++;
         } else if (starts(at, end, "/*")) {
             at = memmem(at + 2, (size_t)(end - at - 2), "*/", 2);
-            if (!at++)
+            if (!at)
                 return NULL;
+            at++;
         } else if (*at == '{') {
             depth++;
         } else if (*at == '}' && --depth <= 0) {

@@ -131,6 +131,7 @@ static void mistakes_show_their_line_and_place(void **state) {
         {"`end", "no `repeat` is open"},
         {"call `f threads=1", "no function above"},
         {"`simd f(ub f32 *x) {", "no closing }"},
+        {"`simd f(ub f32 *x) { /* }", "no closing }"},
         {"simd f(ub f32 *x) { store(x, `lod(x)); }", "lod"},
         {"block `2", "no block 2 in a launch of 2"}};
     for (int i = 0; i < COUNT_OF(mistakes); i++) {

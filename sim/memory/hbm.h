@@ -54,9 +54,11 @@ static inline int64_t hbm_blocks_until(const Hbm *hbm) {
     return hbm->bandwidth.free_tick / TICKS_A_CYCLE - hbm->queue_cycles;
 }
 
-/* What a read that was just served takes longer than one from L2. */
-static inline int64_t hbm_latency_cycles(const Hbm *hbm) {
+/* What the slowest of some reads takes longer than one from L2. Waits for a bank are random, and
+ * the longest of n grows as the logarithm of n. */
+static inline int64_t hbm_latency_cycles(const Hbm *hbm, int64_t requests) {
     int64_t load = hbm->recent_ticks / HBM_MEMORY_CYCLES;
+    int64_t halves = 2 + 63 - __builtin_clzll((uint64_t)requests | 1);
     return hbm->idle_latency_cycles +
-           hbm->load_latency_cycles * load * load / (TICKS_A_CYCLE * TICKS_A_CYCLE);
+           hbm->load_latency_cycles * halves * load * load / (2 * TICKS_A_CYCLE * TICKS_A_CYCLE);
 }

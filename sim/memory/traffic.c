@@ -22,6 +22,11 @@ static int64_t charged(const Chip *chip, const Traffic *traffic, int64_t bytes) 
     return bytes + (int64_t)((double)unaligned * (chip->unaligned_factor - 1));
 }
 
+int64_t traffic_read_latency_cycles(const Exec *exec, bool from_hbm, int64_t requests) {
+    return chip_cycles(exec->chip, exec->chip->l2_latency_ns) +
+           (from_hbm ? hbm_latency_cycles(&exec_machine(exec)->hbm, requests) : 0);
+}
+
 TrafficTimes traffic_post(Exec *exec, const Traffic *traffic) {
     Machine *machine = exec_machine(exec);
     const Chip *chip = exec->chip;
@@ -51,9 +56,8 @@ TrafficTimes traffic_post(Exec *exec, const Traffic *traffic) {
 
     times.done_cycle = times.served_cycle;
     if (traffic->bytes > 0)
-        times.done_cycle +=
-            chip_cycles(chip, traffic->write ? chip->write_latency_ns : chip->l2_latency_ns);
-    if (hbm_read_bytes > 0)
-        times.done_cycle += hbm_latency_cycles(&machine->hbm);
+        times.done_cycle += traffic->write ? chip_cycles(chip, chip->write_latency_ns)
+                                           : traffic_read_latency_cycles(exec, hbm_read_bytes > 0,
+                                                                         traffic->requests);
     return times;
 }

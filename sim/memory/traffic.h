@@ -34,5 +34,8 @@ typedef struct TrafficTimes {
     int64_t done_cycle;   /* the last byte, or its acknowledgement, has arrived */
 } TrafficTimes;
 
+/* How long the slowest of some reads takes at present, once they have been served. */
+int64_t traffic_read_latency_cycles(const Exec *exec, bool from_hbm, int64_t requests);
+
 /* Sends the requests at exec->now, and adds their bytes to the instruction's. */
 TrafficTimes traffic_post(Exec *exec, const Traffic *traffic);

@@ -13,6 +13,16 @@ static double later(double a, double b) {
     return a > b ? a : b;
 }
 
+static void begin_quantum(SimtCost *cost, double time, bool in_step) {
+    cost->quantum_time = cost->issue_time = cost->pipe_time = cost->store_time = time;
+    for (int i = 0; i < cost->warp_count; i++) {
+        cost->warp_times[i] = time;
+        cost->warp_waits[i] = 0;
+    }
+    cost->passes = 0;
+    cost->in_step = in_step;
+}
+
 bool simt_cost_start(SimtCost *cost, const Exec *exec, int timed_warps) {
     const Chip *chip = cost->chip = exec->chip;
     const CallOperands *call = &exec->instruction->call;
@@ -21,15 +31,14 @@ bool simt_cost_start(SimtCost *cost, const Exec *exec, int timed_warps) {
         return false;
     memset(cost->ready_times.items, 0, times * sizeof(double));
     cost->cache_lines = exec_dcache_bytes(exec) / LINE_BYTES;
+    cost->program = call->program;
     cost->start_cycle = exec->now;
     cost->warp_count = timed_warps;
     cost->register_count = call->program->register_count;
-    cost->issue_time = cost->pipe_time =
-        (double)chip->simt_call_cycles +
+    begin_quantum(cost, (double)chip->simt_call_cycles, true);
+    cost->issue_time +=
         chip->simt_warp_start_cycles * (double)aiv_ceil_div(call->threads, WARP_THREADS);
-    for (int i = 0; i < timed_warps; i++)
-        cost->warp_times[i] = cost->issue_time;
-    cost->uncharged = cost->conflict_cycles = 0;
+    cost->uncharged = cost->conflict_cycles = cost->drained_time = 0;
     cost->reads = (Traffic){.write = false};
     cost->writes = (Traffic){.write = true};
     return true;
@@ -46,8 +55,19 @@ void simt_cost_begin_turn(SimtCost *cost, int group_count) {
 
 /* ---- Issue ---- */
 
+/* A compiler divides by a constant with a shift, or with a multiply, an add and a shift. */
+static double integer_divide(const SimtCost *cost, const VfOp *op) {
+    for (size_t i = 0; i < cost->program->constants.count; i++) {
+        const VfConstant *constant = &cost->program->constants.items[i];
+        if (constant->reg == op->b)
+            return __builtin_popcountll(constant->bits) == 1 ? 1 : op->code == VF_DIVIDE ? 3 : 4;
+    }
+    return cost->chip->simt_integer_divide_factor;
+}
+
 /* What an operation is worth, in simple instructions. */
-static double instructions(const Chip *chip, const VfOp *op) {
+static double instructions(const SimtCost *cost, const VfOp *op) {
+    const Chip *chip = cost->chip;
     double wide = vf_size(op->type) == 8 ? chip->simt_wide_factor : 1;
     switch ((VfCode)op->code) {
     case VF_MULTIPLY:
@@ -56,7 +76,7 @@ static double instructions(const Chip *chip, const VfOp *op) {
     case VF_DIVIDE:
     case VF_REMAINDER:
         if (!vf_is_float(op->type))
-            return wide * wide * chip->simt_integer_divide_factor;
+            return wide * wide * integer_divide(cost, op);
         return wide * wide * (chip->simt_divide_factor + (op->code == VF_REMAINDER ? 2 : 0));
     case VF_SQRT: return wide * wide * chip->simt_divide_factor;
     case VF_EXP:
@@ -78,7 +98,8 @@ static double *ready_times(const SimtCost *cost, const Group *group, int w) {
 
 void simt_cost_issue(SimtCost *cost, const Group *group, const VfOp *op) {
     const Chip *chip = cost->chip;
-    double own = instructions(chip, op);
+    double own = instructions(cost, op);
+    cost->passes += op->code == VF_LOOP && group->first_index == 0;
     if (vf_is_lanewise(op->code) && !op->uses_load) {
         cost->uncharged += own;
         return;
@@ -89,8 +110,11 @@ void simt_cost_issue(SimtCost *cost, const Group *group, const VfOp *op) {
         const double *ready = ready_times(cost, group, w);
         double *time = &cost->warp_times[group->first_index + w];
         *time += cost->uncharged * chip->simt_dependent_cycles;
-        if (op->uses_load)
-            *time = later(later(*time, ready[op->a]), later(ready[op->b], ready[op->c]));
+        if (op->uses_load) {
+            double go = later(later(*time, ready[op->a]), later(ready[op->b], ready[op->c]));
+            cost->warp_waits[group->first_index + w] += go - *time;
+            *time = go;
+        }
         *time += own * chip->simt_dependent_cycles;
         cost->issue_time +=
             (cost->uncharged + own) * group->warps[w].weight * chip->simt_issue_cycles;
@@ -127,7 +151,7 @@ static double access_ub(SimtCost *cost, const WarpAccess *access) {
         int64_t addresses[WARP_THREADS];
         turns = ub_lane_turns(chip, addresses, active_addresses(access, addresses), !atomic);
     }
-    double extra = (turns - 1) * chip->simt_ub_cycles;
+    double extra = (turns - 1) * chip->simt_conflict_cycles;
     cost->pipe_time += access->warp->weight * (chip->simt_ub_cycles * (1 + atomic) + extra);
     cost->conflict_cycles += access->warp->weight * extra;
     return (double)chip->simt_load_latency + extra;
@@ -245,12 +269,13 @@ static double access_gm(SimtCost *cost, Exec *exec, const WarpAccess *access, bo
         cost->pipe_time += (double)(lines.touched - lines.missed) * chip->simt_hit_cycles +
                            (double)lines.missed * chip->simt_miss_cycles;
     else
-        cost->pipe_time += (double)lines.touched * chip->simt_store_cycles;
+        cost->pipe_time += later((double)lines.touched * chip->simt_store_cycles,
+                                 access->warp->weight * chip->simt_least_store_cycles);
     if (lines.missed == 0 && !atomic)
         return (double)chip->simt_load_latency;
-    double ns =
-        chip->l2_latency_ns + (cost->reads.hbm_read_bytes > hbm_bytes ? chip->hbm_latency_ns : 0);
-    return (double)(chip->simt_miss_latency + chip_cycles(chip, ns));
+    return (double)(chip->simt_miss_latency +
+                    traffic_read_latency_cycles(exec, cost->reads.hbm_read_bytes > hbm_bytes,
+                                                lines.missed / access->warp->weight));
 }
 
 void simt_cost_access(SimtCost *cost, Exec *exec, const Group *group, const VfOp *op,
@@ -265,22 +290,29 @@ void simt_cost_access(SimtCost *cost, Exec *exec, const Group *group, const VfOp
                              call->arguments[op->root].region};
         if (!access.active)
             continue;
-        double latency = vf_root_in_gm(call->program, op->root)
-                             ? access_gm(cost, exec, &access, is_even(group, addresses, w))
-                             : access_ub(cost, &access);
+        bool in_gm = vf_root_in_gm(call->program, op->root);
+        double time = cost->warp_times[group->first_index + w];
+        double latency = in_gm ? access_gm(cost, exec, &access, is_even(group, addresses, w))
+                               : access_ub(cost, &access);
         if (op->code != VF_STORE)
-            ready_times(cost, group, w)[op->dst] =
-                cost->warp_times[group->first_index + w] + latency;
+            ready_times(cost, group, w)[op->dst] = time + latency;
+        if (op->code != VF_LOAD && in_gm)
+            cost->store_time = later(cost->store_time, time);
     }
 }
 
 /* ---- The end of a quantum ---- */
 
 int64_t simt_cost_settle(SimtCost *cost, Exec *exec, bool at_barrier, bool finished) {
-    double end = later(cost->issue_time, cost->pipe_time);
-    for (int i = 0; i < cost->warp_count; i++)
-        end = later(end, cost->warp_times[i]);
-    int64_t drain_cycles = 0;
+    double shared = later(cost->issue_time, cost->pipe_time), chain = cost->quantum_time;
+    double waits = 0;
+    for (int i = 0; i < cost->warp_count; i++) {
+        chain = later(chain, cost->warp_times[i]);
+        waits = later(waits, cost->warp_waits[i]);
+    }
+    double end = later(shared, chain), drain = 0;
+    if (cost->in_step)
+        end += later(shared + waits - end, 0) / (double)aiv_max(cost->passes, 1);
     Traffic *directions[] = {&cost->reads, &cost->writes};
     for (int i = 0; i < COUNT_OF(directions); i++) {
         Traffic *traffic = directions[i];
@@ -289,14 +321,14 @@ int64_t simt_cost_settle(SimtCost *cost, Exec *exec, bool at_barrier, bool finis
         TrafficTimes times = traffic_post(exec, traffic);
         end = later(end, (double)(times.served_cycle - cost->start_cycle));
         if (traffic->write)
-            drain_cycles = times.done_cycle - times.served_cycle;
+            drain = (double)(times.done_cycle - times.served_cycle) - (chain - cost->store_time);
         *traffic = (Traffic){.write = traffic->write};
     }
-    end += at_barrier ? (double)cost->chip->simt_barrier_cycles : 0;
-    cost->issue_time = cost->pipe_time = end;
-    for (int i = 0; i < cost->warp_count; i++)
-        cost->warp_times[i] = end;
+    cost->drained_time = later(cost->drained_time, end + later(drain, 0));
+    if (at_barrier || finished)
+        end = cost->drained_time + (at_barrier ? (double)cost->chip->simt_barrier_cycles : 0);
+    begin_quantum(cost, end, at_barrier);
     if (finished)
         exec->conflict_cycles += (int64_t)cost->conflict_cycles;
-    return cost->start_cycle + (int64_t)ceil(end) + (finished ? drain_cycles : 0);
+    return cost->start_cycle + (int64_t)ceil(end);
 }

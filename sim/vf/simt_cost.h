@@ -5,6 +5,9 @@
  * which all warps share; the load and store pipe, with its sub-bank conflicts and cache lines; and
  * the GM traffic. So more warps hide more latency, until a shared resource fills.
  *
+ * At the start and after a barrier the warps are in step, so for one pass nothing hides the latency
+ * of their loads. A barrier and the end wait for stores to GM.
+ *
  * Left out: the ways of the data cache, and any limit on the misses in flight. */
 #pragma once
 
@@ -24,13 +27,18 @@ typedef struct DataCache {
 /* Times are in cycles from the start of the call. */
 typedef struct SimtCost {
     const Chip *chip;
+    const VfProgram *program;
     DataCache *cache;
     int64_t cache_lines;
     int64_t start_cycle;
     int warp_count, register_count;
-    double warp_times[MAX_WARPS];
-    ARRAY(double) ready_times; /* of each warp's registers */
+    double warp_times[MAX_WARPS], warp_waits[MAX_WARPS]; /* the second, for loads in this quantum */
+    ARRAY(double) ready_times;                           /* of each warp's registers */
     double issue_time, pipe_time;
+    double quantum_time, store_time; /* when the quantum began, and its last store to GM issued */
+    double drained_time;             /* when the stores of earlier quanta are complete */
+    int passes;                      /* through loops, in this quantum */
+    bool in_step;
     double uncharged; /* instructions that the active warps have issued since the last look */
     double conflict_cycles;
     Traffic reads, writes;

@@ -96,7 +96,8 @@ static void load_slows_reads_before_hbm_is_full(void **state) {
     double alone = copy_ns(trial, read, 1) / 100, together = copy_ns(trial, read, 64) / 100;
     double load = 64 * 8192 / together / chip->hbm_gbps;
     assert_true(load < 0.9);
-    assert_near(together, alone + chip->hbm_load_ns * load * load);
+    assert_near(together,
+                alone + 3 * chip->hbm_load_ns * load * load); /* the slowest of 16 lines */
     trial_free(trial);
 }
 

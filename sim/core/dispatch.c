@@ -38,13 +38,14 @@ void dispatch_block(Core *core, int64_t free_cycle) {
 }
 
 void dispatch_end_block(Core *core) {
+    const Chip *chip = core->machine->chip;
     sync_end_block(core);
     scalar_cache_end_block(core);
     if (core->phase == CORE_STOPPED)
         return;
     account_end_block(core);
     core->machine->progress->blocks_done = ++core->machine->blocks_done;
-    dispatch_block(core, core->block.end_cycle);
+    dispatch_block(core, core->block.end_cycle + chip_cycles(chip, chip->completion_ns));
 }
 
 void core_stop(Core *core) {

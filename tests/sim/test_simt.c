@@ -212,8 +212,10 @@ static void a_timing_only_run_has_values_only_if_they_steer(void **state) {
     Bench *bench = *state;
     const Totals *totals = &bench->trial->outcome.totals;
     bench->trial->options.timing_only = true;
-    bench_run_clean(bench, SIMT("t[tid] = 1; y[tid] = x[x[tid]] + t[tid];"), "threads=512");
+    bench_run_clean(bench, SIMT("t[tid] = 1; y[tid] = x[tid] + t[tid];"), "threads=512");
     assert_true(totals->sampled && !totals->has_values);
+    bench_run_clean(bench, SIMT("t[tid] = 1; y[tid] = x[x[tid]] + t[tid];"), "threads=512");
+    assert_true(!totals->sampled && !totals->has_values);
     bench_run_clean(bench, SIMT("y[tid] = x[tid];"), "threads=64");
     assert_true(!totals->sampled && !totals->has_values);
     bench_run_clean(bench, SIMT("t[tid] = 1; y[tid] = x[t[tid]];"), "threads=512");

@@ -7,9 +7,9 @@
 #include "sim/base/error.h"
 #include "sim/chip/files.h"
 
-enum { MOST_STEPS = 5 };
+enum { MOST_STEPS = 5, PARTS = 6 };
 
-static const double probe_factor = 1.12, first_reach = 2;
+static const double probe_factor = 1.12, first_reach = 2, least_weighted_slope = 0.003;
 
 /* Sources disagree on whether `aiv` is a mean or a maximum, and a DMA pipe's busy time depends on
  * how the memory system shares out its waiting, so those count for little. */
@@ -95,32 +95,30 @@ static bool probe(const Fit *fit, size_t first, size_t end, const bool *wanted, 
     return ok;
 }
 
-static bool any_set(const double numbers[TIME_COUNT]) {
-    for (TimeKind kind = 0; kind < TIME_COUNT; kind++)
-        if (numbers[kind] != 0)
+/* Without slopes, whether the row has a say at all. */
+static bool matters(const Fit *fit, const double *slopes, size_t row) {
+    for (size_t i = row * TIME_COUNT; i < (row + 1) * TIME_COUNT; i++)
+        if (fit->model.weights[i] * (slopes ? fabs(slopes[i]) : 1) > least_weighted_slope)
             return true;
     return false;
 }
 
-/* Probes a range of unknowns together, and then each half of it on only the rows that moved. The
- * parameters of one unit are neighbours, so rows that do not use it soon drop out. */
-static bool find_slopes(Fit *fit, size_t first, size_t end, const double *of_wanted_rows,
+/* Probes a range of unknowns together, and then each part of it on only the rows that moved. The
+ * parameters of one unit are neighbours, so rows that hardly use it soon drop out. */
+static bool find_slopes(Fit *fit, size_t first, size_t end, const double *wider_slopes,
                         AivError *error) {
-    size_t count = fit->runs->count, middle = (first + end) / 2;
+    size_t count = fit->runs->count, part = (end - first + PARTS - 1) / PARTS;
     bool *wanted = malloc(count * sizeof *wanted);
     double *slopes = malloc(fit->model.residual_count * sizeof *slopes);
     bool ok = wanted && slopes;
     if (!ok)
         error_memory(error);
     for (size_t row = 0; ok && row < count; row++)
-        wanted[row] = any_set(of_wanted_rows + row * TIME_COUNT);
+        wanted[row] = matters(fit, wider_slopes, row);
     double *own = fit->model.slopes + first * fit->model.residual_count;
-    if (ok && end - first == 1)
-        ok = probe(fit, first, end, wanted, own, error);
-    else if (ok)
-        ok = probe(fit, first, end, wanted, slopes, error) &&
-             find_slopes(fit, first, middle, slopes, error) &&
-             find_slopes(fit, middle, end, slopes, error);
+    ok = ok && probe(fit, first, end, wanted, end - first == 1 ? own : slopes, error);
+    for (size_t from = first; ok && end - first > 1 && from < end; from += part)
+        ok = find_slopes(fit, from, from + part < end ? from + part : end, slopes, error);
     free(wanted);
     free(slopes);
     return ok;
@@ -174,8 +172,7 @@ bool fit_open(Fit *fit, BoardRuns *runs, const char *left_out, bool afresh, int 
 
 bool fit_improve(Fit *fit, AivError *error) {
     Linear *model = &fit->model;
-    if (model->unknown_count > 0 &&
-        !find_slopes(fit, 0, model->unknown_count, model->weights, error))
+    if (model->unknown_count > 0 && !find_slopes(fit, 0, model->unknown_count, NULL, error))
         return false;
     double reach = first_reach;
     for (int step = 0; step < MOST_STEPS; step++) {

@@ -13,15 +13,20 @@ AIV_SIMT(direct, 2048, (gm f32 *y, gm f32 *x, u32 side, u32 first, u32 stride, u
 /* With `other` above 0, rounds alternate between two places in UB and need no second barrier. */
 AIV_SIMT(through_ub, 2048, (gm f32 *y, gm f32 *x, ub f32 *tiles, u32 side, u32 pitch, u32 other,
                             u32 first, u32 stride, u32 count), {
-    u32 r = tid / 32 % 32, c = tid % 32, across = side / 32, place = 0;
+    u32 r = tid / 32 % 32, c = tid % 32, across = side / 32, place = 0, band = side * 32;
     ub f32 *tile = tiles + tid / 1024 * 32 * pitch;
+    ub f32 *in_row = tile + r * pitch + c;
+    ub f32 *in_column = tile + c * pitch + r;
+    gm f32 *from = x + r * side + c;
+    gm f32 *to = y + r * side + c;
+    bool waits = other == 0 && stride < count;
     for (u32 t = first + tid / 1024; t < count; t += stride) {
-        u32 down = t / across, row = down * 32, column = (t - down * across) * 32;
-        tile[place + r * pitch + c] = x[(row + r) * side + column + c];
+        u32 row = t / across, column = t - row * across;
+        in_row[place] = from[row * band + column * 32];
         barrier();
-        y[(column + r) * side + row + c] = tile[place + c * pitch + r];
+        to[column * band + row * 32] = in_column[place];
         place = other - place;
-        if (other == 0 && stride < count)
+        if (waits)
             barrier();
     }
 });

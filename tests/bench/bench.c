@@ -112,8 +112,8 @@ int main(int argc, char **argv) {
     Cost untraced = measure(
         program, (Work){3, NULL, "run abs --shape 67108864 --tile 256 --timing-only --trace none"});
     met &= report("Instructions, against bare events",
-                  stored("SELECT instructions FROM runs") / untraced.seconds / 1e6, events / 1e6,
-                  "M/s", AT_LEAST, 1.0 / 6);
+                  stored("SELECT instruction_count FROM runs") / untraced.seconds / 1e6,
+                  events / 1e6, "M/s", AT_LEAST, 1.0 / 6);
 
 #define TRACED "run abs --shape 16777216 --timing-only --trace instructions --tile "
     double inserts = BASELINE_ROWS / measure(program, (Work){3, baseline_inserts}).seconds;

@@ -49,7 +49,7 @@ typedef struct WaitRecord {
 } WaitRecord;
 
 /* From the start of a tile's first work to the end of its last. A kernel that comes back to a tile
- * after more than a thousand others gives it a second record, to be added to the first. */
+ * after a few hundred others gives it a second record, to be added to the first. */
 typedef struct TileRecord {
     int32_t core, block, tile;
     int64_t start_cycle, end_cycle;

@@ -12,7 +12,7 @@
 #include "sim/base/error.h"
 #include "traces/bulk.h"
 
-enum { CHUNK_BYTES = 8192, MAX_NUMBER_BYTES = 10 };
+enum { CHUNK_BYTES = 4096, MAX_NUMBER_BYTES = 10 };
 
 typedef struct TableLayout {
     BulkTable sql;
@@ -133,18 +133,30 @@ static uint8_t *put_number(uint8_t *at, int64_t number) {
     return at;
 }
 
-static const uint8_t *take_number(const uint8_t *at, int64_t *number) {
-    uint64_t bits = 0;
-    int shift = 0;
-    for (; *at & 0x80; shift += 7)
-        bits |= (uint64_t)(*at++ & 0x7F) << shift;
-    *number = (int64_t)((bits | (uint64_t)*at << shift) - 1);
-    return at + 1;
+static const uint8_t *take_integer(const uint8_t *at, SqlValue *value) {
+    uint64_t bits = *at++;
+    for (int shift = 7; at[-1] & 0x80; shift += 7)
+        bits += ((uint64_t)*at++ - 1) << shift; /* the 1 cancels the top bit of the byte before */
+    *value = sql_int((int64_t)(bits - 1));
+    return at;
 }
 
 /* Text is its size with the NUL, or 0 for NULL, and then those bytes. */
 static int64_t size_of_text(const SqlValue *value) {
     return value->type == SQL_TEXT ? (int64_t)strlen(value->text) + 1 : 0;
+}
+
+static uint8_t *put_text(uint8_t *at, const SqlValue *value) {
+    int64_t size = size_of_text(value);
+    at = put_number(at, size);
+    return size > 0 ? mempcpy(at, value->text, size) : at;
+}
+
+static const uint8_t *take_text(const uint8_t *at, SqlValue *value) {
+    SqlValue size;
+    at = take_integer(at, &size);
+    *value = sql_text(size.integer > 0 ? (const char *)at : NULL);
+    return at + size.integer;
 }
 
 static Chunk *chunk_with_room(SpoolFile *file, SpoolTable table, int lane, const SqlValue *row) {
@@ -166,11 +178,9 @@ void spool_file_put(SpoolFile *file, SpoolTable table, int lane, const SqlValue 
         return;
     }
     uint8_t *at = chunk->items + chunk->count;
-    for (const SqlValue *end = row + layouts[table].sql.columns; row < end; row++) {
-        at = put_number(at, row->type == SQL_INT ? row->integer : size_of_text(row));
-        if (row->type == SQL_TEXT)
-            at = mempcpy(at, row->text, size_of_text(row));
-    }
+    for (const SqlValue *end = row + layouts[table].sql.columns; row < end; row++)
+        at = __builtin_expect(row->type == SQL_INT, 1) ? put_number(at, row->integer)
+                                                       : put_text(at, row);
     chunk->count = at - chunk->items;
     if (chunk->count > CHUNK_BYTES - MAX_BULK_COLUMNS * MAX_NUMBER_BYTES)
         flush(file, table, lane);
@@ -253,16 +263,11 @@ static RowStatus next_row(void *context, SqlValue *row, AivError *error) {
         return status;
     const TableLayout layout = layouts[reader->table];
     const uint8_t *at = reader->chunk.items + reader->used_bytes;
-    for (int i = 0; i < layout.sql.columns; i++) {
-        int64_t number;
-        at = take_number(at, &number);
-        if (layout.text_columns >> i & 1) {
-            row[i] = sql_text(number > 0 ? (const char *)at : NULL);
-            at += number;
-        } else {
-            row[i] = sql_int(number);
-        }
-    }
+    int i = 0;
+    for (; layout.text_columns >> i; i++)
+        at = layout.text_columns >> i & 1 ? take_text(at, &row[i]) : take_integer(at, &row[i]);
+    for (; i < layout.sql.columns; i++)
+        at = take_integer(at, &row[i]);
     reader->used_bytes = at - reader->chunk.items;
     return ROW_READY;
 }

@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-enum { OPEN_TILES = 1024 };
+enum { OPEN_TILES = 256 };
 
 bool account_init(CoreAccount *account, const Sink *sink) {
     account->highest_tile = AIV_NO_TILE;

@@ -31,7 +31,8 @@ bool lookup_sweep(Store *store, int64_t *id, AivError *error) {
 bool lookup_sweep_if_latest(Store *store, int64_t *id, AivError *error) {
     return sql_get_int(store,
                        "SELECT id FROM sweeps WHERE NOT EXISTS (SELECT 1 FROM runs"
-                       "  WHERE id = (SELECT max(id) FROM runs) AND sweep_id IS NULL) "
+                       "  WHERE id = (SELECT max(id) FROM runs) AND sweep_id IS NULL"
+                       "    AND id > ifnull(after_run, 0)) "
                        "ORDER BY recency DESC",
                        SQL_NO_VALUES, id, error);
 }

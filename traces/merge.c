@@ -17,7 +17,7 @@ static const char maps_sql[] =
     "  LEFT JOIN main.run_uid_rows m ON m.uid = s.uid;"
     "CREATE TEMP TABLE recency AS SELECT coalesce(max(recency), 0) AS latest FROM main.sweeps;"
     "INSERT INTO main.sweeps SELECT NULL, identity, op, command, point_count, fail_on, tie_pct,"
-    "    recency + latest FROM source.sweeps, temp.recency WHERE true ORDER BY id"
+    "    recency + latest, NULL FROM source.sweeps, temp.recency WHERE true ORDER BY id"
     "  ON CONFLICT (identity) DO UPDATE SET recency = excluded.recency;"
     "CREATE TEMP TABLE sweep_map (old INTEGER PRIMARY KEY, new INTEGER);"
     "INSERT INTO sweep_map SELECT s.id, m.id FROM source.sweeps s"

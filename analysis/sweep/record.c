@@ -84,9 +84,11 @@ static bool add_grid(const Sweep *sweep, AivError *error) {
 bool record_sweep(Sweep *sweep, uint64_t identity, AivError *error) {
     static const char upsert[] =
         "INSERT INTO sweeps"
-        "  VALUES (NULL, ?, ?, ?, ?, ?, ?, (SELECT coalesce(max(recency), 0) + 1 FROM sweeps))"
+        "  VALUES (NULL, ?, ?, ?, ?, ?, ?, (SELECT coalesce(max(recency), 0) + 1 FROM sweeps),"
+        "          (SELECT max(id) FROM runs))"
         "  ON CONFLICT (identity) DO UPDATE"
-        "  SET command = excluded.command, tie_pct = excluded.tie_pct, recency = excluded.recency";
+        "  SET command = excluded.command, tie_pct = excluded.tie_pct, recency = excluded.recency,"
+        "      after_run = excluded.after_run";
     Store *store = sweep->store;
     if (sweep->fail_on)
         identity = hash_bytes(identity, sweep->fail_on, strlen(sweep->fail_on));

@@ -163,6 +163,8 @@ static void report_is_of_the_latest_run_or_sweep(void **state) {
     double run_id = json_number_at(aivsim("run examples/add.aiv --json"), "$.run_id");
     assert_int_equal(json_number_at(aivsim("report --json"), "$.run_id"), run_id);
     assert_int_equal(json_number_at(aivsim("report --sweep 1 --json"), "$.sweep_id"), 1);
+    assert_status(aivsim("sweep abs --shape 4096 --tile 512,1024"), 0); /* which adds no run */
+    assert_int_equal(json_number_at(aivsim("report --json"), "$.sweep_id"), 1);
 }
 
 int main(void) {

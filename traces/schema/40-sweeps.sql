@@ -13,7 +13,8 @@ CREATE TABLE sweeps (
     point_count INTEGER NOT NULL,        -- of the whole grid, stored yet or not
     fail_on     TEXT,                    -- 'error' or 'warning', if --fail-on was given
     tie_pct     REAL NOT NULL,           -- a point this close to the best ties with it
-    recency     INTEGER NOT NULL         -- highest for the sweep that was run or merged last
+    recency     INTEGER NOT NULL,        -- highest for the sweep that was run or merged last
+    after_run   INTEGER                  -- the latest run when it was last started here
 );
 
 -- The options that were given values, in the order of the grid: the last varies fastest.

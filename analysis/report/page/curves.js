@@ -101,6 +101,7 @@ function drawCurves(grid, across, lines) {
       series.map(({ color, points }) => [
         svg("polyline", {
           points: points
+            .filter((point) => point.settings[across.name] !== AUTO)
             .map(centerOf)
             .map(({ cx, cy }) => `${cx},${cy}`)
             .join(" "),

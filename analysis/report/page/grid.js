@@ -6,6 +6,8 @@ const BEST_COLOR = "#e0218a",
   DEFAULT_COLOR = "#f08c00",
   FAILED_COLOR = "#e6e9ee";
 
+const AUTO = "auto"; // the value that leaves a setting to the operator
+
 class Grid {
   // The points come best first. `own` is the run of the operator's own tiling, if there is one.
   constructor(problem, axes, points, own) {
@@ -36,6 +38,7 @@ class Grid {
 
   // The value of an axis that is nearest to the operator's own; undefined if none compares.
   nearestToOwn(axis) {
+    if (axis.values.includes(AUTO)) return AUTO;
     const own = this.ownValue(axis),
       distance = (value) => Math.abs(value - own);
     return (

@@ -34,8 +34,8 @@ function heatCell(grid, point, box) {
 }
 
 function heatNote(grid, axes, ownIsMarked) {
-  const exact = axes.every(
-    (axis) => String(grid.nearestToOwn(axis)) === String(grid.ownValue(axis)),
+  const exact = axes.every((axis) =>
+    [AUTO, String(grid.ownValue(axis))].includes(String(grid.nearestToOwn(axis))),
   );
   const own =
     grid.own && axes.map((axis) => `${axis.name} ${grid.ownValue(axis) ?? "unset"}`).join(", ");

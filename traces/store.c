@@ -163,7 +163,8 @@ static bool prepare_to_read(Store *store, bool blank, AivError *error) {
 /* With larger pages than SQLite's own, a long trace takes fewer page splits and system calls. */
 static bool prepare_to_write(Store *store, bool blank, AivError *error) {
     return !blank ||
-           (run_script(store, "PRAGMA page_size = 16384", error) && store_begin(store, error) && store_end(store, create_schema(store, error), error));
+           (run_script(store, "PRAGMA page_size = 16384", error) && store_begin(store, error) &&
+            store_end(store, create_schema(store, error), error));
 }
 
 Store *store_open(const char *path, StoreMode mode, AivError *error) {

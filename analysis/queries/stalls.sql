@@ -1,16 +1,29 @@
 -- Time lost to waiting, by pipe, cause and source line, and what was waited for.
 -- needs: instructions
 -- :limit = 30
+--
+-- This is the view `waits`, grouped. Grouping before the names are looked up is much quicker.
 
-SELECT pipe, cause, source,
-       count(*) AS waits,
-       sum(end_cycle - start_cycle) AS cycles,
-       round(100.0 * sum(end_cycle - start_cycle) / sum(sum(end_cycle - start_cycle)) OVER (), 1)
-           AS share_pct, -- of all waiting
-       max(end_cycle - start_cycle) AS longest_cycles,
-       awaited_pipe, awaited_name, awaited_source
-FROM waits
-WHERE run_id = :run AND (:core IS NULL OR core = :core)
-GROUP BY pipe, cause, source, awaited_pipe, awaited_name, awaited_source
-ORDER BY cycles DESC, pipe, source
+WITH totals AS (
+    SELECT w.pipe, cause, w.site, a.pipe AS awaited_pipe, a.site AS awaited_site,
+           count(*) AS waits, sum(w.cycles) AS cycles, max(w.cycles) AS longest
+    FROM wait_rows w
+    LEFT JOIN instruction_rows a ON a.run_id = :run AND a.core = awaited_core
+                                AND a.pipe = awaited_pipe AND a.number = awaited_number
+    WHERE w.run_id = :run AND (:core IS NULL OR w.core = :core) AND w.cycles > 0
+    GROUP BY w.site, a.site, w.pipe, cause, a.pipe)
+SELECT p.name AS pipe, c.name AS cause, s.source,
+       sum(waits) AS waits,
+       sum(cycles) AS cycles,
+       round(100.0 * sum(cycles) / sum(sum(cycles)) OVER (), 1) AS share_pct, -- of all waiting
+       max(longest) AS longest_cycles,
+       ap.name AS awaited_pipe, a.name AS awaited_name, a.source AS awaited_source
+FROM totals
+JOIN pipe_names p ON p.id = pipe
+JOIN cause_names c ON c.id = cause
+JOIN site_rows s ON s.run_id = :run AND s.id = site
+LEFT JOIN pipe_names ap ON ap.id = awaited_pipe
+LEFT JOIN site_rows a ON a.run_id = :run AND a.id = awaited_site
+GROUP BY p.name, c.name, s.source, ap.name, a.name, a.source
+ORDER BY sum(cycles) DESC, p.name, s.source
 LIMIT :limit;

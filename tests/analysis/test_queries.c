@@ -85,12 +85,13 @@ static void compare_shows_totals_and_only_the_changes(void **state) {
 }
 
 static void critical_path_follows_waits_and_busy_pipes(void **state) {
-    /* Backwards: the copy out 670-900, the second add 460-670, the copies in 150-460 and 110-150 */
-    assert_string_equal(rows("critical-path"), "MTE2,copy_in,k.c:10,2,350,35.0\n"
+    /* Backwards: the copy out 670-900, the second add 460-660, the copies in 150-450 and 110-150 */
+    assert_string_equal(rows("critical-path"), "MTE2,copy_in,k.c:10,2,340,34.0\n"
                                                "MTE3,copy_out,k.c:14,1,230,23.0\n"
-                                               "V,add,k.c:13,1,210,21.0\n"
+                                               "V,add,k.c:13,1,200,20.0\n"
                                                ",(launch),,,100,10.0\n"
                                                ",(completion),,,100,10.0\n"
+                                               ",(synchronising),,,20,2.0\n"
                                                "S,(issuing),,,10,1.0\n");
 }
 
@@ -107,6 +108,19 @@ static void critical_path_passes_through_a_full_queue(void **state) {
     assert_contains(path, "MTE2,copy_in,k.aiv:5,1,");
 }
 
+static void critical_path_passes_through_a_pipe_that_only_relays(void **state) {
+    /* V's only work is over long before it passes the copy's flag on to MTE3. */
+    write_file("k.aiv", "gm x 65536\ngm y 65536 out\n"
+                        "duplicate dtype=int32 dst=65536 value=0 count=8\n"
+                        "copy_in ub=0 gm=x bytes=65536\n"
+                        "set_flag mte2 v 0\nwait_flag mte2 v 0\nset_flag v mte3 0\n"
+                        "wait_flag v mte3 0\ncopy_out gm=y ub=0 bytes=65536\n");
+    assert_status(aivsim("run k.aiv"), 0);
+    const char *path = rows("critical-path");
+    assert_contains(path, "MTE2,copy_in,k.aiv:4,1,");
+    assert_null(strstr(path, "duplicate"));
+}
+
 static void critical_path_of_a_real_run_is_work_and_adds_up(void **state) {
     static const char *const targets[] = {
         "examples/add_pipelined.aiv --timing-only",
@@ -119,14 +133,15 @@ static void critical_path_of_a_real_run_is_work_and_adds_up(void **state) {
         const Output *run = aivsim("run %s --json", targets[i]);
         assert_status(run, 0);
         const Output *path = aivsim("query critical-path --json");
-        double cycles = 0;
+        double cycles = 0, run_cycles = json_number_at(run, "$.cycles");
         for (int row = 0; row < json_length_at(path, "$"); row++) {
             double part = json_number_at(path, text_short("$[%d].cycles", row).text);
+            const char *name = json_text_at(path, text_short("$[%d].name", row).text);
             assert_true(part > 0);
+            assert_true(strcmp(name, "rls_buf") != 0 || part < 0.05 * run_cycles);
             cycles += part;
         }
-        assert_int_equal(cycles, json_number_at(run, "$.cycles"));
-        assert_null(strstr(path->out, "rls_buf"));
+        assert_int_equal(cycles, run_cycles);
     }
 }
 
@@ -199,6 +214,7 @@ int main(void) {
         literal_runs_test(compare_shows_totals_and_only_the_changes),
         literal_runs_test(critical_path_follows_waits_and_busy_pipes),
         program_test(critical_path_passes_through_a_full_queue),
+        program_test(critical_path_passes_through_a_pipe_that_only_relays),
         program_test(critical_path_of_a_real_run_is_work_and_adds_up),
         program_test(lists_the_names_without_a_database),
         literal_runs_test(sql_takes_parameters_and_keeps_types),

@@ -234,7 +234,8 @@ static void a_damaged_file_is_left_alone(void **state) {
     size_t bytes;
     char *whole = (char *)read_file("aivsim.db", &bytes);
     size_t page = (size_t)db_number("aivsim.db", "PRAGMA page_size");
-    size_t root = (size_t)db_number("aivsim.db", "SELECT rootpage FROM sqlite_schema WHERE name = 'runs'");
+    size_t root =
+        (size_t)db_number("aivsim.db", "SELECT rootpage FROM sqlite_schema WHERE name = 'runs'");
     write_bytes("aivsim.db", whole, bytes / 2);
     assert_every_command_fails(3, "aivsim.db is damaged");
     write_bytes("aivsim.db", whole, 200);

@@ -106,6 +106,7 @@ function showTimelineLegend(trace, faults) {
   setContent(
     "timeline-legend",
     trace.work && Object.entries(PIPE_COLORS).map(([pipe, color]) => swatch(color, pipe)),
+    trace.work && swatch(ISSUE_COLOR, "issuing"),
     waits.length > 0 && html("span", {}, "waiting:"),
     waits.map(([color, names]) => swatch(color, names.join(", "))),
     [...new Set(faults.map(({ severity }) => severity))].map((severity) =>

@@ -12,7 +12,7 @@ const WAIT_COLORS = {
   drain: "#e6e9ee",
 };
 const TILE_COLOR = "#6a7fc8",
-  DENSE_WAIT_COLOR = "#f6c6d0";
+  ISSUE_COLOR = "#c3c9d4";
 
 function paintFaultMark(context, fault, x, y, radius) {
   const diamond = new Path2D(
@@ -77,30 +77,23 @@ class TimelinePainter {
   paintTrack({ core, open }, track) {
     const { trace } = this,
       { pipe } = track;
-    if (!pipe) return this.paintLane(trace.lane("tiles", core), track, TILE_COLOR, "white");
+    const waitColor = (index) => WAIT_COLORS[trace.causes[trace.waits.cause[index]]];
+    if (!pipe) return this.paintLane(trace.lane("tiles", core), track, () => TILE_COLOR, "white");
     // The scalar pipe is issuing whenever its block runs and it does not wait.
     if (pipe === "S")
-      this.paintLane(trace.lane("blocks", core), track, open ? "#c3c9d4" : COLORS.line);
-    if (open) {
-      this.paintLane(
-        trace.lane("waits", core, pipe),
-        track,
-        DENSE_WAIT_COLOR,
-        COLORS.ink,
-        (i) => WAIT_COLORS[trace.causes[trace.waits.cause[i]]],
-      );
-    }
-    this.paintLane(trace.lane("work", core, pipe), track, PIPE_COLORS[pipe], "white");
+      this.paintLane(trace.lane("blocks", core), track, () => (open ? ISSUE_COLOR : COLORS.line));
+    if (open) this.paintLane(trace.lane("waits", core, pipe), track, waitColor, COLORS.ink);
+    this.paintLane(trace.lane("work", core, pipe), track, () => PIPE_COLORS[pipe], "white");
   }
 
   // Slices are labelled in `ink`, if that is given and there is room.
-  paintLane(lane, track, color, ink, colorOf = () => color) {
+  paintLane(lane, track, colorOf, ink) {
     if (!lane) return;
     const { context, timeline } = this,
       { table } = lane;
     const [first, last] = lane.between(timeline.from, timeline.to);
     if (last - first > timeline.plotWidth / 3)
-      return this.paintDensity(table, first, last, track, color);
+      return this.paintDensity(table, first, last, track, colorOf);
     for (let index = first; index < last; index++) {
       const { x, width } = timeline.spanOf({ table, index });
       context.fillStyle = colorOf(index);
@@ -118,24 +111,31 @@ class TimelinePainter {
     }
   }
 
-  // Each pixel is as strong as the share of its time that slices cover.
-  paintDensity({ start_cycle, cycles }, first, last, track, color) {
+  // In each pixel, a colour is as strong as the share of the time that its slices cover.
+  paintDensity({ start_cycle, cycles }, first, last, track, colorOf) {
     const { from, to, plotWidth } = this.timeline,
-      scale = plotWidth / (to - from);
-    const cover = new Float32Array(plotWidth + 1);
+      scale = plotWidth / (to - from),
+      covers = new Map();
     for (let i = first, reach = 0; i < last; i++) {
-      const end = Math.min((start_cycle[i] + cycles[i] - from) * scale, plotWidth);
+      const color = colorOf(i),
+        end = Math.min((start_cycle[i] + cycles[i] - from) * scale, plotWidth);
+      const cover = covers.get(color) ?? covers.set(color, new Float32Array(plotWidth)).get(color);
       for (let x = Math.max((start_cycle[i] - from) * scale, reach); x < end; x = reach) {
         const pixel = Math.floor(x);
         reach = Math.min(pixel + 1, end);
         cover[pixel] += reach - x;
       }
     }
+    for (const [color, cover] of covers) this.paintCover(cover, track, color);
+  }
+
+  // Neighbouring pixels of about the same strength are one shape.
+  paintCover(cover, track, color) {
     const LEVELS = 8,
       level = (x) => Math.ceil(Math.min(cover[x], 1) * LEVELS);
     this.context.fillStyle = color;
-    for (let x = 0, end = 1; x < plotWidth; x = end++) {
-      while (end < plotWidth && level(end) === level(x)) end++;
+    for (let x = 0, end = 1; x < cover.length; x = end++) {
+      while (end < cover.length && level(end) === level(x)) end++;
       this.context.globalAlpha = level(x) / LEVELS;
       this.context.fillRect(GUTTER + x, track.top, end - x, track.height);
     }

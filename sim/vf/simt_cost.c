@@ -7,14 +7,15 @@
 #include "sim/vector/banks.h"
 #include "sim/vf/call.h"
 
-enum { LINE_BYTES = 128, LINE_SHIFT = 7, QUANTUM_BYTES = 16384 };
+enum { LINE_BYTES = 128, LINE_SHIFT = 7, STORE_WORD_BYTES = 4, QUANTUM_BYTES = 16384 };
 
 static double later(double a, double b) {
     return a > b ? a : b;
 }
 
 static void begin_quantum(SimtCost *cost, double time, bool in_step) {
-    cost->quantum_time = cost->issue_time = cost->pipe_time = cost->store_time = time;
+    cost->quantum_time = cost->issue_time = cost->pipe_time = cost->miss_time = time;
+    cost->store_time = time;
     for (int i = 0; i < cost->warp_count; i++) {
         cost->warp_times[i] = time;
         cost->warp_waits[i] = 0;
@@ -265,11 +266,12 @@ static double access_gm(SimtCost *cost, Exec *exec, const WarpAccess *access, bo
     bool atomic = access->op->code == VF_ATOMIC_ADD;
     LineCounts lines = even && !atomic ? access_even_lines(cost, exec, access)
                                        : access_scattered_lines(cost, exec, access);
+    double words = vf_size(access->op->type) > STORE_WORD_BYTES ? 2 : 1;
+    cost->miss_time += (double)lines.missed * chip->simt_miss_cycles;
     if (access->op->code == VF_LOAD)
-        cost->pipe_time += (double)(lines.touched - lines.missed) * chip->simt_hit_cycles +
-                           (double)lines.missed * chip->simt_miss_cycles;
+        cost->pipe_time += (double)lines.touched * chip->simt_load_cycles;
     else
-        cost->pipe_time += later((double)lines.touched * chip->simt_store_cycles,
+        cost->pipe_time += later((double)lines.touched * words * chip->simt_store_cycles,
                                  access->warp->weight * chip->simt_least_store_cycles);
     if (lines.missed == 0 && !atomic)
         return (double)chip->simt_load_latency;
@@ -304,8 +306,8 @@ void simt_cost_access(SimtCost *cost, Exec *exec, const Group *group, const VfOp
 /* ---- The end of a quantum ---- */
 
 int64_t simt_cost_settle(SimtCost *cost, Exec *exec, bool at_barrier, bool finished) {
-    double shared = later(cost->issue_time, cost->pipe_time), chain = cost->quantum_time;
-    double waits = 0;
+    double shared = later(cost->issue_time, later(cost->pipe_time, cost->miss_time));
+    double chain = cost->quantum_time, waits = 0;
     for (int i = 0; i < cost->warp_count; i++) {
         chain = later(chain, cost->warp_times[i]);
         waits = later(waits, cost->warp_waits[i]);

@@ -1,9 +1,10 @@
 /* The time that a SIMT call takes, from the operations and addresses of its timed warps.
  *
- * A call advances in quanta. Each lasts as long as the slowest of four things: the longest chain of
+ * A call advances in quanta. Each lasts as long as the slowest of five things: the longest chain of
  * one warp, which issues in order and waits for a load where it uses the value; the schedulers,
- * which all warps share; the load and store pipe, with its sub-bank conflicts and cache lines; and
- * the GM traffic. So more warps hide more latency, until a shared resource fills.
+ * which all warps share; the load and store pipe, with its sub-bank conflicts and cache lines; the
+ * data cache's misses; and the GM traffic. So more warps hide more latency, until a shared resource
+ * fills.
  *
  * At the start and after a barrier the warps are in step, so for one pass nothing hides the latency
  * of their loads. A barrier and the end wait for stores to GM.
@@ -34,7 +35,7 @@ typedef struct SimtCost {
     int warp_count, register_count;
     double warp_times[MAX_WARPS], warp_waits[MAX_WARPS]; /* the second, for loads in this quantum */
     ARRAY(double) ready_times;                           /* of each warp's registers */
-    double issue_time, pipe_time;
+    double issue_time, pipe_time, miss_time;
     double quantum_time, store_time; /* when the quantum began, and its last store to GM issued */
     double drained_time;             /* when the stores of earlier quanta are complete */
     int passes;                      /* through loops, in this quantum */

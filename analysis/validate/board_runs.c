@@ -31,7 +31,10 @@ static bool read_run(const CsvFile *file, const CsvRow *row, BoardRun *run, AivE
     if (row->damage)
         return aiv_refuse(error, "%s", row->damage);
     if (!*run->id || !*run->family || !*run->chip)
-        return aiv_refuse(error, "a row needs an id, a chip and a family");
+        return aiv_refuse(error, "the row has no %s",
+                          !*run->id     ? "id"
+                          : !*run->chip ? "chip"
+                                        : "family");
     for (TimeKind kind = 0; kind < TIME_COUNT; kind++) {
         ShortText column = text_short("%s_us", time_name(kind));
         if (!time_parse(column.text, cell(file, row, column.text), &run->measured.us[kind], error))

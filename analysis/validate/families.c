@@ -32,6 +32,9 @@ bool board_run_is_per_block(const BoardRun *run) {
 
 static bool set_number(Request *request, const char *name, const char *text, AivError *error) {
     int64_t value = 0;
+    if (text_has_suffix(text, ".0")) /* as pandas saves a column that has empty cells */
+        return set_number(request, name, text_short("%.*s", (int)strlen(text) - 2, text).text,
+                          error);
     return !*text || (text_integer_within(name, text, INT64_MIN, INT64_MAX, &value, error) &&
                       request_set_setting(request, name, value, error));
 }

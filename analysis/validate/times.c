@@ -35,7 +35,8 @@ Times times_of(const Result *result, bool per_block) {
 
 bool time_parse(const char *column, const char *text, double *us, AivError *error) {
     *us = NAN;
-    if (!*text || strcasecmp(text, "NA") == 0 || strcasecmp(text, "N/A") == 0)
+    if (!*text || strcasecmp(text, "NA") == 0 || strcasecmp(text, "N/A") == 0 ||
+        strcasecmp(text, "NaN") == 0)
         return true;
     return (text_parse_real(text, us) && isfinite(*us) && *us >= 0) ||
            aiv_refuse(error, "%s must be a number, at least 0, not '%s'%s", column, text,

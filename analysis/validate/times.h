@@ -25,7 +25,7 @@ Times times_none(void);
 /* Of a run that finished. All but the task's are means over the blocks, or else over the cores. */
 Times times_of(const Result *result, bool per_block);
 
-/* Reads a cell. One that is empty, "NA" or "N/A" gives NaN. */
+/* Reads a cell. One that is empty, "NA", "N/A" or "NaN" gives NaN. */
 bool time_parse(const char *column, const char *text, double *us, AivError *error);
 
 /* How far a prediction is above the measurement, in percent. NaN without both, or for a measured 0.

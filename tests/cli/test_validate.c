@@ -37,7 +37,8 @@ static void a_stream_written_from_the_description_takes_its_rows_time(void **sta
 }
 
 static void a_users_rows_are_scored_or_only_predicted(void **state) {
-    write_file("mine.csv", HEADER "<a>," ADD "l2=normal,4,\nb," ADD ",,\n");
+    write_file("mine.csv",
+               HEADER "<a>," ADD "l2=normal,4,\nb,910b,add,float16,64x1024,4.0,8192,2,,NaN,\n");
     const Output *out = aivsim("validate mine.csv --plot mine.svg --json");
     assert_status(out, 0);
     double predicted = json_number_at(out, "$.rows[0].predicted_task_us");

@@ -29,9 +29,9 @@ static const char *cell_text(sqlite3_stmt *query, int column, ShortText *room) {
 }
 
 static void add_row(Table *table, sqlite3_stmt *query) {
-    for (int i = 0; i < sqlite3_column_count(query); i++) {
+    for (int i = 0; i < (int)table->columns.count; i++) {
         ShortText room;
-        if (!table->failed && sqlite3_column_type(query, i) == SQLITE_TEXT)
+        if (sqlite3_column_type(query, i) == SQLITE_TEXT)
             table->columns.items[i] = ALIGN_LEFT;
         table_cell(table, "%s", cell_text(query, i, &room));
     }

@@ -53,8 +53,9 @@ static int plan(sqlite3_vtab *table, sqlite3_index_info *info) {
 
 static int open_cursor(sqlite3_vtab *table, sqlite3_vtab_cursor **cursor) {
     (void)table;
-    *cursor = calloc(1, sizeof(Cursor));
-    return *cursor ? SQLITE_OK : SQLITE_NOMEM;
+    Cursor *own = calloc(1, sizeof *own);
+    *cursor = (sqlite3_vtab_cursor *)own;
+    return own ? SQLITE_OK : SQLITE_NOMEM;
 }
 
 static int close_cursor(sqlite3_vtab_cursor *cursor) {

@@ -232,7 +232,7 @@ static void print_next_steps(const Result *result, const char *database, int64_t
     printf("as run %" PRId64 " in %s. To look closer:\n", run_id, database);
     if (result->outcome.faults.count > 0)
         print_next_step("query faults", database, run_id);
-    if (result->outcome.totals.finished && result->request.trace == TRACE_INSTRUCTIONS)
+    if (result->outcome.totals.finished && result_trace_level(result) == TRACE_INSTRUCTIONS)
         print_next_step("query stalls", database, run_id);
     print_next_step("report --output report.html", database, run_id);
 }

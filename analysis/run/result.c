@@ -5,6 +5,7 @@
 #include "analysis/run/verdict.h"
 #include "sim/data/dtype.h"
 #include "sim/data/shape.h"
+#include "traces/spool_file.h"
 
 const char *run_status_name(RunStatus status) {
     static const char *const names[] = {"ok", "fault", "mismatch"};
@@ -21,6 +22,10 @@ const ResultTensor *result_first_input(const Result *result) {
 
 bool result_failed(const Result *result, Severity fail_on) {
     return result->status != RUN_OK || outcome_fault_count(&result->outcome, fail_on) > 0;
+}
+
+TraceLevel result_trace_level(const Result *result) {
+    return result->spool ? spool_file_level(spool_file(result->spool)) : TRACE_NONE;
 }
 
 static NamedValue choice(const char *name, Switch asked, const char *value) {

@@ -59,7 +59,8 @@ static inline double result_microseconds(const Result *result) {
     return chip_microseconds(&result->setup.chip, result->outcome.totals.cycles);
 }
 
-/* A refusal is one request's affair, but a failure of the host stops a batch: then this is false. */
+/* A refusal is one request's affair, but a failure of the host stops a batch: then this is false.
+ */
 static inline bool result_host_held(const Result *result, AivError *error) {
     if (result->error.status == AIV_HOST_FAILED)
         *error = result->error;
@@ -69,6 +70,9 @@ static inline bool result_host_held(const Result *result, AivError *error) {
 /* Whether the run should give exit status 1: it has a wrong output, or a fault of severity
  * `fail_on` or worse. */
 bool result_failed(const Result *result, Severity fail_on);
+
+/* How much was traced, which past the limit of rows is less than was asked for. */
+TraceLevel result_trace_level(const Result *result);
 
 /* The operator's settings, the choices of the simulation and the changes to the chip, as they are
  * stored. Returns how many. */

@@ -141,6 +141,7 @@ static void each_trace_level_stores_what_it_names(void **state) {
     aivsim("run abs --shape 1024 --cores 2 --tile 256 --trace tiles --timing-only");
     const Output *out = aivsim("run abs --shape 1024 --cores 2 --tile 256 --max-trace-rows 10");
     assert_contains(out->out, "Note  ");
+    assert_null(strstr(out->out, "query stalls"));
     aivsim("run abs --shape 1024 --cores 2 --tile 256");
     assert_string_equal(
         db_text("aivsim.db",

@@ -9,8 +9,8 @@
 #include "sim/base/array.h"
 #include "sim/base/error.h"
 
-/* Every key and value is spelled by SQLite. Only the punctuation between them is added here, so
- * that a document of a million values takes time in proportion. */
+/* SQLite spells the reals, and escapes text. The punctuation, and what needs no escape, is added
+ * here, so that a document of a million rows takes a few seconds. */
 struct Json {
     sqlite3 *db;
     sqlite3_stmt *quote, *embed;
@@ -76,13 +76,24 @@ static void append_answer(Json *json, sqlite3_stmt *statement) {
     sqlite3_clear_bindings(statement);
 }
 
+static void append_text(Json *json, const char *text) {
+    const char *end = text;
+    while (*end >= ' ' && *end <= '~' && *end != '"' && *end != '\\')
+        end++;
+    if (*end == '\0') {
+        sqlite3_str_appendf(json->document, "\"%s\"", text);
+        return;
+    }
+    bind_text(json, json->quote, text);
+    append_answer(json, json->quote);
+}
+
 static void start_value(Json *json, const char *key) {
     sqlite3_str_appendchar(json->document, json->needs_comma, ',');
     json->needs_comma = true;
     if (!key)
         return;
-    bind_text(json, json->quote, key);
-    append_answer(json, json->quote);
+    append_text(json, key);
     sqlite3_str_appendchar(json->document, 1, ':');
 }
 
@@ -118,8 +129,7 @@ void json_bool(Json *json, const char *key, bool value) {
 
 void json_integer(Json *json, const char *key, int64_t value) {
     start_value(json, key);
-    sqlite3_bind_int64(json->quote, 1, value);
-    append_answer(json, json->quote);
+    sqlite3_str_appendf(json->document, "%lld", (long long)value);
 }
 
 void json_real(Json *json, const char *key, double value) {
@@ -132,8 +142,9 @@ void json_real(Json *json, const char *key, double value) {
 void json_text(Json *json, const char *key, const char *text) {
     start_value(json, key);
     if (text)
-        bind_text(json, json->quote, text);
-    append_answer(json, json->quote);
+        append_text(json, text);
+    else
+        sqlite3_str_appendall(json->document, "null");
 }
 
 void json_embed(Json *json, const char *key, const char *document) {

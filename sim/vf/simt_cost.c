@@ -15,7 +15,6 @@ static double later(double a, double b) {
 
 static void begin_quantum(SimtCost *cost, double time, bool in_step) {
     cost->quantum_time = cost->issue_time = cost->pipe_time = cost->miss_time = time;
-    cost->store_time = time;
     for (int i = 0; i < cost->warp_count; i++) {
         cost->warp_times[i] = time;
         cost->warp_waits[i] = 0;
@@ -39,7 +38,7 @@ bool simt_cost_start(SimtCost *cost, const Exec *exec, int timed_warps) {
     begin_quantum(cost, (double)chip->simt_call_cycles, true);
     cost->issue_time +=
         chip->simt_warp_start_cycles * (double)aiv_ceil_div(call->threads, WARP_THREADS);
-    cost->uncharged = cost->conflict_cycles = cost->drained_time = 0;
+    cost->uncharged = cost->conflict_cycles = 0;
     cost->reads = (Traffic){.write = false};
     cost->writes = (Traffic){.write = true};
     return true;
@@ -292,14 +291,12 @@ void simt_cost_access(SimtCost *cost, Exec *exec, const Group *group, const VfOp
                              call->arguments[op->root].region};
         if (!access.active)
             continue;
-        bool in_gm = vf_root_in_gm(call->program, op->root);
-        double time = cost->warp_times[group->first_index + w];
-        double latency = in_gm ? access_gm(cost, exec, &access, is_even(group, addresses, w))
-                               : access_ub(cost, &access);
+        double latency = vf_root_in_gm(call->program, op->root)
+                             ? access_gm(cost, exec, &access, is_even(group, addresses, w))
+                             : access_ub(cost, &access);
         if (op->code != VF_STORE)
-            ready_times(cost, group, w)[op->dst] = time + latency;
-        if (op->code != VF_LOAD && in_gm)
-            cost->store_time = later(cost->store_time, time);
+            ready_times(cost, group, w)[op->dst] =
+                cost->warp_times[group->first_index + w] + latency;
     }
 }
 
@@ -312,7 +309,8 @@ int64_t simt_cost_settle(SimtCost *cost, Exec *exec, bool at_barrier, bool finis
         chain = later(chain, cost->warp_times[i]);
         waits = later(waits, cost->warp_waits[i]);
     }
-    double end = later(shared, chain), drain = 0;
+    double end = later(shared, chain);
+    int64_t drain_cycles = 0;
     if (cost->in_step)
         end += later(shared + waits - end, 0) / (double)aiv_max(cost->passes, 1);
     Traffic *directions[] = {&cost->reads, &cost->writes};
@@ -323,14 +321,12 @@ int64_t simt_cost_settle(SimtCost *cost, Exec *exec, bool at_barrier, bool finis
         TrafficTimes times = traffic_post(exec, traffic);
         end = later(end, (double)(times.served_cycle - cost->start_cycle));
         if (traffic->write)
-            drain = (double)(times.done_cycle - times.served_cycle) - (chain - cost->store_time);
+            drain_cycles = times.done_cycle - times.served_cycle;
         *traffic = (Traffic){.write = traffic->write};
     }
-    cost->drained_time = later(cost->drained_time, end + later(drain, 0));
-    if (at_barrier || finished)
-        end = cost->drained_time + (at_barrier ? (double)cost->chip->simt_barrier_cycles : 0);
+    end += at_barrier ? (double)cost->chip->simt_barrier_cycles : 0;
     begin_quantum(cost, end, at_barrier);
     if (finished)
         exec->conflict_cycles += (int64_t)cost->conflict_cycles;
-    return cost->start_cycle + (int64_t)ceil(end);
+    return cost->start_cycle + (int64_t)ceil(end) + (finished ? drain_cycles : 0);
 }

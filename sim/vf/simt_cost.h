@@ -7,7 +7,7 @@
  * fills.
  *
  * At the start and after a barrier the warps are in step, so for one pass nothing hides the latency
- * of their loads. A barrier and the end wait for stores to GM.
+ * of their loads.
  *
  * Left out: the ways of the data cache, and any limit on the misses in flight. */
 #pragma once
@@ -36,9 +36,8 @@ typedef struct SimtCost {
     double warp_times[MAX_WARPS], warp_waits[MAX_WARPS]; /* the second, for loads in this quantum */
     ARRAY(double) ready_times;                           /* of each warp's registers */
     double issue_time, pipe_time, miss_time;
-    double quantum_time, store_time; /* when the quantum began, and its last store to GM issued */
-    double drained_time;             /* when the stores of earlier quanta are complete */
-    int passes;                      /* through loops, in this quantum */
+    double quantum_time; /* when the quantum began */
+    int passes;          /* through loops, in this quantum */
     bool in_step;
     double uncharged; /* instructions that the active warps have issued since the last look */
     double conflict_cycles;

@@ -305,6 +305,9 @@ static bool means_the_same(const KnownLine *a, const KnownLine *b) {
 
 static bool parse_line(Parser *parser) {
     Reader *reader = &parser->reader;
+    char *joint = reader->keyword + identifier_length(reader->keyword);
+    if (*joint == '-') /* as the option --simt-stores is spelled */
+        *joint = '_';
     if (!starts_with_word(reader->keyword, "data") && !parser_finish_data(parser))
         return false;
     if (starts_with_word(reader->keyword, "simt") || starts_with_word(reader->keyword, "simd"))

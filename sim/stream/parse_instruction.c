@@ -121,7 +121,8 @@ static bool parse_choice(const Reader *reader, const char *text, const char *con
     for (int i = 0; i < FAULT_KIND_COUNT && !choices; i++)
         fault_kinds[i] = fault_kind_name(i);
     int index;
-    bool chosen = reader_choose(reader, text, choices ?: fault_kinds, &index);
+    bool chosen = reader_choose(reader, text_after_prefix(text, "pipe_") ?: text,
+                                choices ?: fault_kinds, &index);
     *field = (uint8_t)index;
     return chosen;
 }

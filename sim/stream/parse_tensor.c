@@ -25,15 +25,27 @@ int parser_find_tensor(const Parser *parser, const char *name, size_t length) {
     return -1;
 }
 
+/* A word without = is a type, a role, or a key whose value is the next word. */
+static int sort_bare_word(const Word **word, const Word *end) {
+    for (int i = 0; keys[i] && *word + 1 < end && !(*word)[1].key; i++)
+        if (strcasecmp((*word)->value, keys[i]) == 0) {
+            ++*word;
+            return i;
+        }
+    return dtype_parse((*word)->value, &(AivDtype){0}, &(AivError){0}) ? DTYPE : ROLE;
+}
+
 static bool sort_attributes(const Reader *reader, Attributes given) {
-    for (int i = 2; i < reader->word_count; i++) {
-        const Word *word = &reader->words[i];
-        int attribute = ROLE;
+    const Word *end = reader->words + reader->word_count;
+    for (const Word *word = reader->words + 2; word < end; word++) {
+        const char *start = word_start(word);
+        int attribute = word->key ? ROLE : sort_bare_word(&word, end);
         if (word->key && !reader_choose(reader, word->key, keys, &attribute))
             return false;
         if (given[attribute])
-            return reader_fail(reader, word_start(word),
-                               word->key ? "this is given twice" : "expected KEY=VALUE");
+            return reader_fail(reader, start,
+                               word->key || attribute != ROLE ? "this is given twice"
+                                                              : "expected KEY=VALUE");
         given[attribute] = word->value;
     }
     const char *seeded = given[SEED] ?: given[RANGE] ?: given[SPECIALS];
@@ -69,8 +81,15 @@ static bool open_file(Parser *parser, Attributes given, AivTensorType *type, Con
     return true;
 }
 
-/* Reads numbers with : or , between them. */
+/* Reads numbers with `:`, `,` or `..` between them, and perhaps brackets around. */
 static bool parse_reals(const Reader *reader, char *text, int most, double *values, int *count) {
+    size_t length = strlen(text);
+    if (length >= 2 && strchr("([", text[0]) && strchr(")]", text[length - 1]))
+        text[0] = text[length - 1] = ' ';
+    for (char *dots = text; (dots = strstr(dots, ".."));) {
+        dots[0] = ':';
+        dots[1] = ' ';
+    }
     *count = 0;
     for (char *item; (item = strsep(&text, ":,")); ++*count) {
         if (*count == most)
@@ -117,7 +136,7 @@ static LaunchTensor *last_tensor(const Parser *parser) {
 static bool add_data(Parser *parser, const char *text) {
     const Reader *reader = &parser->reader;
     parser->data_place = parser->data_place ?: reader_place(reader, text);
-    for (text = text_after_prefix(text, "0x") ?: text; *text; text += 2) {
+    for (text = text_after_prefix(text, "0x") ?: text; *(text += strspn(text, " _")); text += 2) {
         if (!isxdigit((unsigned char)text[0]) || !isxdigit((unsigned char)text[1]))
             return reader_fail(reader, text, "expected two hex digits for each byte");
         if ((int64_t)parser->data.count == last_tensor(parser)->bytes)
@@ -188,6 +207,10 @@ bool parse_tensor(Parser *parser) {
         !parse_type(parser, given, bytes, &type) ||
         !parse_contents(parser, given, role, &type, &contents))
         return false;
+    if (bytes % aiv_dtype_bytes(type.dtype) != 0)
+        return reader_fail(reader, reader->words[1].value,
+                           "%" PRId64 " bytes are not a whole number of %s elements", bytes,
+                           aiv_dtype_name(type.dtype));
     if (shape_bytes(&type.shape, type.dtype) != bytes)
         return reader_fail(reader, reader->words[1].value,
                            "%" PRId64 " bytes are not the size of %s elements of %s", bytes,

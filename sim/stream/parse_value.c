@@ -113,10 +113,14 @@ static bool parse_gm_address(Parser *parser, const char *text, Patch *patch) {
 
 /* ---- Elements and masks ---- */
 
-/* Whether the text is one number in any notation, and not an expression. */
-static bool is_literal(const Parser *parser, const char *text) {
+/* Whether the text is one number in any notation, and not an expression. C's suffix in 0.5f is cut
+ * off. */
+static bool take_literal(const Parser *parser, const char *text) {
     char *end;
     (void)strtod(text, &end);
+    if (end > text && !isalpha((unsigned char)*text) && tolower((unsigned char)*end) == 'f' &&
+        !end[1])
+        *end = '\0';
     return end > text && !*end && scope_find(&parser->scope, text, strlen(text)) < 0;
 }
 
@@ -137,7 +141,7 @@ bool parse_value(Parser *parser, const Operand *operand, const char *text, State
     const char *bits = text_after_prefix(text, "bits(");
     if (kind == KIND_MASK && bits)
         return parse_mask_bits(&parser->reader, bits, field);
-    if ((kind == KIND_ELEMENT || kind == KIND_REAL) && is_literal(parser, text))
+    if ((kind == KIND_ELEMENT || kind == KIND_REAL) && take_literal(parser, text))
         return dtype_bits_parse(operand_value_dtype(kind, &statement->in), text, field,
                                 parser->error) ||
                parser_locate(parser, text);

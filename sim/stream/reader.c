@@ -187,8 +187,8 @@ bool reader_next_line(Reader *reader) {
 
 /* Replaces the quoted text at *at by what it stands for, and moves past it. */
 static bool unquote(const Reader *reader, char **at) {
-    char *start = *at, *from = start + 1, *to = start;
-    for (; *from && *from != '"'; from++) {
+    char *start = *at, *from = start + 1, *to = start, quote = *start;
+    for (; *from && *from != quote; from++) {
         bool escaped = from[0] == '\\' && from[1] && strchr("\"\\nr", from[1]);
         from += escaped;
         *to++ = !escaped ? *from : *from == 'n' ? '\n' : *from == 'r' ? '\r' : *from;
@@ -241,7 +241,7 @@ static bool read_word(const Reader *reader, char **at, Word *word) {
             return reader_fail(reader, after_key, "%.40s= needs a value", word->key);
     }
     *at = word->value;
-    if (**at == '"')
+    if (**at == '"' || **at == '\'')
         return unquote(reader, at);
     char *end = value_end(*at, word->key);
     *at = end + (*end != '\0');

@@ -90,13 +90,20 @@ static void a_stream_may_be_typed_in_many_ways(void **state) {
         "gm x,64,dtype=half,seed=1\ncopy_in gm=x+2,bytes=32,ub=32\nset_flag mte2,v,1\n",
         "gm x 64 dtype=half // c\ncopy_in ub=32 gm=x+2 bytes=32;\nset_flag mte2 v 1; // c\n",
         "gm\xC2\xA0x 64 dtype=half\ncopy_in ub=32\xC2\xA0gm=x+2 bytes=32\nset_flag mte2 v 1\n",
+        "gm x 64 half\ncopy-in ub=32 gm=x+2 bytes=32\nset_flag PIPE_MTE2 PIPE_V 1\n",
+        "gm x 64 seed 1 dtype 'half' in\ncopy_in ub=32 gm=x+2 bytes=32\nset_flag mte2 v 1\n",
         "gm x bytes=64 dtype=half\ncopy_in ub=32 gm=x+2 bytes=32\nset_flag id=1 to=v from=mte2\n"};
     char *plain = expand(*state, ways[0], EVERY_BLOCK);
     for (int i = 1; i < COUNT_OF(ways); i++)
         check_expansion(*state, ways[i], EVERY_BLOCK, plain);
     free(plain);
-    check_expansion(*state, "gm x 24 shape=2,3 range=-1,.5", EVERY_BLOCK,
-                    "gm x 24 dtype=float32 shape=2x3 seed=1 range=-1:0.5\n");
+    const char *const ranges[] = {"-1,.5", "-1..0.5", "[-1, 0.5]", "(-1,5e-1)"};
+    for (int i = 0; i < COUNT_OF(ranges); i++)
+        check_expansion(*state, text_short("gm x 24 shape=2,3 range=%s", ranges[i]).text,
+                        EVERY_BLOCK, "gm x 24 dtype=float32 shape=2x3 seed=1 range=-1:0.5\n");
+    check_expansion(*state, "gm x 3 data=\"01 02_03\"", EVERY_BLOCK, "data=010203\n");
+    check_expansion(*state, "simt-stores masked\nscalar_store ub=0 value=0.5f", 0,
+                    "value=0.5 @1\n");
 }
 
 static void mistakes_show_their_line_and_place(void **state) {
@@ -126,6 +133,7 @@ static void mistakes_show_their_line_and_place(void **state) {
         {"abs dtype=`flaot32 dst=0 a=0 count=8", "did you mean 'float32'"},
         {"duplicate dtype=int8 dst=0 value=`300 count=8", "int8"},
         {"gm y 8 data=`00", "gives 1 of the tensor's 8 bytes"},
+        {"gm y `6 float32", "not a whole number of float32 elements"},
         {"gm `x 8", "already a tensor"},
         {"`repeat 3", "no `end`"},
         {"`end", "no `repeat` is open"},

@@ -1,6 +1,8 @@
 /* DataCopy and DataCopyPad: from Ascend C's mixed units to an instruction's bytes. */
 #include "sim/kernel/state.h"
 
+#include <inttypes.h>
+
 #include "sim/data/dtype.h"
 
 static int64_t scaled(int64_t count, int64_t unit_bytes) {
@@ -55,7 +57,14 @@ void(aiv_data_copy)(AivCall at, AivTensor dst, AivTensor src, const AivCopy *cop
                       "DataCopy has no padding\nhelp: use aiv_data_copy_pad");
     if (copy->count != 0) {
         in.copy.bursts = 1;
-        in.copy.bytes = scaled(copy->count, aiv_dtype_bytes(in.dtype)) & -UB_BLOCK_BYTES;
+        int64_t asked_bytes = scaled(copy->count, aiv_dtype_bytes(in.dtype));
+        in.copy.bytes = asked_bytes & -UB_BLOCK_BYTES;
+        if (in.copy.bytes != asked_bytes)
+            exec_note(&at.kernel->core->pipes[AIV_S].exec, "rounded copy",
+                      "DataCopy at %s:%d moves %" PRId64 " of its %" PRId64
+                      " bytes: as on a device, a count is "
+                      "rounded down to 32 bytes. aiv_data_copy_pad moves any length",
+                      at.site->file, at.site->line, in.copy.bytes, asked_bytes);
     }
     kernel_issue(at, &in);
 }
@@ -64,9 +73,8 @@ void(aiv_data_copy_pad)(AivCall at, AivTensor dst, AivTensor src, const AivCopy 
     Instruction in = copy_between(at, dst, src, copy, 1);
     int size = aiv_dtype_bytes(in.dtype);
     if (copy->count != 0)
-        kernel_misuse(
-            at, FAULT_BAD_PARAMETER,
-            "DataCopyPad takes no count\nhelp: give .block_count = 1 and .block_len in bytes");
+        kernel_misuse(at, FAULT_BAD_PARAMETER,
+                      "DataCopyPad takes no count\nhelp: give .block_len in bytes");
     in.copy.compact = copy->compact;
     if (in.opcode == OP_COPY_IN) {
         in.copy.pad = copy->is_pad;

@@ -87,6 +87,7 @@ static void a_file_that_is_no_operator_is_refused(void **state) {
         {"b.c", "int x;", "defines no operator"},
         {"c.c", "#include <aivsim/operator.h>\nAIV_OPERATOR = {\"c\"};", "has no .tiling"},
         {"d.c", "void gone(void);\nvoid (*f)(void) = gone;", "undefined symbol: gone"},
+        {"ulps.c", "#include <aivsim/operator.h>\nAIV_OPERATOR = {.ulps = 2};", "does not compile"},
         {"e.so", "text", "cannot load e.so"},
     };
     for (int i = 0; i < COUNT_OF(files); i++) {

@@ -107,6 +107,25 @@ static void a_copy_out_writes_to_the_exact_byte(void **state) {
     trial_free(trial);
 }
 
+static void copy_with_defaults(AivKernel *k) {
+    aiv_data_copy_pad(k, ub(0), aiv_global(k, "x"), .block_len = 50);
+    aiv_pipe_barrier(k, AIV_ALL);
+    aiv_data_copy(k, aiv_global(k, "y"), ub(0), .count = 50);
+}
+
+static void a_copy_has_one_burst_and_rounds_its_count_with_a_note(void **state) {
+    Trial *trial = prepare("950");
+    trial_run_kernel(trial, copy_with_defaults, 1);
+    assert_no_fault(trial);
+    uint8_t expected[BYTES];
+    memset(expected, POISON_BYTE, BYTES);
+    memcpy(expected, counting, 32);
+    assert_output(trial, expected);
+    assert_int_equal(trial->outcome.notes.count, 1);
+    assert_contains(trial->outcome.notes.items[0], "moves 32 of its 50 bytes");
+    trial_free(trial);
+}
+
 static void copies_are_checked_to_the_byte(void **state) {
     enum { CLEAN = FAULT_KIND_COUNT, UB_END = 196608 };
     const struct {
@@ -314,6 +333,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_copy_in_pads_each_burst_to_a_block),
         cmocka_unit_test(a_copy_out_writes_to_the_exact_byte),
+        cmocka_unit_test(a_copy_has_one_burst_and_rounds_its_count_with_a_note),
         cmocka_unit_test(copies_are_checked_to_the_byte),
         cmocka_unit_test(a_fault_stops_only_its_core),
         cmocka_unit_test(l2_keeps_what_fits),

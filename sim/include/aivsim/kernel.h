@@ -145,7 +145,7 @@ AIV_API void aiv_free_tensor(AivCall at, AivQueue *queue, AivTensor tensor);
  */
 typedef struct AivCopy {
     int64_t count;       /* DataCopy only: elements, rounded down to 32 bytes, as one burst */
-    int64_t block_count; /* bursts */
+    int64_t block_count; /* bursts; 1 if left out */
     int64_t block_len;   /* DataCopy: in 32-byte blocks. DataCopyPad: in bytes */
     int64_t src_stride;  /* gaps between bursts, in 32-byte blocks, */
     int64_t dst_stride;  /* but in bytes on DataCopyPad's GM side */
@@ -159,10 +159,19 @@ typedef struct AivCopy {
 
 AIV_API void aiv_data_copy(AivCall at, AivTensor dst, AivTensor src, const AivCopy *copy);
 AIV_API void aiv_data_copy_pad(AivCall at, AivTensor dst, AivTensor src, const AivCopy *copy);
-#define aiv_data_copy(k, dst, src, ...) \
-    aiv_data_copy(AIV_HERE(k), dst, src, &(AivCopy){__VA_ARGS__})
-#define aiv_data_copy_pad(k, dst, src, ...) \
-    aiv_data_copy_pad(AIV_HERE(k), dst, src, &(AivCopy){__VA_ARGS__})
+#define aiv_data_copy(...) AIV_WITH_COPY(aiv_data_copy, __VA_ARGS__)
+#define aiv_data_copy_pad(...) AIV_WITH_COPY(aiv_data_copy_pad, __VA_ARGS__)
+
+/* The caller's members replace the defaults, which is all that the silenced warning is about. */
+// clang-format off
+#define AIV_PARAMETERS(Type, name, ...)                                                  \
+    _Pragma("GCC diagnostic push") _Pragma("GCC diagnostic ignored \"-Woverride-init\"") \
+    const Type name = {__VA_ARGS__};                                                     \
+    _Pragma("GCC diagnostic pop")
+#define AIV_WITH_COPY(f, k, dst, src, ...)                                       \
+    __extension__({ AIV_PARAMETERS(AivCopy, copy_, .block_count = 1, __VA_ARGS__) \
+                    f(AIV_HERE(k), dst, src, &copy_); })
+// clang-format on
 
 /* ---- Synchronisation ---- */
 

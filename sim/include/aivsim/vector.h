@@ -28,17 +28,14 @@ typedef struct AivVector {
     int64_t src1_blk_stride, src1_rep_stride;
 } AivVector;
 
-/* The caller's members replace the unset ones, which is all that the silenced warning is about. */
 // clang-format off
 #define AIV_VECTOR(name, ...)                                                                  \
-    _Pragma("GCC diagnostic push") _Pragma("GCC diagnostic ignored \"-Woverride-init\"")       \
-    const AivVector name = {                                                                   \
+    AIV_PARAMETERS(AivVector, name,                                                            \
         .count = AIV_UNSET, .repeats = AIV_UNSET, .lanes = AIV_UNSET,                          \
         .mask = {UINT64_MAX, UINT64_MAX}, .dst_blk_stride = AIV_UNSET,                         \
         .dst_rep_stride = AIV_UNSET, .src0_blk_stride = AIV_UNSET,                             \
         .src0_rep_stride = AIV_UNSET, .src1_blk_stride = AIV_UNSET,                            \
-        .src1_rep_stride = AIV_UNSET, __VA_ARGS__};                                            \
-    _Pragma("GCC diagnostic pop")
+        .src1_rep_stride = AIV_UNSET, __VA_ARGS__)
 #define AIV_WITH_2(f, k, a, b, ...) \
     __extension__({ AIV_VECTOR(vector_, __VA_ARGS__) f(AIV_HERE(k), a, b, &vector_); })
 #define AIV_WITH_3(f, k, a, b, c, ...) \

@@ -57,6 +57,10 @@ static const char *const type_names[VF_TYPE_COUNT] = {"i8",  "u8",  "i16",   "u1
                                                       "u32", "i64", "u64",   "f16", "bf16",
                                                       "f32", "f64", "f16x2", "bool"};
 
+static const char *const c_type_names[] = {"int8_t",    "uint8_t",    "int16_t", "uint16_t",
+                                           "int32_t",   "uint32_t",   "int64_t", "uint64_t",
+                                           "float16_t", "bfloat16_t", "float",   "double"};
+
 const char *type_name(VfType type) {
     return type_names[type];
 }
@@ -69,14 +73,19 @@ static bool is_one_of(const Token *token, const char *const *words, int count) {
 }
 
 bool starts_type(const Token *token) {
-    static const char *const words[] = {"T", "const", "vec", "ub", "gm"};
-    return is_one_of(token, words, COUNT_OF(words)) || is_one_of(token, type_names, VF_TYPE_COUNT);
+    static const char *const words[] = {"T", "const", "vec", "ub", "gm", "int"};
+    return is_one_of(token, words, COUNT_OF(words)) ||
+           is_one_of(token, type_names, VF_TYPE_COUNT) ||
+           is_one_of(token, c_type_names, COUNT_OF(c_type_names));
 }
 
 static VfType parse_element_type(Compiler *c) {
     for (int type = 0; type < VF_TYPE_COUNT; type++)
-        if (take(c, type_names[type]))
+        if (take(c, type_names[type]) ||
+            (type < COUNT_OF(c_type_names) && take(c, c_type_names[type])))
             return (VfType)type;
+    if (take(c, "int"))
+        return VF_I32;
     if (!take(c, "T"))
         fail_expected(c, "a type such as u32, f32 or T");
     switch (c->dtype) {

@@ -302,6 +302,16 @@ static VfProgram *compile(const char *text, size_t *offset, AivError *error) {
     return vf_compile(text, &(AivSite){"test", 1}, AIV_FLOAT32, offset, error);
 }
 
+static void types_have_their_c_names_too(void **state) {
+    Bench *bench = *state;
+    bench_run_clean(
+        bench,
+        "simt f(gm float *y, gm uint32_t *x) { int i = -1; y[0] = (uint8_t)i; y[1] = (int16_t)i;"
+        "y[2] = sizeof(double) + sizeof(int64_t) + sizeof(bfloat16_t); y[3] = (float16_t)2049; }",
+        "threads=1");
+    assert_memory_equal(bench->y.f32, ((float[]){255, -1, 18, 2048}), 4 * sizeof(float));
+}
+
 static void mistakes_are_refused_at_their_place(void **state) {
     /* The place is marked by a `$`. */
     static const char *const cases[][2] = {
@@ -310,7 +320,7 @@ static void mistakes_are_refused_at_their_place(void **state) {
         {"simt f(u32 a, u32 $a) {}", "already declared"},
         {"simt f($f32 *p) {}", "ub or gm"},
         {"simt f(u32 count) { u32 a = $cuont; }", "did you mean 'count'"},
-        {"simt f() { $int a = 0; }", "not a type"},
+        {"simt f() { $long a = 0; }", "not a type"},
         {"simt f() { u32 a = 1 $}", "expected ';'"},
         {"simt f() { $tid = 1; }", "cannot be assigned"},
         {"simt f() { $break; }", "not inside a loop"},
@@ -400,6 +410,7 @@ int main(void) {
         BENCH_TEST(random_integer_expressions_match),
         BENCH_TEST(float32_arithmetic_matches_c),
         BENCH_TEST(documented_cases_hold),
+        BENCH_TEST(types_have_their_c_names_too),
         BENCH_TEST(mistakes_are_refused_at_their_place),
         BENCH_TEST(sizes_past_the_limits_are_refused),
         BENCH_TEST(the_text_is_laid_out_a_statement_a_line),

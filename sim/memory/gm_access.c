@@ -45,17 +45,20 @@ static bool report_range(Exec *exec, const GmAccess *access, int64_t size) {
         return hidden;
     int64_t stray = before ? -start : end - size;
     const char *advice =
-        hidden      ? "help: copy the exact length with DataCopyPad\nnote: the device's allocator "
-                      "pads tensors, so a device will probably not notice"
-        : size == 0 ? "help: do not touch an empty tensor; test its length first"
-                    : "help: check the block's offset, the last tile's length and the gaps, and "
-                      "that no offset has wrapped in 32 bits";
+        size == 0                  ? "help: do not touch an empty tensor; test its length first"
+        : access->unit != UNIT_DMA ? "help: check the index against the tensor's length, and that "
+                                     "no offset has wrapped in 32 bits"
+        : hidden                   ? "help: copy the exact length with DataCopyPad"
+                 : "help: check the block's offset, the last tile's length and the gaps, and "
+                   "that no offset has wrapped in 32 bits";
     exec_fault(
         exec, spec,
-        "%s %s %" PRId64 " bytes from %s\n%s has %" PRId64 " bytes; this %s %" PRId64 " %s\n%s",
+        "%s %s %" PRId64 " bytes from %s\n%s has %" PRId64 " bytes; this %s %" PRId64 " %s\n%s%s",
         exec_subject(exec, NULL).text, access->write ? "writes" : "reads", end - start,
         gm_phrase(exec, access->tensor, start).text, exec->launch->tensors[access->tensor].name,
-        size, before ? "starts" : "ends", stray, before ? "before it" : "past its end", advice);
+        size, before ? "starts" : "ends", stray, before ? "before it" : "past its end", advice,
+        hidden ? "\nnote: the device's allocator pads tensors, so a device will probably not notice"
+               : "");
     return hidden;
 }
 

@@ -13,9 +13,9 @@ typedef struct Exec {
     const Launch *launch;
     const Chip *chip;
     const Instruction *instruction;
-    int64_t now; /* the cycle */
-    int64_t max_instructions;
-    bool values; /* false in a timing-only run, where `ub` is NULL and no data moves */
+    int64_t now;              /* the cycle */
+    int64_t max_instructions; /* of one vector function: the core's share of the run's */
+    bool values;              /* false in a timing-only run, where `ub` is NULL and no data moves */
     uint8_t *ub; /* chip->ub_bytes of it. Read it directly, but write it with ub_write() */
 
     /* Optional, and called only to word a fault. It names the part of the instruction that is at

@@ -15,7 +15,7 @@ static bool build_pipe(Core *core, AivPipe index) {
     uint8_t *ub = machine->ub_memory;
     pipe->exec = (Exec){.launch = machine->launch,
                         .chip = machine->chip,
-                        .max_instructions = machine->max_instructions,
+                        .max_instructions = machine->max_instructions / machine->core_count,
                         .values = machine->needs->values,
                         .ub = ub ? ub + core->index * machine->chip->ub_bytes : NULL,
                         .core = core,
@@ -123,7 +123,7 @@ void machine_run(Machine *machine) {
             machine_end(machine, ENDING_FAILED);
         }
         machine->progress->beats++;
-        machine->now = event.cycle;
+        machine->progress->cycle = machine->now = event.cycle;
         machine->running = pipe;
         pipe->scheduled = false;
         core->awake = 1U << pipe->exec.pipe;

@@ -44,11 +44,18 @@ Phrase culprit_phrase(const Culprit *culprit) {
     return phrase;
 }
 
-void culprit_report_spin(const Culprit *culprit, Exec *exec) {
-    exec_fault(exec, (FaultSpec){FAULT_KERNEL_CRASHED, SEVERITY_ERROR, DEVICE_VEC_TIMEOUT},
-               "%s is still running after %" PRId64 " instructions, and is taken to spin\n"
-               "help: check the loop's condition; if it really is that long, raise "
-               "--max-instructions",
-               culprit_phrase(culprit).text, exec->max_instructions);
+void culprit_report_spin(const Culprit *culprit, Exec *exec, bool endless) {
+    FaultSpec spec = {FAULT_KERNEL_CRASHED, SEVERITY_ERROR, DEVICE_VEC_TIMEOUT};
+    if (endless)
+        exec_fault(exec, spec,
+                   "%s never ends: a pass changes nothing that its condition depends on\n"
+                   "help: check that the counter moves, and that its step is not 0",
+                   culprit_phrase(culprit).text);
+    else
+        exec_fault(exec, spec,
+                   "%s is still running after %" PRId64 " instructions, and is taken to spin\n"
+                   "help: check the loop's condition; if it really is that long, raise "
+                   "--max-instructions, which the cores at work share",
+                   culprit_phrase(culprit).text, exec->max_instructions);
     exec_halt(exec);
 }

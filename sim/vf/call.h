@@ -27,8 +27,8 @@ static inline void culprit_set(Culprit *culprit, Exec *exec, const VfOp *op) {
         exec->site = site;
 }
 
-/* Reports that the loop at the culprit has passed the limit on instructions. */
-void culprit_report_spin(const Culprit *culprit, Exec *exec);
+/* Reports that the loop at the culprit is endless, or else has passed the limit on instructions. */
+void culprit_report_spin(const Culprit *culprit, Exec *exec, bool endless);
 
 /* An address to which any length can be added. One that changes is far out of range either way. */
 static inline int64_t tame_address(uint64_t address) {

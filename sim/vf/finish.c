@@ -60,14 +60,16 @@ static bool mark_steering(RegisterUse *uses, uint16_t reg) {
     return changed;
 }
 
-/* Works back from addresses and branches. A variable steers everywhere if it does anywhere. */
-static void find_steering(VfProgram *program, RegisterUse *uses) {
+/* Works back from branches, and perhaps addresses. A variable steers everywhere if it does
+ * anywhere. */
+static void find_steering(VfProgram *program, RegisterUse *uses, bool addresses) {
     for (bool changed = true; changed;) {
         changed = false;
         for (size_t i = program->ops.count; i-- > 0;) {
             VfOp *op = &program->ops.items[i];
             op->steers = uses[op->dst].steers;
-            if (!op->steers && !vf_is_access(op->code) && op->code != VF_BRANCH)
+            op->decides |= op->steers && !addresses;
+            if (!op->steers && !(addresses && vf_is_access(op->code)) && op->code != VF_BRANCH)
                 continue;
             changed |= mark_steering(uses, op->a);
             changed |= mark_steering(uses, op->mask);
@@ -137,6 +139,7 @@ static void pack_registers(VfProgram *program, RegisterUse *uses, int register_c
     for (int i = 0; i < (int)program->ops.count; i++) {
         VfOp *op = &program->ops.items[i];
         RegisterUse *result = &uses[op->dst];
+        op->reassigns = result->placed;
         if (!result->placed) {
             int place = reserved;
             while (place < aiv_min(program->register_count, MAX_LIVE_REGISTERS) &&
@@ -163,7 +166,8 @@ void program_finish(Compiler *c) {
     bool allocated = uses && labels;
     if (allocated) {
         resolve_labels(program, labels);
-        find_steering(program, uses);
+        find_steering(program, uses, false);
+        find_steering(program, uses, true);
         survey_accesses(program, uses);
         pack_registers(program, uses, c->register_count);
     }

@@ -5,7 +5,7 @@
  * what a warp does never depends on which others share its group. */
 #pragma once
 
-#include "sim/vf/registers.h"
+#include "sim/vf/spin.h"
 
 enum { GROUP_WARPS = MAX_LANES / WARP_THREADS };
 
@@ -27,6 +27,7 @@ typedef struct Group {
     GroupState state;
     int next; /* operation */
     int64_t executed;
+    SpinWatch watch;
 } Group;
 
 static inline int group_thread(const Group *group, int lane) {

@@ -166,6 +166,8 @@ typedef struct VfOp {
     bool merges;    /* an assignment: inactive lanes of dst keep their values */
     bool costless;  /* no instruction on a device */
     bool steers;    /* its result reaches an address or a branch */
+    bool decides;   /* its result reaches a branch */
+    bool reassigns; /* dst had a value before */
     bool uses_load; /* an operand comes straight from memory */
     bool ends_loop; /* a label: those who wait here have left a loop */
     uint16_t dst, a, b, c, mask;

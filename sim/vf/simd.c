@@ -73,6 +73,16 @@ static void compute(Registers *registers, const VfOp *op) {
     }
 }
 
+static void close_loop(SimdCall *call, const VfOp *loop) {
+    call->next = loop->target;
+    bool endless = spin_found(&call->watch, call->program, loop, &call->registers,
+                              &call->registers.all, call->executed);
+    if (endless || call->executed > call->exec->max_instructions) {
+        culprit_set(&call->culprit, call->exec, loop);
+        culprit_report_spin(&call->culprit, call->exec, endless);
+    }
+}
+
 /* Returns true at the end of the function. */
 static bool run(SimdCall *call) {
     Exec *exec = call->exec;
@@ -94,11 +104,7 @@ static bool run(SimdCall *call) {
             break;
         case VF_JUMP: call->next = op->target; break;
         case VF_LOOP:
-            call->next = op->target;
-            if (call->executed > exec->max_instructions) {
-                culprit_set(&call->culprit, exec, op);
-                culprit_report_spin(&call->culprit, exec);
-            }
+            close_loop(call, op);
             if (call->executed >= until_executed)
                 return false;
             break;

@@ -9,9 +9,9 @@
 #pragma once
 
 #include "sim/vf/call.h"
-#include "sim/vf/registers.h"
 #include "sim/vf/simd_cost.h"
 #include "sim/vf/simd_memo.h"
+#include "sim/vf/spin.h"
 
 enum { UNALIGNED_STREAMS = 4, WATCHED_STORES = 8 };
 
@@ -34,6 +34,7 @@ typedef struct SimdCall {
     Registers registers;
     int next; /* operation */
     int64_t executed;
+    SpinWatch watch;
     bool timed;
     SimdCost cost;
     SimdSummary summary;

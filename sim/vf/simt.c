@@ -162,13 +162,14 @@ static void steer(Group *group, const VfOp *ops, const VfOp *op) {
         group->next = op->next_label;
 }
 
-static void give_up(SimtCall *call, Team *team, const Group *group, const VfOp *loop) {
+static void give_up(SimtCall *call, Team *team, const Group *group, const VfOp *loop,
+                    bool endless) {
     team->done = true;
     if (!team->checked)
         return; /* the whole team will come to the same end, and report it */
     culprit_set(&call->culprit, call->exec, loop);
     call->culprit.lane = group_thread(group, mask_find(&group->active, 0, true));
-    culprit_report_spin(&call->culprit, call->exec);
+    culprit_report_spin(&call->culprit, call->exec, endless);
 }
 
 /* Runs to a barrier, to the end, or to the end of a loop's pass once it has had its turn. */
@@ -194,8 +195,10 @@ static void run_group(SimtCall *call, Team *team, Group *group, int64_t until_ex
             steer(group, ops, op);
             if (op->code != VF_LOOP)
                 continue;
-            if (group->executed > most_executed)
-                give_up(call, team, group, op);
+            bool endless = spin_found(&group->watch, call->program, op, &group->registers,
+                                      &group->active, group->executed);
+            if (endless || group->executed > most_executed)
+                give_up(call, team, group, op, endless);
             if (team->done || group->executed >= until_executed ||
                 (cost && simt_cost_turn_is_over(cost)))
                 return;

@@ -119,6 +119,9 @@ static void mistakes_are_reported(void **state) {
         bench_run_faulty(bench, cases[i / 2].function, "", cases[i / 2].kind, cases[i / 2].severity,
                          cases[i / 2].words);
     }
+    bench->trial->options.max_instructions = 0;
+    bench_run_faulty(bench, SIMD("for (u32 i = 0; i < 64;) store(y + i, load(x + i));"), "",
+                     FAULT_KERNEL_CRASHED, SEVERITY_ERROR, "never ends");
     bench_run_clean(bench, SIMD("mask(32); store(y + 4064, load(x + 4064));"), "");
     bench_run_clean(bench, SIMD("store(t, 1); mem_barrier(); store(y, load(t));"), "");
 }

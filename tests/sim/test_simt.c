@@ -208,6 +208,37 @@ static void an_endless_loop_ends_at_the_limit(void **state) {
                          "200000 instructions");
 }
 
+static void a_loop_that_stands_still_ends_long_before_the_limit(void **state) {
+    static const char *const functions[] = {
+        SIMT("u32 sum; for (u32 i = tid; i < 99; i += 0) { sum++; y[tid] = sum; }"),
+        SIMT("while (tid < 99) atomic_add(&y[x[tid]], 1);"),
+        SIMT("u32 i = tid; while (i < 99) for (u32 j = 0; j < 9; j++) t[tid] = j;"),
+        SIMT("for (u32 i = 0; i < 9; i++) while (i == 3 && tid == 7) {}")};
+    Bench *bench = *state;
+    for (int i = 0; i < COUNT_OF(functions); i++)
+        bench_run_faulty(bench, functions[i], "threads=32", FAULT_KERNEL_CRASHED, SEVERITY_ERROR,
+                         "never ends");
+    /* The inner loop closes once each time, always in the same state. */
+    bench_run_clean(
+        bench,
+        SIMT("u32 sum; for (u32 i = 0; i < 20000; i++) for (u32 j = 0; j < 1; j++) sum++;"
+             "y[tid] = sum;"),
+        "threads=32");
+    assert_int_equal(bench->y.u32[31], 20000);
+    bench_run_clean(bench, SIMT("t[0] = 0; while (atomic_add(t, 1) < 40000) {} y[0] = t[0];"),
+                    "threads=1");
+    assert_int_equal(bench->y.u32[0], 40001);
+}
+
+static void cores_share_the_limit(void **state) {
+    Trial *trial = ((Bench *)*state)->trial;
+    trial->options.max_instructions = 8000;
+    trial_run_stream(trial,
+                     "blocks 4\nsimt f() { for (u32 i = 0; i >= 0; i++) {} }\ncall f threads=1");
+    assert_contains(assert_fault(trial, FAULT_KERNEL_CRASHED, SEVERITY_ERROR)->message,
+                    "after 2000 instructions");
+}
+
 static void a_timing_only_run_has_values_only_if_they_steer(void **state) {
     Bench *bench = *state;
     const Totals *totals = &bench->trial->outcome.totals;
@@ -275,6 +306,8 @@ int main(void) {
         BENCH_TEST(only_a_partial_store_is_masked),
         BENCH_TEST(thread_counts_are_checked),
         BENCH_TEST(an_endless_loop_ends_at_the_limit),
+        BENCH_TEST(a_loop_that_stands_still_ends_long_before_the_limit),
+        BENCH_TEST(cores_share_the_limit),
         BENCH_TEST(a_timing_only_run_has_values_only_if_they_steer),
         BENCH_TEST(a_sample_counts_the_traffic_of_every_warp),
         BENCH_TEST(warps_hide_latency_until_the_schedulers_fill),

@@ -45,9 +45,9 @@ AivQueue *(aiv_init_queue)(AivCall at, const char *name, AivPosition position, A
                         position == AIV_VECIN ? AIV_V : AIV_MTE3, block->buffer_count, (int)buffers,
                         .site = at.site};
     snprintf(queue->name, sizeof queue->name, "%s", name);
-    for (uint8_t i = 0; i < queue->buffers; i++) {
+    for (int i = 0; i < queue->buffers; i++) {
         char indexed[MAX_NAME_BYTES];
-        snprintf(indexed, sizeof indexed, "%s[%d]", queue->name, i);
+        snprintf(indexed, sizeof indexed, "%s[%d]", queue->name, (uint8_t)i);
         KernelBuffer *buffer = add_buffer(at, indexed, dtype, bytes);
         buffer->queue = queue;
         if (uses_locks(at))

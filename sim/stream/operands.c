@@ -147,6 +147,8 @@ bool operand_is_written(const Operand *operand, const Statement *statement,
     const Instruction *in = &statement->in;
     if (operand->given_offset)
         return *(const bool *)operand_field(statement, operand->given_offset);
+    if (in->opcode == OP_CALL && operand->offset == AT(call.threads))
+        return vf_signature(in->call.program)->simt;
     if (operand->need == NEED_OPTIONAL)
         return operand->kind == KIND_DTYPE || differs(operand, statement, defaults);
     if (operand->need == NEED_REQUIRED || operand->need == NEED_POSITIONAL)

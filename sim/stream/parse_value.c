@@ -73,7 +73,7 @@ static bool parse_offset(Parser *parser, const char *text, Patch *patch) {
     text = skip_spaces(text);
     if (*text && *text != '+' && *text != '-')
         return reader_fail(&parser->reader, text, "expected + or - and an offset in bytes");
-    return !*text || parse_expression(parser, text, &patch->value);
+    return !*text || parse_expression(parser, text + (*text == '+'), &patch->value);
 }
 
 /* An address such as out[i % 2] + 64. */

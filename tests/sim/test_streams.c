@@ -69,6 +69,11 @@ static void loops_sections_and_expressions_expand(void **state) {
                     "scalar_store dtype=float32 ub=q[0]+4 value=1 @3\n");
 }
 
+static void operands_at_their_edges_are_kept(void **state) {
+    check_expansion(*state, "gm x 64\nsimt f(gm u8 *p) { }\ncall f threads=0 p=x+-8+2\n", 0,
+                    "call f dtype=float32 threads=0 p=x-6 @1\n");
+}
+
 static void a_repeated_line_follows_the_names_above_it(void **state) {
     check_expansion(*state,
                     "scalar_store ub=block value=0\nbuffer block 64 32\n"
@@ -290,6 +295,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         stream_test(a_stream_computes_its_values),
         stream_test(loops_sections_and_expressions_expand),
+        stream_test(operands_at_their_edges_are_kept),
         stream_test(a_repeated_line_follows_the_names_above_it),
         stream_test(a_stream_may_be_typed_in_many_ways),
         stream_test(mistakes_show_their_line_and_place),

@@ -24,6 +24,7 @@ typedef struct Confirmer {
     const Sweep *sweep;
     ARRAY(Candidate) candidates; /* the clean points, by problem and rank */
     ARRAY(Leader) leaders;       /* those of this round */
+    ARRAY(Point) defaults;       /* the own tilings that a verdict says to keep */
 } Confirmer;
 
 static Point leader_point(const Confirmer *confirmer, int64_t index) {
@@ -66,13 +67,23 @@ static SqlValue speedup(const Leader *leader, int scale) {
 
 /* ---- The full run ---- */
 
-static bool prepare_full(void *context, int64_t index, Request *request, AivError *error) {
-    Confirmer *confirmer = context;
-    if (!grid_request(confirmer->sweep->grid, leader_point(confirmer, index), request, error))
+static bool full_request(const Sweep *sweep, Point point, Request *request, AivError *error) {
+    if (!grid_request(sweep->grid, point, request, error))
         return false;
     request->timing_only = false;
     request->trace = TRACE_INSTRUCTIONS;
     return true;
+}
+
+static bool store_check(const Sweep *sweep, Point point, const Result *result,
+                        const SqlValue speedups[SCALE_COUNT], AivError *error) {
+    return result_host_held(result, error) && store_begin(sweep->store, error) &&
+           store_end(sweep->store, record_check(sweep, point, result, speedups, error), error);
+}
+
+static bool prepare_full(void *context, int64_t index, Request *request, AivError *error) {
+    Confirmer *confirmer = context;
+    return full_request(confirmer->sweep, leader_point(confirmer, index), request, error);
 }
 
 static bool finish_full(void *context, int64_t index, Result *result, AivError *error) {
@@ -83,8 +94,7 @@ static bool finish_full(void *context, int64_t index, Result *result, AivError *
     const SqlValue speedups[] = {speedup(leader, 0), speedup(leader, 1)};
     int64_t failed = 0;
     bool ok =
-        result_host_held(result, error) && store_begin(sweep->store, error) &&
-        store_end(sweep->store, record_check(sweep, point, result, speedups, error), error) &&
+        store_check(sweep, point, result, speedups, error) &&
         sql_get_int(sweep->store,
                     "SELECT reason IS NOT NULL FROM sweep_outcomes"
                     " WHERE sweep_id = ? AND problem = ? AND choice = ?",
@@ -131,6 +141,39 @@ static bool run_round(Confirmer *confirmer, AivError *error) {
                     error);
 }
 
+/* ---- The operator's own tilings ---- */
+
+static bool take_default(void *context, sqlite3_stmt *row, AivError *error) {
+    Confirmer *confirmer = context;
+    return ARRAY_PUSH(&confirmer->defaults, (Point){sqlite3_column_int(row, 0), OWN_CHOICE}) ||
+           error_memory(error);
+}
+
+static bool prepare_default(void *context, int64_t index, Request *request, AivError *error) {
+    Confirmer *confirmer = context;
+    return full_request(confirmer->sweep, confirmer->defaults.items[index], request, error);
+}
+
+static bool finish_default(void *context, int64_t index, Result *result, AivError *error) {
+    Confirmer *confirmer = context;
+    const SqlValue speedups[] = {sql_null(), sql_null()};
+    return store_check(confirmer->sweep, confirmer->defaults.items[index], result, speedups, error);
+}
+
+static bool confirm_defaults(Confirmer *confirmer, AivError *error) {
+    static const char sql[] =
+        "SELECT problem FROM sweep_problems q JOIN runs r ON r.id = default_run_id"
+        " WHERE q.sweep_id = ? AND verdict IN ('tie', 'default_wins') AND NOT r.verified"
+        " AND NOT EXISTS (SELECT 1 FROM sweep_check_rows k WHERE k.run_id = r.id"
+        "                 AND k.sweep_id = q.sweep_id AND k.problem = q.problem)";
+    const Sweep *sweep = confirmer->sweep;
+    return sql_each(sweep->store, sql, SQL_VALUES(sql_int(sweep->id)), take_default, confirmer,
+                    error) &&
+           pool_run(&(Batch){(int64_t)confirmer->defaults.count, sweep->workers.jobs, confirmer,
+                             prepare_default, finish_default, sweep->workers.monitor},
+                    error);
+}
+
 bool confirm_leaders(const Sweep *sweep, AivError *error) {
     Confirmer confirmer = {sweep};
     bool ok = sql_each(sweep->store,
@@ -142,6 +185,8 @@ bool confirm_leaders(const Sweep *sweep, AivError *error) {
         ok = run_round(&confirmer, error);
         promote_runners_up(&confirmer);
     }
+    ok = ok && confirm_defaults(&confirmer, error);
+    free(confirmer.defaults.items);
     free(confirmer.candidates.items);
     free(confirmer.leaders.items);
     return ok;

@@ -1,10 +1,10 @@
-/* A timing-only run shows no wrong value, and only a sample of a vector function's faults. So the
- * point that leads a problem is run again in full, verified and traced. If that finds fault with
- * it, the next is taken, until one holds or none is left.
+/* A timing-only run shows no wrong value, and only a sample of a vector function's faults. So what
+ * a sweep recommends is run again in full, verified and traced. First comes the point that leads a
+ * problem: if that run finds fault with it, the next is taken, until one holds or none is left.
+ * Then comes the operator's own tiling, where the verdict is to keep it.
  *
- * The leader and the operator's own tiling are also timed with all the chip's assumed parameters
- * halved, and with all doubled, to see whether the gain rests on them. Those runs are not stored.
- */
+ * The leader and the own tiling are also timed with all the chip's assumed parameters halved, and
+ * with all doubled, to see whether the gain rests on them. Those runs are not stored. */
 #pragma once
 
 #include "analysis/sweep/sweep.h"

@@ -18,6 +18,6 @@ bool record_reuse(const Sweep *sweep, const PointKey *key, bool *reused, AivErro
 /* The result may be a refusal. */
 bool record_point(const Sweep *sweep, const PointKey *key, const Result *result, AivError *error);
 
-/* The full run of a leader, and its speed-ups with the assumed parameters halved and doubled. */
+/* A point's full run, and its speed-ups with the assumed parameters halved and doubled. */
 bool record_check(const Sweep *sweep, Point point, const Result *result, const SqlValue speedups[2],
                   AivError *error);

@@ -200,21 +200,37 @@ static void points_that_fault_or_overcommit_are_kept_and_never_win(void **state)
         aivsim("sweep diag_flat --shape 256 --cores 1 --tile 23552,23600 --fail-on warning"), 1);
 }
 
-static void a_leader_with_a_wrong_output_gives_way_to_the_next(void **state) {
+static void write_add_that_is_wrong_past_tiles_of_64(void) {
     static const char call[] = "aiv_add(k, z, x, y,";
-    (void)state;
     const char *source = read_file("examples/add.c", NULL), *at = strstr(source, call);
     char *broken = sqlite3_mprintf("%.*saiv_add(k, z, x, t.tileLength > 64 ? x : y,%s",
                                    (int)(at - source), source, at + strlen(call));
     write_file("add.c", broken);
     sqlite3_free(broken);
+}
+
+static void a_default_with_a_wrong_output_is_not_recommended(void **state) {
+    (void)state;
+    write_add_that_is_wrong_past_tiles_of_64();
+    const char *sweep = "sweep add.c --chip 910b --shape 8192 --cores 1 --tile 32,64 --json";
+    const Output *out = aivsim("%s", sweep);
+    assert_string_equal(json_text_at(out, "$.problems[0].default.status"), "mismatch");
+    assert_string_equal(json_text_at(out, "$.problems[0].verdict"), "default_fails");
+    double runs = run_count();
+    assert_counts(aivsim("%s", sweep), 0, 2);
+    assert_int_equal(run_count(), runs);
+}
+
+static void a_leader_with_a_wrong_output_gives_way_to_the_next(void **state) {
+    (void)state;
+    write_add_that_is_wrong_past_tiles_of_64();
     const Output *out = aivsim("sweep add.c --chip 910b --shape 8192 --cores 1 --tile 32:256:x2");
     assert_status(out, 0);
     assert_string_equal(db_text("aivsim.db", "SELECT status, checked, verified, rank"
                                              " FROM sweep_points ORDER BY choice"),
                         "ok|0|0|2\nok|1|1|1\nmismatch|1|0|null\nmismatch|1|0|null");
 
-    write_file("add.c", source);
+    write_file("add.c", read_file("examples/add.c", NULL));
     out = aivsim("sweep add.c --chip 910b --shape 8192 --cores 1 --tile 32:256:x2 --json");
     assert_counts(out, 4, 0);
     assert_int_equal(json_number_at(out, "$.problems[0].best.settings.tile"), 256);
@@ -225,15 +241,15 @@ static void a_leader_with_a_wrong_output_gives_way_to_the_next(void **state) {
 static void only_unchanged_points_are_reused(void **state) {
     (void)state;
     assert_counts(aivsim(SMALL " --json"), 12, 0);
-    double runs = run_count();
+    double small_runs = run_count();
     assert_counts(aivsim(SMALL " --json"), 0, 12);
-    assert_int_equal(run_count(), runs);
+    assert_int_equal(run_count(), small_runs);
     assert_counts(aivsim(SMALL " --cores 8 --json"), 4, 12);
     assert_counts(aivsim(SMALL " --chip-set hbm_gbps=999 --json"), 12, 0);
     assert_counts(aivsim(SMALL " --trace tiles --json"), 12, 0);
-    runs = run_count();
+    double runs = run_count();
     assert_counts(aivsim(SMALL " --fresh --json"), 12, 0);
-    assert_int_equal(run_count(), runs + 12 + 2 + 2); /* with the defaults and the full runs */
+    assert_int_equal(run_count(), runs + small_runs);
 
     const char *with_file = "sweep diag_flat --chip 910b --input x.bin --shape 4 --dtype int8 "
                             "--cores 1,2 --json";
@@ -278,7 +294,8 @@ static void two_processes_can_write_one_sweep(void **state) {
     assert_status(aivsim_wait(first), 0);
     assert_status(aivsim_wait(second), 0);
     assert_whole_runs("aivsim.db");
-    assert_int_equal(run_count(), 12 + 2 + 2);
+    assert_status(aivsim(SMALL " --db alone.db"), 0);
+    assert_int_equal(run_count(), db_number("alone.db", "SELECT count(*) FROM runs"));
 }
 
 /* ---- Shards ---- */
@@ -332,6 +349,7 @@ int main(void) {
         program_test(points_have_the_cycles_of_full_runs_and_rank_by_them),
         program_test(the_verdict_uses_the_chip_with_its_assumed_parameters_scaled),
         program_test(points_that_fault_or_overcommit_are_kept_and_never_win),
+        program_test(a_default_with_a_wrong_output_is_not_recommended),
         program_test(a_leader_with_a_wrong_output_gives_way_to_the_next),
         program_test(only_unchanged_points_are_reused),
         program_test(a_sweep_that_is_stopped_at_any_moment_resumes),

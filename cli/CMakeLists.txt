@@ -1,4 +1,5 @@
 aivsim_layer(cli)
+aivsim_embed(aivsim_cli sweep_wording sql/*.sql)
 target_link_libraries(aivsim_cli PUBLIC aivsim_analysis PRIVATE ${CSV_LIBRARY})
 
 # A user's operator is loaded at run time and calls back into the program, so the whole of the

@@ -26,7 +26,7 @@ static bool merge_one(const Invocation *call, Store *store, const char *path, Ai
 }
 
 typedef struct Shower {
-    const Invocation *call;
+    Invocation *call;
     Store *store;
 } Shower;
 
@@ -35,6 +35,10 @@ static bool show_sweep(void *context, sqlite3_stmt *row, AivError *error) {
     Json *json = shower->call->json;
     int64_t id = sqlite3_column_int64(row, 0), points = sqlite3_column_int64(row, 1);
     int64_t point_count = sqlite3_column_int64(row, 2);
+    bool failed;
+    if (!sweep_failed(shower->store, id, &failed, error))
+        return false;
+    shower->call->kernel_failed |= failed;
     if (points < point_count)
         print_warning("sweep %" PRId64 " lacks %" PRId64 " of its %" PRId64 " points; shards join "
                       "only if they had the same options, files and build of aivsim",
@@ -50,7 +54,7 @@ static bool show_sweep(void *context, sqlite3_stmt *row, AivError *error) {
     return ok;
 }
 
-static bool merge_all(const Invocation *call, Store *store, AivError *error) {
+static bool merge_all(Invocation *call, Store *store, AivError *error) {
     Json *json = call->json;
     int64_t recency = 0;
     bool ok = sql_get_int(store, "SELECT max(recency) FROM sweeps", SQL_NO_VALUES, &recency, error);
@@ -94,7 +98,8 @@ const Command merge_command = {
     .summary = "Add the runs of other databases to this one",
     .description = "The shards of a sweep become one sweep, which is ranked as if one process had "
                    "run it. A run that the database already holds is not added again, so a merge "
-                   "can be repeated. The sources are not changed.",
+                   "can be repeated. The sources are not changed. The exit status is 1 if a merged "
+                   "sweep would have given that.",
     .options = {database_options},
     .examples = {{"merge part1.db part2.db --db all.db", "Join two shards of a sweep"}},
     .run = run,

@@ -106,7 +106,7 @@ static bool run_and_show(Invocation *call, Sweep *sweep, AivError *error) {
     double started_at = clock_seconds();
     interrupt_defer();
     if (sweep_run(sweep, error))
-        return sweep_failed(sweep, &call->kernel_failed, error) &&
+        return sweep_failed(sweep->store, sweep->id, &call->kernel_failed, error) &&
                show(call, sweep, clock_seconds() - started_at, error);
     if (interrupt_pending())
         error_host(error,

@@ -24,7 +24,9 @@ static const char maps_sql[] =
     "  JOIN main.sweeps m USING (identity);"
     /* A refusal makes way for a run. */
     "DELETE FROM main.sweep_point_rows WHERE run_id IS NULL AND (sweep_id, problem, choice) IN ("
-    "  SELECT new, problem, choice FROM source.sweep_point_rows JOIN sweep_map ON old = sweep_id)";
+    "  SELECT new, problem, choice FROM source.sweep_point_rows JOIN sweep_map ON old = sweep_id);"
+    "DELETE FROM main.sweep_check_rows WHERE run_id IS NULL AND (sweep_id, problem, choice) IN ("
+    "  SELECT new, problem, choice FROM source.sweep_check_rows JOIN sweep_map ON old = sweep_id)";
 
 /* Writes a copying statement for each table, so that a new table with a run_id needs no code here.
  * The rows of a sweep's table may be there already; those of a run go with the run. */
@@ -73,17 +75,13 @@ static bool count_runs(void *context, sqlite3_stmt *row, AivError *error) {
     return true;
 }
 
-static bool run_script(Store *store, const char *sql, AivError *error) {
-    return sqlite3_exec(store->db, sql, NULL, NULL, NULL) == SQLITE_OK || store_fail(store, error);
-}
-
 static bool copy_all(Store *store, MergeCounts *counts, AivError *error) {
-    return run_script(store, begin_sql, error) && run_script(store, maps_sql, error) &&
+    return sql_script(store, begin_sql, error) && sql_script(store, maps_sql, error) &&
            sql_each(store, copies_sql, SQL_NO_VALUES, run_copy, store, error) &&
-           run_script(store, finish_sql, error) &&
+           sql_script(store, finish_sql, error) &&
            sql_each(store, "SELECT sum(added), sum(NOT added) FROM run_map", SQL_NO_VALUES,
                     count_runs, counts, error) &&
-           run_script(store, drop_sql, error);
+           sql_script(store, drop_sql, error);
 }
 
 bool merge_source(Store *store, const char *path, MergeCounts *counts, AivError *error) {

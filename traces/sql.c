@@ -52,6 +52,10 @@ bool sql_run(Store *store, const char *sql, SqlValues values, AivError *error) {
     return sql_each(store, sql, values, NULL, NULL, error);
 }
 
+bool sql_script(Store *store, const char *sql, AivError *error) {
+    return sqlite3_exec(store->db, sql, NULL, NULL, NULL) == SQLITE_OK || store_fail(store, error);
+}
+
 /* Gives `take` the first row, unless there is none or it starts with NULL. */
 static bool get_first(Store *store, const char *sql, SqlValues values, SqlVisit *take, void *result,
                       AivError *error) {

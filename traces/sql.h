@@ -49,6 +49,9 @@ typedef struct SqlValues {
 /* Runs one statement to its end. */
 bool sql_run(Store *store, const char *sql, SqlValues values, AivError *error);
 
+/* Runs any number of statements that take no values. */
+bool sql_script(Store *store, const char *sql, AivError *error);
+
 /* The first column of the first row. `*result` is left alone if there is no row, or it is NULL. */
 bool sql_get_int(Store *store, const char *sql, SqlValues values, int64_t *result, AivError *error);
 

@@ -58,16 +58,12 @@ static int wait_for_lock(void *context, int attempts) {
     return 1;
 }
 
-static bool run_script(Store *store, const char *sql, AivError *error) {
-    return sqlite3_exec(store->db, sql, NULL, NULL, NULL) == SQLITE_OK || store_fail(store, error);
-}
-
 bool store_begin(Store *store, AivError *error) {
-    return run_script(store, "BEGIN IMMEDIATE", error);
+    return sql_script(store, "BEGIN IMMEDIATE", error);
 }
 
 bool store_end(Store *store, bool keep, AivError *error) {
-    if (keep && run_script(store, "COMMIT", error))
+    if (keep && sql_script(store, "COMMIT", error))
         return true;
     sqlite3_exec(store->db, "ROLLBACK", NULL, NULL, NULL);
     /* After a failed write, SQLite restores the file only when it next reads it. */
@@ -98,7 +94,7 @@ static bool create_schema(Store *store, AivError *error) {
     if (!ok || !blank)
         return ok; /* another process was first */
     for (const Resource *file = schema_files; ok && file->name; file++)
-        ok = run_script(store, file->text, error);
+        ok = sql_script(store, file->text, error);
     for (AivPipe pipe = AIV_S; ok && pipe < AIV_ALL; pipe++)
         ok = sql_run(store, "INSERT INTO pipe_names VALUES (?, ?)",
                      SQL_VALUES(sql_int(pipe), sql_text(pipe_name(pipe))), error);
@@ -108,7 +104,7 @@ static bool create_schema(Store *store, AivError *error) {
     char stamp[96];
     snprintf(stamp, sizeof stamp, "PRAGMA application_id = %d; PRAGMA user_version = %d",
              STORE_APPLICATION_ID, STORE_FORMAT);
-    return ok && run_script(store, stamp, error);
+    return ok && sql_script(store, stamp, error);
 }
 
 static bool check_file(const char *path, bool *exists, AivError *error) {
@@ -157,13 +153,13 @@ static Store *open_file(const char *path, int create_flag, bool *blank, AivError
 static bool prepare_to_read(Store *store, bool blank, AivError *error) {
     if (blank)
         return aiv_refuse(error, "%s is empty: no run has been stored in it", store->path);
-    return run_script(store, "PRAGMA query_only = 1", error);
+    return sql_script(store, "PRAGMA query_only = 1", error);
 }
 
 /* With larger pages than SQLite's own, a long trace takes fewer page splits and system calls. */
 static bool prepare_to_write(Store *store, bool blank, AivError *error) {
     return !blank ||
-           (run_script(store, "PRAGMA page_size = 16384", error) && store_begin(store, error) &&
+           (sql_script(store, "PRAGMA page_size = 16384", error) && store_begin(store, error) &&
             store_end(store, create_schema(store, error), error));
 }
 

@@ -172,18 +172,16 @@ bool sweep_run(Sweep *sweep, AivError *error) {
     return ok && confirm_leaders(sweep, error);
 }
 
-bool sweep_failed(const Sweep *sweep, bool *failed, AivError *error) {
+bool sweep_failed(Store *store, int64_t sweep_id, bool *failed, AivError *error) {
     static const char sql[] =
         "SELECT EXISTS (SELECT 1 FROM sweep_problems"
-        "               WHERE sweep_id = ?1 AND points = point_count AND clean_points = 0)"
-        "    OR ?2 IS NOT NULL AND EXISTS ("
-        "         SELECT 1 FROM sweep_outcomes o WHERE sweep_id = ?1"
-        "         AND (status IN ('fault', 'mismatch')"
-        "              OR ?2 = 'warning' AND EXISTS (SELECT 1 FROM faults WHERE run_id = "
-        "o.run_id)))";
+        "   WHERE sweep_id = ?1 AND points = point_count AND clean_points = 0)"
+        " OR fail_on IS NOT NULL AND EXISTS (SELECT 1 FROM sweep_outcomes o"
+        "   WHERE sweep_id = ?1 AND (status IN ('fault', 'mismatch')"
+        "     OR fail_on = 'warning' AND EXISTS (SELECT 1 FROM faults WHERE run_id = o.run_id)))"
+        " FROM sweeps WHERE id = ?1";
     int64_t answer = 0;
-    bool ok = sql_get_int(sweep->store, sql,
-                          SQL_VALUES(sql_int(sweep->id), sql_text(sweep->fail_on)), &answer, error);
+    bool ok = sql_get_int(store, sql, SQL_VALUES(sql_int(sweep_id)), &answer, error);
     *failed = answer;
     return ok;
 }

@@ -29,6 +29,6 @@ bool sweep_run(Sweep *sweep, AivError *error);
 /* Whether a point of the grid belongs to this shard. */
 bool sweep_owns(const Sweep *sweep, Point point);
 
-/* Whether the sweep should give exit status 1: a problem has all its points and none is clean, or
- * a run has what `fail_on` names. */
-bool sweep_failed(const Sweep *sweep, bool *failed, AivError *error);
+/* Whether a stored sweep should give exit status 1: a problem has all its points and none is clean,
+ * or a run has what its `fail_on` names. */
+bool sweep_failed(Store *store, int64_t sweep_id, bool *failed, AivError *error);

@@ -325,6 +325,18 @@ static void shards_under_gnu_parallel_merge_into_the_same_ranking(void **state) 
     assert_counts(aivsim(SMALL " --json"), 0, 12);
 }
 
+static void merge_judges_a_problem_that_no_shard_could(void **state) {
+    (void)state;
+    for (int shard = 1; shard <= 3; shard++) {
+        const Output *out = aivsim(
+            "sweep diag_flat --shape 256 --cores 1 --tile 60000,70000 --shard %d/3 --db %d.db",
+            shard, shard);
+        assert_status(out, 0);
+        assert_null(strstr(out->out, "no point is clean"));
+    }
+    assert_status(aivsim("merge 1.db 2.db 3.db"), 1);
+}
+
 static void merge_keeps_what_is_there_and_refuses_a_bad_source_first(void **state) {
     (void)state;
     assert_status(aivsim("run diag_flat --chip 910b --shape 70"), 0);
@@ -355,6 +367,7 @@ int main(void) {
         program_test(a_sweep_that_is_stopped_at_any_moment_resumes),
         program_test(two_processes_can_write_one_sweep),
         program_test(shards_under_gnu_parallel_merge_into_the_same_ranking),
+        program_test(merge_judges_a_problem_that_no_shard_could),
         program_test(merge_keeps_what_is_there_and_refuses_a_bad_source_first),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -4,6 +4,8 @@
 
 #include "analysis/cases/cases.h"
 #include "cli/command.h"
+#include "cli/interrupt.h"
+#include "cli/progress.h"
 #include "cli/table.h"
 #include "cli/terminal.h"
 #include "sim/base/text.h"

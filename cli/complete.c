@@ -1,5 +1,4 @@
-/* Completion of a command line, from the same tables as the help. packaging/completion.bash asks.
- */
+/* Completion of a command line for packaging/completion.bash, from the same tables as the help. */
 #include <ctype.h>
 #include <string.h>
 

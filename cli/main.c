@@ -6,7 +6,8 @@
 
 #include "cli/arguments.h"
 #include "cli/help.h"
-#include "cli/terminal.h"
+#include "cli/interrupt.h"
+#include "cli/progress.h"
 #include "sim/base/error.h"
 
 static bool is(const char *argument, const char *word) {

@@ -1,7 +1,8 @@
 #include "analysis/run/clock.h"
 #include "cli/command.h"
+#include "cli/interrupt.h"
+#include "cli/progress.h"
 #include "cli/run_output.h"
-#include "cli/terminal.h"
 
 enum { STEPS_BETWEEN_CHECKS = 10000 };
 

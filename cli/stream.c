@@ -3,6 +3,8 @@
 #include <string.h>
 
 #include "cli/command.h"
+#include "cli/interrupt.h"
+#include "cli/progress.h"
 #include "cli/run_output.h"
 #include "cli/terminal.h"
 #include "sim/base/error.h"

@@ -6,8 +6,9 @@
 #include "analysis/run/shell.h"
 #include "analysis/sweep/plan.h"
 #include "cli/command.h"
+#include "cli/interrupt.h"
+#include "cli/progress.h"
 #include "cli/sweep_output.h"
-#include "cli/terminal.h"
 #include "sim/base/error.h"
 #include "sim/base/text.h"
 

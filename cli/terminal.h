@@ -1,7 +1,15 @@
-/* The user's terminal: colour, warnings, the progress line and Ctrl-C. */
+/* The user's terminal: colour, wrapping and warnings. */
 #pragma once
 
-#include "analysis/run/pool.h"
+#include <aivsim/types.h>
+
+enum { MAX_TEXT_COLUMNS = 100 };
+
+/* Whether it is a terminal that takes escape sequences. */
+bool is_terminal(int descriptor);
+
+/* The width to which text is wrapped. */
+int terminal_columns(int descriptor);
 
 typedef enum Style { PLAIN, BOLD, DIM, RED, YELLOW, GREEN, CYAN } Style;
 
@@ -14,25 +22,3 @@ AIV_PRINTF(1, 2) void print_warning(const char *format, ...);
 /* Prints text and a newline, broken between words to fit the terminal. The cursor is taken to be at
  * column `indent`, where later lines start too. */
 void print_wrapped(int indent, const char *text);
-
-/* Says on standard error how far work has got, once it has taken a while. A terminal gets one line
- * that is redrawn, and anything else gets a line now and then. Call it as often as you like. */
-AIV_PRINTF(2, 3) void progress_show(double seconds, const char *format, ...);
-
-/* Shows the progress of requests, and wipes it when the last result is in. It also stops the work
- * after Ctrl-C. */
-extern const Monitor terminal_monitor;
-
-/* Wipes the progress line, to print something while work goes on. */
-void progress_clear(void);
-
-/* Ctrl-C ends the program at once, unless this has been called: then the first one only makes
- * terminal_monitor stop the work, so that the command can keep what is done and return false. */
-void interrupt_defer(void);
-bool interrupt_pending(void);
-/* False, with the error set, if one is pending. */
-bool interrupt_check(AivError *error);
-
-/* For main(): takes over the signals, and at the end, if one was deferred, dies of it. */
-void interrupt_install(void);
-void interrupt_deliver(void);

@@ -4,7 +4,6 @@
 #include "cli/command.h"
 #include "cli/run_output.h"
 #include "cli/table.h"
-#include "cli/terminal.h"
 #include "sim/base/output_file.h"
 #include "sim/base/text.h"
 

@@ -7,6 +7,8 @@
 #include "analysis/validate/predict.h"
 #include "analysis/validate/profile.h"
 #include "cli/command.h"
+#include "cli/interrupt.h"
+#include "cli/progress.h"
 #include "cli/terminal.h"
 #include "cli/validate_output.h"
 #include "ops/ops.h"

@@ -42,8 +42,7 @@ typedef struct Case {
     int attribute_count;
 } Case;
 
-/* Refuses a file with no row, or without the columns that every case needs. Free it in either case.
- */
+/* Refuses a file with no row, or without a column that every case needs. Free it either way. */
 bool case_file_open(CaseFile *file, const char *path, AivError *error);
 void case_file_free(CaseFile *file);
 

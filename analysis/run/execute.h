@@ -18,8 +18,7 @@ bool assignment_open(Assignment *work, AivError *error);
 /* In the worker: fills in the result of an Assignment, and sends it. */
 Work execute;
 
-/* In the parent: puts the output files in place, if they were written, or sets the result's error.
- */
+/* In the parent: puts in place the output files that were written, or sets the result's error. */
 void assignment_commit(Assignment *work);
 
 void assignment_free(Assignment *work);

@@ -41,8 +41,7 @@ static void heed_resource(MemoryRoom *room, int resource, const char *used, cons
     lower(room, aiv_max((int64_t)limit.rlim_cur - used_bytes, 0), name);
 }
 
-/* A group is bound by each one above it. What they use now is mostly cache, so it is not counted.
- */
+/* A group is bound by each one above it. What they use now is mostly cache, and not counted. */
 static void heed_groups(MemoryRoom *room, const char *label, const char *root, const char *file) {
     char group[PATH_MAX], path[2 * PATH_MAX];
     find_line("/proc/self/cgroup", label, group);

@@ -26,8 +26,7 @@ static void carry(Wire *wire, void *bytes, size_t count) {
 
 #define CARRY(wire, value) carry(wire, &(value), sizeof(value))
 
-/* Carries a count. The receiver gets zeroed room for that many items, and the count if it has it.
- */
+/* Carries a count. The receiver gets zeroed room for that many items; without it, this gives 0. */
 static size_t carry_room(Wire *wire, void *items, size_t count, size_t item_bytes) {
     CARRY(wire, count);
     if (wire->to || count == 0)
@@ -50,8 +49,7 @@ static void carry_text(Wire *wire, char **text) {
     carry(wire, *text, bytes);
 }
 
-/* A site may have been made during the run, so the receiver gets a copy. The sender has no `room`.
- */
+/* A site may have been made during the run, so the receiver gets a copy, in `room`. */
 static void carry_site(Wire *wire, const AivSite **site, AivSite *room) {
     if (!*site)
         return;

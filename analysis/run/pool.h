@@ -22,8 +22,7 @@ typedef struct Monitor {
     bool (*tick)(void *context, const Tick *tick, AivError *error);
 } Monitor;
 
-/* Both callbacks run in the calling process. If one returns false, the batch stops with its error.
- */
+/* Both callbacks run in the calling process. One that returns false stops the batch. */
 typedef struct Batch {
     int64_t count;
     int jobs; /* workers at a time; 0 for one on each processor that we may use */

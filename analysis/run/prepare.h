@@ -13,6 +13,5 @@ typedef struct Prepared {
     Launch *launch;
 } Prepared;
 
-/* Fills in the result's setup, tiling and record. Refuses a run that the host's memory cannot hold.
- */
+/* Fills in the result's setup, tiling and record. Refuses a run too large for the host's memory. */
 bool prepare(Prepared *prepared, Result *result, Watch *watch, AivError *error);

@@ -80,14 +80,9 @@ typedef struct Option {
     bool (*set)(Request *request, const char *name, const char *text, AivError *error);
 } Option;
 
-/* The options of a request, in groups, since not every command takes them all. */
-extern const Option problem_options[]; /* shape, dtype, diagonal, iterations, input, seed, range */
-extern const Option tiling_options[];  /* variant, cores, tile, buffers, threads, set, tiling */
-extern const Option chip_options[];    /* chip, chip-set */
-/* l2, simt-stores, tiling-load, auto-sync, release-reserves, keep-going, max-instructions, timeout
- */
-extern const Option simulation_options[];
-extern const Option timing_only_options[], output_options[], trace_options[];
+/* The options of a request, in groups, since not every command takes them all. See options/. */
+extern const Option problem_options[], output_options[], tiling_options[], chip_options[];
+extern const Option simulation_options[], timing_only_options[], trace_options[];
 
 /* NULL if none of those tables has it. */
 const Option *request_find_option(const char *name);

@@ -50,8 +50,7 @@ typedef struct Result {
 /* "ok", "fault" or "mismatch" */
 const char *run_status_name(RunStatus status);
 
-/* The first input or, failing that, the first tensor; or NULL. It gives a run its type and shape.
- */
+/* What gives a run its type and shape: the first input, or else the first tensor; or NULL. */
 const ResultTensor *result_first_input(const Result *result);
 
 /* Only for a run that finished. */
@@ -59,8 +58,7 @@ static inline double result_microseconds(const Result *result) {
     return chip_microseconds(&result->setup.chip, result->outcome.totals.cycles);
 }
 
-/* A refusal is one request's affair, but a failure of the host stops a batch: then this is false.
- */
+/* False if the host failed. That stops a batch, whereas a refusal is one request's affair. */
 static inline bool result_host_held(const Result *result, AivError *error) {
     if (result->error.status == AIV_HOST_FAILED)
         *error = result->error;

@@ -2,8 +2,7 @@
 
 #include <inttypes.h>
 
-/* Where one cause is taken to dominate. These choose the words; no simulated time depends on them.
- */
+/* Where one cause is taken to dominate. These choose only the words, and no simulated time. */
 static const double MOSTLY_LAUNCH = 0.5; /* of the run lies outside the busiest core's blocks */
 static const double MUCH_LAUNCH = 0.25;  /* the same, for a problem too small to pipeline */
 static const double SATURATED = 0.75;    /* of that core's time, L2, HBM or a pipe is busy */

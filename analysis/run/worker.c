@@ -27,8 +27,7 @@ _Noreturn static void be_worker(pid_t parent, int pipe, Work *work, void *contex
     FILE *to_parent = fdopen(pipe, "w");
     if (getppid() != parent || !to_parent || on_exit(exit_at_once, NULL) != 0)
         _exit(AIV_HOST_FAILED);
-    /* Standard output is the parent's alone. Unbuffered, a kernel's last words survive its crash.
-     */
+    /* Standard output is the parent's. Unbuffered, a kernel's last words survive its crash. */
     dup2(STDERR_FILENO, STDOUT_FILENO);
     setvbuf(stdout, NULL, _IONBF, 0);
     /* A handler of the parent's, such as a sanitizer's, would hide how a kernel crashed. */

@@ -52,8 +52,7 @@ bool worker_start(Worker *worker, Work *work, void *context, double timeout_seco
 bool worker_receive(Worker *worker, AivError *error);
 
 /* To be called every WATCH_INTERVAL_MS or so. Ends a worker in which an operator's code has made no
- * progress for too long. Time for which it was stopped, or waited for a processor, does not count.
- */
+ * progress for too long. Time spent stopped, or waiting for a processor, does not count. */
 void worker_watch(Worker *worker);
 enum { WATCH_INTERVAL_MS = 50 };
 

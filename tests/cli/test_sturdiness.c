@@ -1,5 +1,4 @@
-/* Whatever the host does to a run, it ends with one clear line, and harms nothing that is stored.
- */
+/* Whatever the host does to a run, it ends with one clear line, and harms nothing stored. */
 #include <fcntl.h>
 #include <glob.h>
 #include <linux/capability.h>

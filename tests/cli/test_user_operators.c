@@ -1,5 +1,4 @@
-/* A user's operator: compiled, loaded and kept from harming the program; and the installed library.
- */
+/* A user's operator, compiled, loaded and kept from doing harm; and the installed library. */
 #include <aivsim/run.h>
 #include <stdlib.h>
 #include <string.h>

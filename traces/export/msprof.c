@@ -1,6 +1,5 @@
 /* The headers are those of Ascend/msopprof's metric_csv_header.h. A column takes the value of the
- * same name in the SQL file's row. As in the profiler, each line ends in a comma, with no quotes.
- */
+ * same name in the SQL file's row. As there, each line ends in a comma, and has no quotes. */
 #include "traces/export/export.h"
 
 #include <ctype.h>

@@ -1,6 +1,7 @@
 #include <inttypes.h>
 #include <string.h>
 
+#include "analysis/run/pool.h"
 #include "cli/command.h"
 #include "cli/run_output.h"
 #include "cli/table.h"

@@ -23,6 +23,7 @@ typedef struct Column {
 typedef struct LedgerPage {
     uint64_t key; /* 0 for an empty place */
     ARRAY(Column) columns;
+    uint64_t *touched; /* optional: a bit for each byte that any column holds */
 } LedgerPage;
 
 typedef struct Ledger {
@@ -32,6 +33,12 @@ typedef struct Ledger {
 
 /* Finds or adds the page with a key other than 0. NULL without memory. */
 LedgerPage *ledger_page(Ledger *ledger, uint64_t key);
+
+/* Gives a page of `page_bytes`, a power of two, its `touched` bits. False without memory. */
+bool ledger_start_marking(LedgerPage *page, int64_t page_bytes);
+
+/* Sets the bits of a run in a page that has them. Returns whether any was set before. */
+bool ledger_mark(LedgerPage *page, int64_t page_bytes, const Run *run);
 
 void ledger_clear(Ledger *ledger);
 void ledger_free(Ledger *ledger);

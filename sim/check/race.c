@@ -7,6 +7,10 @@
 /* A page bounds the length of the arrays that an access has to search and shift. */
 enum { UB_PAGE_BITS = 15, GM_PAGE_BITS = 18, TENSOR_KEY_SHIFT = 48 };
 
+/* Where so many cores interleave so many pieces, as in a transpose, searching each core's column is
+ * slow. Such a page notes which bytes are touched, so that a first touch needs no search. */
+enum { CROWDED_COLUMNS = 16, CROWDED_RUNS = 16, GM_PAGE_BYTES = 1 << GM_PAGE_BITS };
+
 /* A run's tag is its opcode, above a bit that says whether the write changed anything. */
 enum { TAG_CHANGED = 1, TAG_OPCODE_SHIFT = 1 };
 
@@ -76,10 +80,11 @@ static void check_column(Exec *exec, const Touch *touch, const Column *column, i
 }
 
 static bool check_page(Exec *exec, const Touch *touch, LedgerPage *page, const Run *run) {
+    bool may_meet = !page->touched || ledger_mark(page, GM_PAGE_BYTES, run);
     Column *own = NULL;
     for (size_t i = 0; i < page->columns.count; i++) {
         Column *column = &page->columns.items[i];
-        if (conflict(touch->kind, column->kind))
+        if (may_meet && conflict(touch->kind, column->kind))
             check_column(exec, touch, column, run->start, run->end);
         if (column->kind == touch->kind && column->pipe == exec->pipe &&
             column->core == exec->core->index)
@@ -92,7 +97,11 @@ static bool check_page(Exec *exec, const Touch *touch, LedgerPage *page, const R
         own = &page->columns.items[page->columns.count - 1];
     }
     own->latest = exec->number;
-    return runs_put(&own->runs, run);
+    if (!runs_put(&own->runs, run))
+        return false;
+    bool crowded = page->columns.count >= CROWDED_COLUMNS && own->runs.count >= CROWDED_RUNS;
+    return !crowded || page->touched || touch->tensor == IN_UB ||
+           ledger_start_marking(page, GM_PAGE_BYTES);
 }
 
 void race_check(Exec *exec, const Touch *touch) {

@@ -1,4 +1,5 @@
 /* DMA, L2, HBM and the scalar cache: what moves, how long it takes, and what is refused. */
+#include <stdio.h>
 #include <string.h>
 
 #include "tests/support/machine.h"
@@ -329,6 +330,27 @@ static void a_write_to_an_input_races_with_earlier_reads(void **state) {
     trial_free(trial);
 }
 
+/* Blocks interleave 3-byte pieces with a byte between. Later, block 0 reads one byte. */
+static void a_race_is_found_to_the_byte_among_many_cores(void **state) {
+    Trial *trial = trial_new("950");
+    static const int offsets[] = {4, 6, 7, 32 * 4 * 98 + 126, 32 * 4 * 99 + 127, 32 * 4 * 100};
+    for (int i = 0; i < COUNT_OF(offsets); i++) {
+        char text[512];
+        snprintf(text, sizeof text,
+                 "blocks 32\ngm y 0x80000 out\nduplicate dst=0 value=1 count=800\nbarrier all\n"
+                 "copy_out ub=0 gm=y+0x3f001+4*block bytes=3 bursts=100 gm_gap=125\n"
+                 "block 0\nscalar ops=1000000\ncopy_in ub=4096 gm=y+0x3f001+%d bytes=1\n",
+                 offsets[i]);
+        trial_run_stream(trial, text);
+        if (offsets[i] % 4 == 3 || offsets[i] >= 32 * 4 * 100)
+            assert_no_fault(trial);
+        else
+            assert_int_equal(assert_fault(trial, FAULT_RACE, SEVERITY_ERROR)->address,
+                             0x3f001 + offsets[i]);
+    }
+    trial_free(trial);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_copy_in_pads_each_burst_to_a_block),
@@ -343,6 +365,7 @@ int main(void) {
         cmocka_unit_test(the_scalar_cache_holds_lines_of_64_bytes),
         cmocka_unit_test(a_timing_only_run_starts_again_for_a_value),
         cmocka_unit_test(a_write_to_an_input_races_with_earlier_reads),
+        cmocka_unit_test(a_race_is_found_to_the_byte_among_many_cores),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -63,6 +63,12 @@ static bool take_option(Invocation *call, const char *typed, int found, AivError
            error_memory(error);
 }
 
+/* SQL from a file often does. No option's name has a space or a line break. */
+static bool starts_with_comment(const char *typed) {
+    return text_after_prefix(typed, "--") && strcspn(typed, " \n") < strcspn(typed, "=") &&
+           strchr(typed, '\n');
+}
+
 static bool read_arguments(Invocation *call, int argc, char **argv, AivError *error) {
     const Option *options[MAX_OPTIONS];
     struct option table[MAX_OPTIONS + 1] = {0};
@@ -72,8 +78,8 @@ static bool read_arguments(Invocation *call, int argc, char **argv, AivError *er
                             NULL, FOUND_OPTION};
     for (int at = optind, found; (found = getopt_long(argc, argv, "-:h", table, NULL)) != -1;
          at = optind) {
-        if (found == FOUND_OPERAND)
-            call->operands[call->operand_count++] = optarg;
+        if (found == FOUND_OPERAND || starts_with_comment(argv[at]))
+            call->operands[call->operand_count++] = argv[at];
         else if (!take_option(call, argv[at], found, error))
             return false;
     }

@@ -148,6 +148,9 @@ static void each_trace_level_stores_what_it_names(void **state) {
                 "SELECT (SELECT count(*) FROM tiles WHERE run_id = runs.id), "
                 "EXISTS (SELECT 1 FROM instructions WHERE run_id = runs.id) FROM runs"),
         "0|0\n4|0\n4|0\n4|1");
+    out =
+        aivsim("query '-- as in a file\nSELECT count(*) AS n FROM tiles WHERE run_id = 2' --json");
+    assert_int_equal(json_number_at(out, "$[0].n"), 4);
     assert_int_equal(db_number("aivsim.db", "SELECT count(DISTINCT cycles) FROM runs"), 1);
 }
 

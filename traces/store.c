@@ -19,7 +19,7 @@ extern const Resource schema_files[];
 enum { PATIENCE_MS = 20000, LONGEST_NAP_MS = 20 };
 
 static bool refuse_foreign(const char *path, AivError *error) {
-    return aiv_refuse(error, "%s is not an aivsim database; name another file with --db", path);
+    return aiv_refuse(error, "%s is not an aivsim database, and is left as it is", path);
 }
 
 bool store_fail(const Store *store, AivError *error) {

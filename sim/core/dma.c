@@ -75,11 +75,17 @@ static void check_elements(Exec *exec, const CopyOperands *copy) {
     AivDtype dtype = exec->instruction->dtype;
     int size = aiv_dtype_bytes(dtype);
     if ((copy->bytes | copy->pad_left | copy->pad_right) & (size - 1))
-        exec_fault(exec, bad_parameter(SEVERITY_WARNING),
-                   "%s moves part of an element of %s\n"
-                   "its length and padding must be multiples of %d bytes\n"
-                   "help: DataCopyPad's blockLen counts bytes, not elements",
-                   instruction_info(exec->instruction)->name, aiv_dtype_name(dtype), size);
+        exec_fault(
+            exec, bad_parameter(SEVERITY_WARNING),
+            "%s moves part of an element of %s\n"
+            "its length and padding must be multiples of %d bytes\n"
+            "help: DataCopyPad's blockLen counts bytes, not elements; so does a stream's padding",
+            instruction_info(exec->instruction)->name, aiv_dtype_name(dtype), size);
+    if (copy->pad && copy->pad_left == 0 && copy->pad_right == 0 && copy->bytes % UB_BLOCK_BYTES)
+        exec_note(exec, "unused padding value",
+                  "the copy at %s:%d has a padding value but no padding length, so as on a device "
+                  "its last block is filled with its first element",
+                  exec->site->file, exec->site->line);
     if (size == 8 && copy->pad && copy->pad_value != 0)
         exec_fault(
             exec, bad_parameter(SEVERITY_WARNING),

@@ -127,6 +127,18 @@ static void a_copy_has_one_burst_and_rounds_its_count_with_a_note(void **state) 
     trial_free(trial);
 }
 
+static void a_padding_value_that_is_not_used_gets_a_note(void **state) {
+    Trial *trial = prepare("910b");
+    for (int right = 0; right < 2; right++) {
+        given.copy =
+            (AivCopy){.block_count = 1, .block_len = 5, .is_pad = true, .right_padding = right};
+        trial_run_kernel(trial, copy_in, 1);
+        assert_no_fault(trial);
+        assert_int_equal(trial->outcome.notes.count, !right);
+    }
+    trial_free(trial);
+}
+
 static void copies_are_checked_to_the_byte(void **state) {
     enum { CLEAN = FAULT_KIND_COUNT, UB_END = 196608 };
     const struct {
@@ -356,6 +368,7 @@ int main(void) {
         cmocka_unit_test(a_copy_in_pads_each_burst_to_a_block),
         cmocka_unit_test(a_copy_out_writes_to_the_exact_byte),
         cmocka_unit_test(a_copy_has_one_burst_and_rounds_its_count_with_a_note),
+        cmocka_unit_test(a_padding_value_that_is_not_used_gets_a_note),
         cmocka_unit_test(copies_are_checked_to_the_byte),
         cmocka_unit_test(a_fault_stops_only_its_core),
         cmocka_unit_test(l2_keeps_what_fits),

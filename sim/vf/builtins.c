@@ -1,6 +1,7 @@
 /* The built-in functions: one row of a table each, and how their calls are compiled. */
 #include "sim/vf/compiler.h"
 
+#include <stdio.h>
 #include <string.h>
 
 #include "sim/base/text.h"
@@ -182,7 +183,14 @@ static const Builtin *parse_name(Compiler *c) {
     Nearest nearest = {.word = name.text};
     for (int i = 0; i < COUNT_OF(builtins); i++)
         nearest_consider(&nearest, builtins[i].name);
-    fail(c, at, "there is no function '%s'%s", name.text, nearest_hint(&nearest).text);
+    if (*nearest.name)
+        fail(c, at, "there is no function '%s'%s", name.text, nearest_hint(&nearest).text);
+    char list[512] = "";
+    for (int i = 0, used = 0; i < COUNT_OF(builtins) && used < (int)sizeof list; i++)
+        if (builtins[i].dialect != (c->simt ? SIMD : SIMT))
+            used += snprintf(list + used, sizeof list - (size_t)used, "%s%s", used ? ", " : "",
+                             builtins[i].name);
+    fail(c, at, "there is no function '%s'; there are %s", name.text, list);
 }
 
 static void parse_argument(Compiler *c, Call *call, int index) {

@@ -65,6 +65,10 @@ static bool read_token(Token *token, AivError *error) {
         token->kind = TOKEN_SYMBOL;
         length = symbol_length(at);
     }
+    if (length == 0 && *at == '.')
+        return aiv_refuse(error,
+                          "a vector function has no structures; threadIdx.x is `tid`, blockDim.x "
+                          "is `threads`, and the block's number comes as an argument");
     if (length == 0)
         return isgraph((unsigned char)*at)
                    ? aiv_refuse(error, "'%c' has no meaning in a vector function", *at)

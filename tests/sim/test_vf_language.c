@@ -330,6 +330,8 @@ static void mistakes_are_refused_at_their_place(void **state) {
         {"simt f() { f32 a = max(1$); }", "2 arguments"},
         {"simt f() { $mask(1); }", "only a SIMD"},
         {"simt f() { $/* }", "no end"},
+        {"simt f() { u32 i = threadIdx$.x; }", "`tid`"},
+        {"simt f() { $__syncthreads(); }", "bit_cast, barrier, atomic_add"},
         {"simt f() { $@ }", "no meaning"},
         {"simt f() {$", "ends here"},
         {"simt f(ub T *p, ub T *q) { p $= q; }", "must stay"},

@@ -138,6 +138,8 @@ static bool spawn(const char *const *words, const char *log, int *status, AivErr
 static bool compile(Target *target, const char *source, const char *folder, AivError *error) {
     Path library = path_in(folder, "operator.so"), log = path_in(folder, "messages");
     Path shielded = path_in(".", source); /* from being read as an option */
+    Path unnamed; /* so that the same source gives the same identity, with -g too */
+    snprintf(unnamed.text, sizeof unnamed.text, "-ffile-prefix-map=%.*s=.", PATH_MAX, folder);
     /* Hidden names cannot clash with ours or the C library's, and with stack probes, a large frame
      * cannot jump over the guard page of a kernel's stack. */
     const char *const flags[] = {"-shared",
@@ -151,6 +153,7 @@ static bool compile(Target *target, const char *source, const char *folder, AivE
                                  "-Werror=int-conversion",
                                  "-Werror=incompatible-pointer-types",
                                  "-Werror=return-type",
+                                 unnamed.text,
                                  "-I",
                                  folder,
                                  "-o",
@@ -174,6 +177,10 @@ static bool compile(Target *target, const char *source, const char *folder, AivE
     if (!spawn(words, log.text, &status, error) ||
         !(target->compiler_output = text_read_bytes(log.text, MAX_MESSAGE_BYTES, &bytes, error)))
         return false;
+    if (WIFSIGNALED(status) || (status != 0 && strstr(target->compiler_output, strerror(ENOSPC))))
+        return error_host(
+            error, "the compiler ran out of memory or disk, or was killed, while compiling %s",
+            source);
     if (status != 0)
         return aiv_refuse(error, "%s does not compile", source);
     return load(target, library.text, source, error);

@@ -85,7 +85,9 @@ static bool open_stream(Target *target, const char *path, AivError *error) {
         return false;
     if (strcmp(path, "-") == 0)
         path = "<stdin>";
-    target->identity = hash_bytes(target->identity, text, bytes);
+    /* The name is stored with each run, and with each line of its trace. */
+    target->identity = hash_bytes(
+        hash_bytes(target->identity, basename(path), strlen(basename(path))), text, bytes);
     target->stream = stream_parse(path, text, bytes, error);
     free(text);
     if (!target->stream || !stream_load_chip(target->stream, &target->chip, error))

@@ -3,6 +3,7 @@
 #include <spawn.h>
 #include <sqlite3.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -260,6 +261,21 @@ static void only_unchanged_points_are_reused(void **state) {
     assert_counts(aivsim("%s", with_file), 2, 0);
 }
 
+static void add_debug_information(void) {
+    setenv("CC", text_short("%s -g", getenv("CC") ?: "cc").text, true);
+}
+
+static void a_target_is_known_by_its_code_and_its_name(void **state) {
+    (void)state;
+    const char *sweep = "sweep examples/add.c --shape 64 --tile 32,64 --json";
+    assert_counts(aivsim_wait(aivsim_start(add_debug_information, "%s", sweep)), 2, 0);
+    assert_counts(aivsim_wait(aivsim_start(add_debug_information, "%s", sweep)), 0, 2);
+    write_file("copy.aiv", read_file("examples/add.aiv", NULL));
+    assert_status(aivsim("sweep examples/add.aiv --l2 cold,warm"), 0);
+    assert_string_equal(json_text_at(aivsim("sweep copy.aiv --l2 cold,warm --json"), "$.op"),
+                        "copy.aiv");
+}
+
 static void assert_whole_runs(const char *database) {
     assert_string_equal(db_text(database, "PRAGMA integrity_check"), "ok");
     assert_string_equal(
@@ -364,6 +380,7 @@ int main(void) {
         program_test(a_default_with_a_wrong_output_is_not_recommended),
         program_test(a_leader_with_a_wrong_output_gives_way_to_the_next),
         program_test(only_unchanged_points_are_reused),
+        program_test(a_target_is_known_by_its_code_and_its_name),
         program_test(a_sweep_that_is_stopped_at_any_moment_resumes),
         program_test(two_processes_can_write_one_sweep),
         program_test(shards_under_gnu_parallel_merge_into_the_same_ranking),

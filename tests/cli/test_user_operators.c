@@ -68,6 +68,15 @@ static void a_c_file_is_compiled_with_no_shell_and_leaves_nothing_behind(void **
     shell("rmdir scratch");
 }
 
+static void use_a_compiler_with_no_room(void) {
+    setenv("CC", "sh full.sh", true);
+}
+
+static void a_compiler_that_the_host_fails_is_not_the_users_mistake(void **state) {
+    write_file("full.sh", "echo 'ld: No space left on device' >&2; exit 1");
+    assert_status(aivsim_wait(aivsim_start(use_a_compiler_with_no_room, "ops examples/add.c")), 3);
+}
+
 static void every_command_takes_a_library(void **state) {
     shell("${CC:-cc} -shared -fPIC -I '" SOURCE_DIR "/sim/include' examples/add.c -o add.so");
     assert_contains(aivsim("ops add.so")->out, "add: z = x + y");
@@ -204,6 +213,7 @@ static void an_installation_works_wherever_it_is_moved(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         program_test(a_c_file_is_compiled_with_no_shell_and_leaves_nothing_behind),
+        program_test(a_compiler_that_the_host_fails_is_not_the_users_mistake),
         program_test(every_command_takes_a_library),
         program_test(a_file_that_is_no_operator_is_refused),
         program_test(a_kernel_that_crashes_or_spins_is_a_fault),

@@ -77,6 +77,10 @@ bool option_choice(const Invocation *call, const char *name, const char *choices
 /* --db, or its default. */
 const char *option_database(const Invocation *call);
 
+/* --output, which cannot be standard output if JSON goes there. `fallback` may be NULL. */
+bool option_output(const Invocation *call, const char *fallback, const char **path,
+                   AivError *error);
+bool is_standard_output(const char *path);
 /* --fail-on; SEVERITY_ERROR without it. */
 bool option_fail_on(const Invocation *call, Severity *severity, AivError *error);
 

@@ -19,6 +19,8 @@ static bool run_export(Invocation *call, AivError *error) {
         !option_filter(call, &filter, error) ||
         !option_output(call, format == FORMAT_TRACE ? "trace.json" : "OPPROF_aivsim", &path, error))
         return false;
+    if (format == FORMAT_MSPROF && is_standard_output(path))
+        return aiv_refuse(error, "--format msprof writes a folder, which --output %s is not", path);
     Store *store = store_open(option_database(call), STORE_READ, error);
     Selection selection;
     bool ok = store && selection_resolve(store, &filter, &selection, error) &&

@@ -86,6 +86,17 @@ const char *option_database(const Invocation *call) {
     return option_text(call, "db", DEFAULT_DATABASE);
 }
 
+bool is_standard_output(const char *path) {
+    return strcmp(path, "-") == 0 || strcmp(path, "/dev/stdout") == 0;
+}
+
+bool option_output(const Invocation *call, const char *fallback, const char **path,
+                   AivError *error) {
+    *path = option_text(call, "output", fallback);
+    return !call->json || !*path || !is_standard_output(*path) ||
+           aiv_refuse(error, "--json and --output %s cannot share standard output", *path);
+}
+
 bool option_fail_on(const Invocation *call, Severity *severity, AivError *error) {
     int position = SEVERITY_ERROR;
     bool ok = option_choice(call, "fail-on", SEVERITY_CHOICES, &position, error);

@@ -3,7 +3,6 @@
 #include <inttypes.h>
 #include <math.h>
 #include <stdio.h>
-#include <string.h>
 
 #include "sim/base/text.h"
 
@@ -31,17 +30,6 @@ bool option_filter(const Invocation *call, Filter *filter, AivError *error) {
     return option_run_id(call, &filter->run_id, error) &&
            option_time(call, "from", &filter->from_us, error) &&
            option_time(call, "to", &filter->to_us, error);
-}
-
-static bool is_standard_output(const char *path) {
-    return strcmp(path, "-") == 0 || strcmp(path, "/dev/stdout") == 0;
-}
-
-bool option_output(const Invocation *call, const char *fallback, const char **path,
-                   AivError *error) {
-    *path = option_text(call, "output", fallback);
-    return !call->json || !is_standard_output(*path) ||
-           aiv_refuse(error, "--json and --output %s cannot share standard output", *path);
 }
 
 void announce_output(const Invocation *call, const char *path, const char *subject, int64_t id) {

@@ -12,9 +12,5 @@ bool option_run_id(const Invocation *call, int64_t *run_id, AivError *error);
 /* --run, --core, --from and --to. */
 bool option_filter(const Invocation *call, Filter *filter, AivError *error);
 
-/* --output, which cannot be standard output if JSON goes there. */
-bool option_output(const Invocation *call, const char *fallback, const char **path,
-                   AivError *error);
-
 /* Says that `path` now holds a "run" or a "sweep", unless that would spoil the output itself. */
 void announce_output(const Invocation *call, const char *path, const char *subject, int64_t id);

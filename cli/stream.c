@@ -74,8 +74,8 @@ static bool stream_target(Invocation *call, const Target *target, AivError *erro
     if (!call->json)
         return record_to_file(call, &request, path, error);
     json_begin_object(call->json, NULL);
-    bool ok = strcmp(path, "-") == 0 ? record_to_json(call, &request, error)
-                                     : record_to_file(call, &request, path, error);
+    bool ok = is_standard_output(path) ? record_to_json(call, &request, error)
+                                       : record_to_file(call, &request, path, error);
     json_end(call->json);
     return ok;
 }

@@ -1,5 +1,4 @@
 #include <inttypes.h>
-#include <string.h>
 
 #include "analysis/run/pool.h"
 #include "cli/command.h"
@@ -35,13 +34,13 @@ static bool print_tiling(const Result *result, AivError *error) {
 }
 
 static bool show(const Invocation *call, const Result *result, AivError *error) {
-    const char *path = option_text(call, "output", NULL);
-    if (path && call->json && strcmp(path, "-") == 0)
-        return aiv_refuse(error, "--output - and --json cannot both have standard output");
+    const char *path;
+    if (!option_output(call, NULL, &path, error))
+        return false;
     if (path && !output_file_save(path, result->record.items, result->record.count, error))
         return false;
     if (!call->json)
-        return (path && strcmp(path, "-") == 0) || print_tiling(result, error);
+        return (path && is_standard_output(path)) || print_tiling(result, error);
     json_begin_object(call->json, NULL);
     json_setup(call->json, result);
     json_end(call->json);

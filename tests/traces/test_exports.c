@@ -117,6 +117,7 @@ static void refusals_leave_the_output_as_it_was(void **state) {
     assert_harmless_failure(NULL, "export --output out --from 3", 2, "past the end", "out");
     assert_harmless_failure(NULL, "export --output out --format pdf", 2, "--format", "out");
     assert_harmless_failure(NULL, "export --output out --format msprof", 2, "out", "out");
+    assert_harmless_failure(NULL, "export --output - --format msprof", 2, "a folder", "out");
     assert_harmless_failure(NULL, "report --output out --sweep 1", 2, "holds no sweep", "out");
     assert_harmless_failure(NULL, "report --output out --sweep 1 --run 1", 2, "--run", "out");
     assert_harmless_failure(NULL, "report --output /dev/full", 3, "No space left", "aivsim.db");

@@ -36,14 +36,19 @@ static Tally count_outcomes(const Cases *cases) {
 }
 
 /* In the form that editors and CI services turn into links. */
+static void print_remark(const Cases *cases, const CaseOutcome *outcome, const char *severity,
+                         const char *text) {
+    fprintf(stderr, "%s:%d: %s: %.128s%s%s\n", plain(cases->file.path).text, outcome->row->line,
+            severity, plain(outcome->name).text, *outcome->name ? ": " : "",
+            outcome->state == CASE_RAN ? plain_lines(text).text : plain(text).text);
+}
+
 static void print_remarks(const Cases *cases) {
     EACH_OUTCOME(at, cases) {
         for (size_t i = 0; i < at->warnings.count; i++)
-            fprintf(stderr, "%s:%d: warning: %s: %s\n", cases->file.path, at->row->line, at->name,
-                    at->warnings.items[i]);
+            print_remark(cases, at, "warning", at->warnings.items[i]);
         if (at->reason)
-            fprintf(stderr, "%s:%d: error: %.128s%s%s\n", cases->file.path, at->row->line, at->name,
-                    *at->name ? ": " : "", at->reason);
+            print_remark(cases, at, "error", at->reason);
     }
 }
 

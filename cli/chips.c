@@ -50,7 +50,8 @@ static void json_chip(Json *json, const Chip *chip) {
 }
 
 static bool print_chip(const Chip *chip, bool sources, AivError *error) {
-    printf("%s%s%s, architecture %d\n\n", style(BOLD), chip->name, style(PLAIN), chip->arch);
+    printf("%s%s%s, architecture %d\n\n", style(BOLD), plain(chip->name).text, style(PLAIN),
+           chip->arch);
     Table table = {0};
     table_column(&table, "parameter", ALIGN_LEFT);
     table_column(&table, "value", ALIGN_RIGHT);

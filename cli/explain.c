@@ -149,7 +149,7 @@ static void print_error(const Finding *first, const Finding *end) {
 static void print_diagnosis(const Diagnosis *diagnosis) {
     const Finding *first = diagnosis->findings.items, *end = first + diagnosis->findings.count;
     if (diagnosis->kernel[0])
-        printf("kernel %s\n\n", diagnosis->kernel);
+        printf("kernel %s\n\n", plain(diagnosis->kernel).text);
     for (const Finding *group = first, *next; group < end; group = next) {
         for (next = group; next < end && next->order == group->order;)
             next++;

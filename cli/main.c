@@ -8,6 +8,7 @@
 #include "cli/help.h"
 #include "cli/interrupt.h"
 #include "cli/progress.h"
+#include "cli/terminal.h"
 #include "sim/base/error.h"
 
 static bool is(const char *argument, const char *word) {
@@ -122,7 +123,8 @@ int main(int argc, char **argv) {
     progress_clear();
     if (!ok) {
         fflush(stdout);
-        fprintf(stderr, "aivsim: %s%s\n", interrupt_pending() ? "" : "error: ", error.message);
+        fprintf(stderr, "aivsim: %s%s\n",
+                interrupt_pending() ? "" : "error: ", plain_lines(error.message).text);
     }
     int status = ok ? call.kernel_failed : (int)error.status;
     invocation_free(&call);

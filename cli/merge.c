@@ -16,7 +16,7 @@ static bool merge_one(const Invocation *call, Store *store, const char *path, Ai
         json_integer(call->json, "known_runs", counts.known_runs);
         json_end(call->json);
     } else {
-        printf("%s: %" PRId64 " run%s added", path, counts.added_runs,
+        printf("%s: %" PRId64 " run%s added", plain(path).text, counts.added_runs,
                counts.added_runs == 1 ? "" : "s");
         if (counts.known_runs > 0)
             printf(", %" PRId64 " there already", counts.known_runs);

@@ -5,7 +5,6 @@
  *        9 | copy_in ub=4 gm=x bytes=512
  *       ...
  */
-#include <ctype.h>
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
@@ -44,8 +43,7 @@ static void print_source_line(const AivSite *site) {
         number++;
     if (line && number == site->line) {
         char *text = text_trim(line);
-        for (char *at = text; *at; at++)
-            *at = iscntrl((unsigned char)*at) ? ' ' : *at;
+        make_plain(text);
         printf("  %s%5d |%s %.*s%s\n", style(CYAN), number, style(PLAIN), MAX_SOURCE_COLUMNS, text,
                strlen(text) > MAX_SOURCE_COLUMNS ? "..." : "");
     }
@@ -65,7 +63,7 @@ static void print_place(const Fault *fault) {
     ShortText arrow = text_short("  %s-->%s ", style(CYAN), style(PLAIN));
     const char *before = arrow.text;
     if (fault->site) {
-        printf("%s%s:%d", before, fault->site->file, fault->site->line);
+        printf("%s%s:%d", before, plain(fault->site->file).text, fault->site->line);
         before = ", ";
     }
     for (int i = 0; i < COUNT_OF(parts); i++) {
@@ -82,7 +80,7 @@ static void print_place(const Fault *fault) {
     if (fault->site)
         print_source_line(fault->site);
     if (fault->related && !same_site(fault->site, fault->related)) {
-        printf("%s%s:%d, %s\n", arrow.text, fault->related->file, fault->related->line,
+        printf("%s%s:%d, %s\n", arrow.text, plain(fault->related->file).text, fault->related->line,
                fault->kind == FAULT_DEADLOCK      ? "held up too"
                : fault->kind == FAULT_FLAG_MISUSE ? "the earlier one"
                                                   : "the other access");
@@ -138,7 +136,7 @@ static void print_lines(const char *line) {
         int length = strcspn(line, "\n");
         int label = text_after_prefix(line, "help:") || text_after_prefix(line, "note:") ? 5 : 0;
         printf("  %s%.*s%s%.*s\n", label ? style(BOLD) : "", label, line, label ? style(PLAIN) : "",
-               length - label, line + label);
+               length - label, plain(line + label).text);
         line += length;
     }
 }
@@ -146,8 +144,8 @@ static void print_lines(const char *line) {
 static void print_fault(const Fault *fault, const Fault *end) {
     int headline = strcspn(fault->message, "\n");
     printf("%s%s:%s %s%.*s%s\n", style(fault->severity == SEVERITY_ERROR ? RED : YELLOW),
-           severity_name(fault->severity), style(PLAIN), style(BOLD), headline, fault->message,
-           style(PLAIN));
+           severity_name(fault->severity), style(PLAIN), style(BOLD), headline,
+           plain(fault->message).text, style(PLAIN));
     print_place(fault);
     print_lines(fault->message + headline);
     print_repeats(fault, end);

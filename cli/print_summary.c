@@ -62,10 +62,10 @@ static void print_tensors(const Setup *setup, TensorRole role, const char *befor
 
 void print_title(const Result *result) {
     const Setup *setup = &result->setup;
-    printf("%s%s%s", style(BOLD), result->request.target->name, style(PLAIN));
+    printf("%s%s%s", style(BOLD), plain(result->request.target->name).text, style(PLAIN));
     if (setup->variant && *setup->variant)
         printf(" (%s)", setup->variant);
-    printf(" on %s", setup->chip.name);
+    printf(" on %s", plain(setup->chip.name).text);
     print_tensors(setup, TENSOR_INPUT, ": ");
     print_tensors(setup, TENSOR_OUTPUT, " -> ");
     fputs("\n\n", stdout);

@@ -43,7 +43,7 @@ static bool print_finding(void *context, sqlite3_stmt *row, AivError *error) {
 }
 
 static void print_heading(const char *text) {
-    printf("\n%s%s%s\n", style(BOLD), text, style(PLAIN));
+    printf("\n%s%s%s\n", style(BOLD), plain(text).text, style(PLAIN));
 }
 
 static bool print_problem(void *context, sqlite3_stmt *row, AivError *error) {

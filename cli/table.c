@@ -1,12 +1,17 @@
 #include "cli/table.h"
 
 #include <ctype.h>
+#include <locale.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
+#include <wchar.h>
 
 #include "cli/terminal.h"
 #include "sim/base/error.h"
+
+enum { MAX_MEASURED_CHARACTERS = 1024 };
 
 void table_column(Table *table, const char *heading, Align align) {
     table->failed |= !ARRAY_PUSH(&table->columns, align);
@@ -19,9 +24,8 @@ void table_cell(Table *table, const char *format, ...) {
     va_start(arguments, format);
     int length = vasprintf(&cell, format, arguments);
     va_end(arguments);
-    for (int i = 0; i < length; i++)
-        if (iscntrl((unsigned char)cell[i]))
-            cell[i] = ' ';
+    if (length >= 0)
+        make_plain(cell);
     if (length >= 0 && ARRAY_PUSH(&table->cells, cell))
         return;
     if (length >= 0)
@@ -29,12 +33,20 @@ void table_cell(Table *table, const char *format, ...) {
     table->failed = true;
 }
 
-/* Characters, not bytes: UTF-8's continuation bytes take no room. */
+/* In columns: a Chinese character takes two, and a combining accent none. */
 static int width_of(const char *text) {
-    int width = 0;
-    for (; *text; text++)
-        width += (*text & 0xC0) != 0x80;
-    return width;
+    static locale_t utf8;
+    size_t bytes = 0;
+    while (text[bytes] && isascii(text[bytes]))
+        bytes++;
+    if (!text[bytes] || !(utf8 = utf8 ?: newlocale(LC_CTYPE_MASK, "C.UTF-8", NULL)))
+        return (int)strlen(text);
+    wchar_t wide[MAX_MEASURED_CHARACTERS];
+    locale_t before = uselocale(utf8);
+    size_t count = mbstowcs(wide, text, COUNT_OF(wide));
+    int width = count < COUNT_OF(wide) ? wcswidth(wide, count) : -1;
+    uselocale(before);
+    return width >= 0 ? width : (int)strlen(text);
 }
 
 static void print_row(const Table *table, size_t row, const int *widths) {

@@ -36,14 +36,35 @@ const char *style(Style style) {
     return colour == SWITCH_ON ? codes[style] : "";
 }
 
+void make_plain(char *text) {
+    for (; *text; text++)
+        if (iscntrl((unsigned char)*text))
+            *text = ' ';
+}
+
+PlainText plain(const char *text) {
+    PlainText copy;
+    snprintf(copy.text, sizeof copy.text, "%s", text);
+    make_plain(copy.text);
+    return copy;
+}
+
+PlainText plain_lines(const char *text) {
+    PlainText copy = plain(text);
+    for (size_t i = 0; copy.text[i]; i++)
+        if (text[i] == '\n')
+            copy.text[i] = '\n';
+    return copy;
+}
+
 void print_warning(const char *format, ...) {
-    progress_clear();
+    PlainText warning;
     va_list arguments;
     va_start(arguments, format);
-    fputs("aivsim: warning: ", stderr);
-    vfprintf(stderr, format, arguments);
-    fputc('\n', stderr);
+    vsnprintf(warning.text, sizeof warning.text, format, arguments);
     va_end(arguments);
+    progress_clear();
+    fprintf(stderr, "aivsim: warning: %s\n", plain(warning.text).text);
 }
 
 void print_wrapped(int indent, const char *text) {
@@ -62,7 +83,8 @@ void print_wrapped(int indent, const char *text) {
             text += gap;
             gap = 0;
         }
-        printf("%.*s", gap + word, text);
+        for (int i = 0; i < gap + word; i++)
+            putchar(iscntrl((unsigned char)text[i]) ? ' ' : text[i]);
         column += gap + word;
         text += gap + word;
     }

@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "cli/table.h"
+#include "cli/terminal.h"
 #include "sim/base/text.h"
 
 /* The pipe times that a table has room for. */
@@ -138,8 +139,8 @@ static void print_ranking(const BoardRuns *runs) {
             "\nOf %d pairs of comparable rows that differ by over 10%%, %d are ranked wrongly.\n",
             ranking.pairs, ranking.misranked);
     if (ranking.misranked > 0)
-        printf("The first: %s was measured faster than %s.\n", ranking.faster->id,
-               ranking.slower->id);
+        printf("The first: %s was measured faster than %s.\n", plain(ranking.faster->id).text,
+               plain(ranking.slower->id).text);
 }
 
 bool show_board_runs(Json *json, const BoardRuns *runs, AivError *error) {
@@ -179,9 +180,10 @@ bool show_profile(Json *json, const Profile *profile, const Result *result, AivE
         table_cell(&table, "%s", time_name(kind));
         comparison_cells(&table, &run, kind);
     }
-    printf("%s on %s at %lld MHz, against ", target, chip->name, (long long)chip->clock_mhz);
+    printf("%s on %s at %lld MHz, against ", plain(target).text, plain(chip->name).text,
+           (long long)chip->clock_mhz);
     if (profile->launches > 1)
         printf("the median of %d launches of ", profile->launches);
-    printf("%s\n\n", *profile->name ? profile->name : "the profile");
+    printf("%s\n\n", *profile->name ? plain(profile->name).text : "the profile");
     return table_print(&table, error);
 }

@@ -161,6 +161,7 @@ static void a_tiling_record_can_be_saved_and_run(void **state) {
     assert_int_equal(json_number_at(out, "$.key"), 3501);
     assert_contains(json_text_at(out, "$.tiling"), "{\"numInput\":100,\"diagonal\":0,");
     assert_false(file_exists("aivsim.db"));
+    assert_status(aivsim("tiling diag_flat --shape 65 --output /dev/stdout --json"), 2);
     out = aivsim("run diag_flat --shape 100 --tiling t.bin --json");
     assert_status(out, 0);
     assert_int_equal(json_number_at(out, "$.blocks"), 5);
@@ -213,6 +214,35 @@ static void a_refusal_names_its_cause_and_stores_nothing(void **state) {
     assert_memory_equal(read_file("aivsim.db", &bytes_after), before, bytes);
     assert_int_equal(bytes_after, bytes);
     assert_string_equal(read_file("text.npy", NULL), "1,2,3\n");
+}
+
+static void text_from_a_file_cannot_steer_the_terminal(void **state) {
+    static const char *const commands[] = {"cases e.csv",
+                                           "run 'e\033[2J.aiv' --chip e.ini",
+                                           "sweep 'e\033[2J.aiv' --chip e.ini",
+                                           "chips e.ini --sources",
+                                           "chips bad.ini",
+                                           "explain e.log",
+                                           "query runs"};
+    write_file("e.csv", "testcase_name,op_name,input_shapes,input_dtypes\n"
+                        "\"a\033[2J\nforged\",\"x\033[2J\nforged\",[1],int8\n");
+    write_file("e\033[2J.aiv", "gm x 64\ncopy_in ub=4 gm=x bytes=32\n");
+    write_file("e.ini", "base = 950\nname = e\033[2J\n");
+    write_file("bad.ini", "base = e\033[2J\n");
+    write_file("e.log", "error code = 340, fault kernel_name=e\007[2J, tid\n");
+    for (int i = 0; i < COUNT_OF(commands); i++) {
+        const Output *out = aivsim("%s", commands[i]);
+        assert_contains(*out->err ? out->err : out->out, "[2J");
+        assert_null(strpbrk(out->out, "\033\007") ?: strpbrk(out->err, "\033\007"));
+        assert_null(strstr(out->err, "\nforged"));
+    }
+}
+
+static void a_table_is_aligned_in_columns_and_not_in_bytes(void **state) {
+    assert_status(aivsim("run abs --shape 8"), 0);
+    assert_string_equal(
+        aivsim("query \"SELECT '昇腾' AS chip, 1 AS n UNION ALL SELECT 'é', 2\"")->out,
+        "chip  n\n昇腾  1\né     2\n");
 }
 
 static void a_refusal_is_a_document_too(void **state) {
@@ -289,6 +319,8 @@ int main(void) {
         program_test(each_trace_level_stores_what_it_names),
         program_test(a_tiling_record_can_be_saved_and_run),
         program_test(a_refusal_names_its_cause_and_stores_nothing),
+        program_test(text_from_a_file_cannot_steer_the_terminal),
+        program_test(a_table_is_aligned_in_columns_and_not_in_bytes),
         program_test(a_refusal_is_a_document_too),
         program_test(every_command_has_help_examples_and_a_place_in_the_manuals),
         program_test(completion_knows_options_and_their_values),

@@ -13,7 +13,6 @@ typedef struct Hbm {
     Bandwidth bandwidth;
     int64_t turn_cost; /* of a byte, in 1 / HBM_FRACTION */
     int64_t idle_latency_cycles, load_latency_cycles;
-    int64_t queue_cycles;    /* the backlog that L2 can hold */
     int64_t unmatched_bytes; /* recent reads that no write has followed; below 0, the reverse */
     int64_t recent_ticks;    /* of work, fading over HBM_MEMORY_CYCLES */
     int64_t recent_cycle;
@@ -22,8 +21,7 @@ typedef struct Hbm {
 static inline Hbm hbm_of(const Chip *chip) {
     return (Hbm){bandwidth_of(chip->hbm_gbps * 1000 / (double)chip->clock_mhz),
                  (int64_t)(chip->hbm_turn_factor * HBM_FRACTION),
-                 chip_cycles(chip, chip->hbm_latency_ns), chip_cycles(chip, chip->hbm_load_ns),
-                 chip_cycles(chip, chip->hbm_queue_ns)};
+                 chip_cycles(chip, chip->hbm_latency_ns), chip_cycles(chip, chip->hbm_load_ns)};
 }
 
 /* The bytes that meet recent ones going the other way. */
@@ -34,7 +32,8 @@ static inline int64_t hbm_match(Hbm *hbm, int64_t read_bytes, int64_t write_byte
     return aiv_min(reads, writes);
 }
 
-/* Queues requests that arrive at `cycle`, and returns the cycle at which they have been served. */
+/* Queues requests that arrive at `cycle`, and returns the cycle at which they have been served.
+ * The backlog blocks the paths that all requests share, so those that hit L2 wait for it too. */
 static inline int64_t hbm_serve(Hbm *hbm, int64_t cycle, int64_t read_bytes, int64_t write_bytes) {
     if (cycle > hbm->recent_cycle) {
         int64_t passed = aiv_min(cycle - hbm->recent_cycle, HBM_MEMORY_CYCLES);
@@ -43,15 +42,10 @@ static inline int64_t hbm_serve(Hbm *hbm, int64_t cycle, int64_t read_bytes, int
     }
     int64_t turn_bytes = hbm_match(hbm, read_bytes, write_bytes) * hbm->turn_cost / HBM_FRACTION;
     int64_t busy_ticks = hbm->bandwidth.busy_ticks;
-    int64_t served = bandwidth_serve(&hbm->bandwidth, cycle, read_bytes + write_bytes + turn_bytes);
+    bandwidth_serve(&hbm->bandwidth, cycle, read_bytes + write_bytes + turn_bytes);
     hbm->recent_ticks = aiv_min(hbm->recent_ticks + hbm->bandwidth.busy_ticks - busy_ticks,
                                 HBM_MEMORY_CYCLES * TICKS_A_CYCLE);
-    return served;
-}
-
-/* Until this cycle the backlog reaches into the paths that all requests share. */
-static inline int64_t hbm_blocks_until(const Hbm *hbm) {
-    return hbm->bandwidth.free_tick / TICKS_A_CYCLE - hbm->queue_cycles;
+    return aiv_max(cycle, aiv_ceil_div(hbm->bandwidth.free_tick, TICKS_A_CYCLE));
 }
 
 /* What the slowest of some reads takes longer than one from L2. Waits for a bank are random, and

@@ -49,8 +49,6 @@ TrafficTimes traffic_post(Exec *exec, const Traffic *traffic) {
         bandwidth_serve(&machine->l2_bandwidth, now, charged(chip, traffic, traffic->sector_bytes));
     int64_t hbm_cycle = hbm_serve(&machine->hbm, now, hbm_read_bytes, traffic->hbm_write_bytes);
     int64_t turn_cycle = now + traffic->turn_ticks / TICKS_A_CYCLE;
-    if (traffic->bytes > 0)
-        turn_cycle = aiv_max(turn_cycle, hbm_blocks_until(&machine->hbm));
     times.served_cycle =
         aiv_max(aiv_max(times.sent_cycle, turn_cycle), aiv_max(l2_cycle, hbm_cycle));
 

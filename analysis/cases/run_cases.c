@@ -2,6 +2,7 @@
 #include <math.h>
 
 #include "analysis/cases/cases.h"
+#include "analysis/run/storing.h"
 #include "sim/data/shape.h"
 
 typedef struct Runner {
@@ -101,12 +102,9 @@ static bool record_case(const Runner *runner, CaseOutcome *outcome, const Result
 static bool finish_case(void *context, int64_t index, Result *result, AivError *error) {
     const Runner *runner = context;
     CaseOutcome *outcome = &runner->cases->outcomes[index];
-    if (!result_host_held(result, error))
-        return false;
     if (result->error.status != AIV_OK)
         return refuse_case(outcome, &result->error, error);
-    return store_begin(runner->store, error) &&
-           store_end(runner->store, record_case(runner, outcome, result, error), error) &&
+    return record_case(runner, outcome, result, error) &&
            compare_outputs(runner->cases, outcome, &result->setup, error) &&
            judge(runner->cases, outcome, result, error);
 }
@@ -114,6 +112,7 @@ static bool finish_case(void *context, int64_t index, Result *result, AivError *
 bool cases_run(Cases *cases, Store *store, const char *command, int jobs, const Monitor *monitor,
                AivError *error) {
     Runner runner = {cases, store, command};
-    return pool_run(
-        &(Batch){(int64_t)cases->count, jobs, &runner, prepare_case, finish_case, monitor}, error);
+    return pool_run_storing(
+        &(Batch){(int64_t)cases->count, jobs, &runner, prepare_case, finish_case, monitor}, store,
+        error);
 }

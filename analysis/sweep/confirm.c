@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "analysis/run/storing.h"
 #include "analysis/sweep/record.h"
 #include "sim/base/error.h"
 
@@ -75,12 +76,6 @@ static bool full_request(const Sweep *sweep, Point point, Request *request, AivE
     return true;
 }
 
-static bool store_check(const Sweep *sweep, Point point, const Result *result,
-                        const SqlValue speedups[SCALE_COUNT], AivError *error) {
-    return result_host_held(result, error) && store_begin(sweep->store, error) &&
-           store_end(sweep->store, record_check(sweep, point, result, speedups, error), error);
-}
-
 static bool prepare_full(void *context, int64_t index, Request *request, AivError *error) {
     Confirmer *confirmer = context;
     return full_request(confirmer->sweep, leader_point(confirmer, index), request, error);
@@ -94,7 +89,7 @@ static bool finish_full(void *context, int64_t index, Result *result, AivError *
     const SqlValue speedups[] = {speedup(leader, 0), speedup(leader, 1)};
     int64_t failed = 0;
     bool ok =
-        store_check(sweep, point, result, speedups, error) &&
+        record_check(sweep, point, result, speedups, error) &&
         sql_get_int(sweep->store,
                     "SELECT reason IS NOT NULL FROM sweep_outcomes"
                     " WHERE sweep_id = ? AND problem = ? AND choice = ?",
@@ -136,9 +131,9 @@ static bool run_round(Confirmer *confirmer, AivError *error) {
     return pool_run(&(Batch){count * TRIALS, workers->jobs, confirmer, prepare_trial, finish_trial,
                              workers->monitor},
                     error) &&
-           pool_run(&(Batch){count, workers->jobs, confirmer, prepare_full, finish_full,
-                             workers->monitor},
-                    error);
+           pool_run_storing(&(Batch){count, workers->jobs, confirmer, prepare_full, finish_full,
+                                     workers->monitor},
+                            confirmer->sweep->store, error);
 }
 
 /* ---- The operator's own tilings ---- */
@@ -157,7 +152,8 @@ static bool prepare_default(void *context, int64_t index, Request *request, AivE
 static bool finish_default(void *context, int64_t index, Result *result, AivError *error) {
     Confirmer *confirmer = context;
     const SqlValue speedups[] = {sql_null(), sql_null()};
-    return store_check(confirmer->sweep, confirmer->defaults.items[index], result, speedups, error);
+    return record_check(confirmer->sweep, confirmer->defaults.items[index], result, speedups,
+                        error);
 }
 
 static bool confirm_defaults(Confirmer *confirmer, AivError *error) {
@@ -169,9 +165,10 @@ static bool confirm_defaults(Confirmer *confirmer, AivError *error) {
     const Sweep *sweep = confirmer->sweep;
     return sql_each(sweep->store, sql, SQL_VALUES(sql_int(sweep->id)), take_default, confirmer,
                     error) &&
-           pool_run(&(Batch){(int64_t)confirmer->defaults.count, sweep->workers.jobs, confirmer,
-                             prepare_default, finish_default, sweep->workers.monitor},
-                    error);
+           pool_run_storing(&(Batch){(int64_t)confirmer->defaults.count, sweep->workers.jobs,
+                                     confirmer, prepare_default, finish_default,
+                                     sweep->workers.monitor},
+                            sweep->store, error);
 }
 
 bool confirm_leaders(const Sweep *sweep, AivError *error) {

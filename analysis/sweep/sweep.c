@@ -2,27 +2,16 @@
 
 #include <stdlib.h>
 
-#include "analysis/run/clock.h"
+#include "analysis/run/storing.h"
 #include "analysis/sweep/confirm.h"
 #include "analysis/sweep/record.h"
 #include "sim/base/error.h"
 #include "sim/base/hash.h"
 
-enum { MAX_WAITING = 128 };
-static const double STORE_INTERVAL_SECONDS = 0.25;
-
-typedef struct Waiting {
-    const PointKey *key;
-    Result result;
-} Waiting;
-
 typedef struct Runner {
     Sweep *sweep;
     uint64_t identity;    /* of the whole grid */
     ARRAY(PointKey) todo; /* this shard's */
-    Waiting *waiting;     /* finished, and not yet stored */
-    int waiting_count;
-    double stored_at;
 } Runner;
 
 /* ---- Shards ---- */
@@ -102,26 +91,6 @@ static bool enrol(Runner *runner, AivError *error) {
 
 /* ---- Doing it ---- */
 
-static bool record_waiting(Runner *runner, AivError *error) {
-    for (const Waiting *at = runner->waiting; at < runner->waiting + runner->waiting_count; at++)
-        if (!record_point(runner->sweep, at->key, &at->result, error))
-            return false;
-    return true;
-}
-
-static bool store_waiting(Runner *runner, AivError *error) {
-    Store *store = runner->sweep->store;
-    bool ok = runner->waiting_count == 0 ||
-              (store_begin(store, error) && store_end(store, record_waiting(runner, error), error));
-    for (Waiting *at = runner->waiting; at < runner->waiting + runner->waiting_count; at++) {
-        runner->sweep->simulated += ok && at->key->point.choice != OWN_CHOICE;
-        result_free(&at->result);
-    }
-    runner->waiting_count = 0;
-    runner->stored_at = clock_seconds();
-    return ok;
-}
-
 static bool prepare_point(void *context, int64_t index, Request *request, AivError *error) {
     Runner *runner = context;
     return grid_request(runner->sweep->grid, runner->todo.items[index].point, request, error);
@@ -129,38 +98,16 @@ static bool prepare_point(void *context, int64_t index, Request *request, AivErr
 
 static bool finish_point(void *context, int64_t index, Result *result, AivError *error) {
     Runner *runner = context;
-    if (!result_host_held(result, error))
-        return false;
-    runner->waiting[runner->waiting_count++] = (Waiting){&runner->todo.items[index], *result};
-    *result = (Result){0};
-    return runner->waiting_count < MAX_WAITING || store_waiting(runner, error);
-}
-
-static bool on_tick(void *context, const Tick *tick, AivError *error) {
-    Runner *runner = context;
-    const Monitor *monitor = runner->sweep->workers.monitor;
-    if (clock_seconds() > runner->stored_at + STORE_INTERVAL_SECONDS &&
-        !store_waiting(runner, error))
-        return false;
-    return !monitor || monitor->tick(monitor->context, tick, error);
+    const PointKey *key = &runner->todo.items[index];
+    runner->sweep->simulated += key->point.choice != OWN_CHOICE;
+    return record_point(runner->sweep, key, result, error);
 }
 
 static bool run_points(Runner *runner, AivError *error) {
-    Monitor monitor = {runner, on_tick};
-    Batch batch = {(int64_t)runner->todo.count,
-                   runner->sweep->workers.jobs,
-                   runner,
-                   prepare_point,
-                   finish_point,
-                   &monitor};
-    runner->waiting = calloc(MAX_WAITING, sizeof *runner->waiting);
-    if (!runner->waiting)
-        return error_memory(error);
-    runner->stored_at = clock_seconds();
-    bool ok = pool_run(&batch, error);
-    /* What finished before an interruption is kept. */
-    AivError ignored;
-    return store_waiting(runner, ok ? error : &ignored) && ok;
+    const Sweep *sweep = runner->sweep;
+    return pool_run_storing(&(Batch){(int64_t)runner->todo.count, sweep->workers.jobs, runner,
+                                     prepare_point, finish_point, sweep->workers.monitor},
+                            sweep->store, error);
 }
 
 bool sweep_run(Sweep *sweep, AivError *error) {
@@ -168,7 +115,6 @@ bool sweep_run(Sweep *sweep, AivError *error) {
     bool ok = list_work(&runner, error) && store_begin(sweep->store, error) &&
               store_end(sweep->store, enrol(&runner, error), error) && run_points(&runner, error);
     free(runner.todo.items);
-    free(runner.waiting);
     return ok && confirm_leaders(sweep, error);
 }
 

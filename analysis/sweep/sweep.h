@@ -1,8 +1,7 @@
 /* Runs the points of a grid and stores them. traces/schema/40-sweeps.sql ranks them.
  *
  * A point whose request has the identity of a stored one is not simulated again, which is all there
- * is to resuming. Points are stored in short transactions, a few times a second, so a kill loses
- * only the latest, and other processes can write in between. */
+ * is to resuming. */
 #pragma once
 
 #include "analysis/sweep/grid.h"

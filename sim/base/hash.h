@@ -4,9 +4,12 @@
 #include <stdint.h>
 #include <string.h>
 
+/* 2^64 over the golden ratio. The top bits of a product with it are a quick hash. */
+#define HASH_MULTIPLIER UINT64_C(0x9E3779B97F4A7C15)
+
 /* Scatters the bits of x. The constants are those of Steele, Lea and Flood's SplitMix64. */
 static inline uint64_t hash_mix(uint64_t x) {
-    x *= 0x9E3779B97F4A7C15U;
+    x *= HASH_MULTIPLIER;
     x = (x ^ (x >> 30)) * 0xBF58476D1CE4E5B9U;
     x = (x ^ (x >> 27)) * 0x94D049BB133111EBU;
     return x ^ (x >> 31);

@@ -2,15 +2,20 @@
 
 #include <stdlib.h>
 
+#include "sim/base/bitmap.h"
+#include "sim/base/hash.h"
+
+enum { TENSOR_KEY_SHIFT = 48, FIRST_CAPACITY = 16 };
+
 static LedgerPage *probe(LedgerPage *pages, size_t capacity, uint64_t key) {
-    size_t index = (size_t)(key * 0x9E3779B97F4A7C15U >> 32) & (capacity - 1);
+    size_t index = (size_t)(key * HASH_MULTIPLIER >> 32) & (capacity - 1);
     while (pages[index].key != key && pages[index].key != 0)
         index = (index + 1) & (capacity - 1);
     return &pages[index];
 }
 
 static bool grow(Ledger *ledger) {
-    size_t capacity = ledger->capacity ? 2 * ledger->capacity : 16;
+    size_t capacity = ledger->capacity ? 2 * ledger->capacity : FIRST_CAPACITY;
     LedgerPage *pages = calloc(capacity, sizeof *pages);
     if (!pages)
         return false;
@@ -23,7 +28,8 @@ static bool grow(Ledger *ledger) {
     return true;
 }
 
-LedgerPage *ledger_page(Ledger *ledger, uint64_t key) {
+LedgerPage *ledger_page(Ledger *ledger, int32_t tensor, int64_t page_number) {
+    uint64_t key = (uint64_t)(tensor - IN_UB + 1) << TENSOR_KEY_SHIFT | (uint64_t)page_number;
     if (2 * ledger->count >= ledger->capacity && !grow(ledger))
         return NULL;
     LedgerPage *page = probe(ledger->pages, ledger->capacity, key);
@@ -33,41 +39,33 @@ LedgerPage *ledger_page(Ledger *ledger, uint64_t key) {
 }
 
 bool ledger_mark(LedgerPage *page, int64_t page_bytes, const Run *run) {
-    uint64_t before = 0;
-    int64_t at = run->start & (page_bytes - 1), end = at + run->end - run->start;
-    for (int64_t count; at < end; at += count) {
-        count = aiv_min(end - at, 64 - at % 64);
-        uint64_t bits = UINT64_MAX >> (64 - count) << at % 64;
-        before |= page->touched[at / 64] & bits;
-        page->touched[at / 64] |= bits;
-    }
-    return before != 0;
+    int64_t start = run->start & (page_bytes - 1), end = start + run->end - run->start;
+    bool before = bitmap_find(page->touched, start, end, true) < end;
+    bitmap_set(page->touched, start, end);
+    return before;
 }
 
 bool ledger_start_marking(LedgerPage *page, int64_t page_bytes) {
-    if (!(page->touched = calloc((size_t)page_bytes / 64, sizeof *page->touched)))
+    if (!(page->touched = calloc((size_t)page_bytes / BITMAP_WORD_BITS, sizeof *page->touched)))
         return false;
     for (size_t i = 0; i < page->columns.count; i++) {
-        const RunMap *runs = &page->columns.items[i].runs;
-        for (size_t k = 0; k < runs->count; k++)
-            ledger_mark(page, page_bytes, &runs->items[k]);
+        const Column *column = &page->columns.items[i];
+        int64_t at = column->start;
+        for (const Run *run; (run = runs_find(&column->runs, at, column->end)); at = run->end)
+            ledger_mark(page, page_bytes, run);
     }
     return true;
 }
 
+/* The table goes too: if it stayed, one large stretch would slow every later barrier. */
 void ledger_clear(Ledger *ledger) {
     for (size_t i = 0; i < ledger->capacity; i++) {
         LedgerPage *page = &ledger->pages[i];
         for (size_t column = 0; column < page->columns.count; column++)
-            free(page->columns.items[column].runs.items);
+            runs_free(&page->columns.items[column].runs);
         free(page->columns.items);
         free(page->touched);
-        *page = (LedgerPage){0};
     }
-    ledger->count = 0;
-}
-
-void ledger_free(Ledger *ledger) {
-    ledger_clear(ledger);
     free(ledger->pages);
+    *ledger = (Ledger){0};
 }

@@ -1,9 +1,13 @@
 /* Who has touched which bytes. Memory is cut into pages; in each, every pipe of every core has a
- * column for each way of touching it, which keeps the latest such access of each byte. The latest
- * is enough: if it is ordered before something, so are the earlier ones of its pipe. */
+ * column for each way of touching it, which keeps one such access of each byte.
+ *
+ * That is the block's latest: if it is ordered before something, so are the earlier ones of its
+ * pipe. But in GM an earlier block's access stays, since nothing is ordered after that. */
 #pragma once
 
 #include "sim/check/runs.h"
+
+enum { IN_UB = -1 }; /* in place of a tensor's index */
 
 typedef enum TouchKind {
     TOUCH_READ,
@@ -12,12 +16,19 @@ typedef enum TouchKind {
     TOUCH_LINE /* the whole cache line around a scalar store, which will be written back with it */
 } TouchKind;
 
-typedef struct Column {
+/* Whose accesses a column holds. It has no padding, so two can be compared as bytes. */
+typedef struct Toucher {
     int32_t core;
-    uint8_t pipe, kind;
+    uint8_t pipe, kind; /* AivPipe, TouchKind */
+    uint16_t changes;   /* writes that change bytes are kept apart, so a harmless one hides none */
+} Toucher;
+
+typedef struct Column {
+    Toucher by;
     int32_t first_block;
-    int64_t latest; /* stamp */
-    RunMap runs;    /* stamped with instruction numbers, and owned by blocks */
+    int64_t start, end; /* all its runs lie between these */
+    int64_t latest;     /* stamp */
+    RunMap runs; /* stamped with instruction numbers, owned by blocks and tagged with opcodes */
 } Column;
 
 typedef struct LedgerPage {
@@ -31,8 +42,8 @@ typedef struct Ledger {
     size_t count, capacity;
 } Ledger;
 
-/* Finds or adds the page with a key other than 0. NULL without memory. */
-LedgerPage *ledger_page(Ledger *ledger, uint64_t key);
+/* Finds or adds a page of a tensor, or of IN_UB. NULL without memory. */
+LedgerPage *ledger_page(Ledger *ledger, int32_t tensor, int64_t page_number);
 
 /* Gives a page of `page_bytes`, a power of two, its `touched` bits. False without memory. */
 bool ledger_start_marking(LedgerPage *page, int64_t page_bytes);
@@ -40,5 +51,5 @@ bool ledger_start_marking(LedgerPage *page, int64_t page_bytes);
 /* Sets the bits of a run in a page that has them. Returns whether any was set before. */
 bool ledger_mark(LedgerPage *page, int64_t page_bytes, const Run *run);
 
+/* Frees all that it holds, and leaves it ready for use. */
 void ledger_clear(Ledger *ledger);
-void ledger_free(Ledger *ledger);

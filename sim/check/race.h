@@ -7,8 +7,6 @@
 #include "sim/check/ledger.h"
 #include "sim/core/exec.h"
 
-enum { IN_UB = -1 };
-
 typedef struct Touch {
     TouchKind kind;
     int32_t tensor; /* or IN_UB */
@@ -19,11 +17,17 @@ typedef struct Touch {
 /* Compares an access with earlier ones, and records it. Call it before memory changes. */
 void race_check(Exec *exec, const Touch *touch);
 
+/* True if memory already holds what a touch is about to write from `start` up to `end`. */
+bool touch_changes_nothing(const Exec *exec, const Touch *touch, int64_t start, int64_t end);
+
+/* "reads", and "GM x + 404" */
+const char *touch_verb(TouchKind kind);
+Phrase touch_phrase(const Exec *exec, const Touch *touch, int64_t address);
+
 /* The earlier side of a race. */
 typedef struct Rival {
     const Column *column;
     const Run *run;
-    Opcode opcode;
     int64_t address; /* the first that both touch */
     bool harmless;
 } Rival;

@@ -5,22 +5,27 @@
 
 #include "sim/core/machine.h"
 
-static const char *verb(TouchKind kind) {
+const char *touch_verb(TouchKind kind) {
     static const char *const verbs[] = {"reads", "writes", "adds to",
                                         "stores to the cache line of"};
     return verbs[kind];
 }
 
+Phrase touch_phrase(const Exec *exec, const Touch *touch, int64_t address) {
+    return touch->tensor == IN_UB ? ub_phrase(exec, address, NO_BUFFER)
+                                  : gm_phrase(exec, touch->tensor, address);
+}
+
 static Phrase race_help(const Exec *exec, const Rival *rival, bool same_block) {
     /* The fix follows program order, whichever of the two happened to run first. */
     bool rival_first = run_stamp_at(rival->run, rival->address) < exec->number;
-    const char *from = pipe_name(rival_first ? rival->column->pipe : exec->pipe);
-    const char *to = pipe_name(rival_first ? exec->pipe : rival->column->pipe);
+    const char *from = pipe_name(rival_first ? rival->column->by.pipe : exec->pipe);
+    const char *to = pipe_name(rival_first ? exec->pipe : rival->column->by.pipe);
     Phrase help;
     if (!same_block)
         snprintf(help.text, sizeof help.text,
                  "give each block its own bytes, or put sync_all between the two");
-    else if (rival->column->pipe == exec->pipe)
+    else if (rival->column->by.pipe == exec->pipe)
         snprintf(help.text, sizeof help.text,
                  "instructions on %s can overlap; put a barrier on that pipe between the two",
                  from);
@@ -44,7 +49,7 @@ const char *race_harmless_note(const Exec *exec, bool harmless) {
 void race_report(Exec *exec, const Touch *touch, const Rival *rival) {
     Machine *machine = exec_machine(exec);
     bool in_gm = touch->tensor != IN_UB;
-    bool by_line = touch->kind == TOUCH_LINE || rival->column->kind == TOUCH_LINE;
+    bool by_line = touch->kind == TOUCH_LINE || rival->column->by.kind == TOUCH_LINE;
     FaultSpec spec = {by_line ? FAULT_SHARED_CACHE_LINE : FAULT_RACE,
                       rival->harmless ? SEVERITY_WARNING : SEVERITY_ERROR,
                       DEVICE_SILENT,
@@ -60,15 +65,14 @@ void race_report(Exec *exec, const Touch *touch, const Rival *rival) {
     bool same_block = !in_gm || rival->run->owner == exec->core->block.block;
     char where[64];
     if (same_block)
-        snprintf(where, sizeof where, "on %s", pipe_name(rival->column->pipe));
+        snprintf(where, sizeof where, "on %s", pipe_name(rival->column->by.pipe));
     else
         snprintf(where, sizeof where, "in block %d (core %d, %s)", rival->run->owner,
-                 rival->column->core, pipe_name(rival->column->pipe));
+                 rival->column->by.core, pipe_name(rival->column->by.pipe));
     exec_fault(exec, spec, "%s on %s %s %s\n%s %s %s it, and nothing orders the two\nhelp: %s%s",
-               exec_subject(exec, NULL).text, pipe_name(exec->pipe), verb(touch->kind),
-               in_gm ? gm_phrase(exec, touch->tensor, rival->address).text
-                     : ub_phrase(exec, rival->address, NO_BUFFER).text,
-               instruction_table[rival->opcode].name, where, verb(rival->column->kind),
+               exec_subject(exec, NULL).text, pipe_name(exec->pipe), touch_verb(touch->kind),
+               touch_phrase(exec, touch, rival->address).text,
+               instruction_table[rival->run->tag].name, where, touch_verb(rival->column->by.kind),
                by_line ? "a line is written back whole, even after a flush; give each writer 64 "
                          "bytes of its own"
                        : race_help(exec, rival, same_block).text,

@@ -18,7 +18,9 @@ typedef struct Run {
     uint32_t tag;
 } Run;
 
-typedef ARRAY(Run) RunMap;
+/* The runs lie in short chunks, none empty, so that accesses in any order shift only a few. */
+typedef ARRAY(Run) RunChunk;
+typedef ARRAY(RunChunk) RunMap;
 
 /* One access, of one stamp. */
 static inline Run run_of(int64_t start, int64_t bytes, int64_t stamp) {
@@ -30,8 +32,10 @@ static inline int64_t run_stamp_at(const Run *run, int64_t address) {
                      : run->stamp;
 }
 
-/* The index of the first run that ends after `address`; map->count if there is none. */
-size_t runs_find(const RunMap *map, int64_t address);
+/* The first run that has a byte from `start` up to `end`; or NULL. It lasts until the next put. */
+const Run *runs_find(const RunMap *map, int64_t start, int64_t end);
 
 /* Puts `run` over whatever held its bytes. False if memory runs out. */
 bool runs_put(RunMap *map, const Run *run);
+
+void runs_free(RunMap *map);

@@ -157,7 +157,7 @@ void machine_free(Machine *machine) {
     signal_pool_free(&machine->signals);
     pages_free(machine->ub_memory, ub_memory_bytes(machine));
     free(machine->scratch);
-    ledger_free(&machine->gm_ledger);
+    ledger_clear(&machine->gm_ledger);
     l2_free(&machine->l2);
     free(machine->log.note_topics.items);
 }

@@ -5,17 +5,19 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "sim/base/bitmap.h"
 #include "sim/check/race.h"
 
 bool ub_init(Ub *ub, const Chip *chip) {
-    ub->written = malloc((size_t)aiv_ceil_div(chip->ub_bytes, 64) * sizeof *ub->written);
+    ub->written =
+        malloc((size_t)aiv_ceil_div(chip->ub_bytes, BITMAP_WORD_BITS) * sizeof *ub->written);
     return ub->written != NULL;
 }
 
 void ub_free(Ub *ub) {
     free(ub->buffers.items);
     free(ub->written);
-    ledger_free(&ub->ledger);
+    ledger_clear(&ub->ledger);
 }
 
 void ub_begin_block(Ub *ub) {
@@ -23,36 +25,17 @@ void ub_begin_block(Ub *ub) {
     ub->written_words = 0;
 }
 
-/* The bits of word `index` that stand for bytes from `start` up to `end`. */
-static uint64_t word_bits(int64_t index, int64_t start, int64_t end) {
-    uint64_t bits = ~UINT64_C(0);
-    if (index == start / 64)
-        bits &= ~UINT64_C(0) << start % 64;
-    if (index == (end - 1) / 64)
-        bits &= ~UINT64_C(0) >> (63 - (end - 1) % 64);
-    return bits;
-}
-
 static void mark_written(Ub *ub, int64_t start, int64_t end) {
-    int64_t first = start / 64, last = (end - 1) / 64;
-    while (ub->written_words <= last)
+    while (ub->written_words * BITMAP_WORD_BITS < end)
         ub->written[ub->written_words++] = 0;
-    ub->written[first] |= word_bits(first, start, end);
-    for (int64_t index = first + 1; index < last; index++)
-        ub->written[index] = ~UINT64_C(0);
-    ub->written[last] |= word_bits(last, start, end);
+    bitmap_set(ub->written, start, end);
 }
 
 /* The first byte of the range that has, or has not, been written; or `end`. */
 static int64_t find_byte(const Ub *ub, int64_t start, int64_t end, bool written) {
-    for (int64_t index = start / 64; index <= (end - 1) / 64; index++) {
-        uint64_t word = index < ub->written_words ? ub->written[index] : 0;
-        if (!written)
-            word = ~word;
-        if (word && (word &= word_bits(index, start, end)))
-            return index * 64 + __builtin_ctzll(word);
-    }
-    return end;
+    int64_t stale = aiv_min(end, ub->written_words * BITMAP_WORD_BITS);
+    int64_t found = start < stale ? bitmap_find(ub->written, start, stale, written) : start;
+    return written && found >= stale ? end : found;
 }
 
 /* A run that skips some writes cannot tell what is unwritten. */

@@ -297,6 +297,6 @@ void simt_free(SimtCall *call) {
             free(teams[t]->groups[i].waiting.items);
         }
     free(call->recorded.items);
-    thread_races_free(&call->races);
+    thread_races_forget(&call->races);
     simt_cost_free(&call->cost);
 }

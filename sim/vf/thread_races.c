@@ -1,10 +1,6 @@
 #include "sim/vf/thread_races.h"
 
-#include <string.h>
-
-#include "sim/vf/registers.h"
-
-enum { PAGE_BITS = 12, TENSOR_KEY_SHIFT = 48 };
+enum { PAGE_BITS = 12 };
 
 /* Bounds the memory that a long call with scattered accesses can take. */
 enum { MOST_ACCESSES = 1 << 20 };
@@ -24,15 +20,6 @@ typedef struct Probe {
     Run run; /* its owner is the statement, and its tag says whether a write changes anything */
 } Probe;
 
-static bool leaves_unchanged(const Exec *exec, const Touch *touch, int64_t start, int64_t end) {
-    uint64_t held[MAX_LANES];
-    bool in_ub = touch->tensor == IN_UB;
-    if (!in_ub)
-        gm_peek(exec, touch->tensor, start, end - start, held);
-    return memcmp(in_ub ? exec->ub + start : (void *)held, touch->data + (start - touch->start),
-                  (size_t)(end - start)) == 0;
-}
-
 /* The first byte from `start` up to `end` that the two runs give to different threads; or `end`. */
 static int64_t find_disagreement(const Run *a, const Run *b, int64_t start, int64_t end) {
     bool in_step =
@@ -49,11 +36,10 @@ static int64_t find_disagreement(const Run *a, const Run *b, int64_t start, int6
 
 static void report(const Probe *probe, const Run *rival, TouchKind rival_kind, int64_t start,
                    int64_t end) {
-    static const char *const verbs[] = {"reads", "writes", "adds to"};
     Exec *exec = probe->exec;
     const Touch *touch = probe->touch;
-    bool harmless =
-        !exec->values || (touch->data ? leaves_unchanged(exec, touch, start, end) : !rival->tag);
+    bool harmless = !exec->values ||
+                    (touch->data ? touch_changes_nothing(exec, touch, start, end) : !rival->tag);
     Severity severity = harmless ? SEVERITY_WARNING : SEVERITY_ERROR;
     if (probe->races->reported[severity])
         return;
@@ -66,23 +52,25 @@ static void report(const Probe *probe, const Run *rival, TouchKind rival_kind, i
         exec, (FaultSpec){FAULT_RACE, severity, DEVICE_SILENT, true, in_gm, start, rival->site},
         "%s %s %s\nthread %d %s it in `%s`, and no barrier orders the two\n"
         "help: put barrier() between them, give each thread its own bytes, or use atomic_add%s",
-        culprit_phrase(&culprit).text, verbs[touch->kind],
-        in_gm ? gm_phrase(exec, touch->tensor, start).text : ub_phrase(exec, start, NO_BUFFER).text,
-        (int)run_stamp_at(rival, start), verbs[rival_kind],
-        culprit.program->statements.items[rival->owner].text, race_harmless_note(exec, harmless));
+        culprit_phrase(&culprit).text, touch_verb(touch->kind),
+        touch_phrase(exec, touch, start).text, (int)run_stamp_at(rival, start),
+        touch_verb(rival_kind), culprit.program->statements.items[rival->owner].text,
+        race_harmless_note(exec, harmless));
 }
 
 /* Goes through the accesses in a column that other threads made to the probe's bytes. */
-static bool check_column(const Probe *probe, Column *columns, int column) {
+static bool check_column(Probe *probe, Column *columns, int column) {
     const Run *run = &probe->run;
     const RunMap *map = &columns[column].runs;
     TouchKind kind = probe->touch->kind;
     bool conflicts = kind == TOUCH_WRITE || kind != column_kinds[column];
     if (map->count == 0 || (!conflicts && column != (int)kind))
         return true;
-    for (size_t i = runs_find(map, run->start); i < map->count && map->items[i].start < run->end;
-         i++) {
-        Run rival = map->items[i];
+    int64_t at = run->start;
+    for (const Run *found; (found = runs_find(map, at, run->end)); at = found->end) {
+        Run rival = *found;
+        if (column == (int)kind) /* writing a value again does not undo the first write's change */
+            probe->run.tag |= rival.tag;
         rival.end = aiv_min(rival.end, run->end);
         rival.start = find_disagreement(run, &rival, aiv_max(rival.start, run->start), rival.end);
         if (rival.start == rival.end)
@@ -96,10 +84,9 @@ static bool check_column(const Probe *probe, Column *columns, int column) {
     return true;
 }
 
-static bool check_page(const Probe *probe) {
-    uint64_t key = (uint64_t)(probe->touch->tensor + 2) << TENSOR_KEY_SHIFT |
-                   (uint64_t)probe->run.start >> PAGE_BITS;
-    LedgerPage *page = ledger_page(&probe->races->ledger, key);
+static bool check_page(Probe *probe) {
+    LedgerPage *page =
+        ledger_page(&probe->races->ledger, probe->touch->tensor, probe->run.start >> PAGE_BITS);
     if (!page)
         return false;
     while (page->columns.count < COLUMN_COUNT)
@@ -127,7 +114,7 @@ void thread_races_check(ThreadRaces *races, Exec *exec, const Culprit *culprit, 
     probe.run.site = exec->site;
     probe.run.owner = culprit->op->statement;
     probe.run.tag = races->sees_reads && touch->data && start < end &&
-                    !leaves_unchanged(exec, touch, start, end);
+                    !touch_changes_nothing(exec, touch, start, end);
     for (; start < end; start = probe.run.end) {
         probe.run.start = start;
         probe.run.end = aiv_min(end, ((start >> PAGE_BITS) + 1) << PAGE_BITS);
@@ -139,11 +126,6 @@ void thread_races_check(ThreadRaces *races, Exec *exec, const Culprit *culprit, 
 }
 
 void thread_races_forget(ThreadRaces *races) {
-    if (races->access_count > 0)
-        ledger_clear(&races->ledger);
-    *races = (ThreadRaces){races->ledger, .sees_reads = races->sees_reads};
-}
-
-void thread_races_free(ThreadRaces *races) {
-    ledger_free(&races->ledger);
+    ledger_clear(&races->ledger);
+    *races = (ThreadRaces){.sees_reads = races->sees_reads};
 }

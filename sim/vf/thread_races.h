@@ -18,7 +18,5 @@ typedef struct ThreadRaces {
 void thread_races_check(ThreadRaces *races, Exec *exec, const Culprit *culprit, const Touch *touch,
                         int first_thread, int element_bytes);
 
-/* Orders all accesses so far before all later ones. */
+/* Orders all accesses so far before all later ones, and frees what it kept of them. */
 void thread_races_forget(ThreadRaces *races);
-
-void thread_races_free(ThreadRaces *races);

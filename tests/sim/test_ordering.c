@@ -67,15 +67,16 @@ static void events_come_by_time_and_then_by_source(void **state) {
 }
 
 static void an_interval_map_keeps_each_bytes_stamp(void **state) {
-    enum { BYTES = 400 };
-    for (uint64_t round = 0; round < 200; round++) {
+    enum { BYTES = 4000 };
+    size_t most_chunks = 0;
+    for (uint64_t round = 0; round < 100; round++) {
         uint64_t seed = round << 32;
         int64_t stamps[BYTES] = {0}, start = 0, bytes = 4, stamp = 0;
         RunMap map = {0};
-        for (int put = 0; put < 100; put++) {
-            start += bytes; /* mostly as a loop goes, which is what gets joined */
-            if (start + bytes > BYTES || random_between(&seed, 0, 5) == 0) {
-                bytes = random_between(&seed, 1, 20);
+        for (int put = 0; put < 1000; put++) {
+            start += bytes; /* often as a loop goes, which is what gets joined */
+            if (start + bytes > BYTES || random_between(&seed, 0, (int64_t)round % 6) == 0) {
+                bytes = random_between(&seed, 1, put % 300 == 299 ? BYTES : 20);
                 start = random_between(&seed, 0, BYTES - bytes);
             }
             stamp += random_between(&seed, 0, 6) ? 3 : random_between(&seed, put == 0, 2);
@@ -85,12 +86,13 @@ static void an_interval_map_keeps_each_bytes_stamp(void **state) {
                 stamps[at] = stamp;
         }
         for (int64_t at = 0; at < BYTES; at++) {
-            size_t i = runs_find(&map, at);
-            bool held = i < map.count && map.items[i].start <= at;
-            assert_int_equal(held ? run_stamp_at(&map.items[i], at) : 0, stamps[at]);
+            const Run *run = runs_find(&map, at, at + 1);
+            assert_int_equal(run ? run_stamp_at(run, at) : 0, stamps[at]);
         }
-        free(map.items);
+        most_chunks = map.count > most_chunks ? map.count : most_chunks;
+        runs_free(&map);
     }
+    assert_true(most_chunks > 3);
 }
 
 static void a_loop_makes_one_interval(void **state) {
@@ -99,8 +101,19 @@ static void a_loop_makes_one_interval(void **state) {
         Run run = run_of(pass * 64, 64, pass * 7);
         assert_true(runs_put(&map, &run));
     }
-    assert_int_equal(map.count, 1);
-    free(map.items);
+    assert_int_equal(runs_find(&map, 0, 1)->end, 1000 * 64);
+    runs_free(&map);
+}
+
+static void accesses_that_go_downward_stay_in_short_chunks(void **state) {
+    RunMap map = {0};
+    for (int64_t pass = 0; pass < 10000; pass++) {
+        Run run = run_of(4 * (10000 - pass), 4, pass);
+        assert_true(runs_put(&map, &run));
+    }
+    for (size_t i = 0; i < map.count; i++)
+        assert_in_range(map.items[i].count, 16, 64);
+    runs_free(&map);
 }
 
 static void through_a_flag(AivKernel *k) {
@@ -215,6 +228,32 @@ static void blocks_race_on_any_core(void **state) {
         assert_int_equal(assert_fault(trial, FAULT_RACE, SEVERITY_ERROR)->address, 4 * (COUNT - 1));
     }
     trial_free(trial);
+}
+
+static void expect_race(const char *stream) {
+    Trial *trial = trial_new("950");
+    trial_run_stream_on_its_chip(trial, stream);
+    assert_fault(trial, FAULT_RACE, SEVERITY_ERROR);
+    trial_free(trial);
+}
+
+static void a_later_access_does_not_hide_a_race(void **state) {
+    expect_race("chip_set cores=1\n"
+                "blocks 2\n"
+                "gm y 64 out\n"
+                "copy_in ub=0 gm=y+16*block bytes=32\n"
+                "block 1\n"
+                "duplicate dst=32 value=1 count=8\n"
+                "barrier all\n"
+                "copy_out gm=y+16 ub=32 bytes=4\n");
+    expect_race("gm y 32 out\n"
+                "duplicate dst=0 value=1 count=8\n"
+                "duplicate dst=0 value=1 count=8\n"
+                "scalar ops=5000\n"
+                "copy_out gm=y ub=0 bytes=32\n");
+    expect_race("gm y 256 out\n"
+                "simt twice(gm f32 *y) { y[tid] = 1; y[tid] = 1; f32 other = y[tid ^ 1]; }\n"
+                "call twice threads=32 y=y\n");
 }
 
 static void read_the_next_blocks(AivKernel *k) {
@@ -373,11 +412,13 @@ int main(void) {
         cmocka_unit_test(events_come_by_time_and_then_by_source),
         cmocka_unit_test(an_interval_map_keeps_each_bytes_stamp),
         cmocka_unit_test(a_loop_makes_one_interval),
+        cmocka_unit_test(accesses_that_go_downward_stay_in_short_chunks),
         cmocka_unit_test(a_consumer_starts_one_signal_after_its_producer),
         cmocka_unit_test(a_full_queue_holds_up_the_scalar_pipe),
         cmocka_unit_test(races_follow_from_order_and_not_from_timing),
         cmocka_unit_test(copies_on_one_pipe_need_a_barrier),
         cmocka_unit_test(blocks_race_on_any_core),
+        cmocka_unit_test(a_later_access_does_not_hide_a_race),
         cmocka_unit_test(sync_all_orders_every_block),
         cmocka_unit_test(deadlocks_say_who_waits),
         cmocka_unit_test(misused_flags_and_locks_are_reported),

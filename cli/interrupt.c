@@ -35,7 +35,7 @@ static void on_interrupt(int number) {
         deferred_signal = number;
         return;
     }
-    progress_clear();
+    progress_clear(); // NOLINT(bugprone-signal-handler): it calls only write()
     (void)!write(STDERR_FILENO, line, sizeof line - 1);
     remove_unfinished_files();
     die_of(number);

@@ -8,7 +8,7 @@
  * One process may play both parts. A spool that was not finished holds nothing. */
 #pragma once
 
-#include "sim/simulate.h"
+#include "sim/core/simulate.h"
 
 typedef enum TraceLevel { TRACE_NONE, TRACE_TILES, TRACE_INSTRUCTIONS } TraceLevel;
 

@@ -11,7 +11,7 @@
 
 #include "sim/base/error.h"
 #include "sim/base/resource.h"
-#include "sim/records.h"
+#include "sim/launch/records.h"
 #include "traces/bulk.h"
 
 extern const Resource schema_files[];

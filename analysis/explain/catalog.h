@@ -5,7 +5,7 @@
  * 681ef761. The cube unit's codes are left out. */
 #pragma once
 
-#include "sim/check/fault.h"
+#include "sim/isa/fault.h"
 
 #define NO_FAULT_KIND FAULT_KIND_COUNT
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "sim/base/array.h"
-#include "sim/check/fault.h"
+#include "sim/isa/fault.h"
 
 enum { CODE_WORDS = 3, MAX_FINDINGS = 1 << 18, MAX_NOTES = 8 };
 

@@ -6,7 +6,7 @@
 #include <stdio.h>
 #include <sys/types.h>
 
-#include "sim/simulate.h"
+#include "sim/core/simulate.h"
 
 /* Whose code a worker is running. */
 typedef enum Stage {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "sim/base/array.h"
-#include "sim/core/exec.h"
+#include "sim/exec/exec.h"
 
 struct Machine;
 

@@ -5,7 +5,7 @@
 #pragma once
 
 #include "sim/check/ledger.h"
-#include "sim/core/exec.h"
+#include "sim/exec/exec.h"
 
 typedef struct Touch {
     TouchKind kind;

@@ -2,8 +2,8 @@
  * overlap; the rest of its time it had nothing to do. */
 #pragma once
 
+#include "sim/core/simulate.h"
 #include "sim/core/sync.h"
-#include "sim/simulate.h"
 
 struct Machine;
 

@@ -5,7 +5,7 @@
  * without waiting for it to arrive. */
 #pragma once
 
-#include "sim/core/exec.h"
+#include "sim/exec/exec.h"
 
 typedef struct DmaPipe {
     int64_t burst, burst_offset; /* how far the current copy has got */

@@ -10,6 +10,7 @@
 #include "sim/core/account.h"
 #include "sim/core/dma.h"
 #include "sim/core/engine.h"
+#include "sim/core/simulate.h"
 #include "sim/core/sync.h"
 #include "sim/memory/bandwidth.h"
 #include "sim/memory/gm.h"
@@ -17,7 +18,6 @@
 #include "sim/memory/l2.h"
 #include "sim/memory/scalar_cache.h"
 #include "sim/memory/ub.h"
-#include "sim/simulate.h"
 
 /* An instruction that has been issued. */
 typedef struct Slot {

@@ -6,7 +6,7 @@
 #pragma once
 
 #include "sim/base/array.h"
-#include "sim/records.h"
+#include "sim/launch/records.h"
 
 struct Core;
 struct Pipe;

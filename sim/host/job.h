@@ -2,7 +2,7 @@
  * its tiling, makes the launch, and afterwards compares the result with its reference. */
 #pragma once
 
-#include "sim/simulate.h"
+#include "sim/core/simulate.h"
 
 enum { MAX_SETTINGS = 32 };
 

@@ -5,7 +5,7 @@
 
 #include <aivsim/vector.h>
 
-#include "sim/check/fault.h"
+#include "sim/isa/fault.h"
 
 typedef enum Opcode {
 #define INSTRUCTION(id, ...) OP_##id,

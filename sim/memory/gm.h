@@ -2,7 +2,7 @@
  * laid over them, so it costs memory only for those. */
 #pragma once
 
-#include "sim/launch.h"
+#include "sim/launch/launch.h"
 
 typedef struct GmTensor {
     Contents contents;

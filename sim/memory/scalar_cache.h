@@ -4,7 +4,7 @@
  * Its ways and policy are not published; four ways, least recently used, are assumed. */
 #pragma once
 
-#include "sim/core/exec.h"
+#include "sim/exec/exec.h"
 
 struct Core;
 

@@ -7,7 +7,7 @@
  * Left out: the network on chip, HBM's banks and channels, and the two dies of a 950. */
 #pragma once
 
-#include "sim/core/exec.h"
+#include "sim/exec/exec.h"
 
 enum { L2_LINE_BYTES = 512, L2_SECTOR_BYTES = 128 };
 

@@ -10,7 +10,7 @@
 
 #include <stdio.h>
 
-#include "sim/simulate.h"
+#include "sim/core/simulate.h"
 
 typedef struct Stream Stream;
 

@@ -1,10 +1,10 @@
 /* What a vector instruction may ask for: its types, the ranges of its fields, and how its operands
- * may overlap. Alignment, the bounds of UB and races are checked in sim/core/exec.h.
+ * may overlap. Alignment, the bounds of UB and races are checked in sim/exec/exec.h.
  *
  * The device is not known to report any of these, so none stops the core. */
 #pragma once
 
-#include "sim/core/exec.h"
+#include "sim/exec/exec.h"
 #include "sim/vector/layout.h"
 
 typedef enum Ruling {

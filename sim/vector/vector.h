@@ -1,7 +1,7 @@
 /* Tensor-level vector operations: their checks, values and cost. */
 #pragma once
 
-#include "sim/core/exec.h"
+#include "sim/exec/exec.h"
 
 typedef struct VectorTime {
     int64_t busy_cycles;    /* until the pipe can start the next instruction */

@@ -3,7 +3,7 @@
  * language. */
 #pragma once
 
-#include "sim/core/exec.h"
+#include "sim/exec/exec.h"
 
 typedef struct VfProgram VfProgram;
 

@@ -1,7 +1,7 @@
 /* `explain` names an example that really gives the code, and `chips` shows what a run would use. */
 #include <string.h>
 
-#include "sim/check/fault.h"
+#include "sim/isa/fault.h"
 #include "tests/support/program.h"
 
 static void check_example(const char *code) {

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "sim/simulate.h"
+#include "sim/core/simulate.h"
 #include "sim/vf/vf.h"
 #include "tests/support/check.h"
 

@@ -7,7 +7,7 @@
 
 #include "sim/base/array.h"
 #include "sim/isa/instruction.h"
-#include "sim/launch.h"
+#include "sim/launch/launch.h"
 
 typedef struct Extent {
     int tensor; /* or -1 for UB */

@@ -242,8 +242,15 @@ typedef struct AivFunction {
 #define AIV_SIMD(name, parameters, ...) \
     static const AivFunction name = {"simd " #name #parameters #__VA_ARGS__, {__FILE__, __LINE__}}
 
+typedef enum AivArgumentKind {
+    AIV_END_ARGUMENT,
+    AIV_INTEGER_ARGUMENT,
+    AIV_REAL_ARGUMENT,
+    AIV_TENSOR_ARGUMENT
+} AivArgumentKind;
+
 typedef struct AivArgument {
-    enum { AIV_END_ARGUMENT, AIV_INTEGER_ARGUMENT, AIV_REAL_ARGUMENT, AIV_TENSOR_ARGUMENT } kind;
+    AivArgumentKind kind;
     union {
         int64_t integer;
         double real;
@@ -260,15 +267,15 @@ AIV_API void aiv_call_function(AivCall at, const AivFunction *function, AivDtype
     aiv_call_function(AIV_HERE(k), function, dtype, 0, AIV_ARGUMENTS(__VA_ARGS__))
 
 static inline AivArgument aiv_integer_argument(int64_t value) {
-    return (AivArgument){AIV_INTEGER_ARGUMENT, .integer = value};
+    return (AivArgument){.kind = AIV_INTEGER_ARGUMENT, .integer = value};
 }
 
 static inline AivArgument aiv_real_argument(double value) {
-    return (AivArgument){AIV_REAL_ARGUMENT, .real = value};
+    return (AivArgument){.kind = AIV_REAL_ARGUMENT, .real = value};
 }
 
 static inline AivArgument aiv_tensor_argument(AivTensor value) {
-    return (AivArgument){AIV_TENSOR_ARGUMENT, .tensor = value};
+    return (AivArgument){.kind = AIV_TENSOR_ARGUMENT, .tensor = value};
 }
 
 /* The padding makes one macro serve every number of arguments. */
@@ -288,5 +295,5 @@ static inline AivArgument aiv_tensor_argument(AivTensor value) {
 
 static inline AivArgument aiv_end_argument(void *end) {
     (void)end;
-    return (AivArgument){0};
+    return (AivArgument){.kind = AIV_END_ARGUMENT};
 }

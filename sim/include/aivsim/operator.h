@@ -63,7 +63,7 @@ typedef struct AivPlan {
     bool masked_simt_stores;     /* as --simt-stores masked, unless that option is given */
     const AivField *fields;      /* these three are set by aiv_set_record() */
     size_t record_bytes;
-    _Alignas(8) unsigned char record[AIV_MAX_RECORD_BYTES];
+    unsigned char record[AIV_MAX_RECORD_BYTES] __attribute__((aligned(8)));
 } AivPlan;
 
 /* `fields` ends with {0}. */

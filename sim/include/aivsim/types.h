@@ -5,7 +5,11 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#ifdef __cplusplus
+#define AIV_API extern "C" __attribute__((visibility("default")))
+#else
 #define AIV_API __attribute__((visibility("default")))
+#endif
 #define AIV_PRINTF(text, first) __attribute__((format(printf, text, first)))
 
 typedef enum AivDtype {
@@ -68,6 +72,13 @@ typedef struct AivSite {
     int line;
     int group; /* stream lines that were recorded from one kernel line share a number above 0 */
 } AivSite;
+
+/* As a site's group: the site is one of an array, and the next is the line that called it. */
+enum { AIV_SITE_CALLED = -1 };
+
+static inline const AivSite *aiv_site_caller(const AivSite *site) {
+    return site->group == AIV_SITE_CALLED ? site + 1 : NULL;
+}
 
 static inline int64_t aiv_min(int64_t a, int64_t b) {
     return a < b ? a : b;

@@ -7,7 +7,7 @@
 #pragma once
 
 #include "sim/isa/instruction.h"
-#include "sim/launch.h"
+#include "sim/launch/launch.h"
 
 typedef struct Exec {
     const Launch *launch;

@@ -1,4 +1,4 @@
-#include "sim/check/fault.h"
+#include "sim/isa/fault.h"
 
 static const struct {
     const char *name, *headline;

@@ -1,4 +1,4 @@
-#include "sim/launch.h"
+#include "sim/launch/launch.h"
 
 #include <stdio.h>
 #include <string.h>

@@ -1,4 +1,4 @@
-#include "sim/simulate.h"
+#include "sim/core/simulate.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "sim/base/array.h"
-#include "sim/launch.h"
-#include "sim/records.h"
+#include "sim/launch/launch.h"
+#include "sim/launch/records.h"
 
 #define DEFAULT_MAX_INSTRUCTIONS INT64_C(2000000000)
 

@@ -123,6 +123,7 @@ static void settle_launch(const Request *request, Launch *launch, Setup *setup) 
     setup->auto_sync = settle(request->auto_sync, &launch->auto_sync);
     setup->release_reserves = settle(request->release_reserves, &launch->release_reserves);
     setup->first_launch = settle(request->first_launch, &launch->first_launch);
+    launch->every_warp = request->every_warp;
     setup->blocks = launch->blocks;
     setup->local_memory_bytes = launch->local_memory_bytes;
     setup->tensor_count = launch->tensor_count;

@@ -83,10 +83,10 @@ bool request_identity(const Request *request, uint64_t *identity, AivError *erro
     if (!request_chip(request, &chip, error))
         return false;
     const uint64_t choices[] = {
-        request->has_seed,           request->seed,        request->warm_l2,
-        request->masked_simt_stores, request->auto_sync,   request->release_reserves,
-        request->tiling_load,        request->timing_only, request->keep_going,
-        request->max_instructions,   request->first_launch};
+        request->has_seed,           request->seed,         request->warm_l2,
+        request->masked_simt_stores, request->auto_sync,    request->release_reserves,
+        request->tiling_load,        request->timing_only,  request->keep_going,
+        request->max_instructions,   request->first_launch, request->every_warp};
     uint64_t hash = HASH_VALUE(hash_chip(request->target->identity, &chip), choices);
     hash = HASH_VALUE(hash_text(hash, request->variant), request->timeout_seconds);
     /* A sum, since the order in which settings were given does not matter. */

@@ -60,7 +60,7 @@ typedef struct Request {
 
     Switch warm_l2, masked_simt_stores, auto_sync, release_reserves, first_launch;
     TilingLoad tiling_load;
-    bool timing_only, keep_going;
+    bool timing_only, every_warp, keep_going;
     int64_t max_instructions; /* 0 for the default */
     double timeout_seconds;   /* for which a user's code may run without progress */
     TraceLevel trace;

@@ -55,6 +55,8 @@ int result_settings(const Result *result, NamedValue settings[MAX_RESULT_SETTING
                      setup->release_reserves ? "on" : "off");
     if (setup->first_launch)
         *next++ = choice("first-launch", request->first_launch, "on");
+    if (request->every_warp)
+        *next++ = choice("every-warp", SWITCH_ON, "on");
     if (request->target->op) {
         *next++ = choice("auto-sync", request->auto_sync, setup->auto_sync ? "on" : "off");
         *next++ = (NamedValue){"tiling-load", sql_text(loads[request->tiling_load]),

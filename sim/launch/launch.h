@@ -35,6 +35,7 @@ typedef struct Launch {
     bool warm_l2;      /* inputs and constants start in L2, as far as they fit */
     bool first_launch; /* of this kernel in its process, so that nothing of it is on the chip yet */
     bool masked_simt_stores;
+    bool every_warp; /* SIMT calls are timed thread by thread, with no short cut */
     LaunchTensor tensors[MAX_GM_TENSORS];
     int tensor_count;
 

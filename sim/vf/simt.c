@@ -111,8 +111,9 @@ static bool start_call(SimtCall *call, Exec *exec) {
     }
     int wanted = program->has_conditions ? BRANCHING_SAMPLE_WARPS : PLAIN_SAMPLE_WARPS;
     /* Where data gives the addresses, one warp says nothing of the lines that another brings in. */
-    int timed_warps =
-        program->steering_roots ? call->warp_count : (int)aiv_min(wanted, call->warp_count);
+    int timed_warps = program->steering_roots || exec->launch->every_warp
+                          ? call->warp_count
+                          : (int)aiv_min(wanted, call->warp_count);
     call->sample.dry = call->sample.timed = call->whole.checked = true;
     call->sample.checked = !exec->values;
     call->whole.timed = !sampled;

@@ -103,6 +103,11 @@ SETTER(set_keep_going) {
     return request->keep_going = true;
 }
 
+SETTER(set_every_warp) {
+    (void)name, (void)text, (void)error;
+    return request->every_warp = true;
+}
+
 SETTER(set_timing_only) {
     (void)name, (void)text, (void)error;
     return request->timing_only = true;
@@ -127,6 +132,7 @@ const Option simulation_options[] = {
     {"auto-sync", SYNC_CHOICES, "The compiler's automatic synchronisation", set_auto_sync},
     {"release-reserves", NULL, "950: give the kernel the UB of the VF stack and the library",
      set_release_reserves},
+    {"every-warp", NULL, "Time every warp of every SIMT call, with no sampling", set_every_warp},
     {"keep-going", NULL, "Record a fault and carry on", set_keep_going},
     {"max-instructions", "N", "Past this many, the kernel is taken to spin. Default 2 billion",
      set_max_instructions},

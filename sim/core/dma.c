@@ -4,31 +4,33 @@
 #include <inttypes.h>
 #include <string.h>
 
+#include "sim/vector/arithmetic.h"
+
 enum { MOST_BURSTS = 4095, MOST_BURST_BYTES = 2097151, MOST_PADDING_BYTES = 32 };
 
 typedef __int128 Wide; /* a stream's operands can be any 64-bit numbers */
 
-typedef struct Layout {
+typedef struct Bursts {
     int64_t lead_bytes; /* of padding, before each burst in UB */
     int64_t ub_bytes;   /* that a burst covers in UB */
     int64_t ub_pitch;
     int64_t ub_end;
-} Layout;
+} Bursts;
 
 static int64_t whole_blocks(Wide bytes) {
     return aiv_align_up(gm_clamp(bytes), UB_BLOCK_BYTES);
 }
 
-static Layout layout_of(const Instruction *in) {
+static Bursts layout_of(const Instruction *in) {
     const CopyOperands *copy = &in->copy;
     bool inward = in->opcode == OP_COPY_IN;
     int64_t address = copy->ub.address, bytes = gm_clamp(copy->bytes);
     if (copy->compact) {
         Wide all = (Wide)bytes * copy->bursts;
-        return (Layout){0, bytes, bytes, address + (inward ? whole_blocks(all) : gm_clamp(all))};
+        return (Bursts){0, bytes, bytes, address + (inward ? whole_blocks(all) : gm_clamp(all))};
     }
     int64_t padded = whole_blocks(inward ? (Wide)copy->pad_left + bytes + copy->pad_right : bytes);
-    Layout layout = {inward ? copy->pad_left : 0, inward ? padded : bytes,
+    Bursts layout = {inward ? copy->pad_left : 0, inward ? padded : bytes,
                      gm_clamp((Wide)padded + copy->ub_gap)};
     layout.ub_end =
         address + gm_clamp(((Wide)copy->bursts - 1) * layout.ub_pitch + layout.ub_bytes);
@@ -94,6 +96,19 @@ static void check_elements(Exec *exec, const CopyOperands *copy) {
             aiv_dtype_name(dtype));
 }
 
+static bool check_atomic(Exec *exec) {
+    const unsigned types = 1U << AIV_INT8 | 1U << AIV_INT16 | 1U << AIV_INT32 | 1U << AIV_FLOAT16 |
+                           1U << AIV_BFLOAT16 | 1U << AIV_FLOAT32;
+    AivDtype dtype = exec->instruction->dtype;
+    if (exec->pipe == AIV_MTE3 && types >> dtype & 1)
+        return true;
+    exec_fault(exec, (FaultSpec){FAULT_BAD_PARAMETER, SEVERITY_ERROR},
+               "%s of %s cannot be atomic\n"
+               "only a copy out of int8, int16, int32, float16, bfloat16 or float32 can",
+               instruction_info(exec->instruction)->name, aiv_dtype_name(dtype));
+    return false;
+}
+
 static bool check_fields(Exec *exec, const CopyOperands *copy) {
     bool is_950 = exec->chip->arch == AIV_ARCH_950;
     if (!check_field(exec, "bursts", copy->bursts, 0, MOST_BURSTS) ||
@@ -108,6 +123,8 @@ static bool check_fields(Exec *exec, const CopyOperands *copy) {
         !(check_padding(exec, "left", copy->pad_left) &&
           check_padding(exec, "right", copy->pad_right)))
         return false;
+    if (copy->atomic && !check_atomic(exec))
+        return false;
     check_elements(exec, copy);
     if (copy->bursts <= 1) /* the gaps are not used */
         return true;
@@ -117,7 +134,7 @@ static bool check_fields(Exec *exec, const CopyOperands *copy) {
            check_field(exec, "ub_gap", copy->ub_gap, 0, most_ub_gap);
 }
 
-static bool admit(Exec *exec, const CopyOperands *copy, const Layout *layout) {
+static bool admit(Exec *exec, const CopyOperands *copy, const Bursts *layout) {
     bool inward = exec->pipe == AIV_MTE2;
     UbAccess ub = {UNIT_DMA,         inward,         NULL,
                    copy->ub.address, UB_BLOCK_BYTES, copy->ub.buffer,
@@ -160,7 +177,7 @@ static int64_t burst_offset(const CopyOperands *copy, int64_t burst) {
     return copy->gm.offset + (burst ? burst * (copy->bytes + copy->gm_gap) : 0);
 }
 
-static void copy_in(Exec *exec, const CopyOperands *copy, const Layout *layout) {
+static void copy_in(Exec *exec, const CopyOperands *copy, const Bursts *layout) {
     uint8_t *image = exec->values ? exec_machine(exec)->scratch : NULL;
     int64_t address = copy->ub.address, total = layout->ub_end - address;
     bool reads = image || !gm_is_read_only(exec, copy->gm.tensor);
@@ -182,7 +199,24 @@ static void copy_in(Exec *exec, const CopyOperands *copy, const Layout *layout) 
         ub_write(exec, address + at, layout->ub_bytes, image ? image + at : NULL);
 }
 
-static void copy_out(Exec *exec, const CopyOperands *copy, const Layout *layout) {
+/* What GM is to hold once the `bytes` at `part` have been combined into it. */
+static const uint8_t *combined(Exec *exec, int64_t offset, const uint8_t *part, int64_t bytes) {
+    static const Opcode opcodes[] = {
+        [AIV_ATOMIC_ADD] = OP_ADD, [AIV_ATOMIC_MAX] = OP_MAX, [AIV_ATOMIC_MIN] = OP_MIN};
+    const Instruction *in = exec->instruction;
+    uint8_t *image = exec_machine(exec)->scratch, old[BATCH_BYTES];
+    for (int64_t at = 0; at < bytes; at += BATCH_BYTES) {
+        int64_t length = aiv_min(BATCH_BYTES, bytes - at);
+        gm_peek(exec, in->copy.gm.tensor, offset + at, length, old);
+        memcpy(image + at, old, (size_t)length);
+        compute_lanes(
+            &(Instruction){opcodes[in->copy.atomic], in->dtype},
+            &(Lanes){image + at, {NULL, old, part + at}, (int)length / aiv_dtype_bytes(in->dtype)});
+    }
+    return image;
+}
+
+static void copy_out(Exec *exec, const CopyOperands *copy, const Bursts *layout) {
     bool packed = layout->ub_pitch == copy->bytes;
     if (packed)
         ub_read(exec, UNIT_DMA, copy->ub.address, copy->bursts * copy->bytes);
@@ -190,8 +224,10 @@ static void copy_out(Exec *exec, const CopyOperands *copy, const Layout *layout)
         int64_t address = copy->ub.address + burst * layout->ub_pitch;
         if (!packed)
             ub_read(exec, UNIT_DMA, address, copy->bytes);
-        gm_write(exec, copy->gm.tensor, burst_offset(copy, burst), copy->bytes,
-                 exec->values ? exec->ub + address : NULL, false);
+        const uint8_t *data = exec->values ? exec->ub + address : NULL;
+        if (data && copy->atomic)
+            data = combined(exec, burst_offset(copy, burst), data, copy->bytes);
+        gm_write(exec, copy->gm.tensor, burst_offset(copy, burst), copy->bytes, data, copy->atomic);
     }
 }
 
@@ -199,7 +235,7 @@ bool dma_move(Exec *exec) {
     CopyOperands copy = exec->instruction->copy;
     if (!check_fields(exec, &copy) || copy.bursts == 0 || copy.bytes == 0)
         return false;
-    Layout layout = layout_of(exec->instruction);
+    Bursts layout = layout_of(exec->instruction);
     if (copy.bursts == 1 && !copy.compact)
         layout.ub_pitch = layout.ub_bytes;
     if (!admit(exec, &copy, &layout))

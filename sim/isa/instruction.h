@@ -36,6 +36,7 @@ typedef struct CopyOperands {
     uint64_t pad_value; /* an element's bits */
     bool pad;           /* the padding holds pad_value */
     bool compact;
+    uint8_t atomic; /* AivAtomic: how a copy out combines its elements with those in GM */
     bool bypass_l2;
     bool tiling; /* part of the tiling-data load, which may use the reserve */
 } CopyOperands;

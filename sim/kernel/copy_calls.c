@@ -47,29 +47,58 @@ static Instruction copy_between(AivCall at, AivTensor dst, AivTensor src, const 
     in.copy.gm_gap = scaled(inward ? copy->src_stride : copy->dst_stride, gm_unit_bytes);
     in.copy.ub_gap = scaled(inward ? copy->dst_stride : copy->src_stride, UB_BLOCK_BYTES);
     in.copy.bypass_l2 = copy->bypass_l2;
+    const Modes *modes = &at.kernel->block.modes;
+    if (!inward && modes->atomic) {
+        in.copy.atomic = modes->atomic;
+        in.dtype = modes->atomic_dtype;
+    }
     return in;
 }
 
-void(aiv_data_copy)(AivCall at, AivTensor dst, AivTensor src, const AivCopy *copy) {
-    Instruction in = copy_between(at, dst, src, copy, UB_BLOCK_BYTES);
-    if (copy->is_pad || copy->left_padding || copy->right_padding || copy->compact)
+/* DataCopy's count, in whole blocks. */
+static int64_t counted_blocks(AivCall at, int64_t count, AivDtype dtype) {
+    int64_t asked_bytes = scaled(count, aiv_dtype_bytes(dtype));
+    int64_t bytes = asked_bytes & -UB_BLOCK_BYTES;
+    if (bytes != asked_bytes)
+        exec_note(&at.kernel->core->pipes[AIV_S].exec, "rounded copy",
+                  "DataCopy at %s:%d moves %" PRId64 " of its %" PRId64
+                  " bytes: as on a device, a count is "
+                  "rounded down to 32 bytes. aiv_data_copy_pad moves any length",
+                  at.site->file, at.site->line, bytes, asked_bytes);
+    return bytes / UB_BLOCK_BYTES;
+}
+
+static void copy_within_ub(AivCall at, AivTensor dst, AivTensor src, const AivCopy *given) {
+    AivCopy copy = as_stored(at, *given);
+    const int64_t block_lanes = UB_BLOCK_BYTES / 2;
+    AIV_VECTOR(burst, .count = copy.block_len * block_lanes)
+    for (int64_t i = 0; i < copy.block_count; i++)
+        (aiv_copy)(
+            at,
+            aiv_at(aiv_as(dst, AIV_UINT16), i * (copy.block_len + copy.dst_stride) * block_lanes),
+            aiv_at(aiv_as(src, AIV_UINT16), i * (copy.block_len + copy.src_stride) * block_lanes),
+            &burst);
+}
+
+void(aiv_data_copy)(AivCall at, AivTensor dst, AivTensor src, const AivCopy *given) {
+    AivCopy copy = *given;
+    if (copy.is_pad || copy.left_padding || copy.right_padding || copy.compact)
         kernel_misuse(at, FAULT_BAD_PARAMETER,
                       "DataCopy has no padding\nhelp: use aiv_data_copy_pad");
-    if (copy->count != 0) {
-        in.copy.bursts = 1;
-        int64_t asked_bytes = scaled(copy->count, aiv_dtype_bytes(in.dtype));
-        in.copy.bytes = asked_bytes & -UB_BLOCK_BYTES;
-        if (in.copy.bytes != asked_bytes)
-            exec_note(&at.kernel->core->pipes[AIV_S].exec, "rounded copy",
-                      "DataCopy at %s:%d moves %" PRId64 " of its %" PRId64
-                      " bytes: as on a device, a count is "
-                      "rounded down to 32 bytes. aiv_data_copy_pad moves any length",
-                      at.site->file, at.site->line, in.copy.bytes, asked_bytes);
+    if (copy.count != 0) {
+        copy.block_count = 1;
+        copy.block_len = counted_blocks(at, copy.count, (dst.space == AIV_UB ? dst : src).dtype);
     }
+    if (dst.space == AIV_UB && src.space == AIV_UB) {
+        copy_within_ub(at, dst, src, &copy);
+        return;
+    }
+    Instruction in = copy_between(at, dst, src, &copy, UB_BLOCK_BYTES);
     kernel_issue(at, &in);
 }
 
-void(aiv_data_copy_pad)(AivCall at, AivTensor dst, AivTensor src, const AivCopy *copy) {
+void aiv_data_copy_pad_bits(AivCall at, AivTensor dst, AivTensor src, const AivCopy *copy,
+                            uint64_t padding_bits) {
     Instruction in = copy_between(at, dst, src, copy, 1);
     int size = aiv_dtype_bytes(in.dtype);
     if (copy->count != 0)
@@ -77,11 +106,36 @@ void(aiv_data_copy_pad)(AivCall at, AivTensor dst, AivTensor src, const AivCopy 
                       "DataCopyPad takes no count\nhelp: give .block_len in bytes");
     in.copy.compact = copy->compact;
     if (in.opcode == OP_COPY_IN) {
-        in.copy.pad = copy->is_pad;
+        const Modes *modes = &at.kernel->block.modes;
+        in.copy.pad = copy->is_pad || modes->has_pad_bits;
         in.copy.pad_left = scaled(copy->left_padding, size);
         in.copy.pad_right = scaled(copy->right_padding, size);
-        in.copy.pad_value =
-            copy->is_pad ? dtype_bits_from_double(in.dtype, copy->padding_value) : 0;
+        in.copy.pad_value = (copy->is_pad ? padding_bits : modes->pad_bits) &
+                            UINT64_MAX >> (64 - 8 * aiv_min(size, 8));
     }
     kernel_issue(at, &in);
+}
+
+void(aiv_data_copy_pad)(AivCall at, AivTensor dst, AivTensor src, const AivCopy *copy) {
+    aiv_data_copy_pad_bits(at, dst, src, copy,
+                           copy->is_pad ? dtype_bits_from_double(dst.dtype, copy->padding_value)
+                                        : 0);
+}
+
+void(aiv_set_atomic)(AivCall at, AivAtomic atomic, AivDtype dtype) {
+    if ((unsigned)atomic > AIV_ATOMIC_MIN)
+        kernel_misuse(at, FAULT_BAD_PARAMETER, "there is no atomic mode %d", (int)atomic);
+    at.kernel->block.modes.atomic = atomic;
+    (aiv_set_atomic_type)(at, dtype);
+}
+
+void(aiv_set_atomic_type)(AivCall at, AivDtype dtype) {
+    if ((unsigned)dtype >= AIV_DTYPE_COUNT)
+        kernel_misuse(at, FAULT_BAD_PARAMETER, "there is no type %d", (int)dtype);
+    at.kernel->block.modes.atomic_dtype = dtype;
+}
+
+void(aiv_set_pad_bits)(AivCall at, uint64_t bits) {
+    at.kernel->block.modes.has_pad_bits = true;
+    at.kernel->block.modes.pad_bits = bits;
 }

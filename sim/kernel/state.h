@@ -4,6 +4,7 @@
 #include "sim/core/machine.h"
 #include "sim/kernel/coroutine.h"
 #include "sim/kernel/emit.h"
+#include "sim/kernel/modes.h"
 
 enum { BATCH_INSTRUCTIONS = 32, MAX_BUFFERS = 64, MAX_PENDING_SPANS = 8 };
 
@@ -52,6 +53,7 @@ typedef struct BlockState {
     int64_t next_address;
     uint8_t flags_in_use[PIPE_COUNT][PIPE_COUNT]; /* a bit for each id */
     AutoSync auto_sync;
+    Modes modes;
 } BlockState;
 
 struct AivKernel {

@@ -23,6 +23,7 @@ enum {
 static const char *const pipes[] = {"s", "v", "mte2", "mte3", NULL};
 static const char *const pipes_or_all[] = {"s", "v", "mte2", "mte3", "all", NULL};
 static const char *const l2_modes[] = {"normal", "bypass", NULL};
+static const char *const atomics[] = {"none", "add", "max", "min", NULL};
 static const char *const comparisons[] = {"eq", "ne", "lt", "le", "gt", "ge", NULL};
 static const char *const roundings[] = {"rint", "floor", "ceil", "round", "trunc", "odd", NULL};
 
@@ -38,10 +39,11 @@ const Operand operand_table[] = {
     {"bursts", IN(COPY), KIND_INTEGER, NEED_OPTIONAL, AT(copy.bursts), "Default 1"},
     {"gm_gap", IN(COPY), KIND_INTEGER, NEED_OPTIONAL, AT(copy.gm_gap), "Bytes from the end of one burst to the start of the next"},
     {"ub_gap", IN(COPY), KIND_INTEGER, NEED_OPTIONAL, AT(copy.ub_gap), "The same in UB, from the end of a burst's last 32-byte block"},
-    {"dtype", IN(COPY), KIND_DTYPE, NEED_OPTIONAL, AT(dtype), "The type of the padding. Default: the tensor's, or uint8 if a length is not whole elements of that"},
+    {"dtype", IN(COPY), KIND_DTYPE, NEED_OPTIONAL, AT(dtype), "The type of the padding, or of atomic elements. Default: the tensor's, or uint8 if a length is not whole elements of that"},
     {"pad_left", IN(COPY), KIND_INTEGER, NEED_OPTIONAL, AT(copy.pad_left), "Bytes of padding before each burst that comes in"},
     {"pad_right", IN(COPY), KIND_INTEGER, NEED_OPTIONAL, AT(copy.pad_right), "Bytes of padding after it"},
     {"pad_value", IN(COPY), KIND_ELEMENT, NEED_OPTIONAL, AT(copy.pad_value), "What the padding holds", AT(copy.pad)},
+    {"atomic", IN(COPY), KIND_CHOICE, NEED_OPTIONAL, AT(copy.atomic), "How a copy out combines its elements with those in GM", 0, atomics},
     {"l2", IN(COPY), KIND_CHOICE, NEED_OPTIONAL, AT(copy.bypass_l2), "Whether the data takes a place in L2", 0, l2_modes},
     {"compact", IN(COPY), KIND_SWITCH, NEED_OPTIONAL, AT(copy.compact), "950: the bursts lie end to end in UB"},
     {"tiling", IN(COPY), KIND_SWITCH, NEED_OPTIONAL, AT(copy.tiling), "Part of the tiling-data load, which may use the reserve"},

@@ -246,7 +246,7 @@ bool parse_instruction(Parser *parser, Opcode opcode) {
     pattern.in = line.statement.in;
     pattern.patch_count = (uint8_t)(stream->patches.count - pattern.first_patch);
     pattern.untyped = instruction_info(&pattern.in)->form == FORM_COPY &&
-                      !value_of(&line, "dtype") && !pattern.in.copy.pad;
+                      !value_of(&line, "dtype") && !pattern.in.copy.pad && !pattern.in.copy.atomic;
     return parser_add_step(parser, STEP_INSTRUCTION, stream->patterns.count, group) &&
            (ARRAY_PUSH(&stream->patterns, pattern) || error_memory(parser->error));
 }

@@ -137,7 +137,7 @@ AIV_API void aiv_free_tensor(AivCall at, AivQueue *queue, AivTensor tensor);
 #define aiv_deque(k, ...) aiv_deque(AIV_HERE(k), __VA_ARGS__)
 #define aiv_free_tensor(k, ...) aiv_free_tensor(AIV_HERE(k), __VA_ARGS__)
 
-/* ---- DMA between GM and UB. The tensors give the direction. ---- */
+/* ---- Copies between GM and UB, and within UB. The tensors give the direction. ---- */
 
 /* DataCopyParams, DataCopyExtParams and DataCopyPadExtParams in one, given by member name:
  *
@@ -159,8 +159,29 @@ typedef struct AivCopy {
 
 AIV_API void aiv_data_copy(AivCall at, AivTensor dst, AivTensor src, const AivCopy *copy);
 AIV_API void aiv_data_copy_pad(AivCall at, AivTensor dst, AivTensor src, const AivCopy *copy);
+/* The same, with an element's exact bits in place of copy->padding_value. */
+AIV_API void aiv_data_copy_pad_bits(AivCall at, AivTensor dst, AivTensor src, const AivCopy *copy,
+                                    uint64_t padding_bits);
 #define aiv_data_copy(...) AIV_WITH_COPY(aiv_data_copy, __VA_ARGS__)
 #define aiv_data_copy_pad(...) AIV_WITH_COPY(aiv_data_copy_pad, __VA_ARGS__)
+
+/* Modes, which hold for the block's later copies. */
+
+typedef enum AivAtomic {
+    AIV_ATOMIC_NONE,
+    AIV_ATOMIC_ADD,
+    AIV_ATOMIC_MAX,
+    AIV_ATOMIC_MIN
+} AivAtomic;
+
+/* SetAtomicAdd, Max, Min and None: a copy out combines elements of `dtype` with what GM holds. */
+AIV_API void aiv_set_atomic(AivCall at, AivAtomic atomic, AivDtype dtype);
+AIV_API void aiv_set_atomic_type(AivCall at, AivDtype dtype);
+/* SetPadValue: the element that DataCopyPad pads with when it is not given one. */
+AIV_API void aiv_set_pad_bits(AivCall at, uint64_t bits);
+#define aiv_set_atomic(k, ...) aiv_set_atomic(AIV_HERE(k), __VA_ARGS__)
+#define aiv_set_atomic_type(k, ...) aiv_set_atomic_type(AIV_HERE(k), __VA_ARGS__)
+#define aiv_set_pad_bits(k, ...) aiv_set_pad_bits(AIV_HERE(k), __VA_ARGS__)
 
 /* The caller's members replace the defaults, which is all that the silenced warning is about. */
 // clang-format off

@@ -16,6 +16,10 @@ static inline uint64_t bitmap_word_bits(int64_t index, int64_t start, int64_t en
     return bits;
 }
 
+static inline bool bitmap_has(const uint64_t *words, int64_t bit) {
+    return words[bit / BITMAP_WORD_BITS] >> bit % BITMAP_WORD_BITS & 1;
+}
+
 static inline void bitmap_set(uint64_t *words, int64_t start, int64_t end) {
     int64_t first = start / BITMAP_WORD_BITS, last = (end - 1) / BITMAP_WORD_BITS;
     words[first] |= bitmap_word_bits(first, start, end);

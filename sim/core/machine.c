@@ -85,7 +85,8 @@ bool machine_build(Machine *machine) {
     if (!(machine->cores = calloc((size_t)count + 1, sizeof *machine->cores)))
         return false;
     machine->core_count = count;
-    if (!machine->vf_shared || !machine->vector_shared || !build_memory(machine))
+    if (!machine->vf_shared || !machine->vector_shared || !build_memory(machine) ||
+        !statics_init(&machine->statics, machine->launch->statics, count))
         return false;
     for (int i = 0; i < count; i++)
         if (!build_core(machine, i))
@@ -154,6 +155,7 @@ void machine_free(Machine *machine) {
         vf_shared_free(machine->vf_shared);
     if (machine->vector_shared)
         vector_shared_free(machine->vector_shared);
+    statics_free(&machine->statics);
     signal_pool_free(&machine->signals);
     pages_free(machine->ub_memory, ub_memory_bytes(machine));
     free(machine->scratch);

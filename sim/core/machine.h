@@ -5,6 +5,7 @@
  * contend, in the order of simulated time. */
 #pragma once
 
+#include "sim/base/bitmap.h"
 #include "sim/check/fault_log.h"
 #include "sim/check/ledger.h"
 #include "sim/core/account.h"
@@ -12,6 +13,7 @@
 #include "sim/core/engine.h"
 #include "sim/core/simulate.h"
 #include "sim/core/sync.h"
+#include "sim/kernel/statics.h"
 #include "sim/memory/bandwidth.h"
 #include "sim/memory/gm.h"
 #include "sim/memory/hbm.h"
@@ -84,7 +86,7 @@ typedef enum Ending {
 /* What a run finds that it needs only as it goes, and starts again to get. */
 typedef struct Needs {
     bool values;
-    uint64_t written_tensors; /* a bit for each */
+    uint64_t written_tensors[MAX_GM_TENSORS / BITMAP_WORD_BITS]; /* a bit for each */
 } Needs;
 
 typedef struct Machine {
@@ -119,6 +121,7 @@ typedef struct Machine {
     Hbm hbm;
     int64_t dirty_scalar_lines;
 
+    StaticsBank statics;
     struct VfShared *vf_shared;
     struct VectorShared *vector_shared;
     FaultLog log;

@@ -156,5 +156,6 @@ void job_free(Job *job) {
     for (size_t i = 0; i < job->constants.count; i++)
         free(job->constants.items[i]);
     free(job->constants.items);
+    launch_free(&job->launch);
     free(job);
 }

@@ -39,12 +39,13 @@ void kernel_free(AivKernel *k) {
 
 void kernel_begin_block(AivKernel *k, int64_t block) {
     k->block = (BlockState){block, AIV_NO_TILE};
+    statics_reset(&k->core->machine->statics, k->core->index);
     k->count = k->fetched = 0;
     k->awaits_value = false;
 }
 
 static void refill(AivKernel *k) {
-    const Machine *machine = k->core->machine;
+    Machine *machine = k->core->machine;
     Progress *progress = k->progress;
     progress->beats++;
     progress->instructions = machine->outcome->totals.instructions;
@@ -54,6 +55,7 @@ static void refill(AivKernel *k) {
     progress->tile = k->block.tile;
     progress->site = k->count > 0 ? k->batch[k->count - 1].site : NULL;
     k->count = k->fetched = k->argument_count = 0;
+    statics_select(&machine->statics, k->core->index);
     progress->in_kernel = true;
     coroutine_resume(&k->coroutine);
     progress->in_kernel = false;

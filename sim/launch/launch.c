@@ -1,8 +1,11 @@
 #include "sim/launch/launch.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
+#include "sim/base/array.h"
+#include "sim/base/error.h"
 #include "sim/base/text.h"
 
 int launch_find_tensor(const Launch *launch, const char *name) {
@@ -12,7 +15,7 @@ int launch_find_tensor(const Launch *launch, const char *name) {
     return -1;
 }
 
-static bool has_room(const Launch *launch, const char *name, AivError *error) {
+static bool make_room(Launch *launch, const char *name, AivError *error) {
     if (strlen(name) >= MAX_NAME_BYTES)
         return aiv_refuse(error, "the tensor name '%.40s...' is longer than %d bytes", name,
                           MAX_NAME_BYTES - 1);
@@ -21,7 +24,11 @@ static bool has_room(const Launch *launch, const char *name, AivError *error) {
     if (launch->tensor_count == MAX_GM_TENSORS)
         return aiv_refuse(error, "'%s' is one tensor too many: the limit is %d", name,
                           MAX_GM_TENSORS);
-    return true;
+    size_t wanted = (size_t)launch->tensor_count + 1;
+    return wanted <= launch->tensor_capacity ||
+           array_grow(&launch->tensors, &launch->tensor_capacity, wanted,
+                      sizeof *launch->tensors) ||
+           error_memory(error);
 }
 
 bool launch_retype_tensor(LaunchTensor *tensor, const AivTensorType *type, AivError *error) {
@@ -43,7 +50,7 @@ bool launch_retype_tensor(LaunchTensor *tensor, const AivTensorType *type, AivEr
 
 LaunchTensor *launch_add_tensor(Launch *launch, const char *name, TensorRole role,
                                 const AivTensorType *type, AivError *error) {
-    if (!has_room(launch, name, error))
+    if (!make_room(launch, name, error))
         return NULL;
     LaunchTensor *tensor = &launch->tensors[launch->tensor_count];
     *tensor = (LaunchTensor){.role = role};
@@ -52,4 +59,8 @@ LaunchTensor *launch_add_tensor(Launch *launch, const char *name, TensorRole rol
         return NULL;
     launch->tensor_count++;
     return tensor;
+}
+
+void launch_free(Launch *launch) {
+    free(launch->tensors);
 }

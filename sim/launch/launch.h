@@ -27,6 +27,13 @@ typedef struct LaunchTensor {
 
 typedef enum TilingLoad { TILING_LOAD_UB, TILING_LOAD_TAIL, TILING_LOAD_DIRECT } TilingLoad;
 
+/* A compiled kernel's static variables. Each block starts with its own copy of what they hold when
+ * the run begins, and they hold that again when it is over. */
+typedef struct Statics {
+    void *start;
+    size_t bytes;
+} Statics;
+
 typedef struct Launch {
     const Chip *chip;
     int64_t blocks;
@@ -36,11 +43,13 @@ typedef struct Launch {
     bool first_launch; /* of this kernel in its process, so that nothing of it is on the chip yet */
     bool masked_simt_stores;
     bool every_warp; /* SIMT calls are timed thread by thread, with no short cut */
-    LaunchTensor tensors[MAX_GM_TENSORS];
+    LaunchTensor *tensors; /* numbered as <aivsim/address.h> has it */
     int tensor_count;
+    size_t tensor_capacity;
 
     void (*kernel)(AivKernel *k);
     const void *program; /* for a kernel that replays instructions: see kernel_program() */
+    Statics statics;
 
     /* These shape the instructions that a C kernel's calls become, so a stream has no use for them.
      */
@@ -53,9 +62,13 @@ typedef struct Launch {
 /* The index of a tensor, or -1. */
 int launch_find_tensor(const Launch *launch, const char *name);
 
-/* Adds a tensor that starts poisoned. Refuses a name in use, or too many bytes or tensors. */
+/* Adds a tensor that starts poisoned. Refuses a name in use, or too many bytes or tensors. Adding
+ * one may move the others. */
 LaunchTensor *launch_add_tensor(Launch *launch, const char *name, TensorRole role,
                                 const AivTensorType *type, AivError *error);
 
 /* Gives a tensor another type and shape, within the same limit. */
 bool launch_retype_tensor(LaunchTensor *tensor, const AivTensorType *type, AivError *error);
+
+/* Frees the list of tensors, and not their contents. */
+void launch_free(Launch *launch);

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "sim/base/bitmap.h"
 #include "sim/base/pages.h"
 
 enum {
@@ -38,13 +39,13 @@ static bool prepare(GmTensor *tensor, const LaunchTensor *from, bool values) {
     return true;
 }
 
-Gm *gm_new(const Launch *launch, uint64_t written, bool values) {
-    Gm *gm = calloc(1, sizeof *gm);
+Gm *gm_new(const Launch *launch, const uint64_t *written, bool values) {
+    Gm *gm = calloc(1, sizeof *gm + (size_t)launch->tensor_count * sizeof *gm->tensors);
     int64_t address = 0;
     for (int i = 0; gm && i < launch->tensor_count; i++) {
         const LaunchTensor *from = &launch->tensors[i];
         bool writable =
-            from->role == TENSOR_OUTPUT || from->role == TENSOR_WORKSPACE || (written >> i & 1);
+            from->role == TENSOR_OUTPUT || from->role == TENSOR_WORKSPACE || bitmap_has(written, i);
         gm->tensors[gm->tensor_count++] =
             (GmTensor){from->contents, from->bytes, address, writable};
         address += aiv_align_up(from->bytes, TENSOR_ALIGNMENT);

@@ -15,12 +15,13 @@ typedef struct GmTensor {
 } GmTensor;
 
 typedef struct Gm {
-    GmTensor tensors[MAX_GM_TENSORS];
     int tensor_count;
+    GmTensor tensors[];
 } Gm;
 
-/* Outputs, the workspace and the tensors in `written` are writable. NULL without memory. */
-Gm *gm_new(const Launch *launch, uint64_t written, bool values);
+/* Outputs, the workspace and the tensors with a bit in `written` are writable. NULL without memory.
+ */
+Gm *gm_new(const Launch *launch, const uint64_t *written, bool values);
 void gm_free(Gm *gm);
 
 /* Outside the tensor, a load gives poison and a store does nothing. */

@@ -67,7 +67,7 @@ bool gm_admit(Exec *exec, const GmAccess *access) {
     if (access->write && !tensor->writable) {
         /* Its reads so far went unrecorded, so races with them would be missed. */
         Machine *machine = exec_machine(exec);
-        machine->needs->written_tensors |= UINT64_C(1) << access->tensor;
+        bitmap_set(machine->needs->written_tensors, access->tensor, access->tensor + 1);
         machine_end(machine, ENDING_RESTART);
         return false;
     }

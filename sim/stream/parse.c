@@ -360,6 +360,7 @@ bool parse_stream(Stream *stream, const char *text, size_t bytes, AivError *erro
     bool parsed =
         reader_open(&parser.reader, stream->path, text, bytes, error) && parse_lines(&parser);
     reader_close(&parser.reader);
+    free(parser.tensor_names.items);
     free(parser.data.items);
     free(parser.functions.items);
     return parsed;

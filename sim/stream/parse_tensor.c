@@ -19,9 +19,11 @@ static const char *const keys[] = {"role",  "label",    "dtype", "shape", "seed"
 typedef char *Attributes[ATTRIBUTE_COUNT];
 
 int parser_find_tensor(const Parser *parser, const char *name, size_t length) {
-    for (int i = 0; i < parser->stream->launch.tensor_count; i++)
-        if (strncmp(parser->tensor_names[i], name, length) == 0 && !parser->tensor_names[i][length])
-            return i;
+    for (size_t i = 0; i < parser->tensor_names.count; i++) {
+        const char *known = parser->tensor_names.items[i].text;
+        if (strncmp(known, name, length) == 0 && !known[length])
+            return (int)i;
+    }
     return -1;
 }
 
@@ -70,7 +72,11 @@ static bool parse_type(Parser *parser, Attributes given, int64_t bytes, AivTenso
 
 /* A .npy file knows its own type, so it is held only to what the line states. */
 static bool open_file(Parser *parser, Attributes given, AivTensorType *type, Contents *contents) {
-    TensorFile *file = &parser->stream->files[parser->stream->launch.tensor_count];
+    TensorFile *file = calloc(1, sizeof *file);
+    if (!file || !ARRAY_PUSH(&parser->stream->files, file)) {
+        free(file);
+        return error_memory(parser->error);
+    }
     const char *path = parser_path(parser, given[FILE_NAME]);
     bool raw = path && !text_has_suffix(path, ".npy");
     if (!path || !tensor_file_open(file, path, raw || given[DTYPE] ? &type->dtype : NULL,
@@ -221,6 +227,9 @@ bool parse_tensor(Parser *parser) {
     if (!tensor)
         return parser_locate(parser, label);
     tensor->contents = contents;
-    memcpy(parser->tensor_names[launch->tensor_count - 1], name, strlen(name) + 1);
+    TensorName kept = {0};
+    memcpy(kept.text, name, strlen(name));
+    if (!ARRAY_PUSH(&parser->tensor_names, kept))
+        return error_memory(parser->error);
     return !given[DATA] || add_data(parser, given[DATA]);
 }

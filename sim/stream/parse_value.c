@@ -63,8 +63,8 @@ static bool refuse_region(const Parser *parser, const char *text, size_t length,
     Nearest nearest = {.word = name.text};
     size_t count = in_gm ? (size_t)stream->launch.tensor_count : stream->buffer_names.count;
     for (size_t i = 0; i < count; i++)
-        nearest_consider(&nearest,
-                         in_gm ? parser->tensor_names[i] : stream->buffer_names.items[i].text);
+        nearest_consider(&nearest, in_gm ? parser->tensor_names.items[i].text
+                                         : stream->buffer_names.items[i].text);
     return reader_fail(&parser->reader, text, "no `%s` line above declares '%s'%s",
                        in_gm ? "gm" : "buffer", name.text, nearest_hint(&nearest).text);
 }

@@ -24,6 +24,10 @@ typedef struct KnownLine {
 
 enum { KNOWN_LINES = 1024 };
 
+typedef struct TensorName {
+    char text[MAX_NAME_BYTES];
+} TensorName;
+
 typedef struct Parser {
     Reader reader;
     Stream *stream;
@@ -39,7 +43,7 @@ typedef struct Parser {
 
     uint32_t settings_given; /* a bit for each, by its row in the table of directives */
     bool blocks_given;
-    char tensor_names[MAX_GM_TENSORS][MAX_NAME_BYTES];
+    ARRAY(TensorName) tensor_names;
     ARRAY(uint8_t) data;    /* of the last tensor, so far */
     const char *data_place; /* where that began; NULL if it has none */
     ARRAY(Function) functions;

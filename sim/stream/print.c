@@ -26,10 +26,12 @@ static Name choose_name(const char *own, bool usable, int64_t number) {
 
 void names_start(Names *names, const Launch *launch) {
     names->buffer_count = names->function_count = 0;
-    for (int i = 0; i < launch->tensor_count; i++) {
-        const char *own = launch->tensors[i].name;
-        names->tensors[i] = choose_name(own, can_be_name(own), i);
-    }
+    names->launch = launch;
+}
+
+Name names_tensor(const Names *names, int tensor) {
+    const char *own = names->launch->tensors[tensor].name;
+    return choose_name(own, can_be_name(own), tensor);
 }
 
 static bool claim_buffer_name(Names *names, const BlockBuffers *buffers, const char *own) {
@@ -143,9 +145,12 @@ static bool print_value(const Printer *p, const Operand *operand) {
     case KIND_MASK: print_mask(p, field); break;
     case KIND_UB: return print_ub(p, ub->address, ub->buffer);
     case KIND_UB_POINTER: return print_ub(p, (int64_t)pointer->bits, pointer->region);
-    case KIND_GM: print_place(p->out, &p->names->tensors[gm->tensor], gm->offset); break;
+    case KIND_GM:
+        print_place(p->out, (Name[]){names_tensor(p->names, gm->tensor)}, gm->offset);
+        break;
     case KIND_GM_POINTER:
-        print_place(p->out, &p->names->tensors[pointer->region], (int64_t)pointer->bits);
+        print_place(p->out, (Name[]){names_tensor(p->names, pointer->region)},
+                    (int64_t)pointer->bits);
         break;
     }
     return true;

@@ -30,7 +30,7 @@ typedef struct NamedFunction {
 
 /* What a stream calls things. */
 typedef struct Names {
-    Name tensors[MAX_GM_TENSORS];
+    const Launch *launch;
     Name buffers[NAMED_BUFFERS];
     int buffer_count;
     NamedFunction functions[MAX_FUNCTIONS];
@@ -39,6 +39,8 @@ typedef struct Names {
 
 /* Starts afresh, with the launch's tensors. */
 void names_start(Names *names, const Launch *launch);
+
+Name names_tensor(const Names *names, int tensor);
 
 /* In quotes, with escapes. */
 void print_quoted(FILE *out, const char *text);

@@ -100,7 +100,7 @@ bool print_launch(FILE *out, const Launch *launch, const Names *names, AivError 
     if (launch->warm_l2)
         fputs("l2 warm\n", out);
     for (int i = 0; i < launch->tensor_count; i++)
-        print_tensor(out, &launch->tensors[i], &names->tensors[i]);
+        print_tensor(out, &launch->tensors[i], (Name[]){names_tensor(names, i)});
     for (int i = 0; i < names->function_count; i++) {
         const char *text = names->functions[i].signature->text;
         fprintf(out, "\n%s%s", text, text_has_suffix(text, "\n") ? "" : "\n");

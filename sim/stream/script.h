@@ -69,7 +69,7 @@ typedef struct ChipLine {
 
 struct Stream {
     Launch launch;
-    TensorFile files[MAX_GM_TENSORS];
+    ARRAY(TensorFile *) files;
     ChipLine chip;
     char chip_label[MAX_NAME_BYTES]; /* or empty */
     ARRAY(ChipLine) chip_changes;

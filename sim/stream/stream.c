@@ -38,8 +38,12 @@ Stream *stream_parse(const char *path, const char *text, size_t bytes, AivError 
 void stream_free(Stream *stream) {
     if (!stream)
         return;
-    for (int i = 0; i < MAX_GM_TENSORS; i++)
-        tensor_file_close(&stream->files[i]);
+    for (size_t i = 0; i < stream->files.count; i++) {
+        tensor_file_close(stream->files.items[i]);
+        free(stream->files.items[i]);
+    }
+    free(stream->files.items);
+    launch_free(&stream->launch);
     for (size_t i = 0; i < stream->programs.count; i++)
         vf_free(stream->programs.items[i]);
     for (size_t i = 0; i < stream->memory.count; i++)

@@ -23,6 +23,7 @@ void trial_free(Trial *trial) {
     outcome_free(&trial->outcome);
     job_free(trial->job);
     stream_free(trial->stream);
+    launch_free(&trial->launch);
     free(trial->instructions.items);
     free(trial->waits.items);
     free(trial->tiles.items);

@@ -2,9 +2,9 @@
 
 #include <math.h>
 
+#include "sim/arithmetic/convert.h"
 #include "sim/base/vectorise.h"
 #include "sim/data/dtype.h"
-#include "sim/vector/convert.h"
 
 enum { MAX_FLOATS = BATCH_BYTES / 2, MAX_INTEGERS = BATCH_BYTES };
 
@@ -268,7 +268,7 @@ void compute_lanes(const Instruction *in, const Lanes *given) {
     else if (opcode == OP_SELECT)
         select_lanes(out, lanes.sources[ROLE_CHOICE], a, b, size, count);
     else if (opcode == OP_CAST)
-        cast_lanes(in->dtype, out, in->vector.from, a, count, in->vector.round);
+        convert_elements((Conversion){in->dtype, in->vector.from, in->vector.round}, out, a, count);
     else if (opcode == OP_AND || opcode == OP_OR || opcode == OP_NOT ||
              (real && (opcode == OP_ABS || opcode == OP_NEG)))
         combine_bytes(opcode, out, a, b, count * size);

@@ -1,8 +1,8 @@
 #include "sim/vector/cost.h"
 
 #include "sim/base/array.h"
+#include "sim/chip/banks.h"
 #include "sim/data/dtype.h"
-#include "sim/vector/banks.h"
 
 typedef struct Speed {
     int64_t cycles, latency;

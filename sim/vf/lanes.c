@@ -1,7 +1,9 @@
 #include "sim/vf/lanes.h"
 
+#include "sim/arithmetic/convert.h"
 #include "sim/base/vectorise.h"
-#include "sim/vector/convert.h"
+
+_Static_assert((int)WARP_THREADS == LANE_BLOCK, "a Source's blocks are warps");
 
 /* A result may replace an operand, but only lane for lane. */
 #ifdef __clang__
@@ -19,105 +21,113 @@
 
 #define SIGNED(x) ((int64_t)(x))
 
-INLINE uint64_t divide(uint64_t a, uint64_t b, bool is_signed) {
-    if (b == 0)
-        return UINT64_MAX;
-    if ((a | b) >> 32 == 0)
-        return (uint32_t)a / (uint32_t)b;
-    if (!is_signed)
-        return a / b;
-    return SIGNED(b) == -1 ? -a : (uint64_t)(SIGNED(a) / SIGNED(b));
+static const uint8_t arithmetic_of[] = {
+    [VF_NEGATE] = ARITHMETIC_NEGATE,
+    [VF_ABS] = ARITHMETIC_ABS,
+    [VF_ADD] = ARITHMETIC_ADD,
+    [VF_SUBTRACT] = ARITHMETIC_SUBTRACT,
+    [VF_MULTIPLY] = ARITHMETIC_MULTIPLY,
+    [VF_DIVIDE] = ARITHMETIC_DIVIDE,
+    [VF_REMAINDER] = ARITHMETIC_REMAINDER,
+    [VF_MULHI] = ARITHMETIC_MULHI,
+    [VF_MIN] = ARITHMETIC_MIN,
+    [VF_MAX] = ARITHMETIC_MAX,
+    [VF_AND] = ARITHMETIC_AND,
+    [VF_OR] = ARITHMETIC_OR,
+    [VF_XOR] = ARITHMETIC_XOR,
+    [VF_SHIFT_LEFT] = ARITHMETIC_SHIFT_LEFT_MODULO,
+    [VF_SHIFT_RIGHT] = ARITHMETIC_SHIFT_RIGHT_MODULO,
+    [VF_FMA] = ARITHMETIC_FMA,
+    [VF_SQRT] = ARITHMETIC_SQRT,
+    [VF_EXP] = ARITHMETIC_EXP,
+    [VF_EXP_SUB] = ARITHMETIC_EXP_SUB,
+    [VF_LOG] = ARITHMETIC_LOG,
+    [VF_FLOOR] = ARITHMETIC_FLOOR,
+    [VF_CEIL] = ARITHMETIC_CEIL,
+    [VF_TRUNC] = ARITHMETIC_TRUNC,
+    [VF_RINT] = ARITHMETIC_RINT,
+};
+
+static AivDtype dtype_of(VfType type) {
+    return type == VF_BOOL ? AIV_UINT8 : type == VF_F16X2 ? AIV_FLOAT16 : (AivDtype)type;
 }
 
-INLINE bool works_on_floats(const VfOp *op) {
-    return op->code >= VF_CAST &&
-           (vf_is_float(op->type) || (op->code == VF_CAST && vf_is_float(op->from)));
+static Calculation calculation_of(const VfOp *op) {
+    return (Calculation){arithmetic_of[op->code], dtype_of(op->type)};
 }
 
-/* `width` is a constant, so that each loop is compiled for a whole block or for a single lane. */
-INLINE void compute(const VfOp *op, uint64_t *out, const Source *sources, int count, int width) {
+static void pack_operand(VfType type, void *elements, Source source, int count) {
+    if (source.step)
+        lanes_pack(type, elements, source.lanes, count);
+    else
+        arithmetic_fill(elements, source.lanes[0], vf_size(type), count);
+}
+
+/* What the library does only to elements that lie end to end. */
+static void compute_packed(const VfOp *op, uint64_t *out, const Source *operands, int count) {
+    uint64_t packed[3][MAX_LANES], results[MAX_LANES];
+    int last = vf_operand_count(op->code) - 1;
+    for (int k = 0; k <= last; k++)
+        pack_operand(op->code == VF_CAST ? op->from : op->type, packed[k], operands[k], count);
+    VfType result_type = op->type;
+    if (op->code == VF_CAST) {
+        bool to_whole = !vf_is_float(op->type);
+        Conversion how = {dtype_of(op->type), dtype_of(op->from),
+                          to_whole ? AIV_CAST_TRUNC : AIV_CAST_RINT};
+        convert_elements(how, results, packed[0], count);
+    } else if (vf_is_comparison(op->code)) {
+        static const AivCmpMode modes[] = {AIV_EQ, AIV_NE, AIV_LT, AIV_LE};
+        arithmetic_compare(modes[op->code - VF_EQUAL], dtype_of(op->type), (uint8_t *)results,
+                           packed[0], packed[1], count);
+        result_type = VF_BOOL;
+    } else {
+        arithmetic_compute(calculation_of(op), results, packed[0], packed[last > 0], packed[last],
+                           2 * count);
+    }
+    lanes_unpack(result_type, out, results, count);
+}
+
+/* Does all but what arithmetic_on_lanes() would, for which it returns false. `width` is a constant,
+ * so that each loop is compiled for a whole block or for a single lane. */
+INLINE bool compute(const VfOp *op, uint64_t *out, const Source *sources, int count, int width) {
     const Source operands[] = {sources[0], sources[1], sources[2]};
     const uint64_t *a = operands[0].lanes, *b = operands[1].lanes, *c = operands[2].lanes;
-    if (works_on_floats(op)) {
-        floats_compute(op, out, sources, count);
-        return;
-    }
     VfType type = op->type;
-    int size_shift = vf_size_shift(type), bits = 8 << size_shift;
-    uint64_t top = UINT64_C(1) << (bits - 1), last_bit = (uint64_t)bits - 1;
+    int size_shift = vf_size_shift(type);
+    uint64_t top = UINT64_C(1) << ((8 << size_shift) - 1), sign = vf_is_signed(type) ? top : 0;
     /* Flipping the top bit of a u64 lets a signed comparison order it. */
     uint64_t flip = type == VF_U64 ? top : 0;
-    bool is_signed = vf_is_signed(type);
-    uint64_t common_count = b[0] & last_bit; /* a shift is far quicker if all lanes share it */
-
-    /* Results that may not fit the type break out of the switch, to be wrapped. */
-    switch ((VfCode)op->code) {
-    case VF_MOVE: EACH(a[i]); return;
-    case VF_SELECT: EACH(b[i] ^ ((a[i] ^ b[i]) & -c[i])); return;
-    case VF_ADVANCE: EACH(a[i] + (b[i] << size_shift)); return;
-    case VF_AND: EACH(a[i] & b[i]); return;
-    case VF_OR: EACH(a[i] | b[i]); return;
-    case VF_XOR: EACH(a[i] ^ b[i]); return;
-    case VF_EQUAL: EACH(a[i] == b[i]); return;
-    case VF_UNEQUAL: EACH(a[i] != b[i]); return;
-    case VF_LESS: EACH(SIGNED(a[i] ^ flip) < SIGNED(b[i] ^ flip)); return;
-    case VF_AT_MOST: EACH(SIGNED(a[i] ^ flip) <= SIGNED(b[i] ^ flip)); return;
-    case VF_MIN: EACH(SIGNED(a[i] ^ flip) < SIGNED(b[i] ^ flip) ? a[i] : b[i]); return;
-    case VF_MAX: EACH(SIGNED(a[i] ^ flip) < SIGNED(b[i] ^ flip) ? b[i] : a[i]); return;
-    case VF_SHIFT_RIGHT:
-        if (operands[1].step == 0 && !is_signed)
-            EACH(a[i] >> common_count);
-        else if (is_signed)
-            EACH(SIGNED(a[i]) >> (b[i] & last_bit));
-        else
-            EACH(a[i] >> (b[i] & last_bit));
-        return;
-    case VF_NEGATE:
-        if (!vf_is_float(type)) {
-            EACH(-a[i]);
-            break;
-        }
-        top |= type == VF_F16X2 ? top >> 16 : 0;
-        EACH(a[i] ^ top);
-        return;
-    case VF_ABS:
-        if (is_signed) {
-            EACH(SIGNED(a[i]) < 0 ? -a[i] : a[i]);
-            break;
-        }
-        top = vf_is_float(type) ? top : 0;
-        EACH(a[i] & ~top);
-        return;
-    case VF_MULHI:
-        if (type == VF_U64)
-            EACH((__uint128_t)a[i] * b[i] >> 64);
-        else if (type == VF_I64)
-            EACH((__int128_t)SIGNED(a[i]) * SIGNED(b[i]) >> 64);
-        else
-            EACH(a[i] * b[i] >> bits);
-        break;
-    case VF_ADD: EACH(a[i] + b[i]); break;
-    case VF_SUBTRACT: EACH(a[i] - b[i]); break;
-    case VF_MULTIPLY: EACH(a[i] * b[i]); break;
-    case VF_DIVIDE: EACH(divide(a[i], b[i], is_signed)); break;
-    case VF_REMAINDER: EACH(a[i] - b[i] * divide(a[i], b[i], is_signed)); break;
-    case VF_SHIFT_LEFT: EACH(a[i] << (b[i] & last_bit)); break;
-    default: EACH(a[i]); /* a cast between integers */
+    bool packs = op->code == VF_CAST
+                     ? type != op->from && (vf_is_float(type) || vf_is_float(op->from))
+                 : vf_is_comparison(op->code) ? vf_is_float(type)
+                                              : type == VF_F16X2 && op->code >= VF_NEGATE;
+    if (packs) {
+        compute_packed(op, out, sources, count);
+        return true;
     }
-    uint64_t kept = 2 * top - 1, sign = is_signed ? top : 0;
-    if (bits < 64)
-        for (int i = 0; i < count; i++)
-            out[i] = ((out[i] & kept) ^ sign) - sign;
+    switch ((VfCode)op->code) {
+    case VF_MOVE: EACH(a[i]); return true;
+    case VF_SELECT: EACH(b[i] ^ ((a[i] ^ b[i]) & -c[i])); return true;
+    case VF_ADVANCE: EACH(a[i] + (b[i] << size_shift)); return true;
+    case VF_CAST: EACH(((a[i] & (2 * top - 1)) ^ sign) - sign); return true;
+    case VF_EQUAL: EACH(a[i] == b[i]); return true;
+    case VF_UNEQUAL: EACH(a[i] != b[i]); return true;
+    case VF_LESS: EACH(SIGNED(a[i] ^ flip) < SIGNED(b[i] ^ flip)); return true;
+    case VF_AT_MOST: EACH(SIGNED(a[i] ^ flip) <= SIGNED(b[i] ^ flip)); return true;
+    default: return false;
+    }
 }
 
 VECTORISED void lanes_compute(const VfOp *op, uint64_t *out, const Source *operands, int count) {
-    compute(op, out, operands, count, WARP_THREADS);
+    if (!compute(op, out, operands, count, WARP_THREADS))
+        arithmetic_on_lanes(calculation_of(op), out, operands, count);
 }
 
 uint64_t scalar_compute(const VfOp *op, uint64_t a, uint64_t b, uint64_t c) {
     uint64_t result = 0;
-    compute(op, &result, (Source[]){{&a}, {&b}, {&c}}, 1, 1);
-    return result;
+    return compute(op, &result, (Source[]){{&a}, {&b}, {&c}}, 1, 1)
+               ? result
+               : arithmetic_on_scalars(calculation_of(op), a, b, c);
 }
 
 void lanes_unpack(VfType type, uint64_t *lanes, const void *elements, int count) {
@@ -128,7 +138,6 @@ void lanes_pack(VfType type, void *elements, const uint64_t *lanes, int count) {
     narrow_integers((AivDtype)vf_carrier(type), elements, lanes, count);
 }
 
-VECTORISED void lanes_fill(uint64_t *lanes, uint64_t bits, int count) {
-    for (int i = 0; i < count; i++)
-        lanes[i] = bits;
+void lanes_fill(uint64_t *lanes, uint64_t bits, int count) {
+    arithmetic_fill(lanes, bits, sizeof *lanes, count);
 }

@@ -4,7 +4,7 @@
 #include <inttypes.h>
 #include <string.h>
 
-#include "sim/vector/banks.h"
+#include "sim/chip/banks.h"
 
 enum { MAX_ELEMENTS = 2 * MAX_LANES, REGISTER_BLOCKS = SIMD_REGISTER_BYTES / UB_BLOCK_BYTES };
 

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "sim/vector/banks.h"
+#include "sim/chip/banks.h"
 #include "sim/vf/call.h"
 
 enum { LINE_BYTES = 128, LINE_SHIFT = 7, STORE_WORD_BYTES = 4, QUANTUM_BYTES = 16384 };

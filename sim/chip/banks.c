@@ -1,4 +1,4 @@
-#include "sim/vector/banks.h"
+#include "sim/chip/banks.h"
 
 static bool seen_before(const int64_t *blocks, int index) {
     for (int i = 0; i < index; i++)

@@ -5,5 +5,5 @@ aivsim_embed(aivsim_analysis fault_examples ${PROJECT_SOURCE_DIR}/examples/fault
 aivsim_embed(aivsim_analysis named_queries queries/*.sql)
 aivsim_embed(aivsim_analysis report_files report/page/* report/sql/*.sql)
 aivsim_embed(aivsim_analysis board_tables validate/data/silicon.csv)
-target_link_libraries(aivsim_analysis PUBLIC aivsim_ops aivsim_sim PRIVATE ${CSV_LIBRARY} ${CMAKE_DL_LIBS})
+target_link_libraries(aivsim_analysis PUBLIC aivsim_ops aivsim_ascendc aivsim_sim PRIVATE ${CSV_LIBRARY} ${CMAKE_DL_LIBS})
 target_link_libraries(aivsim_analysis PUBLIC aivsim_traces PkgConfig::SQLITE)

@@ -7,7 +7,7 @@ target_link_libraries(aivsim_cli PUBLIC aivsim_analysis PRIVATE ${CSV_LIBRARY})
 add_executable(aivsim main.c)
 target_compile_options(aivsim PRIVATE ${AIVSIM_WARNINGS})
 target_link_libraries(aivsim PRIVATE
-  -Wl,--whole-archive aivsim_sim -Wl,--no-whole-archive aivsim_cli)
+  -Wl,--whole-archive aivsim_sim aivsim_ascendc -Wl,--no-whole-archive aivsim_cli)
 # The build id tells a sweep whether its stored points are of this program.
 target_link_options(aivsim PRIVATE LINKER:--build-id)
 set_target_properties(aivsim PROPERTIES

@@ -1,7 +1,12 @@
-# aivsim_embed(target symbol pattern...) builds the files that match into `target`, as
+# aivsim_embed(target symbol [RECURSE] pattern...) builds the files that match into `target`, as
 # `const Resource symbol[]` (see sim/base/resource.h), sorted by path.
 function(aivsim_embed target symbol)
-  file(GLOB files CONFIGURE_DEPENDS ${ARGN})
+  cmake_parse_arguments(embed RECURSE "" "" ${ARGN})
+  if(embed_RECURSE)
+    file(GLOB_RECURSE files CONFIGURE_DEPENDS ${embed_UNPARSED_ARGUMENTS})
+  else()
+    file(GLOB files CONFIGURE_DEPENDS ${ARGN})
+  endif()
   set(code "#include \"sim/base/resource.h\"\n")
   set(rows "")
   foreach(file IN LISTS files)

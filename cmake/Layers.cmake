@@ -1,4 +1,6 @@
-# A layer is a top-level folder of source: cli -> analysis -> {ops, traces} -> sim.
+# A layer is a top-level folder of source:
+#
+#     cli -> analysis -> {ops, traces, ascendc -> toolchain} -> sim
 #
 # Code includes "sim/core/pipe.h", yet the project's root is on no include path. Each layer has a
 # folder that holds only a link to itself, so an include against the arrows does not compile.
@@ -17,10 +19,13 @@ function(aivsim_expose target name)
   target_include_directories(${target} PUBLIC ${root})
 endfunction()
 
-# Makes the static library aivsim_<name> from every C file under the current folder.
+# Makes the static library aivsim_<name> from every C file under the current folder, but for
+# those whose paths match a pattern that follows the name.
 function(aivsim_layer name)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
-  list(FILTER sources EXCLUDE REGEX "/main\\.c$")
+  foreach(pattern "/main\\.c$" ${ARGN})
+    list(FILTER sources EXCLUDE REGEX ${pattern})
+  endforeach()
   add_library(aivsim_${name} STATIC ${sources})
   target_compile_options(aivsim_${name} PRIVATE ${AIVSIM_WARNINGS})
   aivsim_expose(aivsim_${name} ${name})

@@ -4,7 +4,8 @@ include(GNUInstallDirs)
 include(CMakePackageConfigHelpers)
 
 # libaivsim.so holds every layer but the command line, and exports only the public headers' names.
-add_library(aivsim_shared SHARED $<TARGET_OBJECTS:aivsim_sim> $<TARGET_OBJECTS:aivsim_analysis>)
+add_library(aivsim_shared SHARED $<TARGET_OBJECTS:aivsim_sim> $<TARGET_OBJECTS:aivsim_ascendc>
+  $<TARGET_OBJECTS:aivsim_analysis>)
 target_link_libraries(aivsim_shared PRIVATE aivsim_analysis)
 target_link_options(aivsim_shared PRIVATE
   LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map)

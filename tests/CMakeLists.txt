@@ -31,5 +31,6 @@ foreach(source IN LISTS tests)
   add_executable(${name} ${source})
   target_link_libraries(${name} PRIVATE test_support)
   add_test(NAME ${name} COMMAND ${name})
-  set_tests_properties(${name} PROPERTIES ENVIRONMENT CC=${CMAKE_C_COMPILER})
+  set_tests_properties(${name} PROPERTIES
+    ENVIRONMENT "CC=${CMAKE_C_COMPILER};AIVSIM_CACHE=${CMAKE_CURRENT_BINARY_DIR}/cache")
 endforeach()

@@ -1,0 +1,45 @@
+/* Compiles an Ascend C kernel, and makes it the kernel of a launch. */
+#pragma once
+
+#include "ascendc/clang.h"
+#include "sim/launch/launch.h"
+
+typedef struct KernelSource {
+    const char *path;  /* the file that has the __global__ function */
+    const char *entry; /* its name, with any template arguments: "gelu<half, 2>" */
+    AivArch arch;
+    uint64_t key; /* for TILING_KEY_IS */
+    /* C++ that comes between our headers and the file; or NULL. For a record that the host defines
+     * with macros, it has the structure, and `#define AIVSIM_TILING_TYPE` as its name. */
+    const char *prelude;
+    const Words *defines;  /* NAME=VALUE, such as DTYPE_X=half */
+    const Words *includes; /* folders */
+    const BuildOptions *options;
+    const Rewrites *rewrites; /* or NULL */
+} KernelSource;
+
+/* Starts as {0}. */
+typedef struct CompiledKernel {
+    Library library; /* its `messages` are for the user, if building fails */
+    void *handle;
+    const struct AivcImage *image;
+    ARRAY(uint64_t) arguments;
+} CompiledKernel;
+
+/* Builds it through the cache, and loads it. Free the kernel in either case, after the outcome of
+ * its run, whose faults point into it. */
+bool compiled_kernel_build(const Clang *clang, const KernelSource *source, CompiledKernel *kernel,
+                           AivError *error);
+
+/* Sets the launch's kernel, and adds any constants of the source to its tensors. The arguments are
+ * the function's: flat addresses (see <aivsim/address.h>), or 0 for a tensor that is absent. */
+bool compiled_kernel_bind(CompiledKernel *kernel, const uint64_t *arguments, size_t count,
+                          Launch *launch, AivError *error);
+
+/* "Clang 19.1.7" */
+const char *compiled_kernel_compiler(const CompiledKernel *kernel);
+
+/* Which loops were taken for tiles, as a sentence for the run's notes. */
+const char *compiled_kernel_tiles(const CompiledKernel *kernel);
+
+void compiled_kernel_free(CompiledKernel *kernel);

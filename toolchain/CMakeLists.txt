@@ -1,0 +1,2 @@
+aivsim_layer(toolchain)
+target_link_libraries(aivsim_toolchain PUBLIC aivsim_sim)

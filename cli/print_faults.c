@@ -3,6 +3,7 @@
  *     error: UB address is not aligned (VEC_ERROR 340)
  *       --> add.aiv:9, core 0, tile 0, pipe MTE2, cycle 1742
  *        9 | copy_in ub=4 gm=x bytes=512
+ *       called from FILE:LINE, for each caller of compiled Ascend C
  *       ...
  */
 #include <inttypes.h>
@@ -12,21 +13,14 @@
 
 #include "cli/run_output.h"
 #include "cli/terminal.h"
+#include "sim/base/site.h"
 #include "sim/base/text.h"
 
 enum { MAX_FAULTS_SHOWN = 8, MAX_SOURCE_COLUMNS = 160 };
 
-/* The lines of a recorded stream that came from one kernel line count as one. */
-static bool same_site(const AivSite *a, const AivSite *b) {
-    if (!a || !b)
-        return a == b;
-    return strcmp(a->file, b->file) == 0 &&
-           (a->line == b->line || (a->group > 0 && a->group == b->group));
-}
-
 static bool same_fault(const Fault *a, const Fault *b) {
     return a->severity == b->severity && a->kind == b->kind && a->code == b->code &&
-           same_site(a->site, b->site);
+           site_same_line(a->site, b->site);
 }
 
 /* A built-in operator's files are named from the project's root, where we may not be. */
@@ -49,6 +43,19 @@ static void print_source_line(const AivSite *site) {
     }
     free(line);
     fclose(file);
+}
+
+static void print_source(const AivSite *site) {
+    print_source_line(site);
+    while ((site = aiv_site_caller(site)))
+        printf("  called from %s:%d\n", plain(site->file).text, site->line);
+}
+
+/* One line that is reached by two ways, as a helper's is, can race with itself. */
+static bool same_calls(const AivSite *a, const AivSite *b) {
+    for (; a && b && site_same_line(a, b); a = aiv_site_caller(a))
+        b = aiv_site_caller(b);
+    return !a && !b;
 }
 
 static void print_place(const Fault *fault) {
@@ -78,13 +85,13 @@ static void print_place(const Fault *fault) {
     if (before != arrow.text)
         putchar('\n');
     if (fault->site)
-        print_source_line(fault->site);
-    if (fault->related && !same_site(fault->site, fault->related)) {
+        print_source(fault->site);
+    if (fault->related && !same_calls(fault->site, fault->related)) {
         printf("%s%s:%d, %s\n", arrow.text, plain(fault->related->file).text, fault->related->line,
                fault->kind == FAULT_DEADLOCK      ? "held up too"
                : fault->kind == FAULT_FLAG_MISUSE ? "the earlier one"
                                                   : "the other access");
-        print_source_line(fault->related);
+        print_source(fault->related);
     }
 }
 

@@ -20,6 +20,13 @@ static void json_site(Json *json, const char *key, const AivSite *site) {
     json_text(json, key, site ? text : NULL);
 }
 
+static void json_stack(Json *json, const char *key, const AivSite *site) {
+    json_begin_array(json, key);
+    while (site && (site = aiv_site_caller(site)))
+        json_site(json, NULL, site);
+    json_end(json);
+}
+
 void json_faults(Json *json, const Result *result) {
     json_begin_array(json, "faults");
     for (size_t i = 0; i < result->outcome.faults.count; i++) {
@@ -40,6 +47,8 @@ void json_faults(Json *json, const Result *result) {
                                          : "UB");
         json_site(json, "source", fault->site);
         json_site(json, "related_source", fault->related);
+        json_stack(json, "stack", fault->site);
+        json_stack(json, "related_stack", fault->related);
         json_text(json, "message", fault->message);
         json_integer(json, "count", fault->count);
         json_end(json);

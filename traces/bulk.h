@@ -4,7 +4,7 @@
 
 #include "traces/sql.h"
 
-enum { MAX_BULK_COLUMNS = 16 };
+enum { MAX_BULK_COLUMNS = 20 };
 
 typedef enum RowStatus { ROW_READY, ROW_END, ROW_FAILED } RowStatus;
 

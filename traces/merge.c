@@ -29,10 +29,12 @@ static const char maps_sql[] =
     "  SELECT new, problem, choice FROM source.sweep_check_rows JOIN sweep_map ON old = sweep_id)";
 
 /* Writes a copying statement for each table, so that a new table with a run_id needs no code here.
- * The rows of a sweep's table may be there already; those of a run go with the run. */
+ * The rows of a sweep's table may be there already; those of a run go with the run. What a
+ * source of an older format lacks is left at its default. */
 static const char copies_sql[] =
-    "SELECT printf('INSERT %s INTO main.\"%w\" SELECT %s FROM source.\"%w\" s %s',"
-    "  iif(of_sweep, 'OR IGNORE', ''), table_name, group_concat(CASE"
+    "SELECT printf('INSERT %s INTO main.\"%w\" (%s) SELECT %s FROM source.\"%w\" s %s',"
+    "  iif(of_sweep, 'OR IGNORE', ''), table_name, group_concat(printf('\"%w\"', name)),"
+    "  group_concat(CASE"
     "    WHEN name = 'sweep_id' THEN '(SELECT new FROM sweep_map WHERE old = s.sweep_id)'"
     "    WHEN name = run_column AND of_sweep THEN '(SELECT new FROM run_map WHERE old = s.run_id)'"
     "    WHEN name = run_column THEN 'm.new' ELSE printf('s.\"%w\"', name) END, ', '), table_name,"
@@ -40,7 +42,9 @@ static const char copies_sql[] =
     " FROM (SELECT t.name AS table_name, c.name, t.name GLOB 'sweep_*' AS of_sweep,"
     "         iif(t.name = 'runs', 'id', 'run_id') AS run_column"
     "       FROM main.sqlite_schema t, pragma_table_info(t.name, 'main') c"
-    "       WHERE t.type = 'table' ORDER BY t.name, c.cid)"
+    "       WHERE t.type = 'table'"
+    "         AND c.name IN (SELECT name FROM pragma_table_info(t.name, 'source'))"
+    "       ORDER BY t.name, c.cid)"
     " GROUP BY table_name HAVING of_sweep OR max(name = run_column)";
 
 static const char finish_sql[] =

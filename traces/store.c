@@ -13,10 +13,12 @@
 #include "sim/base/resource.h"
 #include "sim/launch/records.h"
 #include "traces/bulk.h"
+#include "traces/upgrade.h"
 
 extern const Resource schema_files[];
 
 enum { PATIENCE_MS = 20000, LONGEST_NAP_MS = 20 };
+enum { BLANK = 0 }; /* as a format: a database with nothing in it */
 
 static bool refuse_foreign(const char *path, AivError *error) {
     return aiv_refuse(error, "%s is not an aivsim database, and is left as it is", path);
@@ -71,28 +73,24 @@ bool store_end(Store *store, bool keep, AivError *error) {
     return false;
 }
 
-/* True if the file is ours, or `*blank`: a database with nothing in it. */
-static bool identify(Store *store, bool *blank, AivError *error) {
+/* True if the file is ours, or blank. */
+static bool identify(Store *store, int64_t *format, AivError *error) {
     /* One statement, so that another process cannot create the schema between the two answers. */
     static const char sql[] = "SELECT CASE WHEN application_id = ?1 THEN user_version"
                               "  WHEN application_id OR (SELECT count(*) FROM sqlite_schema)"
                               "  THEN -1 ELSE 0 END "
                               "FROM pragma_application_id, pragma_user_version";
-    int64_t format = 0;
-    if (!sql_get_int(store, sql, SQL_VALUES(sql_int(STORE_APPLICATION_ID)), &format, error))
+    if (!sql_get_int(store, sql, SQL_VALUES(sql_int(STORE_APPLICATION_ID)), format, error))
         return false;
-    if (format > STORE_FORMAT)
+    if (*format > STORE_FORMAT)
         return aiv_refuse(error,
                           "%s has format %lld, from a newer aivsim; this one reads format %d",
-                          store->path, (long long)format, STORE_FORMAT);
-    *blank = format == 0;
-    return format >= 0 || refuse_foreign(store->path, error);
+                          store->path, (long long)*format, STORE_FORMAT);
+    return *format >= 0 || refuse_foreign(store->path, error);
 }
 
 static bool create_schema(Store *store, AivError *error) {
-    bool blank = false, ok = identify(store, &blank, error);
-    if (!ok || !blank)
-        return ok; /* another process was first */
+    bool ok = true;
     for (const Resource *file = schema_files; ok && file->name; file++)
         ok = sql_script(store, file->text, error);
     for (AivPipe pipe = AIV_S; ok && pipe < AIV_ALL; pipe++)
@@ -101,10 +99,20 @@ static bool create_schema(Store *store, AivError *error) {
     for (WaitCause cause = 0; ok && cause < WAIT_CAUSE_COUNT; cause++)
         ok = sql_run(store, "INSERT INTO cause_names VALUES (?, ?)",
                      SQL_VALUES(sql_int(cause), sql_text(wait_cause_name(cause))), error);
+    return ok;
+}
+
+static bool make_current(Store *store, AivError *error) {
+    int64_t format = BLANK;
+    if (!identify(store, &format, error))
+        return false;
+    if (format == STORE_FORMAT)
+        return true; /* another process was first */
     char stamp[96];
     snprintf(stamp, sizeof stamp, "PRAGMA application_id = %d; PRAGMA user_version = %d",
              STORE_APPLICATION_ID, STORE_FORMAT);
-    return ok && sql_script(store, stamp, error);
+    return (format == BLANK ? create_schema : upgrade_file)(store, error) &&
+           sql_script(store, stamp, error);
 }
 
 static bool check_file(const char *path, bool *exists, AivError *error) {
@@ -128,7 +136,7 @@ static bool check_permissions(const char *path, bool exists, AivError *error) {
 
 /* A reader too asks for write access, where it can have it, to undo the unfinished transaction of
  * a writer that was killed. */
-static Store *open_file(const char *path, int create_flag, bool *blank, AivError *error) {
+static Store *open_file(const char *path, int create_flag, int64_t *format, AivError *error) {
     Store *store = calloc(1, sizeof *store);
     /* With a folder in front, "file:x" and ":memory:" are names like any other. */
     char *name = sqlite3_mprintf("%s%s", path[0] == '/' ? "" : "./", path);
@@ -144,47 +152,50 @@ static Store *open_file(const char *path, int create_flag, bool *blank, AivError
         error_memory(error);
     }
     sqlite3_free(name);
-    if (ok && identify(store, blank, error))
+    if (ok && identify(store, format, error))
         return store;
     store_close(store);
     return NULL;
 }
 
-static bool prepare_to_read(Store *store, bool blank, AivError *error) {
-    if (blank)
+static bool prepare_to_read(Store *store, int64_t format, AivError *error) {
+    if (format == BLANK)
         return aiv_refuse(error, "%s is empty: no run has been stored in it", store->path);
-    return sql_script(store, "PRAGMA query_only = 1", error);
+    return (format == STORE_FORMAT || upgrade_view(store, error)) &&
+           sql_script(store, "PRAGMA query_only = 1", error);
 }
 
 /* With larger pages than SQLite's own, a long trace takes fewer page splits and system calls. */
-static bool prepare_to_write(Store *store, bool blank, AivError *error) {
-    return !blank ||
+static bool prepare_to_write(Store *store, int64_t format, AivError *error) {
+    return format == STORE_FORMAT ||
            (sql_script(store, "PRAGMA page_size = 16384", error) && store_begin(store, error) &&
-            store_end(store, create_schema(store, error), error));
+            store_end(store, make_current(store, error), error));
 }
 
 Store *store_open(const char *path, StoreMode mode, AivError *error) {
-    bool writing = mode == STORE_WRITE, exists, blank = false;
+    bool writing = mode == STORE_WRITE, exists;
+    int64_t format = BLANK;
     if (!check_file(path, &exists, error) || (writing && !check_permissions(path, exists, error)))
         return NULL;
     if (!writing && !exists) {
         aiv_refuse(error, "there is no database %s; `aivsim run` makes one", path);
         return NULL;
     }
-    Store *store = open_file(path, writing ? SQLITE_OPEN_CREATE : 0, &blank, error);
-    if (store && (writing ? prepare_to_write : prepare_to_read)(store, blank, error))
+    Store *store = open_file(path, writing ? SQLITE_OPEN_CREATE : 0, &format, error);
+    if (store && (writing ? prepare_to_write : prepare_to_read)(store, format, error))
         return store;
     store_close(store);
     return NULL;
 }
 
 bool store_check_writable(const char *path, AivError *error) {
-    bool exists, blank;
+    bool exists;
+    int64_t format = BLANK;
     if (!check_file(path, &exists, error) || !check_permissions(path, exists, error))
         return false;
     if (!exists)
         return true;
-    Store *store = open_file(path, 0, &blank, error);
+    Store *store = open_file(path, 0, &format, error);
     bool ok = store != NULL;
     store_close(store);
     return ok;

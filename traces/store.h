@@ -10,11 +10,11 @@
 
 #define DEFAULT_DATABASE "aivsim.db"
 
-enum { STORE_FORMAT = 1, STORE_APPLICATION_ID = 0x41495653 /* "AIVS" */ };
+enum { STORE_FORMAT = 2, STORE_APPLICATION_ID = 0x41495653 /* "AIVS" */ };
 
 typedef enum StoreMode {
     STORE_READ, /* the file must exist, and no statement can change it */
-    STORE_WRITE /* a missing or empty file becomes a new database */
+    STORE_WRITE /* a missing or empty file becomes a new database, and an older one is upgraded */
 } StoreMode;
 
 typedef struct Store {

@@ -9,22 +9,22 @@
 #define SET_ROW(row, ...) memcpy(row, (SqlValue[]){__VA_ARGS__}, sizeof((SqlValue[]){__VA_ARGS__}))
 
 /* Fills in row `index` of a table; false if there is no such row to store. */
-typedef bool FillRow(const StoredRun *run, int index, SqlValue *row, SourceText room[2]);
+typedef bool FillRow(const StoredRun *run, int index, SqlValue *row, SourceText *room);
 
-static bool setting_row(const StoredRun *run, int index, SqlValue *row, SourceText room[2]) {
+static bool setting_row(const StoredRun *run, int index, SqlValue *row, SourceText *room) {
     (void)room;
     const NamedValue *setting = &run->settings[index];
     SET_ROW(row, sql_text(setting->name), setting->value, sql_int(setting->given), sql_int(index));
     return true;
 }
 
-static bool tiling_row(const StoredRun *run, int index, SqlValue *row, SourceText room[2]) {
+static bool tiling_row(const StoredRun *run, int index, SqlValue *row, SourceText *room) {
     (void)room;
     SET_ROW(row, sql_text(run->tiling[index].name), run->tiling[index].value, sql_int(index));
     return true;
 }
 
-static bool parameter_row(const StoredRun *run, int index, SqlValue *row, SourceText room[2]) {
+static bool parameter_row(const StoredRun *run, int index, SqlValue *row, SourceText *room) {
     (void)room;
     if (!chip_has(run->chip, index))
         return false;
@@ -33,7 +33,7 @@ static bool parameter_row(const StoredRun *run, int index, SqlValue *row, Source
     return true;
 }
 
-static bool note_row(const StoredRun *run, int index, SqlValue *row, SourceText room[2]) {
+static bool note_row(const StoredRun *run, int index, SqlValue *row, SourceText *room) {
     (void)room;
     SET_ROW(row, sql_int(index), sql_text(run->outcome->notes.items[index]));
     return true;
@@ -43,7 +43,7 @@ static SqlValue somewhere(int64_t place) {
     return sql_int_if(place != NOWHERE, place);
 }
 
-static bool fault_row(const StoredRun *run, int index, SqlValue *row, SourceText room[2]) {
+static bool fault_row(const StoredRun *run, int index, SqlValue *row, SourceText *room) {
     const Fault *fault = &run->outcome->faults.items[index];
     const char *space = fault->address_in_gm ? "GM" : "UB";
     SET_ROW(row, sql_text(severity_name(fault->severity)), sql_text(fault_kind_name(fault->kind)),
@@ -53,11 +53,12 @@ static bool fault_row(const StoredRun *run, int index, SqlValue *row, SourceText
             somewhere(fault->cycle), sql_int_if(fault->has_address, fault->address),
             sql_source(fault->site, &room[0]), sql_text(fault->message), sql_int(fault->count),
             sql_text(fault->has_address ? space : NULL), sql_source(fault->related, &room[1]),
-            sql_int(index));
+            sql_int(index), sql_stack(fault->site, &room[2]), sql_stack(fault->related, &room[3]),
+            sql_int(false) /* waived */);
     return true;
 }
 
-static bool memory_row(const StoredRun *run, int index, SqlValue *row, SourceText room[2]) {
+static bool memory_row(const StoredRun *run, int index, SqlValue *row, SourceText *room) {
     (void)index, (void)room;
     const MemoryTotals *memory = &run->outcome->totals.memory;
     SET_ROW(row, sql_int(memory->read_bytes), sql_int(memory->write_bytes),
@@ -67,7 +68,7 @@ static bool memory_row(const StoredRun *run, int index, SqlValue *row, SourceTex
     return true;
 }
 
-static bool core_row(const StoredRun *run, int index, SqlValue *row, SourceText room[2]) {
+static bool core_row(const StoredRun *run, int index, SqlValue *row, SourceText *room) {
     (void)room;
     const CoreTotals *core = &run->outcome->cores.items[index];
     SET_ROW(row, sql_int(index), sql_int(core->blocks), sql_int(core->idle_blocks),
@@ -75,7 +76,7 @@ static bool core_row(const StoredRun *run, int index, SqlValue *row, SourceText 
     return true;
 }
 
-static bool pipe_row(const StoredRun *run, int index, SqlValue *row, SourceText room[2]) {
+static bool pipe_row(const StoredRun *run, int index, SqlValue *row, SourceText *room) {
     (void)room;
     int core = index / PIPE_COUNT, pipe = index % PIPE_COUNT;
     const PipeTotals *totals = &run->outcome->cores.items[core].pipes[pipe];
@@ -94,7 +95,7 @@ typedef struct Filler {
     const StoredRun *run;
     const TableRows *rows;
     size_t next;
-    SourceText room[2];
+    SourceText room[4];
 } Filler;
 
 static RowStatus next_row(void *context, SqlValue *row, AivError *error) {
@@ -113,7 +114,7 @@ static bool add_tables(Store *store, const StoredRun *run, int64_t run_id, AivEr
         {{"tiling", 3}, tiling_row, run->tiling_count},
         {{"chip_parameters", 3}, parameter_row, CHIP_PARAMETER_COUNT},
         {{"notes", 2}, note_row, outcome->notes.count},
-        {{"faults", 15}, fault_row, outcome->faults.count},
+        {{"faults", 18}, fault_row, outcome->faults.count},
         {{"memory", 7}, memory_row, 1},
         {{"cores", 4}, core_row, outcome->cores.count},
         {{"pipe_rows", 6}, pipe_row, outcome->cores.count * PIPE_COUNT},
@@ -142,10 +143,10 @@ static bool add_run_row(Store *store, const StoredRun *run, AivError *error) {
         sql_int(totals->tiles), sql_int(totals->instructions), sql_int(run->tiling_key),
         sql_int(run->workspace_bytes), sql_int(totals->ub_touched_bytes),
         sql_int(totals->ub_allocated_bytes), sql_int(totals->ub_available_bytes),
-        sql_text(AIVSIM_VERSION));
+        sql_text(AIVSIM_VERSION), sql_text(run->compiler), run->max_abs_error, run->max_rel_error);
     return sql_run(store,
                    "INSERT INTO runs VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?,"
-                   " ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+                   " ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
                    values, error);
 }
 

@@ -19,7 +19,9 @@ typedef struct StoredRun {
     const char *mismatch;            /* where the output differs from the reference */
     const char *bottleneck, *advice; /* a sentence each */
     bool verified;
+    SqlValue max_abs_error, max_rel_error; /* NULL, as they start, if nothing was compared */
     const char *command;
+    const char *compiler; /* of an Ascend C kernel: "Clang 16.0.6" */
     const Chip *chip;
     int64_t blocks, tiling_key, workspace_bytes;
     const NamedValue *settings, *tiling; /* the tiling record's fields, in order */

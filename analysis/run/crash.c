@@ -1,6 +1,7 @@
 #include "analysis/run/crash.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #include "sim/base/error.h"
 
@@ -14,6 +15,18 @@ static const char *advice_for(const Worker *worker) {
            "over memory that is not its own, or this is a bug in aivsim";
 }
 
+static bool keep_last_call(const LastCall *last, Result *result) {
+    for (int i = 0; i < last->depth; i++) {
+        char *file = strdup(last->files[i]);
+        AivSite site = {file, last->lines[i], i + 1 < last->depth ? AIV_SITE_CALLED : 0};
+        if (!file || !ARRAY_PUSH(&result->sites, site)) {
+            free(file);
+            return false;
+        }
+    }
+    return true;
+}
+
 static bool add_fault(const Worker *worker, const char *end, Result *result) {
     const Progress *progress = &worker->watch->progress;
     bool placed = progress->in_kernel;
@@ -24,11 +37,11 @@ static bool add_fault(const Worker *worker, const char *end, Result *result) {
                    .tile = placed ? progress->tile : NOWHERE,
                    .pipe = placed ? AIV_S : NOWHERE,
                    .cycle = progress->cycle,
-                   .site = placed ? progress->site : NULL,
+                   .site = result->sites.items,
                    .count = 1};
-    const char *when = !placed      ? ""
-                       : fault.site ? ", after the call on this line"
-                                    : ", before its first call";
+    const char *when = fault.site                  ? ", after the call on this line"
+                       : placed && !progress->site ? ", before its first call"
+                                                   : "";
     if (asprintf(&fault.message, "%s\nthe kernel %s%s\n%s", fault_headline(fault.kind), end, when,
                  advice_for(worker)) < 0)
         return false;
@@ -48,7 +61,7 @@ static void blame_kernel(const Worker *worker, const char *end, Result *result) 
     result->status = RUN_FAULT;
     result->verdict = AIV_UNCHECKED;
     snprintf(result->verdict_reason, sizeof result->verdict_reason, "the kernel crashed");
-    if (!add_fault(worker, end, result))
+    if (!keep_last_call(&worker->watch->last_call, result) || !add_fault(worker, end, result))
         error_memory(&result->error);
 }
 

@@ -3,6 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "sim/base/site.h"
+
 /* Each part is described once, by a function that sends it if `to` is set and else receives it. */
 typedef struct Wire {
     FILE *to;
@@ -49,33 +51,42 @@ static void carry_text(Wire *wire, char **text) {
     carry(wire, *text, bytes);
 }
 
-/* A site may have been made during the run, so the receiver gets a copy, in `room`. */
-static void carry_site(Wire *wire, const AivSite **site, AivSite *room) {
-    if (!*site)
+/* A site may exist only in the worker, so the receiver gets a copy of it and of its callers. They
+ * go into `room`, of which `*used` are taken. */
+static void carry_site(Wire *wire, const AivSite **site, AivSite *room, size_t *used) {
+    const AivSite *sent = *site;
+    if (!sent)
         return;
-    AivSite copy = wire->to ? **site : (AivSite){0};
-    char *file = (char *)copy.file;
-    CARRY(wire, copy.line);
-    CARRY(wire, copy.group);
-    carry_text(wire, &file);
-    if (room) {
-        *room = (AivSite){file, copy.line, copy.group};
-        *site = room;
-    }
+    if (!wire->to)
+        *site = &room[*used];
+    AivSite copy;
+    do {
+        copy = wire->to ? *sent++ : (AivSite){0};
+        CARRY(wire, copy.line);
+        CARRY(wire, copy.group);
+        carry_text(wire, (char **)&copy.file);
+        if (!wire->to)
+            room[(*used)++] = copy;
+    } while (copy.group == AIV_SITE_CALLED);
 }
 
 static void carry_faults(Wire *wire, Result *result) {
-    CARRY_ROOM(wire, result->outcome.faults);
-    result->sites.count = wire->to ? 2 * result->outcome.faults.count : 0;
+    Outcome *outcome = &result->outcome;
+    CARRY_ROOM(wire, outcome->faults);
+    size_t used = 0;
+    result->sites.count = 0;
+    for (size_t i = 0; i < outcome->faults.count; i++)
+        result->sites.count += site_depth(outcome->faults.items[i].site) +
+                               site_depth(outcome->faults.items[i].related);
     CARRY_ROOM(wire, result->sites);
-    for (size_t i = 0; i < result->sites.count / 2; i++) {
-        Fault *fault = &result->outcome.faults.items[i];
+    for (size_t i = 0; i < outcome->faults.count; i++) {
+        Fault *fault = &outcome->faults.items[i];
         CARRY(wire, *fault);
         if (!wire->to)
             fault->message = NULL;
         carry_text(wire, &fault->message);
-        carry_site(wire, &fault->site, wire->to ? NULL : &result->sites.items[2 * i]);
-        carry_site(wire, &fault->related, wire->to ? NULL : &result->sites.items[2 * i + 1]);
+        carry_site(wire, &fault->site, result->sites.items, &used);
+        carry_site(wire, &fault->related, result->sites.items, &used);
     }
 }
 

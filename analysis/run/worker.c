@@ -14,26 +14,52 @@
 #include "analysis/run/clock.h"
 #include "sim/base/error.h"
 
-enum { READ_BYTES = 65536 };
+enum { READ_BYTES = 65536, LAST_WORDS_MS = 1000 };
+
+static Watch *own_watch; /* in a worker, for its signal handler */
+
+static void copy_last_call(void) {
+    LastCall *last = &own_watch->last_call;
+    const AivSite *site = own_watch->progress.in_kernel ? own_watch->progress.site : NULL;
+    for (; site && last->depth < MAX_LAST_CALLS; site = aiv_site_caller(site)) {
+        memcpy(last->files[last->depth], site->file, strnlen(site->file, PATH_MAX - 1));
+        last->lines[last->depth++] = site->line;
+    }
+}
+
+static void on_crash(int number) {
+    copy_last_call();
+    raise(number);
+}
+
+/* This also drops any handler of the parent's, such as a sanitizer's, which would hide how a kernel
+ * crashed. */
+static void catch_crashes(Watch *watch) {
+    static const int crashes[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP, SIGABRT, SIGALRM};
+    static char stack[65536]; /* the kernel's own may have overflowed */
+    own_watch = watch;
+    sigaltstack(&(stack_t){.ss_sp = stack, .ss_size = sizeof stack}, NULL);
+    struct sigaction action = {.sa_handler = on_crash, .sa_flags = SA_ONSTACK | SA_RESETHAND};
+    for (int i = 0; i < COUNT_OF(crashes); i++)
+        sigaction(crashes[i], &action, NULL);
+}
 
 /* If a kernel calls exit(), the handlers that the parent registered must not run here too. */
 static void exit_at_once(int status, void *unused) {
     (void)unused;
+    copy_last_call();
     _exit(status);
 }
 
 _Noreturn static void be_worker(pid_t parent, int pipe, Work *work, void *context, Watch *watch) {
     prctl(PR_SET_PDEATHSIG, SIGKILL);
+    catch_crashes(watch);
     FILE *to_parent = fdopen(pipe, "w");
     if (getppid() != parent || !to_parent || on_exit(exit_at_once, NULL) != 0)
         _exit(AIV_HOST_FAILED);
     /* Standard output is the parent's. Unbuffered, a kernel's last words survive its crash. */
     dup2(STDERR_FILENO, STDOUT_FILENO);
     setvbuf(stdout, NULL, _IONBF, 0);
-    /* A handler of the parent's, such as a sanitizer's, would hide how a kernel crashed. */
-    static const int crashes[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT};
-    for (int i = 0; i < COUNT_OF(crashes); i++)
-        signal(crashes[i], SIG_DFL);
     work(context, watch, to_parent);
     watch->complete = fflush(to_parent) == 0 && !ferror(to_parent);
     close(pipe);
@@ -133,6 +159,8 @@ void worker_watch(Worker *worker) {
     worker->stage = stage;
     if (worker->stalled_seconds >= worker->timeout_seconds) {
         worker->timed_out = true;
+        kill(worker->id, SIGALRM); /* for its last call; the pipe hangs up as it dies */
+        poll(&(struct pollfd){worker->pipe}, 1, LAST_WORDS_MS);
         collect(worker);
     }
 }

@@ -2,6 +2,7 @@
  * nothing of what the work is: it carries the bytes that the work sends, and says how it ended. */
 #pragma once
 
+#include <limits.h>
 #include <signal.h>
 #include <stdio.h>
 #include <sys/types.h>
@@ -18,12 +19,22 @@ typedef enum Stage {
     STAGE_REFERENCE
 } Stage;
 
+/* A copy of progress.site and its callers, which the worker makes as it dies: they may be in a
+ * library that only it has loaded. */
+enum { MAX_LAST_CALLS = 32 };
+typedef struct LastCall {
+    int depth;
+    int lines[MAX_LAST_CALLS];
+    char files[MAX_LAST_CALLS][PATH_MAX];
+} LastCall;
+
 /* In memory that the worker and its parent share. */
 typedef struct Watch {
     Progress progress;
     volatile Stage stage;
     volatile int64_t blocks;
     volatile bool complete; /* the work has returned, and all that it sent is in the pipe */
+    LastCall last_call;
 } Watch;
 
 typedef struct Worker {

@@ -5,16 +5,10 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "sim/base/site.h"
+
 /* Of one kind and severity, on one core. */
 enum { MOST_LISTED = 50 };
-
-static bool same_line(const AivSite *a, const AivSite *b) {
-    if (a == b || !a || !b)
-        return a == b;
-    if (a->group || b->group)
-        return a->group == b->group;
-    return a->line == b->line && strcmp(a->file, b->file) == 0;
-}
 
 static void stop_if_fatal(Exec *exec, FaultSpec spec) {
     if (spec.severity == SEVERITY_ERROR && spec.device != DEVICE_SILENT &&
@@ -31,7 +25,7 @@ bool exec_fault_is_repeat(Exec *exec, FaultSpec spec) {
         LoggedFault *logged = &faults->items[i];
         if (logged->kind != spec.kind || logged->severity != spec.severity)
             continue;
-        if (same_line(logged->site, site)) {
+        if (site_same_line(logged->site, site)) {
             found = logged;
         } else if (++alike == MOST_LISTED) {
             found = logged;

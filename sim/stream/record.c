@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "sim/base/error.h"
+#include "sim/base/site.h"
 #include "sim/stream/print.h"
 #include "sim/stream/spool.h"
 
@@ -27,7 +28,7 @@ typedef struct BlockText {
 /* Repeats of a fault at one source line are counted as one. So that a replay counts them alike,
  * the instructions of one line share a marker. */
 typedef struct Marker {
-    AivSite site;
+    const AivSite *site; /* the first of the line to be seen */
     int number;
 } Marker;
 
@@ -44,14 +45,11 @@ typedef struct Recorder {
 } Recorder;
 
 static int compare_markers(const void *left, const void *right) {
-    const AivSite *a = &((const Marker *)left)->site, *b = &((const Marker *)right)->site;
-    if (a->group || b->group)
-        return a->group - b->group;
-    return a->line != b->line ? a->line - b->line : strcmp(a->file, b->file);
+    return site_compare(((const Marker *)left)->site, ((const Marker *)right)->site);
 }
 
 static bool print_marker(Recorder *recorder, const AivSite *site, FILE *out) {
-    Marker wanted = {*site, (int)recorder->markers.count + 1};
+    Marker wanted = {site, (int)recorder->markers.count + 1};
     Marker **found = tfind(&wanted, &recorder->marker_tree, compare_markers);
     if (!found) {
         Marker *added = malloc(sizeof *added);
@@ -169,9 +167,10 @@ static bool write_stream(Recorder *recorder, bool keep_going, FILE *out) {
     if (!print_launch(out, recorder->launch, &recorder->names, &recorder->error))
         return false;
     for (size_t i = 0; i < recorder->markers.count; i++) {
-        const AivSite *site = &recorder->markers.items[i]->site;
-        fprintf(out, "%s# @%zu is %.*s:%d\n", i ? "" : "\n", i + 1,
-                (int)strcspn(site->file, "\r\n"), site->file, site->line);
+        fprintf(out, "%s# @%zu is ", i ? "" : "\n", i + 1);
+        for (const AivSite *at = recorder->markers.items[i]->site; at; at = aiv_site_caller(at))
+            fprintf(out, "%.*s:%d%s", (int)strcspn(at->file, "\r\n"), at->file, at->line,
+                    aiv_site_caller(at) ? ", called from " : "\n");
     }
     for (int64_t i = 0; i < recorder->launch->blocks; i++) {
         if (recorder->blocks[i].spooled.first)

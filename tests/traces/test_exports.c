@@ -68,6 +68,11 @@ static void trace_of_a_real_run_is_as_viewers_need_it(void **state) {
                 "  AND x.ph = 'X' AND f.start > x.start AND f.start < x.start + x.length)"
                 "FROM events f WHERE name = 'flow'"),
         "1");
+    /* Each arrow has a number of its own, at both ends. */
+    assert_string_equal(
+        db_text("events.db",
+                "SELECT DISTINCT typeof(id), count(*) FROM events WHERE name = 'flow' GROUP BY id"),
+        "integer|2");
 }
 
 /* The last `count` cells of a line, counted from 0. */
@@ -82,13 +87,14 @@ static const char *line_end(const char *path, int line, int count) {
 }
 
 static void msprof_has_the_profilers_columns(void **state) {
+    /* 2000 bytes in 0.34 and in 0.23 us, in units of 1024^3 bytes a second */
     assert_status(aivsim("export --format msprof --output p"), 0);
     assert_string_equal(read_file("p/OpBasicInfo.csv", NULL),
                         "Op Name,Op Type,Task Duration(us),Block Dim,Mix Block Dim,Device Id,Pid,"
                         "Current Freq,Rated Freq,\nadd,vector,1.000000,2,NA,NA,NA,1000,1000,\n");
     assert_string_equal(line_end("p/PipeUtilization.csv", 1, 14),
                         "NA,0.800000,800,0.300000,0.375000,0.100000,0.125000,0.340000,0.425000,"
-                        "5.882353,0.230000,0.287500,8.695652,NA,");
+                        "5.478368,0.230000,0.287500,8.098457,NA,");
     assert_true(!strncmp(line_end("p/PipeUtilization.csv", 2, 34), "1,vector0,NA,", 13));
 
     assert_status(aivsim("export --format msprof --output p --run 1"), 0);
@@ -100,7 +106,7 @@ static void msprof_over_part_of_the_time(void **state) {
     assert_status(aivsim("export --format msprof --output p --core 0 --from 0.15 --to 0.35"), 0);
     assert_string_equal(line_end("p/PipeUtilization.csv", 1, 13),
                         "0.200000,200,0.030000,0.150000,0.050000,0.250000,0.200000,1.000000,"
-                        "7.333333,0.000000,0.000000,NA,NA,");
+                        "6.829699,0.000000,0.000000,NA,NA,");
 }
 
 static void msprof_keeps_a_file_name_from_being_a_formula(void **state) {

@@ -1,9 +1,10 @@
 -- An arrow for each wait of a core, from the work awaited to the next work of the pipe that waited,
 -- if both are shown. Each end lies inside its slice, which is how viewers find the slice.
+-- An id is a number, since Perfetto reads text as hexadecimal; a chip has at most 1024 cores.
 
 WITH vendor (pipe, name) AS (VALUES (0, 'SCALAR'), (1, 'VECTOR'), (2, 'MTE2'), (3, 'MTE3')),
 arrows AS (
-    SELECT printf('%d_%d_%d', :core, w.pipe, w.end_cycle) AS id,
+    SELECT w.number * 1024 + :core + 1 AS id,
            (SELECT name FROM vendor WHERE pipe = a.pipe) || 'To'
                || (SELECT name FROM vendor WHERE pipe = b.pipe) AS category,
            track_of(a.pipe, a.number) AS from_track,

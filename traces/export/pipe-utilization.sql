@@ -1,5 +1,6 @@
 -- The rows of PipeUtilization.csv, one a core. Over the whole run they are the stored totals. Over
 -- part of it they are worked out from the trace, and a DMA's bytes are shared out over its length.
+-- msopprof's GB is 1024^3 bytes.
 
 WITH chosen (core) AS (SELECT value FROM json_each(:cores)),
 active (core, cycles) AS (
@@ -50,9 +51,9 @@ SELECT core AS block_id,
        s / cycles AS aiv_scalar_ratio,
        mte2 / :mhz AS "aiv_mte2_time(us)",
        mte2 / cycles AS aiv_mte2_ratio,
-       mte2_bytes * :mhz / (1000 * mte2) AS "aiv_mte2_active_bw(GB/s)",
+       mte2_bytes * :mhz * 1e6 / (mte2 * (1 << 30)) AS "aiv_mte2_active_bw(GB/s)",
        mte3 / :mhz AS "aiv_mte3_time(us)",
        mte3 / cycles AS aiv_mte3_ratio,
-       mte3_bytes * :mhz / (1000 * mte3) AS "aiv_mte3_active_bw(GB/s)"
+       mte3_bytes * :mhz * 1e6 / (mte3 * (1 << 30)) AS "aiv_mte3_active_bw(GB/s)"
 FROM totals
 ORDER BY core;

@@ -38,7 +38,10 @@ CREATE TABLE runs (
     ub_touched_bytes   INTEGER NOT NULL, -- the end of the highest access
     ub_allocated_bytes INTEGER NOT NULL, -- the end of the highest buffer
     ub_available_bytes INTEGER NOT NULL, -- the local memory
-    version            TEXT NOT NULL     -- of the program that simulated it
+    version            TEXT NOT NULL,    -- of the program that simulated it
+    compiler           TEXT,             -- that built an Ascend C kernel: 'Clang 16.0.6'
+    max_abs_error      REAL,             -- over all outputs; NULL if none was compared
+    max_rel_error      REAL
 );
 
 -- What the run was asked for, and what the operator chose.
@@ -94,6 +97,9 @@ CREATE TABLE faults (
     address_space  TEXT,             -- 'UB' or 'GM'
     related_source TEXT,             -- the other side of a race
     position       INTEGER NOT NULL, -- errors first, then by core and cycle
+    stack          TEXT,             -- the callers of `source`, innermost first, one a line; or NULL
+    related_stack  TEXT,             -- those of `related_source`
+    waived         INTEGER DEFAULT 0, -- 1 if it does not fail the run
     PRIMARY KEY (run_id, position)
 ) WITHOUT ROWID;
 

@@ -25,7 +25,7 @@ CREATE TABLE instruction_rows (
     PRIMARY KEY (run_id, core, pipe, number)
 ) WITHOUT ROWID;
 
--- A wait that the pipe's own work in flight hid has no cycles. It is kept for the critical path.
+-- A wait that the pipe's own work in flight hid has no cycles. It is kept for an export's arrows.
 CREATE TABLE wait_rows (
     run_id         INTEGER NOT NULL,
     core           INTEGER NOT NULL,

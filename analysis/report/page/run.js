@@ -46,6 +46,12 @@ function showRunVerdict(run, faults, notes) {
   });
 }
 
+function faultText({ message, source, stack, related_source, related_stack }) {
+  const callers = (line, lines) =>
+    lines ? [`\n${line}`, ...lines.split("\n").map((caller) => `  called from ${caller}`)] : [];
+  return [message, ...callers(source, stack), ...callers(related_source, related_stack)].join("\n");
+}
+
 // One card for a kind at a source line, with a button for each core on which it happened.
 class FaultList {
   constructor(faults, onFault) {
@@ -61,7 +67,7 @@ class FaultList {
 
   card(group, onFault) {
     const [first] = group,
-      message = html("pre", {}, first.message);
+      message = html("pre", {}, faultText(first));
     for (const fault of group) {
       const label = `${fault.core == null ? "launch" : `core ${fault.core}`}${fault.count > 1 ? ` ×${fault.count}` : ""}`;
       this.buttons.set(fault, html("button", { click: () => onFault(fault) }, label));
@@ -78,7 +84,7 @@ class FaultList {
   }
 
   select(chosen) {
-    this.cards.get(chosen).textContent = chosen.message;
+    this.cards.get(chosen).textContent = faultText(chosen);
     for (const [fault, button] of this.buttons)
       button.setAttribute("aria-pressed", fault === chosen);
   }

@@ -1,0 +1,7 @@
+-- Shows the tables of format 1 as alter-1.sql would leave them, to one connection that only reads.
+
+CREATE TEMP VIEW runs AS
+SELECT *, NULL AS compiler, NULL AS max_abs_error, NULL AS max_rel_error FROM main.runs;
+
+CREATE TEMP VIEW faults AS
+SELECT *, NULL AS stack, NULL AS related_stack, 0 AS waived FROM main.faults;

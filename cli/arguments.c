@@ -129,5 +129,6 @@ void invocation_free(Invocation *call) {
     free(call->options.items);
     free(call->operands);
     free(call->command_line);
+    free(call->diagnostics);
     json_free(call->json);
 }

@@ -207,7 +207,7 @@ static bool run(Invocation *call, AivError *error) {
     if (!name)
         return run_file(call, NULL, error);
     Target target;
-    bool ok = open_target(&target, name, error) && run_file(call, &target, error);
+    bool ok = open_target(call, &target, name, error) && run_file(call, &target, error);
     target_close(&target);
     return ok;
 }

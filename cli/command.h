@@ -25,6 +25,7 @@ typedef struct Invocation {
      * value here instead. */
     Json *json;
     bool kernel_failed; /* set it for exit status 1 */
+    char *diagnostics; /* a compiler's, which are printed last, so that an error's cause is first */
 } Invocation;
 
 typedef struct Example {
@@ -90,8 +91,11 @@ bool option_jobs(const Invocation *call, int *jobs, AivError *error);
 /* Sets every option given that is part of a request. */
 bool options_to_request(const Invocation *call, Request *request, AivError *error);
 
-/* target_open(), which also shows the compiler's warnings. */
-bool open_target(Target *target, const char *name, AivError *error);
+/* Adds to the call's diagnostics. Takes NULL. */
+void keep_diagnostics(Invocation *call, const char *text);
+
+/* target_open(), which also keeps what the compiler said. */
+bool open_target(Invocation *call, Target *target, const char *name, AivError *error);
 
 /* Opens the target that the first operand names, and closes it after `use`. */
 bool with_target(Invocation *call, bool (*use)(Invocation *, const Target *, AivError *),

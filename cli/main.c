@@ -126,6 +126,8 @@ int main(int argc, char **argv) {
         fprintf(stderr, "aivsim: %s%s\n",
                 interrupt_pending() ? "" : "error: ", plain_lines(error.message).text);
     }
+    if (call.diagnostics)
+        fputs(call.diagnostics, stderr);
     int status = ok ? call.kernel_failed : (int)error.status;
     invocation_free(&call);
     interrupt_deliver();

@@ -1,4 +1,5 @@
 /* What a command takes, and reading what it was given. */
+#include <stdlib.h>
 #include <string.h>
 
 #include "analysis/run/pool.h"
@@ -122,17 +123,24 @@ bool options_to_request(const Invocation *call, Request *request, AivError *erro
     return true;
 }
 
-bool open_target(Target *target, const char *name, AivError *error) {
+void keep_diagnostics(Invocation *call, const char *text) {
+    char *all;
+    if (!text || asprintf(&all, "%s%s", call->diagnostics ? call->diagnostics : "", text) < 0)
+        return;
+    free(call->diagnostics);
+    call->diagnostics = all;
+}
+
+bool open_target(Invocation *call, Target *target, const char *name, AivError *error) {
     bool ok = target_open(target, name, error);
-    if (target->compiler_output)
-        fputs(target->compiler_output, stderr);
+    keep_diagnostics(call, target->compiler_output);
     return ok;
 }
 
 bool with_target(Invocation *call, bool (*use)(Invocation *, const Target *, AivError *),
                  AivError *error) {
     Target target;
-    bool ok = open_target(&target, call->operands[0], error) && use(call, &target, error);
+    bool ok = open_target(call, &target, call->operands[0], error) && use(call, &target, error);
     target_close(&target);
     return ok;
 }

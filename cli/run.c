@@ -55,6 +55,7 @@ static bool run_target(Invocation *call, const Target *target, AivError *error) 
         show(call, &result, run_id);
         call->kernel_failed = result_failed(&result, fail_on);
     }
+    keep_diagnostics(call, result.diagnostics);
     result_free(&result);
     return ok;
 }

@@ -35,6 +35,7 @@ static bool record(Invocation *call, Request *request, FILE *to, AivError *error
         json_setup(call->json, &result);
         json_faults(call->json, &result);
     }
+    keep_diagnostics(call, result.diagnostics);
     result_free(&result);
     return ok;
 }

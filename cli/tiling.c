@@ -55,6 +55,7 @@ static bool tile_target(Invocation *call, const Target *target, AivError *error)
     request.task = TASK_TILING;
     bool ok = options_to_request(call, &request, error) &&
               run_request(&request, NULL, &result, error) && show(call, &result, error);
+    keep_diagnostics(call, result.diagnostics);
     result_free(&result);
     return ok;
 }

@@ -1,10 +1,11 @@
 #include "analysis/cases/case_file.h"
 
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
-#include "analysis/cases/literal.h"
 #include "sim/base/error.h"
+#include "sim/base/literal.h"
 #include "sim/data/dtype.h"
 
 /* The first of a column's names that the file has is taken. Each list ends with NULL. */
@@ -186,8 +187,8 @@ static bool read_attributes(const Literal *cell, Case *found, AivError *error) {
             continue;
         if (found->attribute_count == MAX_SETTINGS)
             return aiv_refuse(error, "more than %d attributes", MAX_SETTINGS);
-        GivenSetting *attribute = &found->attributes[found->attribute_count++];
-        memcpy(attribute->name, key->text, MAX_NAME_BYTES);
+        SettingValue *attribute = &found->attributes[found->attribute_count++];
+        snprintf(attribute->name, sizeof attribute->name, "%s", key->text);
         if (!literal_integer(key->next, &attribute->value))
             return refuse_value(key->next,
                                 text_short("a whole number for %s", attribute->name).text, error);
@@ -230,10 +231,10 @@ static bool read_value(CaseColumn column, const Literal *cell, Case *found, AivE
 
 static bool read_cell(const CaseFile *file, const CsvRow *row, CaseColumn column, Case *found,
                       AivError *error) {
-    LiteralPool pool;
-    const Literal *cell = literal_parse(&pool, case_cell(file, row, column), error);
-    return (cell && read_value(column, cell, found, error)) ||
-           error_prefix(error, "%s: ", case_cell(file, &file->csv.header, column));
+    Literal *cell = literal_parse(case_cell(file, row, column), error);
+    bool ok = cell && read_value(column, cell, found, error);
+    free(cell);
+    return ok || error_prefix(error, "%s: ", case_cell(file, &file->csv.header, column));
 }
 
 bool case_read(const CaseFile *file, const CsvRow *row, Case *found, AivError *error) {

@@ -38,7 +38,7 @@ typedef struct CaseTensors {
 typedef struct Case {
     CaseTensors inputs;
     CaseTensors outputs; /* as far as the file states them, which it may do wrongly */
-    GivenSetting attributes[MAX_SETTINGS];
+    SettingValue attributes[MAX_SETTINGS];
     int attribute_count;
 } Case;
 

@@ -47,10 +47,9 @@ double case_slowdown_pct(const CaseOutcome *outcome) {
 
 static bool check_options(const Request *request, AivError *error) {
     Chip chip;
-    for (const GivenSetting *at = request->settings;
+    for (const SettingValue *at = request->settings;
          at < request->settings + request->setting_count; at++)
-        if (!operator_check_setting(request->target->op, &(SettingValue){at->name, at->value},
-                                    error))
+        if (!operator_check_setting(request->target->op, at->name, at->value, error))
             return false;
     return request_chip(request, &chip, error);
 }
@@ -97,7 +96,7 @@ static const AivOperator *find_operator(const Cases *cases, const CsvRow *row,
 /* ---- Rows ---- */
 
 static int compare_attributes(const void *a, const void *b) {
-    return strcmp(((const GivenSetting *)a)->name, ((const GivenSetting *)b)->name);
+    return strcmp(((const SettingValue *)a)->name, ((const SettingValue *)b)->name);
 }
 
 static bool describe_problem(Case *found, char **text, AivError *error) {

@@ -68,12 +68,18 @@ static void blame_kernel(const Worker *worker, const char *end, Result *result) 
 void crash_to_result(const Worker *worker, Result *result) {
     char end[128];
     AivError *error = &result->error;
+    const HostActivity *host = &worker->watch->host;
     const char *name = result->request.target->name;
     if (!worker_describe_end(worker, end, sizeof end, error))
         return;
     switch (worker->watch->stage) {
     case STAGE_KERNEL: blame_kernel(worker, end, result); break;
-    case STAGE_TILING: aiv_refuse(error, "the tiling of %s %s", name, end); break;
+    case STAGE_TILING:
+        if (host->compiling)
+            error_host(error, "the worker that compiled %s %s", name, end);
+        else
+            aiv_refuse(error, "the %.47s of %s %s", host->function, name, end);
+        break;
     case STAGE_REFERENCE:
         aiv_refuse(error, "the reference of %s %s; --timing-only runs without it", name, end);
         break;

@@ -123,6 +123,21 @@ static void write_outputs(const Launch *launch, Assignment *work) {
     result->outputs_written = ok;
 }
 
+/* The operator's come first. */
+static bool take_notes(Job *job, Outcome *outcome, AivError *error) {
+    size_t count = job ? job->notes.count : 0;
+    if (count == 0)
+        return true;
+    if (!ARRAY_RESERVE(&outcome->notes, outcome->notes.count + count))
+        return error_memory(error);
+    char **notes = outcome->notes.items;
+    memmove(notes + count, notes, outcome->notes.count * sizeof *notes);
+    memcpy(notes, job->notes.items, count * sizeof *notes);
+    outcome->notes.count += count;
+    job->notes.count = 0;
+    return true;
+}
+
 static void explain_lack_of_memory(const Request *request, AivError *error) {
     AivError lack;
     error_memory(&lack);
@@ -146,7 +161,7 @@ void execute(void *context, Watch *watch, FILE *to_parent) {
             write_outputs(prepared.launch, work);
         }
     }
-    if (!ok) {
+    if (!ok || !take_notes(prepared.job, &result->outcome, &error)) {
         result->error = error;
         explain_lack_of_memory(&result->request, &result->error);
     }

@@ -4,6 +4,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <ftw.h>
+#include <link.h>
 #include <signal.h>
 #include <spawn.h>
 #include <stdlib.h>
@@ -84,11 +85,17 @@ static bool load(Target *target, const char *file, const char *name, AivError *e
         return aiv_refuse(error, "cannot load %s%s%s", name, cause ? "" : ": ",
                           cause ? cause : why);
     }
-    target->op = dlsym(target->library, OPERATOR_SYMBOL);
-    return target->op || aiv_refuse(error,
-                                    "%s defines no operator: it needs `AIV_OPERATOR = {...};`, "
-                                    "which exports " OPERATOR_SYMBOL,
-                                    name);
+    const AivOperator *op = dlsym(target->library, OPERATOR_SYMBOL);
+    if (!op)
+        return aiv_refuse(error,
+                          "%s defines no operator: it needs `AIV_OPERATOR = {...};`, "
+                          "which exports " OPERATOR_SYMBOL,
+                          name);
+    /* The symbol's size tells which members the header had that it was built with. */
+    const ElfW(Sym) *symbol = NULL;
+    dladdr1(op, &(Dl_info){0}, (void **)&symbol, RTLD_DL_SYMENT);
+    size_t bytes_built = symbol && symbol->st_size ? symbol->st_size : FIRST_OPERATOR_BYTES;
+    return target_adopt_operator(target, op, bytes_built, error);
 }
 
 bool library_load(Target *target, const char *path, AivError *error) {

@@ -92,6 +92,7 @@ static void carry_faults(Wire *wire, Result *result) {
 
 static void carry_setup(Wire *wire, Result *result) {
     CARRY(wire, result->setup);
+    carry_text(wire, &result->diagnostics);
     CARRY_ROOM(wire, result->tiling);
     for (size_t i = 0; i < result->tiling.count; i++) {
         carry_text(wire, (char **)&result->tiling.items[i].name);

@@ -128,13 +128,12 @@ static bool prepare_single(void *context, int64_t index, Request *request, AivEr
 
 static bool keep_single(void *context, int64_t index, Result *result, AivError *error) {
     (void)index;
-    if (result->error.status != AIV_OK) {
+    bool ok = result->error.status == AIV_OK;
+    if (!ok)
         *error = result->error;
-        return false;
-    }
     *((Single *)context)->result = *result;
     *result = (Result){0};
-    return true;
+    return ok;
 }
 
 bool run_request(const Request *request, const Monitor *monitor, Result *result, AivError *error) {

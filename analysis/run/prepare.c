@@ -62,14 +62,23 @@ static bool make_inputs(Prepared *prepared, const Request *request, JobInput *in
 
 /* ---- The two kinds of target ---- */
 
-static bool prepare_operator(Prepared *prepared, const Request *request, const Chip *chip,
-                             Watch *watch, AivError *error) {
-    JobRequest job = {.op = request->target->op, .chip = chip, .variant = request->variant};
+static bool prepare_operator(Prepared *prepared, Result *result, Watch *watch, AivError *error) {
+    const Request *request = &result->request;
+    JobInput inputs[AIV_MAX_TENSORS] = {0};
+    JobRequest job = {request->target->op,
+                      &result->setup.chip,
+                      request->variant,
+                      inputs,
+                      .setting_count = request->setting_count,
+                      .tiling_only = request->task == TASK_TILING,
+                      .activity = &watch->host,
+                      .diagnostics = &result->diagnostics};
     if (!make_inputs(prepared, request, job.inputs, error))
         return false;
-    for (int i = 0; i < request->setting_count; i++)
-        job.settings[job.setting_count++] =
-            (SettingValue){request->settings[i].name, request->settings[i].value, true};
+    for (; job.input_count < AIV_MAX_TENSORS && request->target->inputs[job.input_count];
+         job.input_count++)
+        inputs[job.input_count].operand = job.input_count;
+    memcpy(job.settings, request->settings, sizeof job.settings);
     if (request->tiling_path) {
         job.record = prepared->record =
             text_read_bytes(request->tiling_path, AIV_MAX_RECORD_BYTES, &job.record_bytes, error);
@@ -150,10 +159,7 @@ static bool describe_job(const Job *job, Result *result, AivError *error) {
     setup->key = plan->key;
     setup->workspace_bytes = plan->workspace_bytes;
     setup->setting_count = job->setting_count;
-    for (int i = 0; i < job->setting_count; i++) {
-        setup->settings[i] = job->settings[i];
-        setup->settings[i].name = operator_find_setting(job->op, job->settings[i].name)->name;
-    }
+    memcpy(setup->settings, job->settings, sizeof setup->settings);
     for (const AivField *field = plan->fields; field && field->name; field++)
         if (!ARRAY_PUSH(&result->tiling, read_field(plan, field)))
             return error_memory(error);
@@ -181,7 +187,7 @@ bool prepare(Prepared *prepared, Result *result, Watch *watch, AivError *error) 
     const Request *request = &result->request;
     Chip *chip = &result->setup.chip;
     if (!request_chip(request, chip, error) ||
-        !(request->target->op ? prepare_operator(prepared, request, chip, watch, error)
+        !(request->target->op ? prepare_operator(prepared, result, watch, error)
                               : prepare_stream(prepared, request, chip, error)))
         return false;
     settle_launch(request, prepared->launch, &result->setup);

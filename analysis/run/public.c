@@ -85,32 +85,38 @@ static bool run_target(Held *held, const AivOption *options, AivError *error) {
 }
 
 /* One of `name` and `op` is NULL. */
-static AivRun *run_either(const char *name, const AivOperator *op, const AivOption *options,
-                          AivError *error) {
+static AivRun *run_either(const char *name, const AivOperator *op, size_t op_bytes,
+                          const AivOption *options, AivError *error) {
     Held *held = calloc(1, sizeof *held);
     if (!held) {
         error_memory(error);
         return NULL;
     }
     Target *target = &held->target;
-    bool opened = name ? target_open(target, name, error) : target_from_operator(target, op, error);
+    bool opened = name ? target_open(target, name, error)
+                       : target_from_built_operator(target, op, op_bytes, error);
     if (opened && run_target(held, options, error))
         return &held->run;
-    if (!opened && target->compiler_output && *target->compiler_output) {
+    const char *diagnostics = opened ? held->result.diagnostics : target->compiler_output;
+    if (diagnostics && *diagnostics) {
         size_t used = strlen(error->message);
-        snprintf(error->message + used, sizeof error->message - used, ":\n%s",
-                 target->compiler_output);
+        snprintf(error->message + used, sizeof error->message - used, ":\n%s", diagnostics);
     }
     aiv_run_free(&held->run);
     return NULL;
 }
 
 AivRun *aiv_run(const char *target, const AivOption *options, AivError *error) {
-    return run_either(target, NULL, options, error);
+    return run_either(target, NULL, 0, options, error);
 }
 
-AivRun *aiv_run_operator(const AivOperator *op, const AivOption *options, AivError *error) {
-    return run_either(NULL, op, options, error);
+AivRun *aiv_run_sized_operator(size_t bytes, const AivOperator *op, const AivOption *options,
+                               AivError *error) {
+    return run_either(NULL, op, bytes, options, error);
+}
+
+AivRun *(aiv_run_operator)(const AivOperator *op, const AivOption *options, AivError *error) {
+    return run_either(NULL, op, FIRST_OPERATOR_BYTES, options, error);
 }
 
 void aiv_run_free(AivRun *run) {

@@ -22,11 +22,6 @@ typedef enum Task {
 /* For a choice that the target makes unless the request does. */
 typedef enum Switch { SWITCH_UNSET, SWITCH_OFF, SWITCH_ON } Switch;
 
-typedef struct GivenSetting {
-    char name[MAX_NAME_BYTES];
-    int64_t value;
-} GivenSetting;
-
 typedef struct ChipChange {
     char key[MAX_NAME_BYTES], value[MAX_NAME_BYTES];
 } ChipChange;
@@ -50,7 +45,7 @@ typedef struct Request {
     uint64_t seed;
 
     const char *variant; /* the operator's own spelling; NULL for its default */
-    GivenSetting settings[MAX_SETTINGS];
+    SettingValue settings[MAX_SETTINGS];
     int setting_count;
     const char *tiling_path;
 

@@ -47,7 +47,8 @@ int result_settings(const Result *result, NamedValue settings[MAX_RESULT_SETTING
     NamedValue *next = settings;
     for (const SettingValue *at = setup->settings; at < setup->settings + setup->setting_count;
          at++)
-        *next++ = (NamedValue){at->name, sql_int(at->value), at->given};
+        *next++ = (NamedValue){at->name, at->is_real ? sql_real(at->real) : sql_int(at->value),
+                               at->given};
     *next++ = choice("l2", request->warm_l2, setup->warm_l2 ? "warm" : "cold");
     *next++ = choice("simt-stores", request->masked_simt_stores,
                      setup->masked_simt_stores ? "masked" : "lane");
@@ -106,6 +107,7 @@ void result_free(Result *result) {
         free((char *)result->tiling.items[i].name);
     for (size_t i = 0; i < result->sites.count; i++)
         free((char *)result->sites.items[i].file);
+    free(result->diagnostics);
     free(result->tiling.items);
     free(result->sites.items);
     free(result->record.items);

@@ -28,8 +28,9 @@ typedef struct Setup {
 typedef struct Result {
     Request request;
     /* Unless its status is AIV_OK, the request was refused or the host failed, there is no run, and
-     * nothing below is set. A kernel's fault is no such error. */
+     * nothing but the diagnostics is set. A kernel's fault is no such error. */
     AivError error;
+    char *diagnostics; /* what a compiler said, also if there is an error; or NULL */
 
     Setup setup;
     ARRAY(NamedValue) tiling; /* the members of the record, in order */

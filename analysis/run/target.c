@@ -13,6 +13,7 @@
 #include "sim/base/resource.h"
 #include "sim/base/text.h"
 #include "sim/data/tensor_file.h"
+#include "sim/host/signature.h"
 
 extern const Resource fault_examples[];
 
@@ -41,16 +42,30 @@ static bool describe_operator(Target *target, AivError *error) {
     if (missing)
         return aiv_refuse(error, "the operator has no .%s, which every operator needs", missing);
     snprintf(target->name, sizeof target->name, "%s", op->name);
-    memcpy(target->inputs, op->inputs, sizeof op->inputs);
-    memcpy(target->outputs, op->outputs, sizeof op->outputs);
+    for (int i = 0; i < aiv_min(AIV_MAX_TENSORS, signature_count(op, SIDE_INPUT)); i++)
+        target->inputs[i] = signature_operand(op, SIDE_INPUT, i).name;
+    for (int i = 0; i < aiv_min(AIV_MAX_TENSORS, signature_count(op, SIDE_OUTPUT)); i++)
+        target->outputs[i] = signature_operand(op, SIDE_OUTPUT, i).name;
     target->identity = hash_bytes(target->identity, op->name, strlen(op->name));
-    return chip_load(&target->chip, NULL, error);
+    return signature_check(op, error) && chip_load(&target->chip, NULL, error);
 }
 
 bool target_from_operator(Target *target, const AivOperator *op, AivError *error) {
-    start(target);
+    return target_from_built_operator(target, op, sizeof *op, error);
+}
+
+bool target_adopt_operator(Target *target, const AivOperator *op, size_t bytes, AivError *error) {
     target->op = op;
-    return describe_operator(target, error);
+    if (bytes >= sizeof *op)
+        return true;
+    target->op = target->widened = calloc(1, sizeof *op);
+    return target->widened ? memcpy(target->widened, op, bytes) != NULL : error_memory(error);
+}
+
+bool target_from_built_operator(Target *target, const AivOperator *op, size_t bytes,
+                                AivError *error) {
+    start(target);
+    return target_adopt_operator(target, op, bytes, error) && describe_operator(target, error);
 }
 
 static void describe_tensors(Target *target, const Launch *launch) {
@@ -126,6 +141,7 @@ void target_close(Target *target) {
         stream_free(target->stream);
     if (target->library)
         dlclose(target->library);
+    free(target->widened);
     free(target->compiler_output);
     *target = (Target){0};
 }

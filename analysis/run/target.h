@@ -14,6 +14,7 @@ typedef struct Target {
     uint64_t identity;
     char *compiler_output; /* what the compiler said of a FILE.c, even if it failed; or NULL */
     void *library;
+    AivOperator *widened; /* the copy of an operator that was built with fewer members */
 } Target;
 
 /* `name` is an operator, FILE.aiv, FILE.c, FILE.so, or "-" for a stream on standard input. Close
@@ -22,5 +23,12 @@ bool target_open(Target *target, const char *name, AivError *error);
 
 /* An operator that is part of the program, whether or not it is listed. */
 bool target_from_operator(Target *target, const AivOperator *op, AivError *error);
+
+/* The same for one of which only `bytes` exist, as it was built against an older header. */
+bool target_from_built_operator(Target *target, const AivOperator *op, size_t bytes,
+                                AivError *error);
+
+/* Sets target->op to such an operator, and nothing else. */
+bool target_adopt_operator(Target *target, const AivOperator *op, size_t bytes, AivError *error);
 
 void target_close(Target *target);

@@ -146,7 +146,8 @@ void worker_watch(Worker *worker) {
     double cpu_seconds = seconds_on(cpu_clock);
     Stage stage = watch->stage;
     int64_t beats = watch->progress.beats;
-    bool foreign = stage == STAGE_KERNEL ? watch->progress.in_kernel : stage != STAGE_OWN;
+    bool foreign = stage == STAGE_KERNEL ? watch->progress.in_kernel
+                                         : stage != STAGE_OWN && !watch->host.compiling;
     if (!foreign || beats != worker->beats || stage != worker->stage)
         worker->stalled_seconds = 0;
     else if (is_asleep(worker->id)) /* a long gap means that we were stopped too */

@@ -7,7 +7,7 @@
 #include <stdio.h>
 #include <sys/types.h>
 
-#include "sim/core/simulate.h"
+#include "sim/host/job.h"
 
 /* Whose code a worker is running. */
 typedef enum Stage {
@@ -32,6 +32,7 @@ typedef struct LastCall {
 typedef struct Watch {
     Progress progress;
     volatile Stage stage;
+    HostActivity host; /* in STAGE_TILING */
     volatile int64_t blocks;
     volatile bool complete; /* the work has returned, and all that it sent is in the pipe */
     LastCall last_call;

@@ -83,10 +83,9 @@ static bool check_last_value(const Filler *filler, AivError *error) {
     Request trial = filler->grid->base;
     if (!axis_apply(axis, (int64_t)axis->arguments.count - 1, &trial, error))
         return false;
-    const GivenSetting *given = &trial.settings[0];
+    const SettingValue *given = &trial.settings[0];
     return trial.setting_count == 0 ||
-           operator_check_setting(trial.target->op, &(SettingValue){given->name, given->value},
-                                  error);
+           operator_check_setting(trial.target->op, given->name, given->value, error);
 }
 
 static int compare_texts(const void *a, const void *b) {

@@ -52,7 +52,7 @@ static bool add_powers(Grid *grid, const char *name, int64_t low, int64_t high, 
         return true;
     bool ok = !with_auto || add(grid, name, AUTO_VALUE, error);
     for (int64_t value = power_of_two_below(2 * low - 1); ok && value <= high; value *= factor)
-        if (operator_check_setting(grid->base.target->op, &(SettingValue){name, value}, &refusal))
+        if (operator_check_setting(grid->base.target->op, name, value, &refusal))
             ok = add(grid, name, text_short("%" PRId64, value).text, error);
     return ok;
 }

@@ -22,6 +22,11 @@ ShortText text_short(const char *format, ...) {
     return result;
 }
 
+void text_list_add(TextList *list, const char *separator, const char *name) {
+    size_t used = strlen(list->text);
+    snprintf(list->text + used, sizeof list->text - used, "%s%s", used ? separator : "", name);
+}
+
 ShortText text_bytes(int64_t bytes) {
     static const char *const units[] = {"B", "KiB", "MiB", "GiB", "TiB", "PiB", "EiB"};
     double size = (double)bytes;

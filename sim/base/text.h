@@ -11,6 +11,13 @@ typedef struct ShortText {
 /* Formats, and cuts off what does not fit. */
 AIV_PRINTF(1, 2) ShortText text_short(const char *format, ...);
 
+/* Names for a message, cut off where they do not fit. Start with {""}. */
+typedef struct TextList {
+    char text[1024];
+} TextList;
+
+void text_list_add(TextList *list, const char *separator, const char *name);
+
 /* "512 B", "1.5 KiB", "128 MiB" */
 ShortText text_bytes(int64_t bytes);
 

@@ -1,49 +1,98 @@
 /* The host side of running an operator: checks a request against what the operator declares, calls
- * its tiling, makes the launch, and afterwards compares the result with its reference. */
+ * its tiling, makes the launch, and afterwards compares the result with its reference.
+ *
+ * The launch's tensors are the inputs, so that an input's number is its index there; then the
+ * outputs that are not in place, the tiling's constants, "workspace", and "tiling" if there is a
+ * record. All are there when the operator's `build` is called. */
 #pragma once
 
 #include "sim/core/simulate.h"
+#include "sim/host/signature.h"
 
 enum { MAX_SETTINGS = 32 };
 
+/* A setting, or a field of the tiling record. */
 typedef struct SettingValue {
-    const char *name;
+    char name[MAX_NAME_BYTES];
     int64_t value;
-    bool given; /* by the user, and not the operator's own choice */
+    bool given;   /* by the user, and not the operator's own choice */
+    bool is_real; /* only a field can be, and then `real` has its value */
+    double real;
 } SettingValue;
 
 typedef struct JobInput {
     AivTensorType type;
     Contents contents; /* borrowed for the life of the job */
+    int operand, member;
 } JobInput;
+
+/* What the user says of an output, which the tiling may consult and overrule. */
+typedef struct StatedOutput {
+    int operand, member; /* a list is at least long enough to have this member */
+    bool has_shape, has_dtype, absent;
+    AivTensorType type;
+} StatedOutput;
+
+typedef struct GivenAttribute {
+    const AivAttribute *attribute;
+    const char *text; /* borrowed */
+} GivenAttribute;
+
+/* What the host side is at, for a watchdog in another process. */
+typedef struct HostActivity {
+    volatile bool compiling; /* which takes as long as it takes, and is not the user's code */
+    char function[48];       /* or else whose code: "tiling", "InferShape" */
+} HostActivity;
 
 typedef struct JobRequest {
     const AivOperator *op;
     const Chip *chip;
     const char *variant; /* NULL for the default */
-    JobInput inputs[AIV_MAX_TENSORS];
+    /* In the order declared. With none, inputs[0] still gives the outputs their first type. */
+    JobInput *inputs;
+    int input_count;
+    const StatedOutput *outputs;
+    int output_count;
+    const GivenAttribute *attributes;
+    int attribute_count;
     SettingValue settings[MAX_SETTINGS];
     int setting_count;
     const void *record; /* a ready tiling record; or NULL */
     size_t record_bytes;
+    bool tiling_only;       /* no kernel will run, so none is built */
+    HostActivity *activity; /* or NULL */
+    char **diagnostics;     /* or NULL: see job_add_diagnostics(). The caller frees the text */
 } JobRequest;
+
+typedef struct JobOutput {
+    StatedOutput stated;
+    AivTensorType type; /* that of the first few is in the plan: use aiv_output_type() */
+    int tensor;         /* its index in the launch, once the tiling is done */
+} JobOutput;
 
 typedef struct AivJob {
     const AivOperator *op;
     AivProblem problem;
     AivPlan plan;
-    /* Those given, and those that the tiling asked for, in the operator's order. */
+    /* Those given, and those that the tiling asked for, in the operator's order; then fields. */
     SettingValue settings[MAX_SETTINGS];
     int setting_count;
-    /* Its tensors are the inputs, then the outputs, then the rest. Before simulating, the caller
-     * may change warm_l2, masked_simt_stores, tiling_load, auto_sync and release_reserves. */
+    /* Before simulating, the caller may change warm_l2, masked_simt_stores, tiling_load, auto_sync
+     * and release_reserves. */
     Launch launch;
-    int input_count, output_count;
+    ARRAY(JobInput) inputs;
+    ARRAY(JobOutput) outputs;
+    ARRAY(AivValue *) attributes;      /* one for each that is declared; NULL if it has no value */
+    const AivCombination *combination; /* the one in use; NULL if the operator declares none */
+    ARRAY(char *) notes;
+    void *own; /* for the operator, from its tiling to its kernel */
 
+    HostActivity *activity;
+    char **diagnostics;
     bool tiling_done;
     const Outcome *outcome;
     Progress *progress;
-    ARRAY(void *) constants;
+    ARRAY(LaunchTensor) constants; /* whose bytes are the job's */
 } Job;
 
 /* Runs the operator's own code, which may crash. NULL, with the error set, on failure. */
@@ -54,8 +103,19 @@ AivVerdict job_verify(Job *job, const Outcome *outcome, Progress *progress, AivE
 
 void job_free(Job *job);
 
+/* For an operator that compiles source as it goes. From the first call to the second, time is not
+ * counted against --timeout, and a crash is not the user's. The second names the function of the
+ * user's that runs next: "the InferShape of x crashed with ...". */
+void job_now_compiling(Job *job);
+void job_now_running(Job *job, const char *function);
+
+/* Keeps what a compiler said, of any length, to be shown after the error or the summary. */
+void job_add_diagnostics(Job *job, const char *text);
+
 /* The operator's declaration of a setting; or NULL. */
 const AivSetting *operator_find_setting(const AivOperator *op, const char *name);
 
-/* Refuses a setting that the operator does not declare, or a value outside its limits. */
-bool operator_check_setting(const AivOperator *op, const SettingValue *given, AivError *error);
+/* Refuses a setting that the operator does not declare, or a value outside its limits. What may be
+ * a field of the record passes, as only the tiling can tell. */
+bool operator_check_setting(const AivOperator *op, const char *name, int64_t value,
+                            AivError *error);

@@ -6,15 +6,6 @@
 #include <string.h>
 #include <strings.h>
 
-typedef struct NameList {
-    char text[512];
-} NameList;
-
-static void list_name(NameList *list, const char *name) {
-    size_t used = strlen(list->text);
-    snprintf(list->text + used, sizeof list->text - used, "%s%s", used ? ", " : "", name);
-}
-
 const AivSetting *operator_find_setting(const AivOperator *op, const char *name) {
     for (const AivSetting *setting = op->settings; setting && setting->name; setting++)
         if (strcasecmp(setting->name, name) == 0)
@@ -29,7 +20,7 @@ static SettingValue *find_value(Job *job, const char *name) {
     return NULL;
 }
 
-/* Keeps the values in the order of the declarations, whose names they share. */
+/* Keeps the values in the order of the declarations. */
 static void store_value(Job *job, const AivSetting *setting, int64_t value, bool given) {
     SettingValue *place = find_value(job, setting->name);
     if (!place) {
@@ -38,59 +29,54 @@ static void store_value(Job *job, const AivSetting *setting, int64_t value, bool
              place--)
             *place = place[-1];
     }
-    *place = (SettingValue){setting->name, value, given};
+    *place = (SettingValue){.value = value, .given = given};
+    snprintf(place->name, sizeof place->name, "%s", setting->name);
 }
 
-bool operator_check_setting(const AivOperator *op, const SettingValue *given, AivError *error) {
-    const AivSetting *setting = operator_find_setting(op, given->name);
+bool operator_check_setting(const AivOperator *op, const char *name, int64_t value,
+                            AivError *error) {
+    const AivSetting *setting = operator_find_setting(op, name);
+    if (!setting && op->settable_fields)
+        return true;
     if (!setting) {
-        NameList list = {""};
+        TextList list = {""};
         for (setting = op->settings; setting && setting->name; setting++)
-            list_name(&list, setting->name);
-        return aiv_refuse(error, "%s has no setting '%s'; it has %s", op->name, given->name,
+            text_list_add(&list, ", ", setting->name);
+        return aiv_refuse(error, "%s has no setting '%s'; it has %s", op->name, name,
                           list.text[0] ? list.text : "none");
     }
     if (setting->min != 0 || setting->max != 0) {
-        bool low = given->value < setting->min;
-        if (low || given->value > setting->max)
+        bool low = value < setting->min;
+        if (low || value > setting->max)
             return aiv_refuse(error, "%s must be at %s %" PRId64 " for %s, not %" PRId64,
                               setting->name, low ? "least" : "most",
-                              low ? setting->min : setting->max, op->name, given->value);
+                              low ? setting->min : setting->max, op->name, value);
     }
     return true;
 }
 
 static bool take_setting(Job *job, const SettingValue *given, AivError *error) {
-    if (!operator_check_setting(job->op, given, error))
+    const AivSetting *setting = operator_find_setting(job->op, given->name);
+    if (!operator_check_setting(job->op, given->name, given->value, error))
         return false;
-    store_value(job, operator_find_setting(job->op, given->name), given->value, true);
+    if (setting)
+        store_value(job, setting, given->value, true);
     return true;
 }
 
 static bool take_variant(Job *job, const char *name, AivError *error) {
     const AivOperator *op = job->op;
-    NameList list = {""};
+    TextList list = {""};
     job->problem.variant = op->variants[0];
     for (int i = 0; name && i < COUNT_OF(op->variants) && op->variants[i]; i++) {
         if (strcasecmp(op->variants[i], name) == 0) {
             job->problem.variant = op->variants[i];
             return true;
         }
-        list_name(&list, op->variants[i]);
+        text_list_add(&list, ", ", op->variants[i]);
     }
     return !name || aiv_refuse(error, "%s has no variant '%s'; it has %s", op->name, name,
                                list.text[0] ? list.text : "none");
-}
-
-static bool check_dtype(const AivOperator *op, AivDtype dtype, AivError *error) {
-    if (!op->dtypes || !op->inputs[0] || op->dtypes & AIV_DTYPE_BIT(dtype))
-        return true;
-    NameList list = {""};
-    for (AivDtype other = 0; other < AIV_DTYPE_COUNT; other++)
-        if (op->dtypes & AIV_DTYPE_BIT(other))
-            list_name(&list, aiv_dtype_name(other));
-    return aiv_refuse(error, "%s does not take the type %s; it takes %s", op->name,
-                      aiv_dtype_name(dtype), list.text);
 }
 
 bool settings_take(Job *job, const JobRequest *request, AivError *error) {
@@ -101,8 +87,7 @@ bool settings_take(Job *job, const JobRequest *request, AivError *error) {
     for (int i = 0; i < request->setting_count; i++)
         if (!take_setting(job, &request->settings[i], error))
             return false;
-    return take_variant(job, request->variant, error) &&
-           check_dtype(job->op, request->inputs[0].type.dtype, error);
+    return take_variant(job, request->variant, error);
 }
 
 int64_t aiv_setting(const AivProblem *problem, const char *name, int64_t fallback) {

@@ -31,7 +31,8 @@ void aiv_read_input(const AivProblem *problem, int input, int64_t first, int64_t
 
 void aiv_read_output(const AivProblem *problem, int output, int64_t first, int64_t count,
                      void *elements) {
-    read_elements(problem->job, problem->job->input_count + output, true, first, count, elements);
+    read_elements(problem->job, problem->job->outputs.items[output].tensor, true, first, count,
+                  elements);
 }
 
 static uint64_t bits_at(const uint8_t *values, int size, int64_t index) {
@@ -91,7 +92,7 @@ static void describe(const LaunchTensor *tensor, const Difference *difference, A
 }
 
 static bool output_is_right(Job *job, int output, AivError *why) {
-    const LaunchTensor *tensor = &job->launch.tensors[job->input_count + output];
+    const LaunchTensor *tensor = &job->launch.tensors[job->outputs.items[output].tensor];
     int ulps = job->op->ulps ? job->op->ulps(&job->problem) : 0;
     int64_t size = aiv_dtype_bytes(tensor->type.dtype), total = tensor->bytes / size;
     _Alignas(64) uint8_t actual[PIECE_BYTES], expected[PIECE_BYTES];
@@ -118,7 +119,7 @@ AivVerdict job_verify(Job *job, const Outcome *outcome, Progress *progress, AivE
         aiv_refuse(why, "%s has no reference", job->op->name);
         return AIV_UNCHECKED;
     }
-    for (int output = 0; output < job->output_count; output++)
+    for (int output = 0; output < (int)job->outputs.count; output++)
         if (!output_is_right(job, output, why))
             return AIV_WRONG;
     return AIV_RIGHT;

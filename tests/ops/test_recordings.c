@@ -51,7 +51,7 @@ static Trial *plan(const Subject *subject) {
     Trial *trial = trial_new(subject->chip);
     trial_request(trial, builtin_operator(subject->op), subject->dtype, subject->shape);
     trial->request.variant = subject->variant;
-    for (int i = 0; i < COUNT_OF(subject->settings) && subject->settings[i].name; i++)
+    for (int i = 0; i < COUNT_OF(subject->settings) && *subject->settings[i].name; i++)
         trial_set(trial, subject->settings[i].name, subject->settings[i].value);
     if (!trial_plan(trial))
         fail_msg("%s: %s", subject->op, trial->error.message);

@@ -82,14 +82,17 @@ void trial_run_kernel(Trial *trial, void (*kernel)(AivKernel *), int64_t blocks)
 }
 
 void trial_request(Trial *trial, const AivOperator *op, AivDtype dtype, AivShape shape) {
-    trial->request = (JobRequest){op, &trial->chip};
+    trial->request = (JobRequest){op, &trial->chip, .inputs = trial->inputs,
+                                  .input_count = signature_count(op, SIDE_INPUT)};
     for (int i = 0; i < AIV_MAX_TENSORS; i++)
         trial->request.inputs[i] =
-            (JobInput){{dtype, shape}, {CONTENTS_SEEDED, dtype, (uint64_t)i + 1}};
+            (JobInput){{dtype, shape}, {CONTENTS_SEEDED, dtype, (uint64_t)i + 1}, .operand = i};
 }
 
 void trial_set(Trial *trial, const char *name, int64_t value) {
-    trial->request.settings[trial->request.setting_count++] = (SettingValue){name, value, true};
+    SettingValue *setting = &trial->request.settings[trial->request.setting_count++];
+    *setting = (SettingValue){.value = value, .given = true};
+    snprintf(setting->name, sizeof setting->name, "%s", name);
 }
 
 bool trial_plan(Trial *trial) {

@@ -19,6 +19,7 @@ typedef struct Trial {
     SimOptions options;
     Launch launch;      /* for trial_run_kernel() and trial_run() */
     JobRequest request; /* for trial_plan() */
+    JobInput inputs[AIV_MAX_TENSORS];
     Job *job;
     Stream *stream;
 

@@ -48,5 +48,10 @@ AIV_API AivRun *aiv_run(const char *target, const AivOption *options, AivError *
 /* The same for an operator that is linked into your program. */
 AIV_API AivRun *aiv_run_operator(const AivOperator *op, const AivOption *options, AivError *error);
 
+/* A call of that also says how many members this header gives an operator. */
+AIV_API AivRun *aiv_run_sized_operator(size_t bytes, const AivOperator *op,
+                                       const AivOption *options, AivError *error);
+#define aiv_run_operator(...) aiv_run_sized_operator(sizeof(AivOperator), __VA_ARGS__)
+
 /* Frees the run and all that it points to. Takes NULL. */
 AIV_API void aiv_run_free(AivRun *run);

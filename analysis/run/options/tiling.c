@@ -32,7 +32,7 @@ bool request_set_setting(Request *request, const char *name, int64_t value, AivE
     if (index == MAX_SETTINGS)
         return aiv_refuse(error, "a run takes at most %d settings", MAX_SETTINGS);
     request->setting_count += index == request->setting_count;
-    request->settings[index].value = value;
+    request->settings[index] = (SettingValue){.value = value, .given = true};
     snprintf(request->settings[index].name, MAX_NAME_BYTES, "%s", name);
     return true;
 }

@@ -6,6 +6,7 @@
 #pragma once
 
 #include <aivsim/kernel.h>
+#include <aivsim/signature.h>
 #include <aivsim/vector.h>
 
 enum { AIV_MAX_TENSORS = 8, AIV_MAX_RECORD_BYTES = 32768 };
@@ -19,19 +20,14 @@ typedef struct AivSetting {
     bool attribute; /* part of the problem, as `diagonal` is, and not a choice of how to solve it */
 } AivSetting;
 
-typedef struct AivTensorType {
-    AivDtype dtype;
-    AivShape shape;
-} AivTensorType;
-
 /* What is to be computed, and on which chip. */
 typedef struct AivProblem {
     AivArch arch;
     int64_t cores;    /* GetCoreNumAiv() */
     int64_t ub_bytes; /* GetCoreMemSize(UB) */
     const char *variant;
-    AivTensorType inputs[AIV_MAX_TENSORS];
-    struct AivJob *job; /* the simulator's own */
+    AivTensorType inputs[AIV_MAX_TENSORS]; /* the first few; aiv_input_type() has them all */
+    struct AivJob *job;                    /* the simulator's own */
 } AivProblem;
 
 /* The value given for a setting, or else `fallback`. When the tiling asks, the answer is stored
@@ -40,7 +36,11 @@ AIV_API int64_t aiv_setting(const AivProblem *problem, const char *name, int64_t
 AIV_API bool aiv_setting_given(const AivProblem *problem, const char *name);
 AIV_API bool aiv_variant_is(const AivProblem *problem, const char *name);
 
-/* A member of a tiling record, for `aivsim tiling` and the trace. */
+/* For the tiling: adds a sentence to the run's notes. */
+AIV_API AIV_PRINTF(2, 3) void aiv_note(const AivProblem *problem, const char *format, ...);
+
+/* A member of a tiling record, for `aivsim tiling` and the trace. It may be nested, or an element
+ * of an array: AIV_FIELD(Record, tail.rows), AIV_FIELD(Record, dims[2]). */
 typedef struct AivField {
     const char *name;
     size_t offset;
@@ -75,7 +75,8 @@ AIV_API void aiv_set_record(AivPlan *plan, const void *record, size_t bytes,
 AIV_API void *aiv_add_constant(const AivProblem *problem, const char *name, AivDtype dtype,
                                int64_t count, AivError *error);
 
-/* For references: copy `count` elements of a tensor, in row-major order from `first`. */
+/* For tilings and references: copy `count` elements of a tensor, in row-major order from `first`.
+ * Tensors are numbered as <aivsim/signature.h> says. */
 AIV_API void aiv_read_input(const AivProblem *problem, int input, int64_t first, int64_t count,
                             void *elements);
 AIV_API void aiv_read_output(const AivProblem *problem, int output, int64_t first, int64_t count,
@@ -87,13 +88,12 @@ typedef enum AivVerdict {
     AIV_UNCHECKED /* the message says why it could not be checked */
 } AivVerdict;
 
-#define AIV_DTYPE_BIT(dtype) (1U << (dtype))
-
+/* Members are only ever added at the end, and an operator that was built without them has zeros. */
 typedef struct AivOperator {
     const char *name;
     const char *summary;
-    const char *inputs[AIV_MAX_TENSORS];  /* names; --shape and --dtype describe every input */
-    const char *outputs[AIV_MAX_TENSORS]; /* that has no file */
+    const char *inputs[AIV_MAX_TENSORS];  /* names, if all are required, and few; */
+    const char *outputs[AIV_MAX_TENSORS]; /* or else see `signature` */
     uint32_t dtypes;                      /* AIV_DTYPE_BITs of the first input's types; 0 for any */
     const char *variants[8];              /* the first is the default */
     const AivSetting *settings;           /* ends with {0} */
@@ -114,6 +114,16 @@ typedef struct AivOperator {
 
     /* Optional, in place of a reference, for a result that is not unique. */
     AivVerdict (*verify)(const AivProblem *problem, AivError *why);
+
+    AivSignature signature;
+    bool settable_fields; /* --set FIELD=VALUE replaces a field of the record, after the tiling */
+    void *context;        /* the operator's own: see aiv_context() */
+
+    /* Optional. Called last before the kernel runs, when the record and the tensors are final, and
+     * not for `aivsim tiling`. It may choose plan->kernel, and add constants. */
+    bool (*build)(const AivProblem *problem, AivPlan *plan, AivError *error);
 } AivOperator;
+
+AIV_API void *aiv_context(const AivProblem *problem);
 
 #define AIV_OPERATOR AIV_API const AivOperator aiv_operator_v1

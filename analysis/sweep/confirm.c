@@ -25,7 +25,7 @@ typedef struct Confirmer {
     const Sweep *sweep;
     ARRAY(Candidate) candidates; /* the clean points, by problem and rank */
     ARRAY(Leader) leaders;       /* those of this round */
-    ARRAY(Point) defaults;       /* the own tilings that a verdict says to keep */
+    ARRAY(Point) defaults;       /* the own tilings that a verdict compares with */
 } Confirmer;
 
 static Point leader_point(const Confirmer *confirmer, int64_t index) {
@@ -72,6 +72,7 @@ static bool full_request(const Sweep *sweep, Point point, Request *request, AivE
     if (!grid_request(sweep->grid, point, request, error))
         return false;
     request->timing_only = false;
+    request->every_warp = true;
     request->trace = TRACE_INSTRUCTIONS;
     return true;
 }
@@ -158,9 +159,8 @@ static bool finish_default(void *context, int64_t index, Result *result, AivErro
 
 static bool confirm_defaults(Confirmer *confirmer, AivError *error) {
     static const char sql[] =
-        "SELECT problem FROM sweep_problems q JOIN runs r ON r.id = default_run_id"
-        " WHERE q.sweep_id = ? AND verdict IN ('tie', 'default_wins') AND NOT r.verified"
-        " AND NOT EXISTS (SELECT 1 FROM sweep_check_rows k WHERE k.run_id = r.id"
+        "SELECT problem FROM sweep_problems q WHERE q.sweep_id = ? AND verdict <> 'default_fails'"
+        " AND NOT EXISTS (SELECT 1 FROM sweep_check_rows k WHERE k.run_id = default_run_id"
         "                 AND k.sweep_id = q.sweep_id AND k.problem = q.problem)";
     const Sweep *sweep = confirmer->sweep;
     return sql_each(sweep->store, sql, SQL_VALUES(sql_int(sweep->id)), take_default, confirmer,

@@ -1,7 +1,7 @@
-/* A timing-only run shows no wrong value, and only a sample of a vector function's faults. So what
- * a sweep recommends is run again in full, verified and traced. First comes the point that leads a
- * problem: if that run finds fault with it, the next is taken, until one holds or none is left.
- * Then comes the operator's own tiling, where the verdict is to keep it.
+/* A timing-only run shows no wrong value, and not every fault of a vector function. So the runs
+ * that a verdict compares are made again in full: verified, traced, and timed with every warp.
+ * First comes the point that leads a problem: if that run finds fault with it, the next is taken,
+ * until one holds or none is left. Then comes the operator's own tiling.
  *
  * The leader and the own tiling are also timed with all the chip's assumed parameters halved, and
  * with all doubled, to see whether the gain rests on them. Those runs are not stored. */

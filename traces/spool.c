@@ -74,6 +74,24 @@ static SqlValue site_id(Spool *spool, const AivSite *site, int opcode) {
     return sql_int(id);
 }
 
+enum { END_OF_BLOCK = -1 }; /* as a pipe */
+
+static void put_release(Spool *spool, int core, int pipe, int64_t number, int64_t cycle,
+                        const Release *after) {
+    SqlValue row[] = {
+        sql_int(core),
+        sql_int(pipe),
+        sql_int(number),
+        sql_int(after->core),
+        sql_int(after->pipe),
+        sql_int(after->work),
+        sql_int(cycle - after->cycle),
+        sql_int(after->issuing_cycles),
+        sql_int(after->signal_cycles),
+    };
+    spool_file_put(spool->file, SPOOL_RELEASES, core * (PIPE_COUNT + 1) + pipe + 1, row);
+}
+
 static void take_instruction(void *context, const InstructionRecord *in) {
     Spool *spool = context;
     if (!admit(spool, TRACE_INSTRUCTIONS))
@@ -86,6 +104,8 @@ static void take_instruction(void *context, const InstructionRecord *in) {
         sql_int(in->bytes),       sql_int(in->conflict_cycles),
     };
     spool_file_put(spool->file, SPOOL_INSTRUCTIONS, in->core * PIPE_COUNT + in->pipe, row);
+    if (in->is_work)
+        put_release(spool, in->core, in->pipe, in->number, in->start_cycle, &in->after);
 }
 
 static void take_wait(void *context, const WaitRecord *wait) {
@@ -103,7 +123,7 @@ static void take_wait(void *context, const WaitRecord *wait) {
         site_id(spool, wait->site, OPCODE_COUNT),
         sql_int(wait->cause),
         sql_int(wait->awaited_core),
-        sql_int(wait->awaited_pipe),
+        sql_int(wait->awaited_pipe == AIV_ALL ? NOWHERE : wait->awaited_pipe),
         sql_int(wait->awaited),
     };
     spool_file_put(spool->file, SPOOL_WAITS, wait->core * PIPE_COUNT + wait->pipe, row);
@@ -133,6 +153,9 @@ static void take_block(void *context, const BlockRecord *block) {
         sql_int(block->idle),
     };
     spool_file_put(spool->file, SPOOL_BLOCKS, 0, row);
+    if (spool->level == TRACE_INSTRUCTIONS)
+        put_release(spool, block->core, END_OF_BLOCK, block->block, block->end_cycle,
+                    &block->after);
 }
 
 static void take_buffer(void *context, const BufferRecord *buffer) {

@@ -36,6 +36,7 @@ static const TableLayout layouts[SPOOL_TABLE_COUNT] = {
     [SPOOL_SITES] = {{"site_rows", 4}, TRACE_INSTRUCTIONS, 1U << 1 | 1U << 2},
     [SPOOL_INSTRUCTIONS] = {{"instruction_rows", 10}, TRACE_INSTRUCTIONS},
     [SPOOL_WAITS] = {{"wait_rows", 12}, TRACE_INSTRUCTIONS},
+    [SPOOL_RELEASES] = {{"release_rows", 9}, TRACE_INSTRUCTIONS},
 };
 
 /* At the start of the file, and all zero until it is sealed. Chunks follow, each after a Place. */

@@ -15,6 +15,7 @@ typedef enum SpoolTable {
     SPOOL_SITES,
     SPOOL_INSTRUCTIONS,
     SPOOL_WAITS,
+    SPOOL_RELEASES,
     SPOOL_TABLE_COUNT
 } SpoolTable;
 

@@ -76,6 +76,7 @@ void account_issue(Core *core, int32_t tile, int64_t cycles) {
     Pipe *scalar = &core->pipes[AIV_S];
     add_busy(scalar, tile, scalar->now, scalar->now + cycles);
     scalar->now += cycles;
+    scalar->after.issuing_cycles += cycles;
 }
 
 static void send_instruction(const Pipe *pipe, const Instruction *in, InstructionRecord record) {
@@ -96,8 +97,6 @@ void account_work(Pipe *pipe, int64_t end_cycle) {
     Core *core = exec->core;
     int64_t gm_bytes = exec->gm_read_bytes + exec->gm_write_bytes;
     pipe->working = false;
-    if (end_cycle >= pipe->done_cycle)
-        pipe->last_work = exec->number;
 
     OpenTile *tile = add_busy(pipe, in->tile, pipe->start_cycle, end_cycle);
     if (tile) {
@@ -121,7 +120,13 @@ void account_work(Pipe *pipe, int64_t end_cycle) {
             pipe, in,
             (InstructionRecord){exec->number, pipe->start_cycle, end_cycle,
                                 instruction_is_vector(in) ? exec->ub_write_bytes : gm_bytes,
-                                exec->conflict_cycles});
+                                exec->conflict_cycles, .is_work = true, .after = pipe->after});
+
+    pipe->after = (Release){exec->number, pipe->now, .core = core->index, .pipe = exec->pipe};
+    if (end_cycle >= pipe->last_work.cycle) {
+        pipe->last_work = pipe->after;
+        pipe->last_work.cycle = end_cycle;
+    }
 }
 
 void account_sync(Pipe *pipe, const Slot *slot, int64_t end_cycle) {
@@ -130,39 +135,100 @@ void account_sync(Pipe *pipe, const Slot *slot, int64_t end_cycle) {
                          (InstructionRecord){slot->number, pipe->now, end_cycle});
 }
 
-void account_wait(Pipe *pipe, const Slot *slot, WaitCause cause, const Milestone *until) {
-    if (until->cycle <= pipe->now)
-        return;
+/* `awaited` is as in a WaitRecord. */
+static void add_wait(Pipe *pipe, const Slot *slot, WaitCause cause, const Milestone *until,
+                     const Release *awaited) {
     int64_t start_cycle = aiv_min(aiv_max(pipe->now, pipe->done_cycle), until->cycle);
-    pipe->now = until->cycle;
+    pipe_hold(pipe, until);
     Core *core = pipe->exec.core;
     const Sink *sink = core->machine->sink;
     core->account.totals.pipes[pipe->exec.pipe].wait_cycles += until->cycle - start_cycle;
     if (sink->wait)
         sink->wait(sink->context, &(WaitRecord){.number = slot ? slot->number : NO_INSTRUCTION,
-                                                .awaited = until->work,
+                                                .awaited = awaited->work,
                                                 .start_cycle = start_cycle,
                                                 .end_cycle = until->cycle,
                                                 .site = slot ? slot->instruction.site : NULL,
                                                 .core = core->index,
                                                 .block = core->block.block,
                                                 .tile = slot ? slot->instruction.tile : AIV_NO_TILE,
-                                                .awaited_core = until->core,
+                                                .awaited_core = awaited->core,
                                                 .pipe = pipe->exec.pipe,
-                                                .awaited_pipe = until->pipe,
+                                                .awaited_pipe = awaited->pipe,
                                                 .cause = cause});
+}
+
+void account_wait(Pipe *pipe, const Slot *slot, WaitCause cause, const Milestone *until) {
+    if (until->cycle <= pipe->now)
+        return;
+    const Release *after = &until->after;
+    bool direct =
+        after->work != NO_INSTRUCTION && after->cycle + after->signal_cycles == until->cycle;
+    add_wait(pipe, slot, cause, until,
+             direct ? after : &(Release){NO_INSTRUCTION, .core = NOWHERE, .pipe = AIV_S});
+}
+
+/* Moves `end` on to where the core's pipes have got to. */
+static void reach_end_of(const Core *core, Milestone *end) {
+    for (int pipe = 0; pipe < PIPE_COUNT; pipe++) {
+        Milestone done = sync_pipe_done(&core->pipes[pipe]);
+        if (done.cycle > end->cycle)
+            *end = done;
+    }
+}
+
+static void finish_work(Core *core) {
+    for (Pipe *pipe = core->pipes; pipe < core->pipes + PIPE_COUNT; pipe++)
+        if (pipe->working)
+            account_work(pipe, pipe->now);
+}
+
+static WaitCause cause_of(const Core *core, const Slot *slot) {
+    switch (slot->instruction.opcode) {
+    case OP_WAIT_FLAG: return WAIT_FLAG;
+    case OP_GET_BUF: return WAIT_LOCK;
+    default: return core->phase == CORE_AT_SYNC_ALL ? WAIT_SYNC_ALL : WAIT_BARRIER;
+    }
+}
+
+/* For a pipe of a core that no fault has stopped, when no event is left. */
+static void wait_for_ever(Pipe *pipe, const Milestone *end) {
+    static const Release nothing = {NO_INSTRUCTION, .core = NOWHERE, .pipe = AIV_ALL};
+    const Core *core = pipe->exec.core;
+    if (end->cycle <= pipe->now)
+        return;
+    if (pipe->queued > 0)
+        add_wait(pipe, &pipe->queue[pipe->head], cause_of(core, &pipe->queue[pipe->head]), end,
+                 &nothing);
+    else if (pipe->exec.pipe == AIV_S && core->next)
+        add_wait(pipe, &(Slot){core->issued, .instruction = *core->next}, WAIT_QUEUE_FULL, end,
+                 &nothing);
+    else if (pipe->exec.pipe == AIV_S)
+        add_wait(pipe, NULL, WAIT_DRAIN, end, &nothing);
+}
+
+static void end_stuck_waits(Machine *machine) {
+    Core *cores_end = machine->cores + machine->core_count;
+    Milestone end = {0};
+    for (Core *core = machine->cores; core < cores_end; core++) {
+        finish_work(core);
+        reach_end_of(core, &end);
+    }
+    for (Core *core = machine->cores; core < cores_end; core++)
+        if (core->phase != CORE_FREE && core->phase != CORE_STOPPED)
+            for (int pipe = 0; pipe < PIPE_COUNT; pipe++)
+                wait_for_ever(&core->pipes[pipe], &end);
 }
 
 void account_end_block(Core *core) {
     CoreAccount *account = &core->account;
     Machine *machine = core->machine;
     BlockRecord *block = &core->block;
-    for (int index = 0; index < PIPE_COUNT; index++) {
-        Pipe *pipe = &core->pipes[index];
-        if (pipe->working)
-            account_work(pipe, pipe->now);
-        block->end_cycle = aiv_max(block->end_cycle, aiv_max(pipe->now, pipe->done_cycle));
-    }
+    Milestone end = {NOWHERE};
+    finish_work(core);
+    reach_end_of(core, &end);
+    block->end_cycle = end.cycle;
+    block->after = end.after;
     for (int i = 0; i < account->tiles_used; i++)
         close_tile(core, &account->tiles[i]);
     account->tiles_used = 0;
@@ -180,6 +246,7 @@ void account_end_block(Core *core) {
 void account_end_run(Machine *machine) {
     Outcome *outcome = machine->outcome;
     Totals *totals = &outcome->totals;
+    end_stuck_waits(machine);
     for (int i = 0; i < machine->core_count; i++) {
         Core *core = &machine->cores[i];
         if (core->phase != CORE_FREE)

@@ -16,17 +16,22 @@ void dispatch_block(Core *core, int64_t free_cycle) {
     if (machine->next_block == machine->launch->blocks)
         return;
 
+    bool first = machine->next_block < machine->core_count;
+    if (first)
+        machine->dispatch_after = (Release){NO_INSTRUCTION};
+    else if (free_cycle * TICKS_A_CYCLE >= machine->next_dispatch)
+        machine->dispatch_after = core->block.after;
     int64_t tick = aiv_max(machine->next_dispatch, free_cycle * TICKS_A_CYCLE);
     machine->next_dispatch = tick + chip_cycles(chip, chip->dispatch_ns * TICKS_A_CYCLE);
     int64_t dispatch_cycle = tick / TICKS_A_CYCLE;
     int64_t start_cycle = aiv_max(dispatch_cycle + chip_cycles(chip, chip->block_start_ns),
                                   code_arrival_cycle(machine->launch));
-    bool first = machine->next_block < machine->core_count;
     core->block = (BlockRecord){core->index, (int32_t)machine->next_block++, dispatch_cycle,
                                 start_cycle, .idle = true};
     for (int pipe = 0; pipe < PIPE_COUNT; pipe++) {
         core->pipes[pipe].now = core->pipes[pipe].done_cycle = start_cycle;
-        core->pipes[pipe].last_work = NO_INSTRUCTION;
+        core->pipes[pipe].after = machine->dispatch_after;
+        core->pipes[pipe].last_work.cycle = NOWHERE;
     }
     account_issue(core, AIV_NO_TILE,
                   chip_cycles(chip, chip->prologue_ns + (first ? chip->first_block_ns : 0)));

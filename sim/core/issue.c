@@ -61,10 +61,8 @@ static void issue(Core *core, Pipe *pipe) {
     core->next = NULL;
     scalar->clock.done_below[SCALAR_LOADS] = slot->number;
 
-    if (pipe != scalar && slot->cycle > scalar->now) {
-        Milestone room = {slot->cycle, pipe->last_work, core->index, pipe->exec.pipe};
-        account_wait(scalar, slot, WAIT_QUEUE_FULL, &room);
-    }
+    if (pipe != scalar && slot->at.cycle > scalar->now)
+        account_wait(scalar, slot, WAIT_QUEUE_FULL, &slot->at);
     if (sync)
         sync_pair(core, slot);
     if (sync || pipe != scalar)
@@ -72,7 +70,7 @@ static void issue(Core *core, Pipe *pipe) {
     pipe->queued++;
     if (pipe == scalar)
         return;
-    slot->cycle = scalar->now;
+    slot->at = (Milestone){scalar->now, scalar->after};
     slot->issuer = scalar->clock;
     pipe->tail = pipe->tail + 1 == chip->queue_depth ? 0 : pipe->tail + 1;
     core->awake |= 1U << pipe->exec.pipe;

@@ -24,7 +24,7 @@
 /* An instruction that has been issued. */
 typedef struct Slot {
     int64_t number;
-    int64_t cycle;  /* when it was issued; once it has left its queue, when it did */
+    Milestone at;   /* when it was issued; once it has left its queue, when it did */
     Clock issuer;   /* what the scalar pipe knew to be done by then */
     Signal *signal; /* that it raises or waits for */
     Instruction instruction;
@@ -33,8 +33,9 @@ typedef struct Slot {
 typedef struct Pipe {
     Exec exec; /* of its current instruction */
     int64_t now;
+    Release after;      /* why `now` is no earlier */
     int64_t done_cycle; /* when all the work that it has started is complete */
-    int64_t last_work;  /* the instruction that ends then */
+    Release last_work;  /* the end of the work that ends last */
     int64_t start_cycle;
     bool working;   /* on an instruction that takes several steps, since start_cycle */
     bool scheduled; /* it has an event */
@@ -107,7 +108,8 @@ typedef struct Machine {
     int core_count;
 
     int64_t next_block, blocks_done;
-    int64_t next_dispatch; /* in Bandwidth's ticks */
+    int64_t next_dispatch;  /* in Bandwidth's ticks */
+    Release dispatch_after; /* why the latest dispatch was no earlier */
     Rendezvous rendezvous;
     SignalPool signals;
 
@@ -146,6 +148,14 @@ static inline bool pipe_reach_now(Pipe *pipe) {
     engine_schedule(&machine->engine, (Event){aiv_min(pipe->now, LAST_CYCLE),
                                               core->index * PIPE_COUNT + pipe->exec.pipe});
     return false;
+}
+
+/* The pipe does nothing before a milestone. */
+static inline void pipe_hold(Pipe *pipe, const Milestone *until) {
+    if (until->cycle <= pipe->now)
+        return;
+    pipe->now = until->cycle;
+    pipe->after = until->after;
 }
 
 /* Makes a slot the pipe's current instruction. */

@@ -102,10 +102,12 @@ static Signal *pair_lock(Exec *exec, const Instruction *in) {
                     "help: follow each get_buf with an rls_buf on the same pipe before the next",
                     pipe_name(sync->on), sync->id, pipe_name(pipe));
         lock->held_at[sync->on] = in->site;
-        if (sync->no_wait || !lock->latest)
+        /* A pipe that takes a lock straight after it released it does not wait for itself. */
+        Signal *awaited = lock->released_by == sync->on ? lock->foreign : lock->latest;
+        if (sync->no_wait || !awaited)
             return NULL;
-        lock->latest->references++;
-        return lock->latest;
+        awaited->references++;
+        return awaited;
     }
 
     if (!lock->held_at[sync->on])
@@ -115,12 +117,18 @@ static Signal *pair_lock(Exec *exec, const Instruction *in) {
                    pipe_name(sync->on), sync->id);
     lock->held_at[sync->on] = NULL;
     Signal *signal = new_signal(exec);
-    if (signal) {
-        signal->references++;
-        signal->has_setter = true;
-        signal->after = lock->latest;
-        lock->latest = signal;
+    if (!signal)
+        return NULL;
+    if (lock->latest && lock->released_by != sync->on) {
+        signal_release(&exec_machine(exec)->signals, lock->foreign);
+        lock->foreign = lock->latest;
+        lock->foreign->references++;
     }
+    signal->references++;
+    signal->has_setter = true;
+    signal->after = lock->latest;
+    lock->latest = signal;
+    lock->released_by = sync->on;
     return signal;
 }
 
@@ -162,6 +170,7 @@ static void end_lock(Core *core, int id) {
                    pipe_name(pipe), id);
     }
     signal_release(&core->machine->signals, lock->latest);
+    signal_release(&core->machine->signals, lock->foreign);
     *lock = (Lock){0};
 }
 

@@ -62,12 +62,12 @@ void queued_pipe_run(Pipe *pipe) {
     Core *core = pipe->exec.core;
     while (pipe->queued > 0) {
         Slot *slot = &pipe->queue[pipe->head];
-        pipe->now = aiv_max(pipe->now, slot->cycle);
+        pipe_hold(pipe, &slot->at);
         clock_join(&pipe->clock, &slot->issuer);
         bool sync = instruction_is_sync(&slot->instruction);
         if (!(sync ? sync_execute(pipe, slot) : work(pipe, slot)))
             return;
-        slot->cycle = pipe->now;
+        slot->at = (Milestone){pipe->now, pipe->after};
         pipe->head = pipe->head + 1 == pipe->exec.chip->queue_depth ? 0 : pipe->head + 1;
         pipe->queued--;
         core->awake |= 1U << AIV_S;

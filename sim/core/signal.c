@@ -45,8 +45,10 @@ bool signal_ready(SignalPool *pool, Signal *signal) {
         if (!earlier->raised)
             return false;
         clock_join(&signal->clock, &earlier->clock);
-        if (earlier->at.cycle > signal->at.cycle)
+        if (earlier->at.cycle > signal->at.cycle) {
             signal->at = earlier->at;
+            signal->from = earlier->from;
+        }
         signal->after = earlier->after;
         if (signal->after)
             signal->after->references++;

@@ -1,17 +1,18 @@
 /* What synchronising instructions do to the pipe that executes them. */
 #include "sim/core/machine.h"
 
-static Milestone pipe_milestone(const Pipe *pipe) {
-    return (Milestone){aiv_max(pipe->now, pipe->done_cycle), pipe->last_work,
-                       pipe->exec.core->index, pipe->exec.pipe};
+Milestone sync_pipe_done(const Pipe *pipe) {
+    return pipe->last_work.cycle >= pipe->now ? (Milestone){pipe->last_work.cycle, pipe->last_work}
+                                              : (Milestone){pipe->now, pipe->after};
 }
 
 static void raise_signal(Pipe *pipe, Slot *slot) {
     Core *core = pipe->exec.core;
-    Milestone at = pipe_milestone(pipe);
+    Milestone at = sync_pipe_done(pipe);
     Signal *signal = slot->signal;
     if (signal) {
         signal->raised = true;
+        signal->from = pipe->exec.pipe;
         signal->at = at;
         signal->clock = pipe->clock;
         signal->clock.done_below[pipe->exec.pipe] = slot->number;
@@ -29,8 +30,8 @@ static bool await_signal(Pipe *pipe, Slot *slot, WaitCause cause) {
         if (!signal_ready(&machine->signals, signal))
             return false;
         Milestone at = signal->at;
-        if (at.pipe != pipe->exec.pipe)
-            at.cycle += machine->chip->signal_cycles;
+        if (signal->from != pipe->exec.pipe)
+            milestone_delay(&at, machine->chip->signal_cycles);
         account_wait(pipe, slot, cause, &at);
         clock_join(&pipe->clock, &signal->clock);
         signal_release(&machine->signals, signal);
@@ -40,12 +41,12 @@ static bool await_signal(Pipe *pipe, Slot *slot, WaitCause cause) {
 }
 
 bool sync_drained(Core *core, Milestone *end) {
-    *end = pipe_milestone(&core->pipes[AIV_S]);
+    *end = sync_pipe_done(&core->pipes[AIV_S]);
     for (AivPipe index = AIV_V; index < AIV_ALL; index++) {
         const Pipe *pipe = &core->pipes[index];
         if (pipe->queued > 0)
             return false;
-        Milestone at = pipe_milestone(pipe);
+        Milestone at = sync_pipe_done(pipe);
         if (at.cycle > end->cycle)
             *end = at;
     }
@@ -58,7 +59,7 @@ static bool barrier_all(Pipe *scalar, const Slot *slot) {
     Milestone end;
     if (!sync_drained(scalar->exec.core, &end))
         return false;
-    end.cycle += scalar->exec.chip->barrier_all_cycles;
+    milestone_delay(&end, scalar->exec.chip->barrier_all_cycles);
     account_wait(scalar, slot, WAIT_BARRIER, &end);
     return true;
 }
@@ -67,7 +68,7 @@ static bool barrier_all(Pipe *scalar, const Slot *slot) {
  * follows. */
 static void release_rendezvous(Machine *machine) {
     Milestone release = machine->rendezvous.latest;
-    release.cycle += chip_cycles(machine->chip, machine->chip->sync_all_ns);
+    milestone_delay(&release, chip_cycles(machine->chip, machine->chip->sync_all_ns));
     machine->rendezvous = (Rendezvous){0};
     ledger_clear(&machine->gm_ledger);
     machine->running = NULL;
@@ -85,13 +86,7 @@ static void release_rendezvous(Machine *machine) {
 static void arrive_at_sync_all(Pipe *scalar) {
     Core *core = scalar->exec.core;
     Rendezvous *rendezvous = &core->machine->rendezvous;
-    Milestone at;
-    sync_drained(core, &at);
-    for (AivPipe index = AIV_V; index < AIV_ALL; index++)
-        if (core->pipes[index].done_cycle > core->pipes[at.pipe].done_cycle) {
-            at.pipe = index;
-            at.work = core->pipes[index].last_work;
-        }
+    Milestone at = sync_pipe_done(scalar);
     if (at.cycle > rendezvous->latest.cycle)
         rendezvous->latest = at;
     core->phase = CORE_AT_SYNC_ALL;
@@ -116,7 +111,8 @@ bool sync_execute(Pipe *pipe, Slot *slot) {
         if (!barrier_all(pipe, slot))
             return false;
     } else if (in->sync.on != AIV_S) { /* the scalar pipe takes no barrier */
-        pipe->now = aiv_max(pipe->now, pipe->done_cycle);
+        Milestone done = sync_pipe_done(pipe);
+        pipe_hold(pipe, &done);
         pipe->clock.done_below[in->sync.on] = slot->number;
     }
     account_sync(pipe, slot, pipe->now);

@@ -28,17 +28,22 @@ static inline void clock_join(Clock *clock, const Clock *other) {
         clock->done_below[lane] = aiv_max(clock->done_below[lane], other->done_below[lane]);
 }
 
-/* The end of a piece of work, as something that another pipe waits for. */
+/* A time, and why it is no earlier. */
 typedef struct Milestone {
     int64_t cycle;
-    int64_t work; /* or NO_INSTRUCTION */
-    int32_t core;
-    AivPipe pipe;
+    Release after;
 } Milestone;
+
+/* The time of a signal that takes `cycles` to arrive. */
+static inline void milestone_delay(Milestone *at, int64_t cycles) {
+    at->cycle += cycles;
+    at->after.signal_cycles += cycles;
+}
 
 typedef struct Signal {
     int references;
     bool raised, has_setter;
+    uint8_t from; /* the pipe that raised it last */
     Milestone at;
     Clock clock;
     struct Signal *after; /* a release counts only once the lock's earlier ones do */
@@ -58,7 +63,9 @@ typedef struct Flag {
 } Flag;
 
 typedef struct Lock {
-    Signal *latest; /* release */
+    Signal *latest;  /* release */
+    Signal *foreign; /* the latest by another pipe than that one's */
+    AivPipe released_by;
     const AivSite *held_at[PIPE_COUNT];
 } Lock;
 
@@ -95,6 +102,9 @@ void sync_end_block(struct Core *core);
 
 /* Executes a synchronising instruction. False if the pipe is blocked by it. */
 bool sync_execute(struct Pipe *pipe, struct Slot *slot);
+
+/* When all that the pipe has started is done. */
+Milestone sync_pipe_done(const struct Pipe *pipe);
 
 /* True once V, MTE2 and MTE3 have nothing queued. Gives the end of their last work. */
 bool sync_drained(struct Core *core, Milestone *end);

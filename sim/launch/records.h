@@ -7,6 +7,18 @@
 /* Instructions are numbered from 0 on each core, in program order, across its blocks. */
 enum { NO_INSTRUCTION = -1 };
 
+/* What let something start: the last piece of work in the chain of events before it. That work let
+ * go either by ending, or by freeing its pipe while still in flight. Flags, locks, barriers and the
+ * scalar pipe's issuing pass a release on, and add their cycles to it. Any other time between
+ * `cycle` and the start went on the launch, or on dispatching a block. */
+typedef struct Release {
+    int64_t work; /* NO_INSTRUCTION for the launch */
+    int64_t cycle;
+    int64_t issuing_cycles, signal_cycles;
+    int32_t core;
+    uint8_t pipe;
+} Release;
+
 /* A DMA ends when its last byte has arrived, so those of one pipe can overlap. A set or a release
  * ends when it takes effect. A wait, a lock and a barrier have no length: they stand where the pipe
  * got past them, and a WaitRecord has the time lost. */
@@ -18,6 +30,8 @@ typedef struct InstructionRecord {
     const AivSite *site;
     int32_t core, block, tile;
     uint8_t pipe, opcode;
+    bool is_work;
+    Release after; /* only for work */
 } InstructionRecord;
 
 typedef enum WaitCause {
@@ -37,15 +51,20 @@ static inline const char *wait_cause_name(WaitCause cause) {
 }
 
 /* A pipe had an instruction that it could not start. Only the time with none of its own work in
- * flight counts, so a wait that such work hides has no length. */
+ * flight counts, so a wait that such work hides has no length.
+ *
+ * It awaited the work whose end reached it through signals alone; or for room in a queue, the work
+ * whose leaving made the room. If the last thing in its way was the scalar pipe's issuing, it names
+ * that pipe and no work. A wait that never ends lasts as long as the run, and names neither. */
 typedef struct WaitRecord {
     int64_t number;  /* the instruction that waited; NO_INSTRUCTION for a drain */
-    int64_t awaited; /* the work whose end ended the wait; or NO_INSTRUCTION */
+    int64_t awaited; /* or NO_INSTRUCTION */
     int64_t start_cycle, end_cycle;
     const AivSite *site; /* NULL for a drain */
     int32_t core, block, tile;
     int32_t awaited_core;
-    uint8_t pipe, awaited_pipe, cause;
+    uint8_t pipe, cause;
+    uint8_t awaited_pipe; /* AIV_ALL for none */
 } WaitRecord;
 
 /* From the start of a tile's first work to the end of its last. A kernel that comes back to a tile
@@ -62,6 +81,7 @@ typedef struct BlockRecord {
     int64_t dispatch_cycle, start_cycle, end_cycle;
     int64_t bytes; /* to and from GM, but for the tiling-data load */
     bool idle;     /* it did nothing beyond that load and scalar arithmetic */
+    Release after; /* what let it end */
 } BlockRecord;
 
 /* A named range of UB, as a block declared it. */

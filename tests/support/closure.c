@@ -192,9 +192,14 @@ static void add_waits(Graph *graph, int i, const int latest[PIPE_COUNT]) {
     const Instruction *in = &lines[i].in;
     if (in->opcode == OP_WAIT_FLAG)
         edge(graph, find_set(graph, i), DRAINED, i, STARTED);
-    for (int j = 0; in->opcode == OP_GET_BUF && !in->sync.no_wait && j < i; j++)
-        if (is_kept(&lines[j], OP_RLS_BUF) && same_object(&lines[j], &lines[i]))
+    bool own_run = true; /* a pipe does not wait for the releases that it has only just made */
+    for (int j = i - 1; in->opcode == OP_GET_BUF && !in->sync.no_wait && j >= 0; j--) {
+        if (!is_kept(&lines[j], OP_RLS_BUF) || !same_object(&lines[j], &lines[i]))
+            continue;
+        own_run &= lines[j].in.sync.on == in->sync.on;
+        if (!own_run)
             edge(graph, j, DRAINED, i, STARTED);
+    }
     for (int pipe = 0; pipe < PIPE_COUNT; pipe++)
         if (in->opcode == OP_SYNC_ALL ||
             (in->opcode == OP_BARRIER &&

@@ -1,4 +1,4 @@
-#include "sim/core/machine.h"
+#include "sim/check/attempt.h"
 
 #include <stdarg.h>
 #include <stdio.h>
@@ -10,15 +10,28 @@
 /* Of one kind and severity, on one core. */
 enum { MOST_LISTED = 50 };
 
+bool fault_log_init(FaultLog *log, int core_count) {
+    log->cores = calloc((size_t)core_count + 1, sizeof *log->cores);
+    log->core_count = log->cores ? core_count : 0;
+    return log->cores != NULL;
+}
+
+void fault_log_free(FaultLog *log) {
+    for (int i = 0; i < log->core_count; i++)
+        free(log->cores[i].items);
+    free(log->cores);
+    free(log->note_topics.items);
+}
+
 static void stop_if_fatal(Exec *exec, FaultSpec spec) {
     if (spec.severity == SEVERITY_ERROR && spec.device != DEVICE_SILENT &&
-        !exec_machine(exec)->keep_going)
-        core_stop(exec->core);
+        !exec->attempt->keep_going)
+        exec->stopped = true;
 }
 
 bool exec_fault_is_repeat(Exec *exec, FaultSpec spec) {
     const AivSite *site = exec->instruction ? exec->instruction->site : NULL;
-    CoreFaults *faults = &exec->core->faults;
+    CoreFaults *faults = &exec->attempt->log.cores[exec->core_index];
     LoggedFault *found = NULL;
     int alike = 0;
     for (size_t i = 0; i < faults->count && !found; i++) {
@@ -37,7 +50,7 @@ bool exec_fault_is_repeat(Exec *exec, FaultSpec spec) {
     }
     if (!found)
         return false;
-    exec_machine(exec)->outcome->faults.items[found->index].count +=
+    exec->attempt->outcome->faults.items[found->index].count +=
         found->latest_number != exec->number;
     found->latest_number = exec->number;
     stop_if_fatal(exec, spec);
@@ -52,7 +65,7 @@ static char *compose(const Exec *exec, FaultSpec spec, const char *code, const c
                       : asprintf(&message, "%s\n%s", headline, details);
     if (length >= 0)
         return message;
-    machine_out_of_memory(exec_machine(exec));
+    attempt_out_of_memory(exec->attempt);
     return NULL;
 }
 
@@ -65,8 +78,7 @@ void exec_fault(Exec *exec, FaultSpec spec, const char *format, ...) {
     vsnprintf(details, sizeof details, format, arguments);
     va_end(arguments);
 
-    Core *core = exec->core;
-    Outcome *outcome = core->machine->outcome;
+    Outcome *outcome = exec->attempt->outcome;
     const Instruction *in = exec->instruction;
     bool of_launch = spec.kind == FAULT_LAUNCH_REFUSED;
     const char *code =
@@ -74,8 +86,8 @@ void exec_fault(Exec *exec, FaultSpec spec, const char *format, ...) {
     Fault fault = {.severity = spec.severity,
                    .kind = spec.kind,
                    .code = code,
-                   .core = of_launch ? NOWHERE : core->index,
-                   .block = of_launch ? NOWHERE : core->block.block,
+                   .core = of_launch ? NOWHERE : exec->core_index,
+                   .block = of_launch ? NOWHERE : exec->block,
                    .tile = of_launch || !in ? NOWHERE : in->tile,
                    .pipe = of_launch ? NOWHERE : (int32_t)exec->pipe,
                    .cycle = of_launch ? NOWHERE : exec->now,
@@ -91,7 +103,7 @@ void exec_fault(Exec *exec, FaultSpec spec, const char *format, ...) {
     if (!fault.message || !ARRAY_PUSH(&outcome->faults, fault)) {
         free(fault.message);
         exec_out_of_memory(exec);
-    } else if (!ARRAY_PUSH(&core->faults, logged)) {
+    } else if (!ARRAY_PUSH(&exec->attempt->log.cores[exec->core_index], logged)) {
         exec_out_of_memory(exec);
     }
     stop_if_fatal(exec, spec);
@@ -111,7 +123,7 @@ Phrase exec_subject(const Exec *exec, const char *operand) {
 }
 
 bool exec_has_note(const Exec *exec, const char *topic) {
-    const FaultLog *log = &exec_machine(exec)->log;
+    const FaultLog *log = &exec->attempt->log;
     for (size_t i = 0; i < log->note_topics.count; i++)
         if (strcmp(log->note_topics.items[i], topic) == 0)
             return true;
@@ -121,15 +133,14 @@ bool exec_has_note(const Exec *exec, const char *topic) {
 void exec_note(Exec *exec, const char *topic, const char *format, ...) {
     if (exec_has_note(exec, topic))
         return;
-    Machine *machine = exec_machine(exec);
     char *note;
     va_list arguments;
     va_start(arguments, format);
     if (vasprintf(&note, format, arguments) < 0)
         note = NULL;
     va_end(arguments);
-    if (!note || !ARRAY_PUSH(&machine->log.note_topics, topic) ||
-        !ARRAY_PUSH(&machine->outcome->notes, note)) {
+    if (!note || !ARRAY_PUSH(&exec->attempt->log.note_topics, topic) ||
+        !ARRAY_PUSH(&exec->attempt->outcome->notes, note)) {
         free(note);
         exec_out_of_memory(exec);
     }
@@ -146,8 +157,7 @@ static int compare_faults(const void *left, const void *right) {
     return strcmp(a->message, b->message);
 }
 
-void fault_log_finish(Machine *machine) {
-    Outcome *outcome = machine->outcome;
+void fault_log_sort(Outcome *outcome) {
     if (outcome->faults.count > 0)
         qsort(outcome->faults.items, outcome->faults.count, sizeof(Fault), compare_faults);
 }

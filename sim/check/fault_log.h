@@ -3,8 +3,7 @@
 
 #include "sim/base/array.h"
 #include "sim/exec/exec.h"
-
-struct Machine;
+#include "sim/launch/outcome.h"
 
 typedef struct LoggedFault {
     size_t index; /* in the outcome */
@@ -17,16 +16,15 @@ typedef struct LoggedFault {
 typedef ARRAY(LoggedFault) CoreFaults;
 
 typedef struct FaultLog {
+    CoreFaults *cores;
+    int core_count;
     ARRAY(const char *) note_topics;
     bool found_shared_line;
 } FaultLog;
 
-/* Counts the fault and returns true if it only repeats one that is listed, so that the caller need
- * not word it. */
-bool exec_fault_is_repeat(Exec *exec, FaultSpec spec);
-
-/* What is at work, to start a sentence with: "add", "add, operand dst," or Exec.describe's text. */
-Phrase exec_subject(const Exec *exec, const char *operand);
+/* False without memory. */
+bool fault_log_init(FaultLog *log, int core_count);
+void fault_log_free(FaultLog *log);
 
 /* Puts the outcome's faults in their order. */
-void fault_log_finish(struct Machine *machine);
+void fault_log_sort(Outcome *outcome);

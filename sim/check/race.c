@@ -2,7 +2,8 @@
 
 #include <string.h>
 
-#include "sim/core/machine.h"
+#include "sim/check/clock.h"
+#include "sim/launch/records.h"
 
 /* A page bounds the number of columns that an access has to look through. */
 enum { UB_PAGE_BITS = 15, GM_PAGE_BITS = 18 };
@@ -21,22 +22,32 @@ static const uint8_t conflicts[] = {
 };
 #undef WITH
 
+static bool gm_holds(const Exec *exec, int32_t tensor, int64_t offset, int64_t bytes,
+                     const uint8_t *data) {
+    uint8_t piece[256];
+    for (int64_t at = 0; at < bytes; at += sizeof piece) {
+        int64_t length = aiv_min(bytes - at, sizeof piece);
+        gm_peek(exec, tensor, offset + at, length, piece);
+        if (memcmp(piece, data + at, (size_t)length) != 0)
+            return false;
+    }
+    return true;
+}
+
 bool touch_changes_nothing(const Exec *exec, const Touch *touch, int64_t start, int64_t end) {
     const uint8_t *data = touch->data + (start - touch->start);
     if (touch->tensor == IN_UB)
         return memcmp(exec->ub + start, data, (size_t)(end - start)) == 0;
-    return gm_equals(&exec_machine(exec)->gm->tensors[touch->tensor], start, end - start, data);
+    return gm_holds(exec, touch->tensor, start, end - start, data);
 }
 
 /* This block's accesses in the column that are stamped below the result come before this one. */
 static int64_t ordered_below(const Exec *exec, const Column *column) {
-    if (column->by.core != exec->core->index)
+    if (column->by.core != exec->core_index)
         return 0;
-    bool in_order =
-        exec->pipe == AIV_S || (exec->pipe == AIV_V && exec->chip->arch == AIV_ARCH_950);
-    if (column->by.pipe == exec->pipe && in_order)
+    if (column->by.pipe == exec->pipe && exec->in_order)
         return INT64_MAX;
-    const int64_t *done_below = exec->core->pipes[exec->pipe].clock.done_below;
+    const int64_t *done_below = exec->clock->done_below;
     if (column->by.pipe == AIV_S && column->by.kind == TOUCH_READ)
         return aiv_max(done_below[AIV_S], done_below[SCALAR_LOADS]);
     return done_below[column->by.pipe];
@@ -81,7 +92,7 @@ static void check_column(Exec *exec, const Probe *probe, const Column *column) {
     int64_t least = ordered_below(exec, column);
     if (one_block && column->latest < least)
         return;
-    int64_t own = column->by.core == exec->core->index ? exec->number : NO_INSTRUCTION;
+    int64_t own = column->by.core == exec->core_index ? exec->number : NO_INSTRUCTION;
     int64_t start = probe->run.start, end = probe->run.end;
     for (const Run *run; (run = runs_find(&column->runs, start, end)); start = run->end) {
         int64_t from = aiv_max(start, run->start), to = aiv_min(end, run->end);
@@ -109,7 +120,7 @@ static bool put_around_other_blocks(RunMap *runs, Run run) {
 }
 
 static bool check_page(Exec *exec, const Probe *probe, LedgerPage *page) {
-    Toucher toucher = {exec->core->index, exec->pipe, probe->touch->kind, probe->changes};
+    Toucher toucher = {exec->core_index, exec->pipe, probe->touch->kind, probe->changes};
     bool may_meet = !page->touched || ledger_mark(page, GM_PAGE_BYTES, &probe->run);
     unsigned rivals = may_meet ? conflicts[toucher.kind] : 0;
     int64_t start = probe->run.start, end = probe->run.end;
@@ -138,9 +149,8 @@ static bool check_page(Exec *exec, const Probe *probe, LedgerPage *page) {
            ledger_start_marking(page, GM_PAGE_BYTES);
 }
 
-void race_check(Exec *exec, const Touch *touch) {
+void race_check(Exec *exec, Ledger *ledger, const Touch *touch) {
     bool in_ub = touch->tensor == IN_UB;
-    Ledger *ledger = in_ub ? &exec->core->ub.ledger : &exec_machine(exec)->gm_ledger;
     int bits = in_ub ? UB_PAGE_BITS : GM_PAGE_BITS;
     int64_t start = aiv_max(touch->start, 0), end = touch->start + touch->bytes;
     if (!in_ub)
@@ -150,7 +160,7 @@ void race_check(Exec *exec, const Touch *touch) {
         int64_t page_number = start >> bits, stop = aiv_min(end, (page_number + 1) << bits);
         Probe probe = {touch, changes, run_of(start, stop - start, exec->number)};
         probe.run.site = exec->site;
-        probe.run.owner = exec->core->block.block;
+        probe.run.owner = exec->block;
         probe.run.tag = exec->instruction->opcode;
         LedgerPage *page = ledger_page(ledger, touch->tensor, page_number);
         if (!page || !check_page(exec, &probe, page)) {

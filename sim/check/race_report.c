@@ -3,7 +3,7 @@
 
 #include <stdio.h>
 
-#include "sim/core/machine.h"
+#include "sim/check/attempt.h"
 
 const char *touch_verb(TouchKind kind) {
     static const char *const verbs[] = {"reads", "writes", "adds to",
@@ -47,7 +47,6 @@ const char *race_harmless_note(const Exec *exec, bool harmless) {
 }
 
 void race_report(Exec *exec, const Touch *touch, const Rival *rival) {
-    Machine *machine = exec_machine(exec);
     bool in_gm = touch->tensor != IN_UB;
     bool by_line = touch->kind == TOUCH_LINE || rival->column->by.kind == TOUCH_LINE;
     FaultSpec spec = {by_line ? FAULT_SHARED_CACHE_LINE : FAULT_RACE,
@@ -58,11 +57,11 @@ void race_report(Exec *exec, const Touch *touch, const Rival *rival) {
                       rival->address,
                       rival->run->site};
     if (by_line && !rival->harmless)
-        machine->log.found_shared_line = true;
+        exec->attempt->log.found_shared_line = true;
     if (exec_fault_is_repeat(exec, spec))
         return;
 
-    bool same_block = !in_gm || rival->run->owner == exec->core->block.block;
+    bool same_block = !in_gm || rival->run->owner == exec->block;
     char where[64];
     if (same_block)
         snprintf(where, sizeof where, "on %s", pipe_name(rival->column->by.pipe));

@@ -234,7 +234,7 @@ void account_end_block(Core *core) {
     account->tiles_used = 0;
     account->highest_tile = AIV_NO_TILE;
 
-    ub_end_block(core);
+    ub_end_block(&core->pipes[AIV_S].exec);
     account->totals.blocks++;
     account->totals.idle_blocks += block->idle;
     account->totals.active_cycles += block->end_cycle - block->start_cycle;
@@ -252,13 +252,11 @@ void account_end_run(Machine *machine) {
         if (core->phase != CORE_FREE)
             account_end_block(core);
         if (!ARRAY_PUSH(&outcome->cores, core->account.totals))
-            machine_out_of_memory(machine);
+            attempt_out_of_memory(&machine->attempt);
     }
     totals->finished = machine->blocks_done == machine->launch->blocks;
     if (totals->finished && machine->core_count > 0)
         totals->cycles += chip_cycles(machine->chip, machine->chip->completion_ns);
-    totals->ub_available_bytes = machine->partition.local_bytes;
-    totals->memory.l2_busy_cycles = machine->l2_bandwidth.busy_ticks / TICKS_A_CYCLE;
-    totals->memory.hbm_busy_cycles = machine->hbm.bandwidth.busy_ticks / TICKS_A_CYCLE;
+    memory_count(&machine->memory, totals);
     timeline_cover(&totals->timeline, totals->cycles);
 }

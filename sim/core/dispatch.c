@@ -32,10 +32,11 @@ void dispatch_block(Core *core, int64_t free_cycle) {
         core->pipes[pipe].now = core->pipes[pipe].done_cycle = start_cycle;
         core->pipes[pipe].after = machine->dispatch_after;
         core->pipes[pipe].last_work.cycle = NOWHERE;
+        core->pipes[pipe].exec.block = core->block.block;
     }
     account_issue(core, AIV_NO_TILE,
                   chip_cycles(chip, chip->prologue_ns + (first ? chip->first_block_ns : 0)));
-    ub_begin_block(&core->ub);
+    ub_begin_block(&machine->memory.cores[core->index].ub);
     kernel_begin_block(core->kernel, core->block.block);
     core->phase = CORE_ISSUING;
     machine->running = NULL;
@@ -45,11 +46,11 @@ void dispatch_block(Core *core, int64_t free_cycle) {
 void dispatch_end_block(Core *core) {
     const Chip *chip = core->machine->chip;
     sync_end_block(core);
-    scalar_cache_end_block(core);
-    if (core->phase == CORE_STOPPED)
-        return;
+    Pipe *scalar = &core->pipes[AIV_S];
+    scalar->exec.now = scalar->now;
+    scalar_cache_end_block(&scalar->exec);
     account_end_block(core);
-    core->machine->progress->blocks_done = ++core->machine->blocks_done;
+    core->machine->attempt.progress->blocks_done = ++core->machine->blocks_done;
     dispatch_block(core, core->block.end_cycle + chip_cycles(chip, chip->completion_ns));
 }
 
@@ -59,11 +60,4 @@ void core_stop(Core *core) {
     core->phase = CORE_STOPPED;
     for (int pipe = 0; pipe < PIPE_COUNT; pipe++)
         core->pipes[pipe].exec.stopped = true;
-}
-
-void machine_end(Machine *machine, Ending ending) {
-    if (machine->ending == ENDING_NONE)
-        machine->ending = ending;
-    for (int i = 0; i < machine->core_count; i++)
-        core_stop(&machine->cores[i]);
 }

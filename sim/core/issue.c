@@ -15,7 +15,7 @@ static void report_spin(Core *core, const Instruction *in) {
                "it is still running after %" PRId64 " instructions, and is taken to spin\n"
                "help: if it really is that long, raise --max-instructions",
                machine->max_instructions);
-    machine_end(machine, ENDING_HALTED);
+    exec_halt(exec);
 }
 
 /* False at the end of the block, or of the run. */
@@ -23,7 +23,7 @@ static bool fetch(Core *core) {
     Machine *machine = core->machine;
     const Instruction *in = kernel_fetch(core->kernel);
     if (!in) {
-        if (core->phase == CORE_ISSUING)
+        if (machine->attempt.ending == ENDING_NONE)
             core->phase = CORE_DRAINING;
         return false;
     }
@@ -90,6 +90,8 @@ static void run_kernel(Core *core) {
             if (pipe->queued == core->machine->chip->queue_depth)
                 return;
             issue(core, pipe);
+        } else {
+            return;
         }
     }
 }

@@ -5,21 +5,13 @@
  * contend, in the order of simulated time. */
 #pragma once
 
-#include "sim/base/bitmap.h"
-#include "sim/check/fault_log.h"
-#include "sim/check/ledger.h"
 #include "sim/core/account.h"
-#include "sim/core/dma.h"
 #include "sim/core/engine.h"
 #include "sim/core/simulate.h"
 #include "sim/core/sync.h"
+#include "sim/dma/dma.h"
 #include "sim/kernel/statics.h"
-#include "sim/memory/bandwidth.h"
-#include "sim/memory/gm.h"
-#include "sim/memory/hbm.h"
-#include "sim/memory/l2.h"
-#include "sim/memory/scalar_cache.h"
-#include "sim/memory/ub.h"
+#include "sim/memory/memory.h"
 
 /* An instruction that has been issued. */
 typedef struct Slot {
@@ -70,38 +62,17 @@ typedef struct Core {
     struct VfUnit *vf;
 
     CoreSync sync;
-    Ub ub;
-    ScalarCache cache;
-    Bandwidth read_link, write_link;
     CoreAccount account;
-    CoreFaults faults;
 } Core;
-
-typedef enum Ending {
-    ENDING_NONE,
-    ENDING_HALTED,  /* by a fault that concerns the whole launch */
-    ENDING_RESTART, /* with more of Needs */
-    ENDING_FAILED   /* the error says why */
-} Ending;
-
-/* What a run finds that it needs only as it goes, and starts again to get. */
-typedef struct Needs {
-    bool values;
-    uint64_t written_tensors[MAX_GM_TENSORS / BITMAP_WORD_BITS]; /* a bit for each */
-} Needs;
 
 typedef struct Machine {
     const Launch *launch;
     const Chip *chip;
     const Sink *sink;
-    Progress *progress;
     Outcome *outcome;
-    Needs *needs;
-    AivError *error;
-    bool keep_going;
     int64_t max_instructions;
+    Attempt attempt;
 
-    Ending ending;
     int64_t now;
     Pipe *running; /* whose event this is */
     Core *cores;
@@ -113,20 +84,10 @@ typedef struct Machine {
     Rendezvous rendezvous;
     SignalPool signals;
 
-    UbPartition partition;
-    uint8_t *ub_memory; /* of all cores; NULL without values */
-    uint8_t *scratch;   /* as large as UB */
-    Gm *gm;
-    Ledger gm_ledger;
-    L2 l2;
-    Bandwidth l2_bandwidth;
-    Hbm hbm;
-    int64_t dirty_scalar_lines;
-
+    Memory memory;
     StaticsBank statics;
     struct VfShared *vf_shared;
     struct VectorShared *vector_shared;
-    FaultLog log;
     const AivSite *unexpected_load; /* the first load that a recorded kernel saw differently */
     Engine engine;
 } Machine;
@@ -188,10 +149,6 @@ void dispatch_end_block(Core *core);
 
 /* Nothing more happens on the core. Its block ends where its pipes have got to. */
 void core_stop(Core *core);
-
-/* Ends the run once the current event is over. The first reason stands. */
-void machine_end(Machine *machine, Ending ending);
-void machine_out_of_memory(Machine *machine);
 
 /* Reports what each core that is still at work is waiting for. */
 void deadlock_report(Machine *machine);

@@ -7,7 +7,8 @@
 static bool step_call(Pipe *pipe, bool resume) {
     Exec *exec = &pipe->exec;
     Core *core = exec->core;
-    if (!resume && !ub_partition_admit_call(exec, vf_signature(exec->instruction->call.program)))
+    const VfSignature *function = vf_signature(exec->instruction->call.program);
+    if (!resume && !ub_partition_admit_call(exec, function->simt, function->name))
         return true;
     if (!core->vf && !(core->vf = vf_unit_new(core->machine->vf_shared))) {
         exec_out_of_memory(exec);

@@ -50,7 +50,7 @@ static void check_expected(Exec *exec, uint64_t bits) {
         return;
     machine->unexpected_load = exec->site;
     if (access->in_gm && gm_is_read_only(exec, access->gm.tensor))
-        machine_end(machine, ENDING_HALTED);
+        exec_halt(exec);
 }
 
 /* Gives the first element's bits, and returns the cycles taken. */
@@ -72,10 +72,17 @@ static int64_t load(Exec *exec, uint64_t *bits) {
     } else {
         /* Consecutive loads are in flight together. */
         cycles = exec->chip->scalar_ub_load_cycles + (count - 1) * exec->chip->scalar_store_cycles;
-        ub_read(exec, UNIT_SCALAR, access->ub.address, count * size);
+        ub_read_own(exec, ALL_OF_UB, access->ub.address, count * size);
         if (has_value)
             memcpy(bits, exec->ub + access->ub.address, (size_t)kept);
     }
+    if (!access->tiling)
+        garbage_report(
+            exec,
+            access->in_gm
+                ? gm_garbage(exec, access->gm.tensor, access->gm.offset, count * size, NULL)
+                : ub_garbage(exec, ALL_OF_UB, access->ub.address, count * size, NULL),
+            GARBAGE_AS_SCALAR);
     if (has_value)
         check_expected(exec, *bits);
     return cycles;
@@ -114,7 +121,7 @@ static void report_misuse(Exec *exec) {
     Severity severity = misuse->warning ? SEVERITY_WARNING : SEVERITY_ERROR;
     exec_fault(exec, (FaultSpec){misuse->kind, severity}, "%s", misuse->message);
     if (misuse->stops)
-        core_stop(exec->core);
+        exec->stopped = true;
 }
 
 bool scalar_execute(Pipe *scalar, Slot *slot) {

@@ -19,41 +19,41 @@ static bool check_launch(const Launch *launch, AivError *error) {
 static void finish(Machine *machine) {
     const AivSite *load = machine->unexpected_load;
     if (load && outcome_fault_count(machine->outcome, SEVERITY_ERROR) == 0) {
-        aiv_refuse(machine->error,
+        aiv_refuse(machine->attempt.error,
                    "%s:%d: this load gets another value than when the stream was recorded. The "
                    "stream embeds what was loaded, so it runs only on the inputs that it was "
                    "recorded with",
                    load->file, load->line);
-        machine->ending = ENDING_FAILED;
+        machine->attempt.ending = ENDING_FAILED;
         return;
     }
     account_end_run(machine);
-    fault_log_finish(machine);
+    if (machine->outcome->totals.finished && machine->core_count > 0)
+        gm_garbage_report(&machine->cores[0].pipes[AIV_S].exec);
+    fault_log_sort(machine->outcome);
 }
 
-static Ending attempt(const Launch *launch, const SimOptions *options, Needs *needs,
-                      Outcome *outcome, AivError *error) {
+static Ending try_once(const Launch *launch, const SimOptions *options, Needs *needs,
+                       Outcome *outcome, AivError *error) {
     Progress unwatched = {0};
     Machine machine = {
         .launch = launch,
         .chip = launch->chip,
         .sink = &options->sink,
-        .progress = options->progress ? options->progress : &unwatched,
         .outcome = outcome,
-        .needs = needs,
-        .error = error,
-        .keep_going = options->keep_going,
+        .attempt = {&options->sink, options->progress ? options->progress : &unwatched, outcome,
+                    needs, error, options->keep_going},
         .max_instructions =
             options->max_instructions ? options->max_instructions : DEFAULT_MAX_INSTRUCTIONS,
     };
     if (machine_build(&machine))
         machine_run(&machine);
     else
-        machine_out_of_memory(&machine);
-    if (machine.ending == ENDING_NONE || machine.ending == ENDING_HALTED)
+        attempt_out_of_memory(&machine.attempt);
+    if (machine.attempt.ending == ENDING_NONE || machine.attempt.ending == ENDING_HALTED)
         finish(&machine);
     machine_free(&machine);
-    return machine.ending;
+    return machine.attempt.ending;
 }
 
 bool simulate(const Launch *launch, const SimOptions *options, Outcome *outcome, AivError *error) {
@@ -62,7 +62,7 @@ bool simulate(const Launch *launch, const SimOptions *options, Outcome *outcome,
         return false;
     Needs needs = {.values = !options->timing_only};
     Ending ending;
-    while ((ending = attempt(launch, options, &needs, outcome, error)) == ENDING_RESTART) {
+    while ((ending = try_once(launch, options, &needs, outcome, error)) == ENDING_RESTART) {
         if (options->sink.restart)
             options->sink.restart(options->sink.context);
         outcome_free(outcome);

@@ -6,27 +6,12 @@
 #pragma once
 
 #include "sim/base/array.h"
+#include "sim/check/clock.h"
 #include "sim/launch/records.h"
 
 struct Core;
 struct Pipe;
 struct Slot;
-
-enum { FLAG_IDS = 8, FIRST_RESERVED_FLAG = 6, LOCK_IDS = 32, FIRST_RESERVED_LOCK = 28 };
-
-/* A scalar load is over before the next instruction issues, but a scalar store is not. So the loads
- * have a lane of their own, after one for each pipe. */
-enum { SCALAR_LOADS = PIPE_COUNT, CLOCK_LANES };
-
-/* A vector clock. The instructions of a lane that are numbered below its entry are done. */
-typedef struct Clock {
-    int64_t done_below[CLOCK_LANES];
-} Clock;
-
-static inline void clock_join(Clock *clock, const Clock *other) {
-    for (int lane = 0; lane < CLOCK_LANES; lane++)
-        clock->done_below[lane] = aiv_max(clock->done_below[lane], other->done_below[lane]);
-}
 
 /* A time, and why it is no earlier. */
 typedef struct Milestone {

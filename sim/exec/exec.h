@@ -3,11 +3,17 @@
  *
  * An access has two steps. Admit it, which checks its alignment and range, for the whole of a
  * strided operand at once. Then read or write each contiguous piece, which checks for races. An
- * instruction that writes and reads the same bytes reports its write first. */
+ * instruction that writes and reads the same bytes reports its write first.
+ *
+ * This folder is only the interface. sim/check and sim/memory stand behind it. */
 #pragma once
 
 #include "sim/isa/instruction.h"
 #include "sim/launch/launch.h"
+
+/* Where a byte that means nothing came from: see garbage.h. */
+typedef uint16_t Garbage;
+enum { NO_GARBAGE };
 
 typedef struct Exec {
     const Launch *launch;
@@ -29,9 +35,21 @@ typedef struct Exec {
 
     bool stopped; /* a fault has stopped the core, or the run is over: return as soon as you can */
 
-    struct Core *core; /* the rest is the machine's own */
+    /* Room for the image of all UB and for its marks, which lasts until the unit returns. */
+    uint8_t *scratch; /* NULL without values */
+    Garbage *scratch_marks;
+
+    /* Who is at work. */
+    int32_t core_index, block;
     AivPipe pipe;
     int64_t number;
+    bool in_order; /* the pipe finishes each instruction's accesses before the next one's */
+
+    /* Each of these is the business of one folder. */
+    struct Clock *clock;       /* check */
+    struct Attempt *attempt;   /* check */
+    struct CoreMemory *memory; /* memory */
+    struct Core *core;         /* core */
 } Exec;
 
 typedef enum AccessUnit { UNIT_DMA, UNIT_VECTOR, UNIT_SIMT, UNIT_SCALAR } AccessUnit;
@@ -46,6 +64,7 @@ typedef struct UbAccess {
     int64_t start, end; /* it touches nothing outside these */
     int64_t reach;      /* above `end` if whole registers are read: this too must lie in UB */
     bool quiet;         /* only say whether it is free of any fault; report nothing */
+    bool followed;      /* a read whose garbage the unit follows, so that it may pass its buffer */
 } UbAccess;
 
 /* False if the access must not happen. A misaligned one happens under --keep-going. */
@@ -54,7 +73,21 @@ bool ub_admit(Exec *exec, const UbAccess *access);
 /* Records that admitted bytes are read. Only UNIT_VECTOR may read bytes that nothing wrote. */
 void ub_read(Exec *exec, AccessUnit unit, int64_t address, int64_t bytes);
 
-/* Writes admitted bytes. `data` is NULL without values, and never points into UB. */
+/* The bytes that an operand may call its own: its buffer, or all of UB if it has none. */
+typedef struct UbBounds {
+    int64_t start, end;
+} UbBounds;
+
+#define ALL_OF_UB ((UbBounds){0, INT64_MAX})
+
+/* `buffer` is as in a UbAccess. */
+UbBounds ub_bounds(const Exec *exec, int64_t address, int32_t buffer);
+
+/* Records that admitted bytes are read. Those outside `own` are garbage, and race with nothing. */
+void ub_read_own(Exec *exec, UbBounds own, int64_t address, int64_t bytes);
+
+/* Writes admitted bytes, which are then no garbage. `data` is NULL without values, and never points
+ * into UB. */
 void ub_write(Exec *exec, int64_t address, int64_t bytes, const void *data);
 
 typedef struct GmAccess {
@@ -90,7 +123,8 @@ void gm_peek(const Exec *exec, int32_t tensor, int64_t offset, int64_t bytes, vo
  * full. Sets `stopped`. */
 void exec_need_values(Exec *exec);
 
-/* The instruction skipped some of its accesses, so the run's faults are those of a sample. */
+/* The instruction skipped some of its accesses, so the run's faults are those of a sample, and
+ * all of the core's UB is taken to have been written. */
 void exec_sampled(Exec *exec);
 
 /* Ends the run, after a fault from which it cannot go on. Sets `stopped`. */
@@ -115,6 +149,10 @@ typedef struct FaultSpec {
  * Sets `stopped` if the core stops. */
 AIV_PRINTF(3, 4) void exec_fault(Exec *exec, FaultSpec spec, const char *format, ...);
 
+/* Counts the fault and returns true if it only repeats one that is listed, so that the caller need
+ * not word it. */
+bool exec_fault_is_repeat(Exec *exec, FaultSpec spec);
+
 /* Adds a note to the run, unless it has one with this topic. */
 AIV_PRINTF(3, 4) void exec_note(Exec *exec, const char *topic, const char *format, ...);
 bool exec_has_note(const Exec *exec, const char *topic);
@@ -122,6 +160,9 @@ bool exec_has_note(const Exec *exec, const char *topic);
 typedef struct Phrase {
     char text[320];
 } Phrase;
+
+/* What is at work, to start a sentence with: "add", "add (dst)" or Exec.describe's text. */
+Phrase exec_subject(const Exec *exec, const char *operand);
 
 /* "UB 0x194 (buffer out[0] + 404)" */
 Phrase ub_phrase(const Exec *exec, int64_t address, int32_t buffer);

@@ -76,12 +76,16 @@ typedef struct CallOperands {
     const CallArgument *arguments; /* one for each of the program's parameters */
 } CallOperands;
 
+enum { FLAG_IDS = 8, FIRST_RESERVED_FLAG = 6, LOCK_IDS = 32, FIRST_RESERVED_LOCK = 28 };
+
 typedef struct SyncOperands {
     uint8_t from, to; /* flags: AivPipe */
     uint8_t on;       /* locks and barriers: AivPipe */
     bool no_wait;     /* locks: mode 1, in which get_buf does not block */
     int64_t id;
 } SyncOperands;
+
+enum { SCALAR_LINE_BYTES = 64 };
 
 /* A scalar load, store, preload or flush. */
 typedef struct AccessOperands {

@@ -3,6 +3,7 @@
  * calls only, and not what a vector function does through its pointers. */
 #include "sim/kernel/state.h"
 
+#include "sim/dma/dma.h"
 #include "sim/vector/vector.h"
 
 static bool depends(const PendingSpans *pending, const UbSpan *spans, int count) {

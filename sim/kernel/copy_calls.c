@@ -60,7 +60,7 @@ static int64_t counted_blocks(AivCall at, int64_t count, AivDtype dtype) {
     int64_t asked_bytes = scaled(count, aiv_dtype_bytes(dtype));
     int64_t bytes = asked_bytes & -UB_BLOCK_BYTES;
     if (bytes != asked_bytes)
-        exec_note(&at.kernel->core->pipes[AIV_S].exec, "rounded copy",
+        exec_note(at.kernel->exec, "rounded copy",
                   "DataCopy at %s:%d moves %" PRId64 " of its %" PRId64
                   " bytes: as on a device, a count is "
                   "rounded down to 32 bytes. aiv_data_copy_pad moves any length",

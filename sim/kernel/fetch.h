@@ -3,12 +3,11 @@
  * instructions, and a kernel can branch on data. */
 #pragma once
 
-#include "sim/isa/instruction.h"
+#include "sim/exec/exec.h"
+#include "sim/kernel/statics.h"
 
-struct Core;
-
-/* NULL without memory. */
-AivKernel *kernel_new(struct Core *core);
+/* For the core of a scalar pipe. NULL without memory. */
+AivKernel *kernel_new(Exec *scalar, StaticsBank *statics);
 void kernel_free(AivKernel *k);
 
 /* The previous block, if any, must have been fetched to its end. */

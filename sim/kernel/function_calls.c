@@ -9,8 +9,8 @@
 enum { EXCERPT_BYTES = 48 };
 
 static const VfProgram *compiled(AivCall at, const AivFunction *function, AivDtype dtype) {
-    Machine *machine = at.kernel->core->machine;
-    Outcome *outcome = machine->outcome;
+    Attempt *attempt = at.kernel->exec->attempt;
+    Outcome *outcome = attempt->outcome;
     for (size_t i = 0; i < outcome->functions.count; i++) {
         const CompiledFunction *known = &outcome->functions.items[i];
         if (known->text == function->text && known->dtype == dtype)
@@ -21,16 +21,16 @@ static const VfProgram *compiled(AivCall at, const AivFunction *function, AivDty
 
     size_t offset = 0;
     VfProgram *program =
-        vf_compile(function->text, &function->site, dtype, &offset, machine->error);
+        vf_compile(function->text, &function->site, dtype, &offset, attempt->error);
     if (program &&
         ARRAY_PUSH(&outcome->functions, (CompiledFunction){function->text, dtype, program}))
         return program;
     if (program) {
         vf_free(program);
-        error_memory(machine->error);
-    } else if (machine->error->status == AIV_REFUSED) {
+        error_memory(attempt->error);
+    } else if (attempt->error->status == AIV_REFUSED) {
         const AivSite *site = function->site.file ? &function->site : at.site;
-        error_prefix(machine->error, "%s:%d: in a vector function, at `%.*s`: ", site->file,
+        error_prefix(attempt->error, "%s:%d: in a vector function, at `%.*s`: ", site->file,
                      site->line, EXCERPT_BYTES, function->text + offset);
     }
     kernel_fail(at.kernel);

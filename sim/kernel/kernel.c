@@ -18,13 +18,14 @@ static void run_blocks(Coroutine *coroutine) {
     }
 }
 
-AivKernel *kernel_new(Core *core) {
+AivKernel *kernel_new(Exec *scalar, StaticsBank *statics) {
     AivKernel *k = malloc(sizeof *k);
     if (!k)
         return NULL;
-    k->core = core;
-    k->launch = core->machine->launch;
-    k->progress = core->machine->progress;
+    k->exec = scalar;
+    k->statics = statics;
+    k->launch = scalar->launch;
+    k->progress = scalar->attempt->progress;
     if (coroutine_init(&k->coroutine, run_blocks))
         return k;
     kernel_free(k);
@@ -39,23 +40,21 @@ void kernel_free(AivKernel *k) {
 
 void kernel_begin_block(AivKernel *k, int64_t block) {
     k->block = (BlockState){block, AIV_NO_TILE};
-    statics_reset(&k->core->machine->statics, k->core->index);
+    statics_reset(k->statics, k->exec->core_index);
     k->count = k->fetched = 0;
     k->awaits_value = false;
 }
 
 static void refill(AivKernel *k) {
-    Machine *machine = k->core->machine;
     Progress *progress = k->progress;
     progress->beats++;
-    progress->instructions = machine->outcome->totals.instructions;
-    progress->cycle = machine->now;
-    progress->core = k->core->index;
+    progress->instructions = k->exec->attempt->outcome->totals.instructions;
+    progress->core = k->exec->core_index;
     progress->block = k->block.index;
     progress->tile = k->block.tile;
     progress->site = k->count > 0 ? k->batch[k->count - 1].site : NULL;
     k->count = k->fetched = k->argument_count = 0;
-    statics_select(&machine->statics, k->core->index);
+    statics_select(k->statics, k->exec->core_index);
     progress->in_kernel = true;
     coroutine_resume(&k->coroutine);
     progress->in_kernel = false;
@@ -84,7 +83,7 @@ void kernel_pause(AivKernel *k) {
 }
 
 void kernel_fail(AivKernel *k) {
-    machine_end(k->core->machine, ENDING_FAILED);
+    attempt_end(k->exec->attempt, ENDING_FAILED);
     k->block.returned = true;
     for (;;)
         kernel_pause(k);

@@ -1,10 +1,11 @@
 /* What the kernel API remembers while it turns one block's calls into instructions. */
 #pragma once
 
-#include "sim/core/machine.h"
+#include "sim/check/attempt.h"
 #include "sim/kernel/coroutine.h"
 #include "sim/kernel/emit.h"
 #include "sim/kernel/modes.h"
+#include "sim/kernel/statics.h"
 
 enum { BATCH_INSTRUCTIONS = 32, MAX_BUFFERS = 64, MAX_PENDING_SPANS = 8 };
 
@@ -58,7 +59,8 @@ typedef struct BlockState {
 
 struct AivKernel {
     Coroutine coroutine; /* first, so that its address is the kernel's */
-    Core *core;
+    Exec *exec;          /* of the core's scalar pipe */
+    StaticsBank *statics;
     const Launch *launch;
     Progress *progress;
     BlockState block;
@@ -77,7 +79,7 @@ struct AivKernel {
 /* Lets the core take everything emitted so far. It does not return if the core stops. */
 void kernel_pause(AivKernel *k);
 
-/* Ends the whole run, with the machine's error already set. */
+/* Ends the whole run, with the attempt's error already set. */
 _Noreturn void kernel_fail(AivKernel *k);
 
 /* Adds an instruction to the batch, with its first fields set and its operands left to the caller.

@@ -10,6 +10,13 @@
 enum { MAX_GM_TENSORS = 64, MAX_BLOCKS = 1 << 20, MAX_NAME_BYTES = 64 };
 #define MAX_TENSOR_BYTES (INT64_C(1) << 46)
 
+/* Cuts an offset or a length to one that is still outside every tensor, and safe to add to another.
+ */
+static inline int64_t gm_clamp(__int128 bytes) {
+    const int64_t far = INT64_C(1) << 60;
+    return bytes > far ? far : bytes < -far ? -far : (int64_t)bytes;
+}
+
 typedef enum TensorRole {
     TENSOR_INPUT,
     TENSOR_OUTPUT,
@@ -42,7 +49,7 @@ typedef struct Launch {
     bool warm_l2;      /* inputs and constants start in L2, as far as they fit */
     bool first_launch; /* of this kernel in its process, so that nothing of it is on the chip yet */
     bool masked_simt_stores;
-    bool every_warp; /* SIMT calls are timed thread by thread, with no short cut */
+    bool every_warp;       /* SIMT calls are timed thread by thread, with no short cut */
     LaunchTensor *tensors; /* numbered as <aivsim/address.h> has it */
     int tensor_count;
     size_t tensor_capacity;

@@ -102,14 +102,3 @@ void gm_store(GmTensor *tensor, int64_t offset, int64_t bytes, const void *data)
     }
     memcpy(tensor->data + start, (const uint8_t *)data + (start - offset), (size_t)(end - start));
 }
-
-bool gm_equals(const GmTensor *tensor, int64_t offset, int64_t bytes, const void *data) {
-    uint8_t piece[256];
-    for (int64_t at = 0; at < bytes; at += sizeof piece) {
-        int64_t length = aiv_min(bytes - at, sizeof piece);
-        gm_load(tensor, offset + at, length, piece);
-        if (memcmp(piece, (const uint8_t *)data + at, (size_t)length) != 0)
-            return false;
-    }
-    return true;
-}

@@ -27,11 +27,3 @@ void gm_free(Gm *gm);
 /* Outside the tensor, a load gives poison and a store does nothing. */
 void gm_load(const GmTensor *tensor, int64_t offset, int64_t bytes, void *to);
 void gm_store(GmTensor *tensor, int64_t offset, int64_t bytes, const void *data);
-bool gm_equals(const GmTensor *tensor, int64_t offset, int64_t bytes, const void *data);
-
-/* Cuts an offset or a length to one that is still outside every tensor, and safe to add to another.
- */
-static inline int64_t gm_clamp(__int128 bytes) {
-    const int64_t far = INT64_C(1) << 60;
-    return bytes > far ? far : bytes < -far ? -far : (int64_t)bytes;
-}

@@ -1,5 +1,5 @@
 /* An instruction's way into GM. */
-#include "sim/core/machine.h"
+#include "sim/memory/memory.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -10,7 +10,7 @@
 enum { HIDDEN_BYTES = 32, ADDRESS_BITS = 48 };
 
 static GmTensor *tensor_of(const Exec *exec, int32_t tensor) {
-    return &exec_machine(exec)->gm->tensors[tensor];
+    return &exec->memory->shared->gm->tensors[tensor];
 }
 
 Phrase gm_phrase(const Exec *exec, int32_t tensor, int64_t offset) {
@@ -66,9 +66,8 @@ bool gm_admit(Exec *exec, const GmAccess *access) {
     const GmTensor *tensor = tensor_of(exec, access->tensor);
     if (access->write && !tensor->writable) {
         /* Its reads so far went unrecorded, so races with them would be missed. */
-        Machine *machine = exec_machine(exec);
-        bitmap_set(machine->needs->written_tensors, access->tensor, access->tensor + 1);
-        machine_end(machine, ENDING_RESTART);
+        bitmap_set(exec->attempt->needs->written_tensors, access->tensor, access->tensor + 1);
+        exec_restart(exec);
         return false;
     }
     if (access->start >= 0 && access->end <= tensor->bytes)
@@ -79,8 +78,9 @@ bool gm_admit(Exec *exec, const GmAccess *access) {
 void gm_read(Exec *exec, int32_t tensor, int64_t offset, int64_t bytes, void *to) {
     const GmTensor *from = tensor_of(exec, tensor);
     if (from->writable) {
-        race_check(exec, &(Touch){TOUCH_READ, tensor, offset, bytes});
-        if (exec_machine(exec)->dirty_scalar_lines > 0)
+        race_check(exec, &exec->memory->shared->gm_ledger,
+                   &(Touch){TOUCH_READ, tensor, offset, bytes});
+        if (exec->memory->shared->dirty_scalar_lines > 0)
             scalar_cache_check_unflushed(exec, (GmAddress){offset, tensor}, bytes);
     }
     if (to)
@@ -89,7 +89,10 @@ void gm_read(Exec *exec, int32_t tensor, int64_t offset, int64_t bytes, void *to
 
 void gm_write(Exec *exec, int32_t tensor, int64_t offset, int64_t bytes, const void *data,
               bool atomic) {
-    race_check(exec, &(Touch){atomic ? TOUCH_ATOMIC : TOUCH_WRITE, tensor, offset, bytes, data});
+    race_check(exec, &exec->memory->shared->gm_ledger,
+               &(Touch){atomic ? TOUCH_ATOMIC : TOUCH_WRITE, tensor, offset, bytes, data});
+    if (!atomic)
+        gm_garbage_erase(exec, tensor, offset, bytes);
     if (data)
         gm_store(tensor_of(exec, tensor), offset, bytes, data);
 }

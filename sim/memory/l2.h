@@ -4,7 +4,7 @@
  * Requests for one line are served one at a time, whether or not they take a place in L2. */
 #pragma once
 
-#include "sim/memory/traffic.h"
+#include "sim/exec/traffic.h"
 
 /* A line that was asked for lately, and when it can next be served. */
 typedef struct LineTurn {

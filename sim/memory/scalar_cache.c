@@ -1,10 +1,10 @@
-#include "sim/core/machine.h"
+#include "sim/memory/memory.h"
 
 #include <stdlib.h>
 #include <string.h>
 
 #include "sim/check/race.h"
-#include "sim/memory/traffic.h"
+#include "sim/exec/traffic.h"
 
 bool scalar_cache_init(ScalarCache *cache, const Chip *chip) {
     cache->set_count = chip->scalar_cache_bytes / SCALAR_LINE_BYTES / SCALAR_CACHE_WAYS;
@@ -58,11 +58,11 @@ static int64_t send_line(Exec *exec, const ScalarLine *line, bool write) {
 }
 
 static void write_back(Exec *exec, ScalarLine *line) {
-    Machine *machine = exec_machine(exec);
+    Memory *memory = exec->memory->shared;
     if (exec->values) {
         int stale = first_stale_byte(exec, line, ~UINT64_C(0));
         /* Where the two writes were unordered, the race check has said so already. */
-        if (stale >= 0 && !machine->log.found_shared_line)
+        if (stale >= 0 && !exec->attempt->log.found_shared_line)
             exec_fault(
                 exec,
                 gm_fault(FAULT_SHARED_CACHE_LINE, SEVERITY_ERROR, line->offset + stale,
@@ -71,11 +71,11 @@ static void write_back(Exec *exec, ScalarLine *line) {
                 "the line was cached before that write, and scalar stores made it dirty\n"
                 "help: make the edits in UB and send them with one copy",
                 gm_phrase(exec, line->tensor, line->offset + stale).text);
-        gm_store(&machine->gm->tensors[line->tensor], line->offset, SCALAR_LINE_BYTES, line->data);
+        gm_store(&memory->gm->tensors[line->tensor], line->offset, SCALAR_LINE_BYTES, line->data);
     }
     line->dirty = 0;
-    exec->core->cache.dirty_lines--;
-    machine->dirty_scalar_lines--;
+    exec->memory->cache.dirty_lines--;
+    memory->dirty_scalar_lines--;
 }
 
 /* Returns the cycle at which the line's stores are in GM. */
@@ -89,7 +89,7 @@ static int64_t evict(Exec *exec, ScalarLine *line) {
 
 /* NULL if the run has ended for want of memory. */
 static ScalarLine *fetch(Exec *exec, GmAddress address) {
-    ScalarCache *cache = &exec->core->cache;
+    ScalarCache *cache = &exec->memory->cache;
     address = line_of(address);
     ScalarLine *line = find(cache, address), **set = set_of(cache, address);
     if (!line) {
@@ -152,11 +152,14 @@ void scalar_cache_store(Exec *exec, GmAddress address, int bytes, const void *da
         return;
     int64_t start = address.offset - line->offset,
             length = aiv_min(bytes, SCALAR_LINE_BYTES - start);
-    race_check(exec, &(Touch){TOUCH_WRITE, address.tensor, address.offset, length, data});
-    race_check(exec, &(Touch){TOUCH_LINE, address.tensor, line->offset, SCALAR_LINE_BYTES});
+    race_check(exec, &exec->memory->shared->gm_ledger,
+               &(Touch){TOUCH_WRITE, address.tensor, address.offset, length, data});
+    race_check(exec, &exec->memory->shared->gm_ledger,
+               &(Touch){TOUCH_LINE, address.tensor, line->offset, SCALAR_LINE_BYTES});
+    gm_garbage_erase(exec, address.tensor, address.offset, length);
     if (!line->dirty) {
-        exec->core->cache.dirty_lines++;
-        exec_machine(exec)->dirty_scalar_lines++;
+        exec->memory->cache.dirty_lines++;
+        exec->memory->shared->dirty_scalar_lines++;
     }
     line->dirty |= byte_bits(start, length);
     line->store_site = exec->site;
@@ -174,7 +177,7 @@ int64_t scalar_cache_preload(Exec *exec) {
 
 int64_t scalar_cache_flush(Exec *exec) {
     const AccessOperands *access = &exec->instruction->access;
-    ScalarCache *cache = &exec->core->cache;
+    ScalarCache *cache = &exec->memory->cache;
     int64_t done_cycle = exec->now + exec->chip->scalar_store_cycles;
     if (access->in_gm) {
         ScalarLine *line = find(cache, line_of(access->gm));
@@ -187,10 +190,11 @@ int64_t scalar_cache_flush(Exec *exec) {
 }
 
 void scalar_cache_check_unflushed(Exec *exec, GmAddress address, int64_t bytes) {
-    const Machine *machine = exec_machine(exec);
+    const Memory *memory = exec->memory->shared;
     int64_t end = address.offset + bytes;
-    for (const Core *core = machine->cores; core < machine->cores + machine->core_count; core++) {
-        if (core->cache.dirty_lines == 0 || (core == exec->core && exec->pipe == AIV_S))
+    for (const CoreMemory *core = memory->cores; core < memory->cores + memory->core_count;
+         core++) {
+        if (core->cache.dirty_lines == 0 || (core == exec->memory && exec->pipe == AIV_S))
             continue;
         for (GmAddress at = line_of(address); at.offset < end; at.offset += SCALAR_LINE_BYTES) {
             const ScalarLine *line = find(&core->cache, at);
@@ -206,29 +210,31 @@ void scalar_cache_check_unflushed(Exec *exec, GmAddress address, int64_t bytes) 
                        "core %d\n"
                        "help: flush the line after the store",
                        exec_subject(exec, NULL).text, gm_phrase(exec, at.tensor, offset).text,
-                       core->index);
+                       (int)(core - memory->cores));
             return;
         }
     }
 }
 
-void scalar_cache_end_block(Core *core) {
-    ScalarCache *cache = &core->cache;
+void scalar_cache_end_block(const Exec *scalar) {
+    ScalarCache *cache = &scalar->memory->cache;
     for (int64_t set = 0; cache->dirty_lines > 0 && set < cache->set_count; set++)
         for (int way = 0; cache->sets[set] && way < SCALAR_CACHE_WAYS; way++) {
             ScalarLine *line = &cache->sets[set][way];
             if (!line->dirty)
                 continue;
-            Slot store = {line->last_use, .instruction = {OP_SCALAR_STORE, .tile = AIV_NO_TILE,
-                                                          .site = line->store_site}};
-            Exec *exec = pipe_take(&core->pipes[AIV_S], &store);
+            Instruction store = {OP_SCALAR_STORE, .tile = AIV_NO_TILE, .site = line->store_site};
+            Exec exec = *scalar;
+            exec.instruction = &store;
+            exec.site = store.site;
+            exec.number = line->last_use;
             int64_t offset = line->offset + __builtin_ctzll(line->dirty);
-            exec_fault(exec, gm_fault(FAULT_UNFLUSHED_STORE, SEVERITY_WARNING, offset, NULL),
+            exec_fault(&exec, gm_fault(FAULT_UNFLUSHED_STORE, SEVERITY_WARNING, offset, NULL),
                        "the store to %s is still in the scalar cache when the block ends\n"
                        "another core, or a later kernel, can read the old value\n"
                        "help: flush the line before the kernel returns\n"
                        "note: the simulator writes it back, so the output has it",
-                       gm_phrase(exec, line->tensor, offset).text);
-            write_back(exec, line);
+                       gm_phrase(&exec, line->tensor, offset).text);
+            write_back(&exec, line);
         }
 }

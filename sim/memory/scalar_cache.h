@@ -6,10 +6,6 @@
 
 #include "sim/exec/exec.h"
 
-struct Core;
-
-enum { SCALAR_LINE_BYTES = 64 };
-
 typedef struct ScalarLine {
     int64_t offset;
     int32_t tensor;
@@ -48,4 +44,4 @@ int64_t scalar_cache_flush(Exec *exec);
 void scalar_cache_check_unflushed(Exec *exec, GmAddress address, int64_t bytes);
 
 /* Reports the stores that the block did not flush, and then lets them reach GM. */
-void scalar_cache_end_block(struct Core *core);
+void scalar_cache_end_block(const Exec *scalar);

@@ -6,9 +6,7 @@
 
 #include "sim/check/ledger.h"
 #include "sim/exec/exec.h"
-
-struct Core;
-struct VfSignature;
+#include "sim/memory/shadow.h"
 
 /* The same for every core. */
 typedef struct UbPartition {
@@ -25,21 +23,20 @@ typedef struct UbBuffer {
 
 typedef struct Ub {
     ARRAY(UbBuffer) buffers;
-    uint64_t *written;     /* a bit for each byte that this block has written */
-    int64_t written_words; /* those from here up are stale, and count as zero */
+    Shadow shadow;
     Ledger ledger;
 } Ub;
 
 /* Both return false, having reported it, if the launch would be refused. */
 bool ub_partition_init(Exec *exec);
-bool ub_partition_admit_call(Exec *exec, const struct VfSignature *function);
+bool ub_partition_admit_call(Exec *exec, bool simt, const char *function);
 
 /* False without memory. */
 bool ub_init(Ub *ub, const Chip *chip);
 void ub_free(Ub *ub);
 
 void ub_begin_block(Ub *ub);
-void ub_end_block(struct Core *core);
+void ub_end_block(Exec *exec);
 
 /* Executes a `buffer` instruction. */
 void ub_declare_buffer(Exec *exec);
@@ -47,6 +44,9 @@ void ub_declare_buffer(Exec *exec);
 /* The buffer of that number; or NULL. For NO_BUFFER it is the one that goes furthest from
  * `address`, of those declared before the instruction in program order. */
 const UbBuffer *ub_find_buffer(const Exec *exec, int64_t address, int32_t buffer);
+
+/* The name of the buffer that has these bounds. */
+const char *ub_buffer_name(const Exec *exec, UbBounds bounds);
 
 /* "the buffers need 483328 bytes (out[0] 241664, out[1] 241664) and the local memory is 188416" */
 Phrase ub_demand_phrase(const Exec *exec);

@@ -1,5 +1,5 @@
 /* The checks on where a UB access falls: alignment, UB's end, the local memory, and its buffer. */
-#include "sim/core/machine.h"
+#include "sim/memory/memory.h"
 
 #include <inttypes.h>
 
@@ -63,7 +63,7 @@ static void report_out_of_range(Exec *exec, const UbAccess *access, int64_t limi
 
 /* False if the access must not happen. */
 static bool check_past_local_memory(Exec *exec, const UbAccess *access) {
-    const UbPartition *partition = &exec_machine(exec)->partition;
+    const UbPartition *partition = &exec->memory->shared->partition;
     int64_t limit = partition->local_bytes + partition->reserve_bytes;
     bool in_dcache = partition->uses_simt && access->end > limit;
     if (in_dcache && access->unit != UNIT_SCALAR) {
@@ -105,7 +105,6 @@ static void report_overrun(Exec *exec, const UbAccess *access, const UbBuffer *b
 }
 
 bool ub_admit(Exec *exec, const UbAccess *access) {
-    Machine *machine = exec_machine(exec);
     bool misaligned = access->address & (access->alignment - 1);
     bool outside = access->start < 0 || aiv_max(access->end, access->reach) > exec->chip->ub_bytes;
     bool past_local = false, overruns = false;
@@ -113,8 +112,8 @@ bool ub_admit(Exec *exec, const UbAccess *access) {
     /* The tiling-data load comes before any buffer, and may use the reserve. */
     bool tiling = instruction_loads_tiling(exec->instruction);
     if (!tiling && access->start < access->end) {
-        past_local = access->end > machine->partition.local_bytes;
-        buffer = ub_find_buffer(exec, access->address, access->buffer);
+        past_local = access->end > exec->memory->shared->partition.local_bytes;
+        buffer = access->followed ? NULL : ub_find_buffer(exec, access->address, access->buffer);
         overruns = buffer && (access->start < buffer->start || access->end > buffer->end);
     }
 
@@ -130,7 +129,7 @@ bool ub_admit(Exec *exec, const UbAccess *access) {
         if (overruns)
             report_overrun(exec, access, buffer);
     }
-    Totals *totals = &machine->outcome->totals;
+    Totals *totals = &exec->attempt->outcome->totals;
     if (!tiling && access->end > totals->ub_touched_bytes)
         totals->ub_touched_bytes = access->end;
     return true;

@@ -1,5 +1,5 @@
 /* The named ranges of UB. */
-#include "sim/core/machine.h"
+#include "sim/memory/memory.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -7,24 +7,22 @@
 
 void ub_declare_buffer(Exec *exec) {
     const BufferOperands *operands = &exec->instruction->buffer;
-    Core *core = exec->core;
-    Machine *machine = core->machine;
+    const Sink *sink = exec->attempt->sink;
     int64_t start = gm_clamp(operands->start);
     UbBuffer buffer = {start, start + aiv_max(0, gm_clamp(operands->bytes)), exec->number};
     snprintf(buffer.name, sizeof buffer.name, "%s", operands->name);
-    if (!ARRAY_PUSH(&core->ub.buffers, buffer))
+    if (!ARRAY_PUSH(&exec->memory->ub.buffers, buffer))
         exec_out_of_memory(exec);
 
-    Totals *totals = &machine->outcome->totals;
+    Totals *totals = &exec->attempt->outcome->totals;
     totals->ub_allocated_bytes = aiv_max(totals->ub_allocated_bytes, buffer.end);
-    if (machine->sink->buffer)
-        machine->sink->buffer(machine->sink->context,
-                              &(BufferRecord){core->index, core->block.block, buffer.name, start,
-                                              buffer.end - start, exec->site});
+    if (sink->buffer)
+        sink->buffer(sink->context, &(BufferRecord){exec->core_index, exec->block, buffer.name,
+                                                    start, buffer.end - start, exec->site});
 }
 
 const UbBuffer *ub_find_buffer(const Exec *exec, int64_t address, int32_t buffer) {
-    const Ub *ub = &exec->core->ub;
+    const Ub *ub = &exec->memory->ub;
     if (buffer >= 0 && (size_t)buffer < ub->buffers.count)
         return &ub->buffers.items[buffer];
     const UbBuffer *found = NULL;
@@ -34,6 +32,21 @@ const UbBuffer *ub_find_buffer(const Exec *exec, int64_t address, int32_t buffer
             found = one;
     }
     return found;
+}
+
+UbBounds ub_bounds(const Exec *exec, int64_t address, int32_t buffer) {
+    const UbBuffer *found = ub_find_buffer(exec, address, buffer);
+    return found ? (UbBounds){found->start, found->end} : ALL_OF_UB;
+}
+
+const char *ub_buffer_name(const Exec *exec, UbBounds bounds) {
+    const Ub *ub = &exec->memory->ub;
+    for (size_t i = ub->buffers.count; i-- > 0;) {
+        const UbBuffer *one = &ub->buffers.items[i];
+        if (one->declared < exec->number && one->start == bounds.start && one->end == bounds.end)
+            return one->name;
+    }
+    return "its buffer";
 }
 
 Phrase ub_phrase(const Exec *exec, int64_t address, int32_t buffer) {
@@ -56,8 +69,8 @@ static int64_t highest_end(const Ub *ub) {
 }
 
 Phrase ub_demand_phrase(const Exec *exec) {
-    const Ub *ub = &exec->core->ub;
-    int64_t local_bytes = exec_machine(exec)->partition.local_bytes;
+    const Ub *ub = &exec->memory->ub;
+    int64_t local_bytes = exec->memory->shared->partition.local_bytes;
     char list[200] = "";
     size_t length = 0;
     for (size_t i = 0; i < ub->buffers.count; i++) {
@@ -80,9 +93,8 @@ Phrase ub_demand_phrase(const Exec *exec) {
     return phrase;
 }
 
-void ub_end_block(Core *core) {
-    Exec *exec = &core->pipes[AIV_S].exec;
-    if (highest_end(&core->ub) > core->machine->partition.local_bytes &&
+void ub_end_block(Exec *exec) {
+    if (highest_end(&exec->memory->ub) > exec->memory->shared->partition.local_bytes &&
         !exec_has_note(exec, "buffers"))
         exec_note(exec, "buffers", "%s; that is a fault only where the excess is touched",
                   ub_demand_phrase(exec).text);

@@ -1,15 +1,13 @@
 /* How UB is divided, and the launches that ask for too much of it. */
-#include "sim/core/machine.h"
+#include "sim/memory/memory.h"
 
 #include <inttypes.h>
-
-#include "sim/vf/vf.h"
 
 static const FaultSpec refusal = {FAULT_LAUNCH_REFUSED, SEVERITY_ERROR, DEVICE_LAUNCH_REFUSED};
 
 static bool settle(Exec *exec) {
-    Machine *machine = exec_machine(exec);
-    UbPartition *partition = &machine->partition;
+    Memory *memory = exec->memory->shared;
+    UbPartition *partition = &memory->partition;
     const Chip *chip = exec->chip;
     int64_t declared = exec->launch->local_memory_bytes;
     int64_t dcache = partition->uses_simt ? chip->simt_dcache_min_bytes : 0;
@@ -30,24 +28,24 @@ static bool settle(Exec *exec) {
                                       : "it",
                most, chip->ub_bytes,
                partition->uses_simt ? "; the rest is the reserve and the data cache" : "");
-    machine_end(machine, ENDING_HALTED);
+    exec_halt(exec);
     return false;
 }
 
 bool ub_partition_init(Exec *exec) {
-    exec_machine(exec)->partition.reserve_bytes =
+    exec->memory->shared->partition.reserve_bytes =
         exec->launch->release_reserves ? 0 : exec->chip->ub_reserve_bytes;
     return settle(exec);
 }
 
 /* The first SIMT call shrinks the local memory, under accesses that have passed their checks. */
 static bool settle_for_call(Exec *exec) {
-    const Machine *machine = exec_machine(exec);
-    int64_t before = machine->partition.local_bytes;
+    const Memory *memory = exec->memory->shared;
+    int64_t before = memory->partition.local_bytes;
     if (!settle(exec))
         return false;
-    int64_t local = machine->partition.local_bytes;
-    int64_t touched = machine->outcome->totals.ub_touched_bytes;
+    int64_t local = memory->partition.local_bytes;
+    int64_t touched = exec->attempt->outcome->totals.ub_touched_bytes;
     if (local < before && touched > local)
         exec_fault(exec,
                    (FaultSpec){FAULT_UB_OVERCOMMIT, SEVERITY_WARNING, .has_address = true,
@@ -59,9 +57,9 @@ static bool settle_for_call(Exec *exec) {
     return true;
 }
 
-bool ub_partition_admit_call(Exec *exec, const VfSignature *function) {
-    Machine *machine = exec_machine(exec);
-    bool *uses = function->simt ? &machine->partition.uses_simt : &machine->partition.uses_simd;
+bool ub_partition_admit_call(Exec *exec, bool simt, const char *function) {
+    Memory *memory = exec->memory->shared;
+    bool *uses = simt ? &memory->partition.uses_simt : &memory->partition.uses_simd;
     if (*uses)
         return true;
     *uses = true;
@@ -70,13 +68,13 @@ bool ub_partition_admit_call(Exec *exec, const VfSignature *function) {
     exec_fault(exec, refusal,
                "the kernel calls the %s function %s, and %s has no such unit\n"
                "help: use tensor operations, or run it with --chip 950",
-               function->simt ? "SIMT" : "SIMD", function->name, exec->chip->name);
-    machine_end(machine, ENDING_HALTED);
+               simt ? "SIMT" : "SIMD", function, exec->chip->name);
+    exec_halt(exec);
     return false;
 }
 
 int64_t exec_dcache_bytes(const Exec *exec) {
-    const UbPartition *partition = &exec_machine(exec)->partition;
+    const UbPartition *partition = &exec->memory->shared->partition;
     return aiv_min(exec->chip->ub_bytes - partition->local_bytes - partition->reserve_bytes,
                    exec->chip->simt_dcache_max_bytes);
 }

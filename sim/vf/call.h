@@ -1,7 +1,6 @@
 /* What SIMT and SIMD calls have in common: the operation at work, as a fault names it. */
 #pragma once
 
-#include "sim/memory/gm.h"
 #include "sim/vf/program.h"
 
 enum { NO_LANE = -1 };

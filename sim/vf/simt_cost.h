@@ -12,7 +12,7 @@
  * Left out: the ways of the data cache, and any limit on the misses in flight. */
 #pragma once
 
-#include "sim/memory/traffic.h"
+#include "sim/exec/traffic.h"
 #include "sim/vf/group.h"
 
 enum { DATA_CACHE_PLACES = 2048 };

@@ -195,7 +195,9 @@ static void a_fault_stops_only_its_core(void **state) {
     trial->options.keep_going = true;
     trial_run_kernel(trial, misalign_block_one, 3);
     assert_int_equal(assert_fault(trial, FAULT_UB_MISALIGNED, SEVERITY_ERROR)->count, 3);
-    assert_int_equal(assert_fault(trial, FAULT_UNINITIALISED_READ, SEVERITY_WARNING)->address, 0);
+    fault = assert_fault(trial, FAULT_UNINITIALISED_READ, SEVERITY_WARNING);
+    assert_true(fault->address_in_gm && fault->address == 32);
+    assert_contains(fault->message, "first at UB 0x0");
     assert_true(trial->outcome.totals.finished);
     trial_free(trial);
 }

@@ -1,6 +1,6 @@
-#include "sim/core/dma.h"
+#include "sim/dma/dma.h"
 
-#include "sim/memory/traffic.h"
+#include "sim/exec/traffic.h"
 
 /* Small enough for cores to take fair turns, and large enough to keep events few. */
 enum { PIECE_BYTES = 8192 };

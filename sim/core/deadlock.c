@@ -82,7 +82,7 @@ static void report_core(Core *core) {
     size_t length;
     FILE *out = first ? open_memstream(&text, &length) : NULL;
     if (!out) {
-        machine_out_of_memory(core->machine);
+        attempt_out_of_memory(&core->machine->attempt);
         return;
     }
     FaultSpec spec = {FAULT_DEADLOCK};
@@ -104,7 +104,7 @@ static void report_core(Core *core) {
         exec_fault(pipe_take(first, blocker(first)), spec,
                    "%snote: a device hangs until the runtime gives up with 507034", text);
     else
-        machine_out_of_memory(core->machine);
+        attempt_out_of_memory(&core->machine->attempt);
     free(text);
 }
 

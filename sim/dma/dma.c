@@ -1,10 +1,11 @@
 /* What a copy may ask for, and what it does to memory. */
-#include "sim/core/machine.h"
+#include "sim/dma/dma.h"
 
 #include <inttypes.h>
 #include <string.h>
 
-#include "sim/vector/arithmetic.h"
+#include "sim/arithmetic/arithmetic.h"
+#include "sim/exec/garbage.h"
 
 enum { MOST_BURSTS = 4095, MOST_BURST_BYTES = 2097151, MOST_PADDING_BYTES = 32 };
 
@@ -177,8 +178,33 @@ static int64_t burst_offset(const CopyOperands *copy, int64_t burst) {
     return copy->gm.offset + (burst ? burst * (copy->bytes + copy->gm_gap) : 0);
 }
 
+static void mark_padding(Exec *exec, int64_t address, int64_t bytes) {
+    Garbage mark =
+        garbage_undefined(exec, "leaves its padding undefined\nhelp: give it a padding value");
+    for (int64_t i = 0; i < bytes; i++)
+        exec->scratch_marks[i] = mark;
+    ub_mark(exec, address, bytes, exec->scratch_marks);
+}
+
+static void mark_copied_in(Exec *exec, const CopyOperands *copy, const Bursts *layout) {
+    bool undefined = !copy->compact && !copy->pad && (copy->pad_left || copy->pad_right);
+    if (!undefined && gm_is_read_only(exec, copy->gm.tensor))
+        return;
+    for (int64_t burst = 0; burst < copy->bursts; burst++) {
+        int64_t address = copy->ub.address + burst * layout->ub_pitch;
+        int64_t data_end = layout->lead_bytes + copy->bytes;
+        if (gm_garbage(exec, copy->gm.tensor, burst_offset(copy, burst), copy->bytes,
+                       exec->scratch_marks))
+            ub_mark(exec, address + layout->lead_bytes, copy->bytes, exec->scratch_marks);
+        if (undefined) {
+            mark_padding(exec, address, layout->lead_bytes);
+            mark_padding(exec, address + data_end, layout->ub_bytes - data_end);
+        }
+    }
+}
+
 static void copy_in(Exec *exec, const CopyOperands *copy, const Bursts *layout) {
-    uint8_t *image = exec->values ? exec_machine(exec)->scratch : NULL;
+    uint8_t *image = exec->values ? exec->scratch : NULL;
     int64_t address = copy->ub.address, total = layout->ub_end - address;
     bool reads = image || !gm_is_read_only(exec, copy->gm.tensor);
     for (int64_t burst = 0; reads && burst < copy->bursts; burst++) {
@@ -191,43 +217,43 @@ static void copy_in(Exec *exec, const CopyOperands *copy, const Bursts *layout) 
     if (image && copy->compact)
         pad(exec->instruction, image, 0, copy->bursts * copy->bytes, total);
 
-    if (layout->ub_pitch == layout->ub_bytes) {
+    if (layout->ub_pitch == layout->ub_bytes)
         ub_write(exec, address, total, image);
-        return;
-    }
-    for (int64_t at = 0; at < total; at += layout->ub_pitch)
-        ub_write(exec, address + at, layout->ub_bytes, image ? image + at : NULL);
+    else
+        for (int64_t at = 0; at < total; at += layout->ub_pitch)
+            ub_write(exec, address + at, layout->ub_bytes, image ? image + at : NULL);
+    mark_copied_in(exec, copy, layout);
 }
 
 /* What GM is to hold once the `bytes` at `part` have been combined into it. */
 static const uint8_t *combined(Exec *exec, int64_t offset, const uint8_t *part, int64_t bytes) {
-    static const Opcode opcodes[] = {
-        [AIV_ATOMIC_ADD] = OP_ADD, [AIV_ATOMIC_MAX] = OP_MAX, [AIV_ATOMIC_MIN] = OP_MIN};
+    static const Arithmetic operations[] = {[AIV_ATOMIC_ADD] = ARITHMETIC_ADD,
+                                            [AIV_ATOMIC_MAX] = ARITHMETIC_MAX,
+                                            [AIV_ATOMIC_MIN] = ARITHMETIC_MIN};
     const Instruction *in = exec->instruction;
-    uint8_t *image = exec_machine(exec)->scratch, old[BATCH_BYTES];
-    for (int64_t at = 0; at < bytes; at += BATCH_BYTES) {
-        int64_t length = aiv_min(BATCH_BYTES, bytes - at);
-        gm_peek(exec, in->copy.gm.tensor, offset + at, length, old);
-        memcpy(image + at, old, (size_t)length);
-        compute_lanes(
-            &(Instruction){opcodes[in->copy.atomic], in->dtype},
-            &(Lanes){image + at, {NULL, old, part + at}, (int)length / aiv_dtype_bytes(in->dtype)});
-    }
-    return image;
+    gm_peek(exec, in->copy.gm.tensor, offset, bytes, exec->scratch);
+    arithmetic_compute((Calculation){operations[in->copy.atomic], in->dtype}, exec->scratch,
+                       exec->scratch, part, NULL, (int)(bytes / aiv_dtype_bytes(in->dtype)));
+    return exec->scratch;
 }
 
 static void copy_out(Exec *exec, const CopyOperands *copy, const Bursts *layout) {
     bool packed = layout->ub_pitch == copy->bytes;
+    bool has_garbage =
+        ub_has_garbage(exec, ALL_OF_UB, copy->ub.address, layout->ub_end - copy->ub.address);
     if (packed)
-        ub_read(exec, UNIT_DMA, copy->ub.address, copy->bursts * copy->bytes);
+        ub_read_own(exec, ALL_OF_UB, copy->ub.address, copy->bursts * copy->bytes);
     for (int64_t burst = 0; burst < copy->bursts; burst++) {
         int64_t address = copy->ub.address + burst * layout->ub_pitch;
         if (!packed)
-            ub_read(exec, UNIT_DMA, address, copy->bytes);
+            ub_read_own(exec, ALL_OF_UB, address, copy->bytes);
         const uint8_t *data = exec->values ? exec->ub + address : NULL;
         if (data && copy->atomic)
             data = combined(exec, burst_offset(copy, burst), data, copy->bytes);
         gm_write(exec, copy->gm.tensor, burst_offset(copy, burst), copy->bytes, data, copy->atomic);
+        if (has_garbage && ub_garbage(exec, ALL_OF_UB, address, copy->bytes, exec->scratch_marks))
+            gm_mark(exec, copy->gm.tensor, burst_offset(copy, burst), copy->bytes,
+                    exec->scratch_marks);
     }
 }
 

@@ -1,0 +1,44 @@
+/* One try at running a launch: what it has found, and whether it is over. Whatever ends it, or
+ * stops a core, only says so here and in Exec.stopped; the scheduler acts on that. */
+#pragma once
+
+#include "sim/base/bitmap.h"
+#include "sim/check/fault_log.h"
+#include "sim/check/origins.h"
+#include "sim/launch/outcome.h"
+#include "sim/launch/records.h"
+
+typedef enum Ending {
+    ENDING_NONE,
+    ENDING_HALTED,  /* by a fault that concerns the whole launch */
+    ENDING_RESTART, /* with more of Needs */
+    ENDING_FAILED   /* the error says why */
+} Ending;
+
+/* What a run finds that it needs only as it goes, and starts again to get. */
+typedef struct Needs {
+    bool values;
+    uint64_t written_tensors[MAX_GM_TENSORS / BITMAP_WORD_BITS]; /* a bit for each */
+} Needs;
+
+typedef struct Attempt {
+    const Sink *sink;
+    Progress *progress;
+    Outcome *outcome;
+    Needs *needs;
+    AivError *error;
+    bool keep_going;
+
+    Ending ending;
+    FaultLog log;
+    Origins origins;
+} Attempt;
+
+/* Ends it once the current event is over. The first reason stands. */
+void attempt_end(Attempt *attempt, Ending ending);
+void attempt_out_of_memory(Attempt *attempt);
+
+/* Ends it, to start again with more of its Needs. Sets `stopped`. */
+void exec_restart(Exec *exec);
+
+void attempt_free(Attempt *attempt);

@@ -1,0 +1,36 @@
+/* A mark for each byte of a UB. A block of 32 bytes that are all alike, as nearly all are, keeps
+ * only one. Ranges are not empty. */
+#pragma once
+
+#include "sim/exec/exec.h"
+
+/* Nothing has written the byte. Whatever reads it becomes the garbage's origin. */
+enum { UNWRITTEN = UINT16_MAX - 1 };
+
+typedef struct Shadow {
+    Garbage *blocks;
+    Garbage *bytes;      /* for the blocks whose bytes differ */
+    int64_t kept_blocks; /* those from here up are stale, */
+    Garbage rest;        /* and have this mark */
+} Shadow;
+
+/* False without memory. */
+bool shadow_init(Shadow *shadow, int64_t bytes);
+void shadow_free(Shadow *shadow);
+
+/* Gives all bytes one mark, in constant time. */
+void shadow_reset(Shadow *shadow, Garbage mark);
+
+/* The first byte whose mark is not `mark`; or `end`. */
+int64_t shadow_find_other(Shadow *shadow, int64_t start, int64_t end, Garbage mark);
+
+void shadow_fill(Shadow *shadow, int64_t start, int64_t end, Garbage mark);
+void shadow_get(Shadow *shadow, int64_t start, int64_t end, Garbage *marks);
+
+/* Where the stretch of equal marks ends that starts at marks[0]. */
+static inline int64_t marks_alike(const Garbage *marks, int64_t count) {
+    int64_t length = 1;
+    while (length < count && marks[length] == marks[0])
+        length++;
+    return length;
+}

@@ -7,6 +7,8 @@
 
 #include "analysis/query/guard.h"
 
+extern const Resource format_1_queries[];
+
 typedef struct Binder {
     Store *store;
     const QueryRequest *request;
@@ -167,6 +169,21 @@ static bool choose_run(Binder *binder, AivError *error) {
     return true;
 }
 
+/* A query that follows releases has another form, for a run that was stored without them. */
+static bool suit_to_run(Binder *binder, AivError *error) {
+    const Resource *other =
+        binder->file ? resource_find(format_1_queries, binder->file->name) : NULL;
+    int64_t has_releases = other == NULL;
+    if (other && !sql_get_int(binder->store, "SELECT 1 FROM release_rows WHERE run_id = ? LIMIT 1",
+                              SQL_VALUES(sql_int(binder->run_id)), &has_releases, error))
+        return false;
+    if (has_releases)
+        return true;
+    sqlite3_finalize(binder->statement);
+    binder->statement = guard_prepare(binder->store, other->text, error);
+    return binder->statement != NULL;
+}
+
 sqlite3_stmt *query_start(Store *store, const QueryRequest *request, AivError *error) {
     Binder binder = {store, request, .run_id = request->run_id};
     if (looks_like_name(request->text) && !(binder.file = find_named(request->text, error)))
@@ -175,7 +192,7 @@ sqlite3_stmt *query_start(Store *store, const QueryRequest *request, AivError *e
     bool ok = binder.statement != NULL;
     for (int i = 0; ok && i < request->parameter_count; i++)
         ok = check_parameter_is_used(&binder, request->parameters[i], error);
-    ok = ok && choose_run(&binder, error);
+    ok = ok && choose_run(&binder, error) && suit_to_run(&binder, error);
     for (int i = 1; ok && i <= sqlite3_bind_parameter_count(binder.statement); i++)
         ok = bind_parameter(&binder, i, error);
     if (ok)

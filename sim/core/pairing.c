@@ -102,6 +102,7 @@ static Signal *pair_lock(Exec *exec, const Instruction *in) {
                     "help: follow each get_buf with an rls_buf on the same pipe before the next",
                     pipe_name(sync->on), sync->id, pipe_name(pipe));
         lock->held_at[sync->on] = in->site;
+        lock->no_wait = sync->no_wait;
         /* A pipe that takes a lock straight after it released it does not wait for itself. */
         Signal *awaited = lock->released_by == sync->on ? lock->foreign : lock->latest;
         if (sync->no_wait || !awaited)
@@ -114,6 +115,12 @@ static Signal *pair_lock(Exec *exec, const Instruction *in) {
         exec_fault(exec, misuse(SEVERITY_ERROR, NULL),
                    "pipe %s releases lock %" PRId64 ", which it has not taken\n"
                    "help: put a get_buf on the same pipe before the work that the lock guards",
+                   pipe_name(sync->on), sync->id);
+    else if (lock->no_wait != sync->no_wait)
+        exec_fault(exec, misuse(SEVERITY_WARNING, lock->held_at[sync->on]),
+                   "pipe %s releases lock %" PRId64 " in another mode than it took it in\n"
+                   "what a device then does is not defined\n"
+                   "help: give no_wait to both the get_buf and the rls_buf, or to neither",
                    pipe_name(sync->on), sync->id);
     lock->held_at[sync->on] = NULL;
     Signal *signal = new_signal(exec);
@@ -135,6 +142,11 @@ static Signal *pair_lock(Exec *exec, const Instruction *in) {
 void sync_pair(Core *core, Slot *slot) {
     const Instruction *in = &slot->instruction;
     Form form = instruction_info(in)->form;
+    if (form == FORM_BARRIER && in->sync.on == AIV_S)
+        exec_fault(
+            pipe_take(&core->pipes[AIV_S], slot), misuse(SEVERITY_WARNING, NULL),
+            "there is no barrier on pipe S, which orders its own work\n"
+            "help: drop it; to hold up the scalar pipe, use a flag or a barrier on all pipes");
     if (form != FORM_FLAG && form != FORM_LOCK)
         return;
     Exec *exec = pipe_take(&core->pipes[AIV_S], slot);

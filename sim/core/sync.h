@@ -51,6 +51,7 @@ typedef struct Lock {
     Signal *latest;  /* release */
     Signal *foreign; /* the latest by another pipe than that one's */
     AivPipe released_by;
+    bool no_wait; /* the mode in which it was last taken */
     const AivSite *held_at[PIPE_COUNT];
 } Lock;
 
@@ -78,7 +79,7 @@ static inline bool instruction_is_sync(const Instruction *in) {
     return in->opcode >= OP_SET_FLAG && in->opcode <= OP_SYNC_ALL;
 }
 
-/* Checks a flag or a lock as it is issued, and finds its signal. */
+/* Checks a flag, a lock or a barrier as it is issued, and finds its signal. */
 void sync_pair(struct Core *core, struct Slot *slot);
 
 /* At the end of a block: reports flags that are still set and locks still held, and forgets them.

@@ -93,6 +93,60 @@ static void critical_path_follows_waits_and_busy_pipes(void **state) {
                                                ",(completion),,,100,10.0\n"
                                                ",(synchronising),,,20,2.0\n"
                                                "S,(issuing),,,10,1.0\n");
+    assert_string_equal(rows("critical-path --core 1"), ",(completion),,,450,45.0\n"
+                                                        "MTE2,copy_in,k.c:10,1,390,39.0\n"
+                                                        ",(launch),,,150,15.0\n"
+                                                        "S,(issuing),,,10,1.0\n");
+    assert_string_equal(rows("'SELECT after_name, released_cycle, dispatch_cycles FROM releases "
+                             "WHERE number = 0 OR number = 10'"),
+                        ",0,100\nadd,660,0\n,0,150\n");
+}
+
+/* V is always busy, but each short operation ends before the one that it overlaps. */
+static void critical_path_is_not_derailed_by_overlap_with_or_without_releases(void **state) {
+    write_file("k.aiv", "chip 910b\nduplicate dtype=float32 dst=0 value=1 count=16000\n"
+                        "repeat 50 as i\nbarrier v\n"
+                        "sqrt dtype=float32 dst=0 a=0 count=16000\nbarrier v\n"
+                        "sqrt dtype=float32 dst=65536 a=0 count=1\n"
+                        "duplicate dtype=float32 dst=65568 value=1 count=1\nbarrier v\n"
+                        "div dtype=float32 dst=65536 a=65568 b=65536 count=1\n"
+                        "set_flag v s 0\nwait_flag v s 0\nend\n");
+    assert_status(aivsim("run k.aiv"), 0);
+    for (int inferred = 0; inferred < 2; inferred++) {
+        const Output *path = aivsim("query critical-path --json");
+        assert_string_equal(json_text_at(path, "$[0].source"), "k.aiv:5");
+        assert_int_equal(json_number_at(path, "$[0].instructions"), 50);
+        assert_string_equal(json_text_at(path, "$[0].basis"), inferred ? "inferred" : "null");
+        db_change("aivsim.db", "DELETE FROM release_rows");
+    }
+}
+
+static void waits_name_what_ended_them(void **state) {
+    /* Its last act is a wait on V, for the flag that follows the last copy out. */
+    assert_status(aivsim("run examples/add_pipelined.aiv --timing-only"), 0);
+    assert_string_equal(
+        db_text("aivsim.db", "SELECT DISTINCT awaited_name FROM waits WHERE cause = 'drain'"),
+        "copy_out");
+    write_file("k.aiv", "wait_flag s v 0\nscalar ops=1000\nset_flag s v 0\n");
+    assert_status(aivsim("run k.aiv"), 0);
+    assert_contains(rows("stalls --param limit=1"), ",S,(issuing),\n");
+}
+
+static void stuck_pipes_wait_to_the_end(void **state) {
+    static const char stuck[] =
+        "SELECT core, pipe, cause, source FROM waits w JOIN runs ON id = run_id"
+        " WHERE w.end_cycle = runs.end_cycle AND awaited_name IS NULL AND id = (SELECT max(id) "
+        "FROM runs) ORDER BY 1, 2";
+    write_file("k.aiv", "chip 950\ngm x 65536\ncopy_in ub=0 gm=x bytes=65536\nwait_flag mte2 v 0\n"
+                        "get_buf v 0\nrls_buf v 0\nget_buf mte3 0\nrls_buf mte3 0\n");
+    assert_status(aivsim("run k.aiv"), 1);
+    assert_string_equal(db_text("aivsim.db", stuck),
+                        "0|MTE3|lock|k.aiv:7\n0|S|drain|null\n0|V|flag|k.aiv:4");
+    assert_status(aivsim("run k.aiv --chip-set queue_depth=2"), 1);
+    assert_string_equal(db_text("aivsim.db", stuck), "0|S|queue_full|k.aiv:6\n0|V|flag|k.aiv:4");
+    write_file("k.aiv", "blocks 2\nblock 0\nsync_all\nblock 1\nscalar ops=10000\n");
+    assert_status(aivsim("run k.aiv"), 1);
+    assert_string_equal(db_text("aivsim.db", stuck), "0|S|sync_all|k.aiv:3");
 }
 
 static void critical_path_passes_through_a_full_queue(void **state) {
@@ -213,6 +267,9 @@ int main(void) {
         literal_runs_test(ub_map_counts_only_faults_in_ub),
         literal_runs_test(compare_shows_totals_and_only_the_changes),
         literal_runs_test(critical_path_follows_waits_and_busy_pipes),
+        program_test(critical_path_is_not_derailed_by_overlap_with_or_without_releases),
+        program_test(waits_name_what_ended_them),
+        program_test(stuck_pipes_wait_to_the_end),
         program_test(critical_path_passes_through_a_full_queue),
         program_test(critical_path_passes_through_a_pipe_that_only_relays),
         program_test(critical_path_of_a_real_run_is_work_and_adds_up),

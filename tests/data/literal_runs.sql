@@ -56,6 +56,17 @@ INSERT INTO instruction_rows VALUES
     (2, 0, 3, 10, 0, 1, 4, 670, 230, 2000, 0),
     (2, 1, 2, 0, 1, 0, 0, 160, 390, 500, 0);
 
+-- run, core, pipe, number; the core, pipe and number that it came after; gap, issuing and signals
+INSERT INTO release_rows VALUES
+    (2, 0, 2, 0, 0, 0, -1, 110, 10, 0),
+    (2, 0, 2, 2, 0, 2, 0, 0, 0, 0),
+    (2, 0, 1, 5, 0, 2, 0, 10, 0, 10),
+    (2, 0, 1, 7, 0, 2, 2, 10, 0, 10),
+    (2, 0, 3, 10, 0, 1, 7, 10, 0, 10),
+    (2, 0, -1, 0, 0, 3, 10, 0, 0, 0),
+    (2, 1, 2, 0, 0, 0, -1, 160, 10, 0),
+    (2, 1, -1, 1, 1, 2, 0, 0, 0, 0);
+
 -- run, core, pipe, end, number, cycles, block, tile, site, cause, and the core, pipe and number awaited
 INSERT INTO wait_rows VALUES
     (2, 0, 1, 320, 4, 200, 0, 0, 5, 0, 0, 2, 0),

@@ -38,7 +38,7 @@ CREATE TABLE wait_rows (
     site           INTEGER,
     cause          INTEGER,          -- cause_names.id
     awaited_core   INTEGER,
-    awaited_pipe   INTEGER,
+    awaited_pipe   INTEGER,          -- with no core, S if its issuing ended the wait
     awaited_number INTEGER,
     PRIMARY KEY (run_id, core, pipe, end_cycle, number)
 ) WITHOUT ROWID;
@@ -77,7 +77,7 @@ SELECT w.run_id,
        c.name AS cause,                -- flag, lock, barrier, queue_full, sync_all or drain
        s.source,
        nullif(w.number, -1) AS number, -- of the instruction that waited; NULL for a drain
-       a.core AS awaited_core,         -- the instruction whose end ended the wait; or NULL
+       a.core AS awaited_core,         -- the work that ended the wait; NULL if issuing did, or nothing
        a.number AS awaited_number,
        ap.name AS awaited_pipe,
        asite.name AS awaited_name,

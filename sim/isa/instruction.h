@@ -68,7 +68,7 @@ typedef struct CallArgument {
     int32_t region; /* for a pointer: the UB buffer or the GM tensor */
 } CallArgument;
 
-enum { MAX_CALL_ARGUMENTS = 16 };
+enum { MAX_CALL_ARGUMENTS = 128 };
 
 typedef struct CallOperands {
     const struct VfProgram *program;

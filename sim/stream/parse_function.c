@@ -21,6 +21,9 @@ static const char *function_end(const char *at, const char *end) {
             if (!at)
                 return NULL;
             at++;
+        } else if (*at == '"') {
+            for (at++; at < end && *at != '"' && *at != '\n'; at++)
+                at += *at == '\\' && at + 1 < end;
         } else if (*at == '{') {
             depth++;
         } else if (*at == '}' && --depth <= 0) {

@@ -6,7 +6,7 @@
 
 #include "sim/base/text.h"
 
-enum { MAX_LINE_BYTES = 1 << 20, MAX_LINE_WORDS = 32 };
+enum { MAX_LINE_BYTES = 1 << 20, MAX_LINE_WORDS = 160 };
 
 typedef struct Word {
     char *key; /* or NULL */

@@ -50,7 +50,7 @@ static Value across_lanes(Compiler *c, const Call *call) {
     Value source = code == VF_ARANGE ? constant(call->type, 0) : call->arguments[0];
     VfType type = source.type.element;
     if (type == VF_BOOL || type == VF_F16X2)
-        fail(c, call->places[0], "%s does not take %s", call->builtin->name, type_name(type));
+        fail(c, call->places[0], "%s does not take %s", call->builtin->name, vf_type_name(type));
     VfOp op = {code, type, .a = register_of(c, source)};
     if (code <= VF_REDUCE_MIN)
         op.mask = c->mask;
@@ -145,7 +145,7 @@ static const Builtin builtins[] = {
     {"mulhi", ANY, "nn", lanewise, VF_MULHI},
     {"bit_cast", ANY, "Tn", bit_cast},
     {"barrier", SIMT, "", plain, VF_BARRIER, .is_statement = true},
-    {"atomic_add", SIMT, "pn", atomic_add, VF_ATOMIC_ADD, FORM_INDEXED},
+    {"atomic_add", SIMT, "pn", atomic_add, VF_ATOMIC, FORM_INDEXED},
     {"mask", SIMD, "i", set_mask, .is_statement = true},
     {"use_lanes", SIMD, "i", use_lanes, .is_statement = true},
     {"mem_barrier", SIMD, "", plain, VF_BARRIER, .is_statement = true},
@@ -224,7 +224,7 @@ void parse_builtin(Compiler *c, Value *result) {
     const Builtin *builtin = call.builtin;
     if (result && builtin->is_statement)
         fail(c, at, "%s gives no value", builtin->name);
-    if (!result && !builtin->is_statement && builtin->code != VF_ATOMIC_ADD)
+    if (!result && !builtin->is_statement && builtin->code != VF_ATOMIC)
         fail(c, at, "the result of %s is not used", builtin->name);
 
     int count = (int)strlen(builtin->arguments), given = 0;

@@ -7,7 +7,7 @@ static const char *op_noun(const VfOp *op) {
     switch ((VfCode)op->code) {
     case VF_LOAD: return "load";
     case VF_STORE: return "store";
-    case VF_ATOMIC_ADD: return "atomic";
+    case VF_ATOMIC: return "atomic";
     case VF_LOOP: return "loop";
     default: return "statement";
     }

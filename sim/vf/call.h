@@ -19,10 +19,10 @@ void culprit_release(Exec *exec);
 Phrase culprit_phrase(const Culprit *culprit);
 
 static inline void culprit_set(Culprit *culprit, Exec *exec, const VfOp *op) {
-    const AivSite *site = &culprit->program->statements.items[op->statement].site;
+    const AivSite *site = culprit->program->statements.items[op->statement].site;
     culprit->op = op;
     culprit->lane = NO_LANE;
-    if (site->file)
+    if (site)
         exec->site = site;
 }
 

@@ -7,6 +7,7 @@
 #include <string.h>
 
 #include "sim/base/error.h"
+#include "sim/base/text.h"
 
 void fail(Compiler *c, const Token *at, const char *format, ...) {
     char message[512];
@@ -21,6 +22,13 @@ void fail(Compiler *c, const Token *at, const char *format, ...) {
 
 void fail_memory(Compiler *c) {
     error_memory(c->error);
+    c->error_at = c->token->text;
+    longjmp(c->failed, 1);
+}
+
+void fail_if_builder_has(Compiler *c) {
+    if (!c->builder.failed)
+        return;
     c->error_at = c->token->text;
     longjmp(c->failed, 1);
 }
@@ -53,17 +61,9 @@ void nest(Compiler *c) {
 
 /* ---- Types ---- */
 
-static const char *const type_names[VF_TYPE_COUNT] = {"i8",  "u8",  "i16",   "u16", "i32",
-                                                      "u32", "i64", "u64",   "f16", "bf16",
-                                                      "f32", "f64", "f16x2", "bool"};
-
 static const char *const c_type_names[] = {"int8_t",    "uint8_t",    "int16_t", "uint16_t",
                                            "int32_t",   "uint32_t",   "int64_t", "uint64_t",
                                            "float16_t", "bfloat16_t", "float",   "double"};
-
-const char *type_name(VfType type) {
-    return type_names[type];
-}
 
 static bool is_one_of(const Token *token, const char *const *words, int count) {
     for (int i = 0; i < count; i++)
@@ -74,14 +74,16 @@ static bool is_one_of(const Token *token, const char *const *words, int count) {
 
 bool starts_type(const Token *token) {
     static const char *const words[] = {"T", "const", "vec", "ub", "gm", "int"};
+    for (int type = 0; type < VF_TYPE_COUNT; type++)
+        if (token_is(token, vf_type_name(type)))
+            return true;
     return is_one_of(token, words, COUNT_OF(words)) ||
-           is_one_of(token, type_names, VF_TYPE_COUNT) ||
            is_one_of(token, c_type_names, COUNT_OF(c_type_names));
 }
 
 static VfType parse_element_type(Compiler *c) {
     for (int type = 0; type < VF_TYPE_COUNT; type++)
-        if (take(c, type_names[type]) ||
+        if (take(c, vf_type_name(type)) ||
             (type < COUNT_OF(c_type_names) && take(c, c_type_names[type])))
             return (VfType)type;
     if (take(c, "int"))
@@ -148,8 +150,8 @@ void declare(Compiler *c, const Token *name, Value value, bool fixed) {
     c->variables[c->variable_count++] = (Variable){name, value, fixed};
 }
 
-static const char *keep_name(Compiler *c, int index, const Token *name) {
-    return memcpy(c->program->names[index], name->text, (size_t)name->length);
+static ShortText name_text(const Token *name) {
+    return text_short("%.*s", name->length, name->text);
 }
 
 /* ---- The heading ---- */
@@ -158,8 +160,8 @@ static void parse_parameter(Compiler *c) {
     VfProgram *program = c->program;
     int index = program->signature.parameter_count;
     const Token *at = c->token;
-    if (index == MAX_CALL_ARGUMENTS)
-        fail(c, at, "a function may have at most %d parameters", MAX_CALL_ARGUMENTS);
+    if (index == MAX_PARAMETERS)
+        fail(c, at, "a function may have at most %d parameters", MAX_PARAMETERS);
     bool fixed;
     Type type = parse_type(c, &fixed);
     if (type.vec || (!type.pointer && type.element == VF_F16X2))
@@ -167,17 +169,13 @@ static void parse_parameter(Compiler *c) {
     if (token_is(c->token, "dtype") || token_is(c->token, "threads"))
         fail(c, c->token, "no parameter may be named dtype or threads");
     const Token *name = parse_new_name(c);
-    Value value = {.type = type, .root = (uint8_t)index, .reg = new_register(c)};
-    declare(c, name, value, fixed);
-
     VfParameterKind kind = type.in_gm                  ? VF_GM_POINTER
                            : type.pointer              ? VF_UB_POINTER
                            : vf_is_float(type.element) ? VF_REAL
                                                        : VF_INTEGER;
-    program->signature.parameters[index] = (VfParameter){keep_name(c, 1 + index, name), kind};
-    program->parameter_types[index] = type.pointer ? VF_I64 : type.element;
-    program->parameter_registers[index] = value.reg;
-    program->signature.parameter_count++;
+    uint16_t reg = vf_add_parameter(&c->builder, name_text(name).text, kind, type.element);
+    fail_if_builder_has(c);
+    declare(c, name, (Value){.type = type, .root = (uint8_t)index, .reg = reg}, fixed);
 }
 
 static int parse_launch_bound(Compiler *c) {
@@ -192,10 +190,8 @@ static int parse_launch_bound(Compiler *c) {
     return bound.bits ? (int)bound.bits : DEFAULT_LAUNCH_BOUND;
 }
 
-static uint16_t predeclare(Compiler *c, const Token *name) {
-    Value value = {.type = {VF_U32}, .reg = new_register(c)};
-    declare(c, name, value, true);
-    return value.reg;
+static void predeclare(Compiler *c, const Token *name, uint16_t reg) {
+    declare(c, name, (Value){.type = {VF_U32}, .reg = reg}, true);
 }
 
 static void parse_function(Compiler *c) {
@@ -207,11 +203,11 @@ static void parse_function(Compiler *c) {
         program->launch_bound = parse_launch_bound(c);
     else if (!take(c, "simd"))
         fail_expected(c, "simt or simd");
-    program->signature.name = keep_name(c, 0, parse_new_name(c));
+    vf_set_name(&c->builder, name_text(parse_new_name(c)).text);
 
-    program->width_register = predeclare(c, c->simt ? &threads : &lanes);
+    predeclare(c, c->simt ? &threads : &lanes, program->width_register);
     if (c->simt)
-        program->tid_register = predeclare(c, &tid);
+        predeclare(c, &tid, program->tid_register);
     expect(c, "(");
     if (take(c, "void") || token_is(c->token, ")")) {
         expect(c, ")");
@@ -224,12 +220,10 @@ static void parse_function(Compiler *c) {
     parse_block(c);
     if (c->token->kind != TOKEN_END)
         fail_expected(c, "nothing after the function's last '}'");
-    emit(c, (VfOp){VF_END});
 
     if (!c->simt && !program->lanes)
         program->lanes = SIMD_REGISTER_BYTES / (c->widest_bytes ? c->widest_bytes : 4);
-    program_finish(c);
-    if (!(program->signature.text = program->text = tokens_lay_out(&c->tokens)))
+    if (!(program->text = tokens_lay_out(&c->tokens)))
         fail_memory(c);
 }
 
@@ -247,40 +241,27 @@ static bool compile(Compiler *c, const char *text, size_t *error_offset) {
     return true;
 }
 
-VfProgram *vf_compile(const char *text, const AivSite *site, AivDtype dtype, size_t *error_offset,
-                      AivError *error) {
-    VfProgram *program = calloc(1, sizeof *program);
+VfProgram *dialect_compile(const char *text, const AivSite *site, AivDtype dtype,
+                           size_t *error_offset, AivError *error) {
     Compiler *c = calloc(1, sizeof *c);
-    bool compiled = false;
+    VfProgram *program = NULL;
     *error_offset = 0;
-    if (program && c) {
-        c->program = program;
-        c->dtype = dtype;
-        c->site = *site;
-        c->register_count = NO_REGISTER + 1;
-        c->error = error;
-        compiled = compile(c, text, error_offset);
-        free(c->tokens.items);
-    } else {
+    if (!c) {
         error_memory(error);
+        return NULL;
     }
+    c->dtype = dtype;
+    c->site = *site;
+    c->error = error;
+    if (vf_builder_start(&c->builder, error)) {
+        c->program = c->builder.program;
+        if (compile(c, text, error_offset)) {
+            program = vf_builder_finish(&c->builder);
+            *error_offset = (size_t)(c->tokens.items->text - text);
+        }
+    }
+    vf_builder_free(&c->builder);
+    free(c->tokens.items);
     free(c);
-    if (compiled)
-        return program;
-    vf_free(program);
-    return NULL;
-}
-
-const VfSignature *vf_signature(const VfProgram *program) {
-    return &program->signature;
-}
-
-void vf_free(VfProgram *program) {
-    if (!program)
-        return;
-    free(program->text);
-    free(program->ops.items);
-    free(program->constants.items);
-    free(program->statements.items);
-    free(program);
+    return program;
 }

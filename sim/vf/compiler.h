@@ -1,16 +1,15 @@
-/* The compiler's own state. It makes one pass: parsing an expression checks its types, folds its
- * constants and emits its operations. Each result gets a register of its own, until
- * program_finish() packs them.
+/* The state of the C dialect's compiler. It makes one pass: parsing an expression checks its types,
+ * folds its constants and hands its operations to the builder.
  *
- * A mistake ends the compilation by a jump back to vf_compile(), which owns all memory. */
+ * A mistake ends the compilation by a jump back to dialect_compile(), which owns all memory. */
 #pragma once
 
 #include <setjmp.h>
 
+#include "sim/vf/builder.h"
 #include "sim/vf/lexer.h"
-#include "sim/vf/program.h"
 
-enum { MAX_OPS = 8192, MAX_NESTING = 100, MAX_VARIABLES = 512, MAX_LIVE_REGISTERS = 1024 };
+enum { MAX_OPS = 8192, MAX_NESTING = 100, MAX_VARIABLES = 512, MAX_PARAMETERS = 16 };
 
 typedef struct Type {
     VfType element; /* of the value, or of what it points to */
@@ -47,7 +46,8 @@ typedef struct Loop {
 } Loop;
 
 typedef struct Compiler {
-    VfProgram *program;
+    VfBuilder builder;
+    VfProgram *program; /* the builder's */
     bool simt;
     AivDtype dtype;
     AivSite site;
@@ -56,9 +56,7 @@ typedef struct Compiler {
     Variable variables[MAX_VARIABLES];
     int variable_count, scope_start;
     int nesting, indent;
-    int register_count, label_count;
     const Loop *loop;
-    uint16_t statement;
     uint16_t mask;           /* SIMD: the register that holds the active lanes */
     uint16_t condition_mask; /* and those of the innermost vec condition */
     int widest_bytes;        /* of the SIMD register types so far */
@@ -69,8 +67,13 @@ typedef struct Compiler {
 
 /* ---- compile.c ---- */
 
+/* As vf_compile(). */
+VfProgram *dialect_compile(const char *text, const AivSite *site, AivDtype dtype,
+                           size_t *error_offset, AivError *error);
+
 AIV_PRINTF(3, 4) _Noreturn void fail(Compiler *c, const Token *at, const char *format, ...);
 _Noreturn void fail_memory(Compiler *c);
+void fail_if_builder_has(Compiler *c);
 _Noreturn void fail_expected(Compiler *c, const char *what);
 
 /* Takes the next token if it is `text`. */
@@ -82,7 +85,6 @@ void nest(Compiler *c);
 
 bool starts_type(const Token *token);
 Type parse_type(Compiler *c, bool *fixed);
-const char *type_name(VfType type);
 
 /* Takes a name that is free in this scope. */
 const Token *parse_new_name(Compiler *c);
@@ -90,7 +92,6 @@ void declare(Compiler *c, const Token *name, Value value, bool fixed);
 
 /* ---- emit.c ---- */
 
-uint16_t new_register(Compiler *c);
 uint16_t new_label(Compiler *c);
 uint16_t register_of(Compiler *c, Value value);
 Value constant(VfType type, uint64_t bits);
@@ -140,7 +141,7 @@ Value convert(Compiler *c, const Token *at, Value value, Type type);
 Value operate(Compiler *c, const Token *at, VfCode code, const Value *operands, int count);
 Value choose(Compiler *c, const Token *at, Value condition, Value yes, Value no);
 
-/* ---- expression.c, builtins.c, statement.c, finish.c ---- */
+/* ---- expression.c, builtins.c, statement.c ---- */
 
 Value parse_expression(Compiler *c);
 Place parse_unary(Compiler *c);
@@ -153,6 +154,3 @@ VfCode compound_assignment(const Token *token);
 void parse_builtin(Compiler *c, Value *result);
 
 void parse_block(Compiler *c);
-
-/* Resolves labels, finds what steers, and packs the registers. */
-void program_finish(Compiler *c);

@@ -3,20 +3,8 @@
 
 #include "sim/vf/lanes.h"
 
-static _Noreturn void fail_too_long(Compiler *c) {
-    fail(c, c->token, "a vector function may have at most %d operations", MAX_OPS);
-}
-
-uint16_t new_register(Compiler *c) {
-    if (c->register_count == 2 * MAX_OPS)
-        fail_too_long(c);
-    return (uint16_t)c->register_count++;
-}
-
 uint16_t new_label(Compiler *c) {
-    if (c->label_count == MAX_OPS)
-        fail_too_long(c);
-    return (uint16_t)c->label_count++;
+    return vf_new_label(&c->builder);
 }
 
 Value constant(VfType type, uint64_t bits) {
@@ -24,34 +12,22 @@ Value constant(VfType type, uint64_t bits) {
 }
 
 uint16_t register_of(Compiler *c, Value value) {
-    VfProgram *program = c->program;
-    if (!value.constant)
-        return value.reg;
-    if (value.bits == 0)
-        return NO_REGISTER;
-    for (size_t i = 0; i < program->constants.count; i++)
-        if (program->constants.items[i].bits == value.bits)
-            return program->constants.items[i].reg;
-    VfConstant added = {new_register(c), value.bits};
-    if (!ARRAY_PUSH(&program->constants, added))
-        fail_memory(c);
-    return added.reg;
+    return value.constant ? vf_constant(&c->builder, value.bits) : value.reg;
 }
 
 VfOp *emit(Compiler *c, VfOp op) {
     VfProgram *program = c->program;
-    if (program->ops.count == MAX_OPS)
-        fail_too_long(c);
+    if (program->ops.count + 1 == MAX_OPS)
+        fail(c, c->token, "a vector function may have at most %d operations", MAX_OPS);
     if (op.vec && op.type != VF_BOOL)
         c->widest_bytes = (int)aiv_max(c->widest_bytes, vf_size(op.type));
-    op.statement = c->statement;
-    if (!ARRAY_PUSH(&program->ops, op))
-        fail_memory(c);
+    vf_emit(&c->builder, op);
+    fail_if_builder_has(c);
     return &program->ops.items[program->ops.count - 1];
 }
 
 Value emit_value(Compiler *c, VfOp op, Type type) {
-    op.dst = new_register(c);
+    op.dst = vf_new_register(&c->builder);
     op.vec = type.vec;
     emit(c, op);
     return (Value){.type = type, .temporary = true, .reg = op.dst};
@@ -77,7 +53,6 @@ VfOp access_op(Compiler *c, VfCode code, VfForm form, Value pointer, Value index
     return (VfOp){code,
                   pointer.type.element,
                   .form = form,
-                  .root = pointer.root,
                   .uncached = pointer.type.uncached,
                   .vec = !c->simt,
                   .a = register_of(c, pointer),

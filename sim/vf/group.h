@@ -38,6 +38,8 @@ static inline int group_thread(const Group *group, int lane) {
 
 /* Where the threads of a group make one access. Those of inactive threads mean nothing. */
 typedef struct Addresses {
-    uint64_t of[MAX_LANES];
+    bool in_gm;
+    int32_t region;               /* the tensor; or the buffer, which may be NO_BUFFER */
+    uint64_t of[MAX_LANES];       /* in the tensor, or in UB */
     int64_t strides[GROUP_WARPS]; /* if all of a warp's threads are active and evenly spaced */
 } Addresses;

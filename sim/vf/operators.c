@@ -65,8 +65,8 @@ Value reinterpret(Compiler *c, const Token *at, Value value, VfType type) {
         value = cast(c, at, value, vf_size(type) == 8 ? VF_F64 : VF_F32);
     VfType from = value.type.element;
     if (vf_size(from) != vf_size(type) || from == VF_BOOL || type == VF_BOOL)
-        fail(c, at, "bit_cast needs two numbers of one size, not %s and %s", type_name(from),
-             type_name(type));
+        fail(c, at, "bit_cast needs two numbers of one size, not %s and %s", vf_type_name(from),
+             vf_type_name(type));
     if (vf_size(type) == 8 || vf_is_signed(from) == vf_is_signed(type)) {
         value.type.element = type;
         return value;
@@ -85,15 +85,15 @@ Value convert(Compiler *c, const Token *at, Value value, Type type) {
         if (value.type.in_gm != type.in_gm)
             fail(c, at, "a pointer cannot pass between UB and GM");
         if (value.type.element != type.element)
-            fail(c, at, "this points to %s, not %s; cast it", type_name(value.type.element),
-                 type_name(type.element));
+            fail(c, at, "this points to %s, not %s; cast it", vf_type_name(value.type.element),
+                 vf_type_name(type.element));
         return value;
     }
     if (!type.vec)
         need_scalar(c, at, value);
     if (value.type.vec && value.type.element != type.element)
-        fail(c, at, "this register holds %s, not %s; cast it", type_name(value.type.element),
-             type_name(type.element));
+        fail(c, at, "this register holds %s, not %s; cast it", vf_type_name(value.type.element),
+             vf_type_name(type.element));
     return cast(c, at, value, type.element);
 }
 
@@ -120,7 +120,7 @@ static VfType common_type(Compiler *c, const Token *at, const Value *operands, i
             first_register = value;
         if (value->type.vec && value->type.element != first_register->type.element)
             fail(c, at, "one register holds %s and the other %s; cast one",
-                 type_name(first_register->type.element), type_name(value->type.element));
+                 vf_type_name(first_register->type.element), vf_type_name(value->type.element));
         any_loose |= value->loose;
         if (!value->loose)
             type = wider(type, promoted(*value));
@@ -182,7 +182,7 @@ static VfType operand_type(Compiler *c, const Token *at, VfCode code, const Valu
     if (code >= VF_FMA && !vf_is_float(type)) {
         for (int i = 0; i < count; i++)
             if (operands[i].type.vec)
-                fail(c, at, "this needs a register of floats, not of %s", type_name(type));
+                fail(c, at, "this needs a register of floats, not of %s", vf_type_name(type));
         return VF_F32;
     }
     if (type == VF_F16X2 && code != VF_NEGATE && (code < VF_ADD || code > VF_MULTIPLY))

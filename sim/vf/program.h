@@ -1,11 +1,16 @@
-/* A compiled vector function: a flat list of operations on numbered registers.
+/* A vector function, ready to run: a flat list of operations on numbered registers. builder.h makes
+ * one, and what it makes has been verified.
  *
  * Every lane of every register is 64 bits. A signed integer is held with its sign extended, and any
- * other value as its bits with zeros above. A pointer is a byte offset; the parameter that it came
- * from, its root, is known when compiling and says which buffer or tensor it points into.
+ * other value as its bits with zeros above. A SIMT pointer is a flat address (<aivsim/address.h>),
+ * and a SIMD pointer an offset in UB. Where the parameter that a pointer came from is known, that
+ * is its root, and says which buffer or tensor it points into.
  *
- * All jumps go forward to a label, but for the one that closes a loop. */
+ * All jumps go forward to a label, but for the one that closes a loop. Loops nest, and are entered
+ * only at the top. */
 #pragma once
+
+#include <aivsim/address.h>
 
 #include "sim/base/array.h"
 #include "sim/vf/vf.h"
@@ -17,7 +22,8 @@ enum {
     DEFAULT_LAUNCH_BOUND = 1024,
     SIMD_REGISTER_BYTES = 256,
     MAX_LANES = 256, /* of a SIMD register, and of the threads that are interpreted together */
-    NO_REGISTER = 0  /* holds zero; as a mask, it stands for all lanes */
+    VF_STATEMENT_BYTES = 72,
+    NO_REGISTER = 0 /* holds zero; as a mask, it stands for all lanes */
 };
 
 /* The first twelve are AivDtype's. */
@@ -66,64 +72,10 @@ static inline VfType vf_carrier(VfType type) {
 }
 
 typedef enum VfCode {
-    /* dst = f(a, b, c), lane by lane. `type` is that of the operands. */
-    VF_MOVE,
-    VF_SELECT,  /* c ? a : b */
-    VF_ADVANCE, /* the pointer a, moved on by b elements of `type` */
-    VF_NEGATE,
-    VF_ABS,
-    VF_CAST, /* from the type `from` */
-    VF_ADD,
-    VF_SUBTRACT,
-    VF_MULTIPLY,
-    VF_DIVIDE,
-    VF_REMAINDER,
-    VF_MULHI,
-    VF_MIN,
-    VF_MAX,
-    VF_AND,
-    VF_OR,
-    VF_XOR,
-    VF_SHIFT_LEFT,
-    VF_SHIFT_RIGHT,
-    VF_EQUAL,
-    VF_UNEQUAL,
-    VF_LESS,
-    VF_AT_MOST,
-    VF_FMA,
-    VF_SQRT,
-    VF_EXP,
-    VF_EXP_SUB,
-    VF_LOG,
-    VF_FLOOR,
-    VF_CEIL,
-    VF_TRUNC,
-    VF_RINT,
-
-    /* SIMD, across lanes. */
-    VF_REDUCE_SUM,
-    VF_REDUCE_MAX,
-    VF_REDUCE_MIN,
-    VF_BROADCAST,
-    VF_ARANGE,
-    VF_MASK_FIRST, /* dst = the first a lanes of `mask` */
-    VF_MASK_WHERE, /* dst = the lanes of `mask` in which a equals `when` */
-
-    /* Accesses through the pointer a. b is an index or a stride, and c is the value to store. */
-    VF_LOAD,
-    VF_STORE,
-    VF_ATOMIC_ADD,
-    VF_PRIME,
-    VF_FLUSH,
-
-    VF_BARRIER, /* between SIMT threads, or between a SIMD function's accesses */
-    VF_BRANCH,  /* lanes in which a differs from `when` go to `target` */
-    VF_JUMP,
-    VF_LOOP, /* back to `target` */
-    VF_RETURN,
-    VF_LABEL, /* lanes that jumped here join in again; `target` is the label's number */
-    VF_END,
-    VF_NOTHING /* only while compiling */
+#define OPERATION(code, ...) VF_##code,
+#include "sim/vf/operations.def"
+#undef OPERATION
+    VF_CODE_COUNT
 } VfCode;
 
 static inline bool vf_is_lanewise(VfCode code) {
@@ -159,7 +111,8 @@ typedef enum VfForm {
 
 typedef struct VfOp {
     uint8_t code, type, from; /* VfCode, VfType, VfType */
-    uint8_t form, root;       /* of an access: VfForm, and the pointer's parameter */
+    uint8_t variant;          /* for an operation that has several */
+    uint8_t form, root;       /* of an access: VfForm; and the pointer's parameter, or a VfRoot */
     bool uncached;
     bool when;
     bool vec;       /* SIMD: works on registers, not scalars */
@@ -170,15 +123,19 @@ typedef struct VfOp {
     bool reassigns; /* dst had a value before */
     bool uses_load; /* an operand comes straight from memory */
     bool ends_loop; /* a label: those who wait here have left a loop */
-    uint16_t dst, a, b, c, mask;
-    uint16_t target;
+    uint16_t dst, a, b, c;
+    union {
+        uint16_t mask; /* SIMD */
+        uint16_t d;    /* SIMT */
+    };
+    uint16_t target;     /* a jump's operation; a label's own number */
     uint16_t next_label; /* the index of the next label, or of the end */
     uint16_t statement;
 } VfOp;
 
 typedef struct VfStatement {
-    AivSite site; /* without a file if the function's text is one line */
-    char text[72];
+    AivSite *site; /* with its callers; NULL if the call's own line stands for it */
+    char text[VF_STATEMENT_BYTES];
 } VfStatement;
 
 typedef struct VfConstant {
@@ -186,8 +143,18 @@ typedef struct VfConstant {
     uint64_t bits;
 } VfConstant;
 
-/* A set of parameters, a bit for each. */
+/* The roots that are not parameters. A pointer from a later parameter than these has any root. */
+typedef enum VfRoot {
+    VF_ROOT_TABLE = 29,
+    VF_ROOT_PRIVATE,
+    VF_ROOT_ANY /* each thread's address says where it points, which may be one of those two */
+} VfRoot;
+
+/* A bit for each root. A program's sets leave out the tables and private memory. */
 typedef uint32_t RootSet;
+
+/* A SIMT function's constant tables lie above a thread's private memory, in the same window. */
+#define VF_FLAT_TABLES (AIV_FLAT_PRIVATE + (UINT64_C(1) << 32))
 
 struct VfProgram {
     VfSignature signature;
@@ -199,14 +166,24 @@ struct VfProgram {
     int launch_bound;                      /* SIMT */
     int lanes;                             /* SIMD */
     int register_count, label_count;
+    /* Each lane of the registers from this one on holds 8 bytes of a thread's private memory. */
+    int private_register, private_bytes;
     bool has_conditions; /* it branches other than to leave a loop */
     RootSet loaded_roots, stored_roots;
     RootSet steering_roots; /* what is loaded from these reaches an address or a branch */
     ARRAY(VfOp) ops;
     ARRAY(VfConstant) constants;
     ARRAY(VfStatement) statements;
+    ARRAY(uint8_t) tables;
+    ARRAY(char *) file_names; /* of the statements' sites */
 };
 
 static inline bool vf_root_in_gm(const VfProgram *program, int root) {
-    return program->signature.parameters[root].kind == VF_GM_POINTER;
+    return root < VF_ROOT_TABLE && program->signature.parameters[root].kind == VF_GM_POINTER;
 }
+
+/* What a parameter's register holds when a call starts. */
+uint64_t vf_argument_bits(const CallOperands *call, int parameter);
+
+/* The roots whose memory a store of the call may reach. */
+RootSet vf_contested_roots(const CallOperands *call);

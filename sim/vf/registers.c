@@ -11,15 +11,6 @@ Mask mask_first(int64_t count) {
     return mask;
 }
 
-static uint64_t argument_bits(const VfProgram *program, int index, uint64_t given) {
-    VfType type = program->parameter_types[index];
-    if (type == VF_BOOL)
-        return given != 0;
-    if (vf_size(type) == 8)
-        return given;
-    return scalar_compute(&(VfOp){VF_CAST, type, vf_is_float(type) ? VF_F64 : VF_I64}, given, 0, 0);
-}
-
 bool registers_start(Registers *registers, const CallOperands *call, int lanes, int64_t width) {
     const VfProgram *program = call->program;
     if (registers->capacity < program->register_count) {
@@ -34,12 +25,13 @@ bool registers_start(Registers *registers, const CallOperands *call, int lanes, 
     registers->all = mask_first(lanes);
     Register *items = registers->items;
     items[NO_REGISTER].mask = registers->all;
+    for (int i = program->private_register; i < program->register_count; i++)
+        register_set(&items[i], 0);
     register_set(&items[program->width_register], (uint64_t)width);
     for (size_t i = 0; i < program->constants.count; i++)
         register_set(&items[program->constants.items[i].reg], program->constants.items[i].bits);
     for (int i = 0; i < program->signature.parameter_count; i++)
-        register_set(&items[program->parameter_registers[i]],
-                     argument_bits(program, i, call->arguments[i].bits));
+        register_set(&items[program->parameter_registers[i]], vf_argument_bits(call, i));
     return true;
 }
 

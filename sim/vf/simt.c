@@ -5,6 +5,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "sim/vf/operations.h"
+
 /* The first and the last warp bound what a plain loop does; conditions call for more between. */
 enum { PLAIN_SAMPLE_WARPS = 2, BRANCHING_SAMPLE_WARPS = 5 };
 
@@ -83,27 +85,13 @@ static bool steers_by_unknown_values(const SimtCall *call) {
     return false;
 }
 
-static RootSet find_contested_roots(const VfProgram *program, const CallArgument *arguments) {
-    RootSet contested = program->stored_roots;
-    for (RootSet loads = program->loaded_roots; loads; loads &= loads - 1)
-        for (RootSet stores = program->stored_roots; stores; stores &= stores - 1) {
-            int load = __builtin_ctz(loads), store = __builtin_ctz(stores);
-            bool in_gm = vf_root_in_gm(program, load);
-            /* UB buffers may overlap, so any two pointers into UB may meet. */
-            if (in_gm == vf_root_in_gm(program, store) &&
-                (!in_gm || arguments[load].region == arguments[store].region))
-                contested |= 1U << load;
-        }
-    return contested;
-}
-
 /* False if the call is over already. */
 static bool start_call(SimtCall *call, Exec *exec) {
     const VfProgram *program = call->program;
     if (!admit_threads(exec, program, call->operands->threads))
         return false;
     call->warp_count = (int)aiv_ceil_div(call->operands->threads, WARP_THREADS);
-    call->contested_roots = find_contested_roots(program, call->operands->arguments);
+    call->contested_roots = vf_contested_roots(call->operands);
     bool sampled = !steers_by_unknown_values(call);
     if (!sampled && !exec->values) {
         exec_need_values(exec);
@@ -188,6 +176,9 @@ static void run_group(SimtCall *call, Team *team, Group *group, int64_t until_ex
         if (vf_is_lanewise(op->code)) {
             if (op->steers || !team->dry)
                 registers_compute(&group->registers, op, &group->active);
+        } else if (vf_operation(op)->run) {
+            if (op->steers || !team->dry)
+                vf_operation(op)->run(&group->registers, op, &group->active);
         } else if (vf_is_access(op->code)) {
             simt_access(call, team, group, op);
             if (call->exec->stopped)

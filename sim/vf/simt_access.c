@@ -6,6 +6,8 @@
 
 #include "sim/base/vectorise.h"
 #include "sim/check/race.h"
+#include "sim/vf/operations.h"
+#include "sim/vf/simt_private.h"
 
 typedef struct Access {
     SimtCall *call;
@@ -28,9 +30,9 @@ typedef struct Span {
 } Span;
 
 VECTORISED static void find_addresses(Addresses *restrict addresses, const Group *group,
-                                      Source base, Source index, int size_shift) {
+                                      Source base, Source index, int size_shift, uint64_t origin) {
     if (base.step == 0 && index.step == 0) {
-        lanes_fill(addresses->of, base.lanes[0] + (index.lanes[0] << size_shift),
+        lanes_fill(addresses->of, base.lanes[0] + (index.lanes[0] << size_shift) - origin,
                    group->registers.lanes);
         for (int w = 0; w < GROUP_WARPS; w++)
             addresses->strides[w] = group->active.words[w] == UINT32_MAX ? 0 : NO_STRIDE;
@@ -39,10 +41,10 @@ VECTORISED static void find_addresses(Addresses *restrict addresses, const Group
     for (int w = 0; w < group->warp_count; w++) {
         const uint64_t *from = base.lanes + w * base.step, *by = index.lanes + w * index.step;
         uint64_t *restrict to = addresses->of + w * WARP_THREADS;
-        uint64_t expected = from[0] + (by[0] << size_shift);
-        uint64_t stride = from[1] + (by[1] << size_shift) - expected, uneven = 0;
+        uint64_t expected = from[0] + (by[0] << size_shift) - origin;
+        uint64_t stride = from[1] + (by[1] << size_shift) - origin - expected, uneven = 0;
         for (int i = 0; i < WARP_THREADS; i++, expected += stride) {
-            to[i] = from[i] + (by[i] << size_shift);
+            to[i] = from[i] + (by[i] << size_shift) - origin;
             uneven |= to[i] ^ expected;
         }
         addresses->strides[w] =
@@ -58,7 +60,7 @@ static Span find_span(const Access *access, const Addresses *addresses, int lane
     bool shared = access->op->code == VF_LOAD && end < MAX_LANES && mask_has(active, end) &&
                   of[end] == of[lane];
     int stride = shared ? 0 : access->size;
-    while (access->op->code != VF_ATOMIC_ADD && end < MAX_LANES && mask_has(active, end) &&
+    while (access->op->code != VF_ATOMIC && end < MAX_LANES && mask_has(active, end) &&
            of[end] == of[end - 1] + (uint64_t)stride)
         end = addresses->strides[end / WARP_THREADS] == stride ? (end | (WARP_THREADS - 1)) + 1
                                                                : end + 1;
@@ -194,7 +196,7 @@ static void load(const Access *access, Span span) {
 }
 
 static void write_bytes(const Access *access, Span span, const void *data) {
-    bool atomic = access->op->code == VF_ATOMIC_ADD;
+    bool atomic = access->op->code == VF_ATOMIC;
     check_threads(access, span, atomic ? TOUCH_ATOMIC : TOUCH_WRITE, data);
     if (access->in_gm)
         gm_write(access->exec, access->region, span.address, span_bytes(access, span), data,
@@ -211,7 +213,7 @@ static void store(const Access *access, Span span) {
         write_bytes(access, span, access->stored ? buffer : NULL);
 }
 
-static void add_atomically(const Access *access, Span span) {
+static void update_atomically(const Access *access, Span span) {
     Exec *exec = access->exec;
     VfType type = access->op->type;
     uint64_t element = 0, old;
@@ -226,8 +228,9 @@ static void add_atomically(const Access *access, Span span) {
     if (access->in_gm)
         gm_peek(exec, access->region, span.address, access->size, &element);
     lanes_unpack(type, &old, access->in_gm ? (void *)&element : exec->ub + span.address, 1);
-    uint64_t sum = scalar_compute(&(VfOp){VF_ADD, type}, old, access->stored[span.lane], 0);
-    lanes_pack(type, &element, &sum, 1);
+    uint64_t expected = register_lane(&access->group->registers.items[access->op->d], span.lane);
+    uint64_t updated = vf_variant(access->op)->bits(type, old, access->stored[span.lane], expected);
+    lanes_pack(type, &element, &updated, 1);
     write_bytes(access, span, &element);
     access->results[span.lane] = old;
 }
@@ -238,7 +241,7 @@ static void perform(const Access *access, Span span) {
     else if (access->op->code == VF_STORE)
         store(access, span);
     else
-        add_atomically(access, span);
+        update_atomically(access, span);
 }
 
 /* A span with a fault in it goes a thread at a time, so that the fault names the right one. */
@@ -254,25 +257,21 @@ static void check_and_perform(const Access *access, Span span) {
         culprit->lane = group_thread(access->group, one.lane);
         if (admit(access, one, false) && !access->exec->stopped)
             perform(access, one);
-        else if (access->results)
-            access->results[one.lane] = 0;
     }
 }
 
-void simt_access(SimtCall *call, const Team *team, Group *group, const VfOp *op) {
-    Registers *registers = &group->registers;
-    Access access = {call,
-                     call->exec,
-                     team,
-                     group,
-                     op,
-                     vf_root_in_gm(call->program, op->root),
-                     team->checked,
-                     call->operands->arguments[op->root].region,
-                     vf_size(op->type)};
+/* By the active threads, whose addresses all count from `origin`, the start of UB or a tensor. */
+static void access_device(Access access, uint64_t origin) {
+    SimtCall *call = access.call;
+    const Team *team = access.team;
+    Group *group = access.group;
+    const VfOp *op = access.op;
+    Register *registers = group->registers.items;
     Addresses addresses;
-    find_addresses(&addresses, group, register_source(&registers->items[op->a]),
-                   register_source(&registers->items[op->b]), vf_size_shift(op->type));
+    addresses.in_gm = access.in_gm;
+    addresses.region = access.region;
+    find_addresses(&addresses, group, register_source(&registers[op->a]),
+                   register_source(&registers[op->b]), vf_size_shift(op->type), origin);
     if (team->timed)
         simt_cost_access(&call->cost, call->exec, group, op, &addresses);
     if (!team->checked && !op->steers)
@@ -285,10 +284,7 @@ void simt_access(SimtCall *call, const Team *team, Group *group, const VfOp *op)
         *recorded = true;
     }
     if (!team->dry && op->code != VF_LOAD)
-        access.stored = registers_read(registers, op->c);
-    if (op->code != VF_STORE && (op->steers || !team->dry))
-        access.results = registers_write(registers, op);
-    culprit_set(&call->culprit, call->exec, op);
+        access.stored = registers_read(&group->registers, op->c);
     if (team->checked && op->code == VF_STORE && !access.in_gm)
         check_masked_store(&access, &addresses);
     for (int lane = mask_find(&group->active, 0, true); lane < MAX_LANES && !call->exec->stopped;) {
@@ -296,6 +292,77 @@ void simt_access(SimtCall *call, const Team *team, Group *group, const VfOp *op)
         check_and_perform(&access, span);
         lane = mask_find(&group->active, lane + span.count, true);
     }
-    if (access.results)
-        registers_condense(registers, op->dst);
+}
+
+static void report_stray(const Access *access, int lane, uint64_t address) {
+    Culprit *culprit = &access->call->culprit;
+    culprit->lane = group_thread(access->group, lane);
+    exec_fault(access->exec, (FaultSpec){FAULT_GM_OUT_OF_RANGE, SEVERITY_ERROR},
+               "%s uses the address 0x%" PRIx64 "\nthat is neither in UB nor in a tensor\n"
+               "help: check for a null pointer, or one to a variable of the calling kernel",
+               culprit_phrase(culprit).text, address);
+}
+
+static void access_own(const Access *access) {
+    SimtCall *call = access->call;
+    Group *group = access->group;
+    if (access->team->dry && !access->op->steers)
+        return;
+    int stray = simt_private_access(call->program, &group->registers, access->op, &group->active,
+                                    access->results);
+    if (stray == NO_LANE || !access->team->checked)
+        return;
+    call->culprit.lane = group_thread(group, stray);
+    simt_private_report(access->exec, &call->culprit,
+                        registers_address(&group->registers, access->op, stray));
+}
+
+/* Takes the threads a window of the flat space at a time. */
+static void access_anywhere(Access access) {
+    Group *group = access.group;
+    const Mask active = group->active;
+    for (Mask left = active; mask_any(&left) && !access.exec->stopped;) {
+        int first = mask_find(&left, 0, true);
+        uint64_t address = registers_address(&group->registers, access.op, first);
+        uint64_t origin = aiv_flat_base(address);
+        group->active = (Mask){0};
+        for (int lane = first; lane < MAX_LANES; lane = mask_find(&left, lane + 1, true))
+            if (aiv_flat_base(registers_address(&group->registers, access.op, lane)) == origin)
+                group->active.words[lane / WARP_THREADS] |= 1U << lane % WARP_THREADS;
+        left = mask_without(left, &group->active);
+
+        access.in_gm = origin != AIV_FLAT_UB;
+        access.region = access.in_gm ? aiv_flat_tensor(address) : NO_BUFFER;
+        if (origin == AIV_FLAT_PRIVATE)
+            access_own(&access);
+        else if (!access.in_gm ||
+                 (access.region >= 0 && access.region < access.exec->launch->tensor_count))
+            access_device(access, origin);
+        else if (access.team->checked)
+            report_stray(&access, first, address);
+    }
+    group->active = active;
+}
+
+void simt_access(SimtCall *call, const Team *team, Group *group, const VfOp *op) {
+    Access access = {
+        call, call->exec, team, group, op, .records = team->checked, .size = vf_size(op->type)};
+    /* Apart from the register, which may also be one of the operands. */
+    uint64_t results[MAX_LANES];
+    if (op->code != VF_STORE && (op->steers || !team->dry))
+        access.results = memset(results, 0, (size_t)group->registers.lanes * sizeof *results);
+    culprit_set(&call->culprit, call->exec, op);
+    if (op->root == VF_ROOT_ANY) {
+        access_anywhere(access);
+    } else if (op->root >= VF_ROOT_TABLE) {
+        access_own(&access);
+    } else {
+        access.in_gm = vf_root_in_gm(call->program, op->root);
+        access.region = call->operands->arguments[op->root].region;
+        access_device(access, access.in_gm ? aiv_flat_gm(access.region) : AIV_FLAT_UB);
+    }
+    if (access.results) {
+        registers_merge(&group->registers, op, results, &group->active);
+        registers_condense(&group->registers, op->dst);
+    }
 }

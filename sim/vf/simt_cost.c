@@ -6,6 +6,7 @@
 
 #include "sim/chip/banks.h"
 #include "sim/vf/call.h"
+#include "sim/vf/operations.h"
 
 enum { LINE_BYTES = 128, LINE_SHIFT = 7, STORE_WORD_BYTES = 4, QUANTUM_BYTES = 16384 };
 
@@ -69,6 +70,10 @@ static double integer_divide(const SimtCost *cost, const VfOp *op) {
 static double instructions(const SimtCost *cost, const VfOp *op) {
     const Chip *chip = cost->chip;
     double wide = vf_size(op->type) == 8 ? chip->simt_wide_factor : 1;
+    if (op->costless)
+        return 0;
+    if (vf_operation(op)->run)
+        return wide * vf_variant(op)->instructions;
     switch ((VfCode)op->code) {
     case VF_MULTIPLY:
     case VF_MULHI:
@@ -85,10 +90,10 @@ static double instructions(const SimtCost *cost, const VfOp *op) {
     case VF_ADVANCE: return 1;
     case VF_LOAD:
     case VF_STORE:
-    case VF_ATOMIC_ADD: return op->b == NO_REGISTER ? 1 : 2;
+    case VF_ATOMIC: return op->b == NO_REGISTER ? 1 : 2;
     case VF_LABEL:
     case VF_END: return 0;
-    default: return op->costless ? 0 : wide;
+    default: return wide;
     }
 }
 
@@ -144,7 +149,7 @@ static int active_addresses(const WarpAccess *access, int64_t *addresses) {
 /* Returns the latency. */
 static double access_ub(SimtCost *cost, const WarpAccess *access) {
     const Chip *chip = cost->chip;
-    bool atomic = access->op->code == VF_ATOMIC_ADD;
+    bool atomic = access->op->code == VF_ATOMIC;
     int turns = 1;
     if (atomic || access->stride < 0 ||
         access->stride > chip->ub_bank_groups * UB_BLOCK_BYTES / WARP_THREADS) {
@@ -234,7 +239,7 @@ static LineCounts access_scattered_lines(SimtCost *cost, Exec *exec, const WarpA
         sharers[found]++;
     }
     /* Atomics do not coalesce. */
-    LineCounts counts = {(access->op->code == VF_ATOMIC_ADD ? count : line_count) * weight};
+    LineCounts counts = {(access->op->code == VF_ATOMIC ? count : line_count) * weight};
     for (int i = 0; i < line_count; i++)
         if (access->op->code == VF_LOAD)
             counts.missed += load_lines(cost, exec, access, lines[i], lines[i] + 1, weight);
@@ -262,7 +267,7 @@ static bool is_even(const Group *group, const Addresses *addresses, int w) {
 static double access_gm(SimtCost *cost, Exec *exec, const WarpAccess *access, bool even) {
     const Chip *chip = cost->chip;
     int64_t hbm_bytes = cost->reads.hbm_read_bytes;
-    bool atomic = access->op->code == VF_ATOMIC_ADD;
+    bool atomic = access->op->code == VF_ATOMIC;
     LineCounts lines = even && !atomic ? access_even_lines(cost, exec, access)
                                        : access_scattered_lines(cost, exec, access);
     double words = vf_size(access->op->type) > STORE_WORD_BYTES ? 2 : 1;
@@ -281,17 +286,16 @@ static double access_gm(SimtCost *cost, Exec *exec, const WarpAccess *access, bo
 
 void simt_cost_access(SimtCost *cost, Exec *exec, const Group *group, const VfOp *op,
                       const Addresses *addresses) {
-    const CallOperands *call = &exec->instruction->call;
     for (int w = 0; w < group->warp_count; w++) {
         WarpAccess access = {op,
                              &group->warps[w],
                              group->active.words[w],
                              addresses->of + w * WARP_THREADS,
                              addresses->strides[w],
-                             call->arguments[op->root].region};
+                             addresses->region};
         if (!access.active)
             continue;
-        double latency = vf_root_in_gm(call->program, op->root)
+        double latency = addresses->in_gm
                              ? access_gm(cost, exec, &access, is_even(group, addresses, w))
                              : access_ub(cost, &access);
         if (op->code != VF_STORE)

@@ -15,13 +15,10 @@ static Token *clause_end(Token *token) {
 
 /* Makes the clause that comes next the one that faults will name. */
 static void begin_clause(Compiler *c) {
-    VfProgram *program = c->program;
-    VfStatement statement = {c->site};
-    statement.site.line += c->token->line;
-    tokens_excerpt(c->token, clause_end(c->token), statement.text, sizeof statement.text);
-    c->statement = (uint16_t)program->statements.count;
-    if (!ARRAY_PUSH(&program->statements, statement))
-        fail_memory(c);
+    AivSite site = {c->site.file, c->site.line + c->token->line};
+    char text[VF_STATEMENT_BYTES];
+    tokens_excerpt(c->token, clause_end(c->token), text, sizeof text);
+    vf_begin_statement(&c->builder, text, site.file ? &site : NULL);
 }
 
 typedef struct Scope {
@@ -203,7 +200,7 @@ static void parse_loop(Compiler *c, bool is_for) {
     else
         condition = parse_condition(c);
     need_scalar(c, at, condition);
-    uint16_t heading = c->statement;
+    uint16_t heading = c->builder.statement;
     emit(c, (VfOp){VF_BRANCH, VF_BOOL, .when = true, .a = register_of(c, condition),
                    .target = loop.exit});
 
@@ -227,7 +224,7 @@ static void parse_loop(Compiler *c, bool is_for) {
         expect(c, ")");
         c->token = after;
     }
-    c->statement = heading;
+    c->builder.statement = heading;
     emit(c, (VfOp){VF_LOOP, .target = top});
     emit(c, (VfOp){VF_LABEL, .ends_loop = true, .target = loop.exit});
     close_scope(c, scope);

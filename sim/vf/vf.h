@@ -7,7 +7,13 @@
 
 typedef struct VfProgram VfProgram;
 
-typedef enum VfParameterKind { VF_INTEGER, VF_REAL, VF_UB_POINTER, VF_GM_POINTER } VfParameterKind;
+typedef enum VfParameterKind {
+    VF_INTEGER,
+    VF_REAL,
+    VF_UB_POINTER,
+    VF_GM_POINTER,
+    VF_FLAT_POINTER /* only while building: a call will show which of the others it is */
+} VfParameterKind;
 
 typedef struct VfParameter {
     const char *name; /* never "dtype" or "threads", which a stream's call line uses */
@@ -22,9 +28,10 @@ typedef struct VfSignature {
     VfParameter parameters[MAX_CALL_ARGUMENTS];
 } VfSignature;
 
-/* Compiles the function in `text`, with T standing for `dtype`. `site` is where the text starts;
- * its file name must outlive the program. If the text has line breaks, faults point at the line of
- * the statement. On failure returns NULL, with the place of the mistake in *error_offset. */
+/* Compiles the function in `text`, which is in the C dialect or is a list of operations (text.h),
+ * with T standing for `dtype`. `site` is where the text starts. If the text has line breaks, faults
+ * point at the line of the statement. On failure returns NULL, with the place of the mistake in
+ * *error_offset. */
 VfProgram *vf_compile(const char *text, const AivSite *site, AivDtype dtype, size_t *error_offset,
                       AivError *error);
 const VfSignature *vf_signature(const VfProgram *program);

@@ -1,0 +1,126 @@
+/* Where pointers come from, and where values go. Both take a register as one thing wherever it is
+ * written, so they may claim too little of a root and too much of what steers, never the reverse.
+ */
+#include <stdlib.h>
+
+#include "sim/vf/passes.h"
+
+enum { UNSET_ROOT = UINT8_MAX };
+
+typedef struct Flow {
+    uint8_t root;
+    bool steers, loaded;
+} Flow;
+
+/* ---- Roots ---- */
+
+static uint8_t join(uint8_t a, uint8_t b) {
+    return a == b || b == UNSET_ROOT ? a : a == UNSET_ROOT ? b : VF_ROOT_ANY;
+}
+
+static uint8_t result_root(const VfOp *op, const Flow *flows) {
+    if (op->code == VF_MOVE || op->code == VF_ADVANCE)
+        return flows[op->a].root;
+    return op->code == VF_SELECT ? join(flows[op->a].root, flows[op->b].root) : VF_ROOT_ANY;
+}
+
+static void find_roots(VfProgram *program, Flow *flows, int register_count) {
+    for (int reg = 0; reg < register_count; reg++)
+        flows[reg].root = UNSET_ROOT;
+    flows[NO_REGISTER].root = flows[program->width_register].root = VF_ROOT_ANY;
+    flows[program->tid_register].root = VF_ROOT_ANY;
+    for (int i = 0; i < program->signature.parameter_count; i++) {
+        bool is_root = i < VF_ROOT_TABLE && program->signature.parameters[i].kind >= VF_UB_POINTER;
+        flows[program->parameter_registers[i]].root = is_root ? (uint8_t)i : VF_ROOT_ANY;
+    }
+    for (size_t i = 0; i < program->constants.count; i++) {
+        VfConstant constant = program->constants.items[i];
+        flows[constant.reg].root =
+            constant.bits - AIV_FLAT_PRIVATE < (uint64_t)program->private_bytes ? VF_ROOT_PRIVATE
+            : constant.bits - VF_FLAT_TABLES < program->tables.count            ? VF_ROOT_TABLE
+                                                                                : VF_ROOT_ANY;
+    }
+    for (bool changed = true; changed;) {
+        changed = false;
+        for (VfOp *op = program->ops.items; op->code != VF_END; op++) {
+            uint8_t root = join(flows[op->dst].root, result_root(op, flows));
+            changed |= root != flows[op->dst].root;
+            flows[op->dst].root = root;
+            op->root = vf_is_access(op->code) ? flows[op->a].root : 0;
+        }
+    }
+}
+
+/* ---- Steering ---- */
+
+static bool mark_steering(Flow *flows, uint16_t reg) {
+    bool changed = reg != NO_REGISTER && !flows[reg].steers;
+    flows[reg].steers |= changed;
+    return changed;
+}
+
+static bool may_be_private(const VfProgram *program, const VfOp *op) {
+    return program->private_bytes > 0 && op->root >= VF_ROOT_PRIVATE;
+}
+
+/* Works back from branches, and perhaps addresses. Private memory counts as one variable. */
+static void find_steering(VfProgram *program, Flow *flows, bool addresses) {
+    bool private_steers = false;
+    for (bool changed = true; changed;) {
+        changed = false;
+        for (size_t i = program->ops.count; i-- > 0;) {
+            VfOp *op = &program->ops.items[i];
+            op->steers = op->code == VF_STORE ? private_steers && may_be_private(program, op)
+                                              : flows[op->dst].steers;
+            op->decides |= op->steers && !addresses;
+            if (!op->steers && !(addresses && vf_is_access(op->code)) && op->code != VF_BRANCH)
+                continue;
+            if (op->steers && !private_steers && may_be_private(program, op))
+                changed = private_steers = true;
+            changed |= mark_steering(flows, op->a);
+            if (op->steers || !program->signature.simt)
+                changed |= mark_steering(flows, op->mask);
+            if (op->form != FORM_PAIRS)
+                changed |= mark_steering(flows, op->b);
+            if (op->steers)
+                changed |= mark_steering(flows, op->c);
+        }
+    }
+}
+
+static void survey_accesses(VfProgram *program, Flow *flows) {
+    VfOp *ops = program->ops.items, *end = ops + program->ops.count;
+    for (VfOp *op = ops; op < end; op++) {
+        RootSet root = 1U << op->root;
+        if (op->root == VF_ROOT_TABLE || op->root == VF_ROOT_PRIVATE)
+            continue;
+        if (op->code == VF_STORE || op->code == VF_ATOMIC)
+            program->stored_roots |= root;
+        if (op->code == VF_LOAD || op->code == VF_ATOMIC) {
+            program->loaded_roots |= root;
+            program->steering_roots |= op->steers ? root : 0;
+            flows[op->dst].loaded = true;
+        }
+    }
+    for (VfOp *op = ops; op < end; op++)
+        op->uses_load = flows[op->a].loaded || flows[op->b].loaded || flows[op->c].loaded;
+}
+
+bool vf_trace_flow(VfBuilder *builder) {
+    VfProgram *program = builder->program;
+    Flow *flows = calloc((size_t)builder->register_count, sizeof *flows);
+    if (!flows)
+        return vf_builder_out_of_memory(builder);
+    find_roots(program, flows, builder->register_count);
+    find_steering(program, flows, false);
+    find_steering(program, flows, true);
+    survey_accesses(program, flows);
+    free(flows);
+    for (const VfOp *op = program->ops.items; op->code != VF_END; op++)
+        if (!program->signature.simt && op->root >= VF_ROOT_TABLE)
+            return vf_builder_refuse(builder,
+                                     "each pointer of a SIMD function must come from one "
+                                     "of its first %d parameters",
+                                     VF_ROOT_TABLE);
+    return true;
+}

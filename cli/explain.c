@@ -15,10 +15,12 @@ static const char *kind_of(const KnownError *known) {
     return known && known->kind != NO_FAULT_KIND ? fault_kind_name(known->kind) : NULL;
 }
 
-/* Beside a core's own code, the host's says nothing more. */
-static bool is_background(const Diagnosis *diagnosis, const Finding *finding) {
-    return catalog_is_host_code(finding->code.text) &&
-           !catalog_is_host_code(diagnosis->findings.items[0].code.text);
+static const KnownError *known_of(const Finding *finding) {
+    return finding->instead ? NULL : catalog_find(finding->code.text);
+}
+
+static const char *meaning_of(const Finding *finding) {
+    return finding->instead ?: catalog_meaning(finding->code.text);
 }
 
 static void json_if_known(Json *json, const char *key, int64_t value) {
@@ -28,12 +30,12 @@ static void json_if_known(Json *json, const char *key, int64_t value) {
 
 static void json_finding(Json *json, const Finding *finding) {
     const char *code = finding->code.text;
-    const KnownError *known = catalog_find(code);
+    const KnownError *known = known_of(finding);
     const Place *place = &finding->place;
     json_begin_object(json, NULL);
     json_text(json, "code", code);
     json_text(json, "kind", kind_of(known));
-    json_text(json, "meaning", catalog_meaning(code));
+    json_text(json, "meaning", meaning_of(finding));
     json_text(json, "symbol", catalog_symbol(code));
     json_text(json, "reported_by", catalog_reporter(code));
     json_if_known(json, "core", place->core);
@@ -44,10 +46,10 @@ static void json_finding(Json *json, const Finding *finding) {
     json_if_known(json, "block", place->block);
     json_if_known(json, "kernel_offset", place->kernel_offset);
     json_begin_array(json, "causes");
-    for (int i = 0; catalog_cause(code, i); i++)
+    for (int i = 0; known && catalog_cause(code, i); i++)
         json_text(json, NULL, catalog_cause(code, i));
     json_end(json);
-    Reproduction example = example_for(code);
+    Reproduction example = known ? example_for(code) : (Reproduction){0};
     json_text(json, "example", example.stream ? example.stream->path : NULL);
     json_text(json, "example_chip", example.chip);
     json_end(json);
@@ -57,7 +59,7 @@ static void json_findings(Json *json, const char *key, const Diagnosis *diagnosi
                           bool background) {
     json_begin_array(json, key);
     for (size_t i = 0; i < diagnosis->findings.count; i++)
-        if (is_background(diagnosis, &diagnosis->findings.items[i]) == background)
+        if (diagnosis_is_background(diagnosis, &diagnosis->findings.items[i]) == background)
             json_finding(json, &diagnosis->findings.items[i]);
     json_end(json);
 }
@@ -129,8 +131,9 @@ static void print_example(const char *code) {
 /* The findings are all those of one code. */
 static void print_error(const Finding *first, const Finding *end) {
     const char *code = first->code.text, *reporter = catalog_reporter(code);
-    const KnownError *known = catalog_find(code);
-    printf("%s%s: %s%s\n", style(BOLD), code, catalog_meaning(code), style(PLAIN));
+    const KnownError *known = known_of(first);
+    bool diagnosed = !first->instead;
+    printf("%s%s: %s%s\n", style(BOLD), code, meaning_of(first), style(PLAIN));
     printf("  reported by the %s", reporter ?: "950 or the 910B");
     if (catalog_symbol(code))
         printf(" as %s", catalog_symbol(code));
@@ -139,11 +142,12 @@ static void print_error(const Finding *first, const Finding *end) {
     putchar('\n');
     while (first < end)
         first = first->place.core == NOWHERE ? first + 1 : print_cores(first, end);
-    for (int i = 0; catalog_cause(code, i); i++) {
+    for (int i = 0; known && catalog_cause(code, i); i++) {
         printf("%s  - ", i ? "" : "\nUsual causes:\n");
         print_wrapped(4, catalog_cause(code, i));
     }
-    print_example(code);
+    if (diagnosed)
+        print_example(code);
 }
 
 static void print_diagnosis(const Diagnosis *diagnosis) {
@@ -155,8 +159,8 @@ static void print_diagnosis(const Diagnosis *diagnosis) {
             next++;
         if (group > first)
             putchar('\n');
-        if (is_background(diagnosis, group))
-            printf("The host saw %s: %s\n", group->code.text, catalog_meaning(group->code.text));
+        if (diagnosis_is_background(diagnosis, group))
+            printf("The host saw %s: %s\n", group->code.text, meaning_of(group));
         else
             print_error(group, next);
     }
@@ -199,7 +203,8 @@ const Command explain_command = {
     .max_operands = MANY_OPERANDS,
     .summary = "Say what a device error means, and reproduce it",
     .description =
-        "Takes a code of the 950, the 910B or the host, or a device log: as a file, as - "
+        "Takes a code of the 950, the 910B or the host, an identifier such as EI0002, or a device "
+        "log: as a file, as - "
         "for standard input, or pasted as the argument. The log may be wrapped, prefixed "
         "or cut short. Prints the meaning, the cores, the usual causes and a stream "
         "that gives the same error.",

@@ -43,6 +43,39 @@ const char *catalog_code_of_symbol(const char *symbol) {
     return known ? known->names[position].code : NULL;
 }
 
+static const char *component_error(char letter) {
+    switch (letter) {
+    case 'E': return "An error of the host's runtime, and not of a core; its message says more";
+    case 'H': return "An error of the ACL interface, and not of a core; its message says more";
+    case 'I': return "An error of communication between ranks, which is no kernel's fault";
+    case 'J': return "An error of the network between devices, which is no kernel's fault";
+    case 'L': return "An error of the driver, and not of a core; its message says more";
+    case 'Z': return "An error of an operator's host side, or of the device; its message says more";
+    default: return NULL;
+    }
+}
+
+bool catalog_is_identifier(const char *code) {
+    return code[0] == 'E' && component_error(code[1]) && strlen(code) == IDENTIFIER_BYTES &&
+           strspn(code + 2, "0123456789") == IDENTIFIER_BYTES - 2;
+}
+
+bool catalog_is_heading(const char *code) {
+    return catalog_is_identifier(code) && text_after_prefix(code + 2, "99");
+}
+
+bool catalog_is_collective(const char *code) {
+    return catalog_is_identifier(code) && code[1] == 'I';
+}
+
+bool catalog_is_mere_wait(const char *code) {
+    static const char *const waits[] = {"507046", "507047", "507048", "EE1002"};
+    for (int i = 0; i < COUNT_OF(waits); i++)
+        if (strcmp(code, waits[i]) == 0)
+            return true;
+    return false;
+}
+
 const char *catalog_meaning(const char *code) {
     /* A 950 code is its unit's offset plus a bit of that unit's error register. */
     static const struct {
@@ -59,6 +92,8 @@ const char *catalog_meaning(const char *code) {
     const KnownError *known = catalog_find(code);
     if (known)
         return known->meaning;
+    if (catalog_is_identifier(code))
+        return component_error(code[1]);
     for (int i = 0; i < COUNT_OF(units) && code[0] != '('; i++)
         if (strtol(code, NULL, 10) < units[i].end)
             return units[i].meaning;

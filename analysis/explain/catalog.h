@@ -1,8 +1,8 @@
 /* What the error codes of both chips and of the host runtime mean.
  *
  * A code is text, as it is printed: "340" on 950, one bit of the triple such as "(0, 0x800, 0)" on
- * 910B, and "507035" from the host. The numbers and symbols are those of hicann/runtime at
- * 681ef761. The cube unit's codes are left out. */
+ * 910B, and "507035" or an identifier such as "EI0002" from the host. The numbers and symbols are
+ * those of hicann/runtime at 681ef761. The cube unit's codes are left out. */
 #pragma once
 
 #include "sim/isa/fault.h"
@@ -40,3 +40,16 @@ uint64_t catalog_host_code(uint64_t scheduler_code);
 const char *catalog_reporter(const char *code);
 
 bool catalog_is_host_code(const char *code);
+
+/* An identifier is E, a letter for its component, and four digits. */
+enum { IDENTIFIER_BYTES = 6 };
+bool catalog_is_identifier(const char *code);
+
+/* An identifier such as EZ9999, which heads any inner error and says nothing of it. */
+bool catalog_is_heading(const char *code);
+
+/* An error of the library for communication between ranks. */
+bool catalog_is_collective(const char *code);
+
+/* A time-out that does not say what was waited for: a kernel, or a collective. */
+bool catalog_is_mere_wait(const char *code);

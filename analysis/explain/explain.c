@@ -1,5 +1,6 @@
 #include "analysis/explain/explain.h"
 
+#include <ctype.h>
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
@@ -67,7 +68,10 @@ static bool add_typed_codes(Diagnosis *diagnosis, const Numbers *numbers, AivErr
 
 bool diagnose_text(Diagnosis *diagnosis, const char *text, AivError *error) {
     static const char separators[] = "(), \t\r\n";
-    text = catalog_code_of_symbol(text) ?: text;
+    Code typed = code_of_text(text);
+    for (char *letter = typed.text; *letter; letter++)
+        *letter = (char)toupper((unsigned char)*letter);
+    text = catalog_is_identifier(typed.text) ? typed.text : catalog_code_of_symbol(text) ?: text;
     Numbers numbers = read_numbers(text + strspn(text, separators), separators);
     bool only_codes = numbers.count > 0 && !numbers.end[strspn(numbers.end, separators)];
     return (only_codes ? add_typed_codes(diagnosis, &numbers, error)

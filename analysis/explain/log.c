@@ -8,32 +8,70 @@
 #include "analysis/explain/catalog.h"
 #include "analysis/explain/numbers.h"
 #include "analysis/explain/unwrap.h"
+#include "analysis/explain/words.h"
 #include "sim/base/error.h"
 #include "sim/base/text.h"
 
-enum { HOST_CODE_DIGITS = 6 };
+enum { HOST_CODE_DIGITS = 6, NEAR_BYTES = 48 };
+
+/* The cores that fail in one launch share a serial number. */
+typedef struct Incident {
+    int64_t serial, pc;
+} Incident;
+
+#define NO_INCIDENT ((Incident){NOWHERE, NOWHERE})
+
+typedef struct Record {
+    Place place;
+    size_t first;  /* its first finding */
+    bool extended; /* its second line has been seen */
+    bool of_950;   /* whose first line has the whole code */
+    Code zero;     /* how it said that no bit is set; or empty */
+    int64_t pc_start;
+    Incident incident;
+} Record;
 
 typedef struct Scan {
     Diagnosis *diagnosis;
-    Place next;    /* what has been read of the coming record, before its core id */
-    Place place;   /* of the current record */
-    size_t first;  /* its first finding */
-    bool extended; /* its second line has been seen */
-    Code zero;     /* how it said that no bit is set; or empty */
-    int64_t pc_start;
+    const char *text;
+    Place next; /* what has been read of the coming record, before its core id */
+    int64_t next_serial;
+    Record record;
+    Incident explained; /* of the latest record that had a code */
 } Scan;
+
+static void begin_record(Scan *scan) {
+    scan->record = (Record){NO_PLACE, scan->diagnosis->findings.count, .pc_start = NOWHERE,
+                            .incident = NO_INCIDENT};
+}
+
+static void add_half_record(Scan *scan) {
+    const Record *record = &scan->record;
+    const Incident *own = &record->incident, *other = &scan->explained;
+    diagnosis_add_half(scan->diagnosis, record->zero, record->place);
+    if (own->serial != NOWHERE && own->pc != NOWHERE && own->serial == other->serial &&
+        own->pc == other->pc)
+        diagnosis_note(scan->diagnosis,
+                       "A record that is cut short has the serial number and pc of the one before "
+                       "it, so its core most likely met the same error.");
+    else
+        diagnosis_note(scan->diagnosis,
+                       "A record lacks its `errcode:(...)` line. On 910B only that "
+                       "line has the whole code, so 0 may hide another error.");
+}
 
 static void end_record(Scan *scan) {
     Diagnosis *diagnosis = scan->diagnosis;
-    if (diagnosis->findings.count == scan->first && scan->zero.text[0]) {
-        diagnosis_add(diagnosis, scan->zero, scan->place);
-        if (!scan->extended)
-            diagnosis_note(diagnosis, "A record lacks its `errcode:(...)` line. On 910B only that "
-                                      "line has the whole code, so 0 may hide another error.");
-    }
-    for (size_t i = scan->first; i < diagnosis->findings.count; i++)
-        diagnosis->findings.items[i].place = scan->place;
-    *scan = (Scan){diagnosis, scan->next, NO_PLACE, diagnosis->findings.count, .pc_start = NOWHERE};
+    const Record *record = &scan->record;
+    if (diagnosis->findings.count > record->first)
+        scan->explained = record->incident;
+    else if (record->zero.text[0] && (record->extended || record->of_950))
+        diagnosis_add(diagnosis, record->zero, record->place);
+    else if (record->zero.text[0])
+        add_half_record(scan);
+    for (size_t i = record->first; i < diagnosis->findings.count; i++)
+        diagnosis->findings.items[i].place = record->place;
+    begin_record(scan);
 }
 
 /* A number that no comma follows may have been cut short. */
@@ -65,29 +103,48 @@ static int add_codes(Scan *scan, Numbers numbers) {
     drop_cut_number(scan, &numbers);
     for (int i = 0; i < numbers.count; i++) {
         if (words)
-            diagnosis_add_word(scan->diagnosis, i, numbers.values[i], scan->place);
+            diagnosis_add_word(scan->diagnosis, i, numbers.values[i], scan->record.place);
         else if (numbers.values[i] > 0 && numbers.values[i] < CODES_OF_950)
-            diagnosis_add(scan->diagnosis, code_of_number(numbers.values[i]), scan->place);
+            diagnosis_add(scan->diagnosis, code_of_number(numbers.values[i]), scan->record.place);
     }
     return numbers.count;
 }
 
+static bool is_near_before(const Scan *scan, const char *at, const char *words) {
+    for (int64_t back = aiv_min(at - scan->text, NEAR_BYTES); back > 0; back--)
+        if (text_after_prefix(at - back, words))
+            return true;
+    return false;
+}
+
+/* A core's code follows its id or its kind, has the dump after it, or is all that was given. */
+static bool is_of_a_core(const Scan *scan, const char *value, const char *end) {
+    bool alone = value == text_after_prefix(scan->text, "errorcode=") &&
+                 strncmp(end, ",dumpinfo", strlen(end) - (strcmp(end, ".") == 0)) == 0;
+    return alone || text_after_prefix(end, ",dumpinfo") ||
+           is_near_before(scan, value, "coreidis") || is_near_before(scan, value, "aivecerror") ||
+           is_near_before(scan, value, "aicoreerror");
+}
+
 static void on_error_code(Scan *scan, const char *value) {
-    if (scan->extended)
-        end_record(scan);
     Numbers numbers = read_numbers(value, ",");
-    if (add_codes(scan, numbers) == 1 && numbers.values[0] == 0 && scan->place.core != NOWHERE)
-        scan->zero = code_of_number(0);
+    if (!is_of_a_core(scan, value, numbers.end))
+        return;
+    if (scan->record.extended)
+        end_record(scan);
+    if (add_codes(scan, numbers) == 1 && numbers.values[0] == 0 &&
+        scan->record.place.core != NOWHERE)
+        scan->record.zero = code_of_number(0);
 }
 
 static void on_errcode(Scan *scan, const char *value) {
-    if (scan->extended)
+    if (scan->record.extended)
         end_record(scan);
     Numbers numbers = read_numbers(value, ",");
     add_codes(scan, numbers);
-    scan->extended = *numbers.end == ')';
-    if (scan->extended && numbers.count > 0 && numbers.values[0] == 0)
-        scan->zero = are_words(&numbers) ? code_of_bits(0, 0) : code_of_number(0);
+    scan->record.extended = *numbers.end == ')';
+    if (scan->record.extended && numbers.count > 0 && numbers.values[0] == 0)
+        scan->record.zero = are_words(&numbers) ? code_of_bits(0, 0) : code_of_number(0);
 }
 
 /* "VEC_ERROR 340", as people and aivsim itself write it. */
@@ -97,9 +154,21 @@ static void on_vec_error(Scan *scan, const char *value) {
 
 static void on_core(Scan *scan, const char *value) {
     end_record(scan);
-    scan->place = scan->next;
-    scan->place.core = whole_number(value);
+    scan->record.place = scan->next;
+    scan->record.place.core = whole_number(value);
+    scan->record.incident.serial = scan->next_serial;
     scan->next = NO_PLACE;
+    scan->next_serial = NOWHERE;
+}
+
+static void on_serial(Scan *scan, const char *value) {
+    Numbers numbers = read_numbers(value, "");
+    scan->next_serial = numbers.count == 1 ? (int64_t)(numbers.values[0] & INT64_MAX) : NOWHERE;
+}
+
+static void on_system_controller(Scan *scan, const char *value) {
+    (void)value;
+    scan->record.of_950 = true;
 }
 
 static void on_chip(Scan *scan, const char *value) {
@@ -124,17 +193,17 @@ static void on_aicore(Scan *scan, const char *value) {
 }
 
 static void on_pc_start(Scan *scan, const char *value) {
-    scan->pc_start = whole_number(value);
+    scan->record.pc_start = whole_number(value);
 }
 
 static void on_pc(Scan *scan, const char *value) {
-    int64_t pc = whole_number(value);
-    if (scan->pc_start > 0 && pc >= scan->pc_start)
-        scan->place.kernel_offset = pc - scan->pc_start;
+    int64_t pc = scan->record.incident.pc = whole_number(value);
+    if (scan->record.pc_start > 0 && pc >= scan->record.pc_start)
+        scan->record.place.kernel_offset = pc - scan->record.pc_start;
 }
 
 static void on_block(Scan *scan, const char *value) {
-    scan->place.block = whole_number(value);
+    scan->record.place.block = whole_number(value);
 }
 
 static void on_kernel(Scan *scan, const char *value) {
@@ -159,23 +228,19 @@ static const struct {
     const char *name;
     void (*read)(Scan *scan, const char *value);
 } fields[] = {
-    {"chipid:", on_chip},
-    {"dieid:", on_die},
-    {"fromdevice(", on_device},
-    {"aicoreerror", on_aicore},
-    {"coreidis", on_core},
-    {"errorcode=", on_error_code},
-    {"pcstart:", on_pc_start},
-    {"current:", on_pc},
-    {"errcode:(", on_errcode},
-    {",blk:", on_block},
-    {"faultkernel_name=", on_kernel},
-    {"retcode=", on_return_code},
-    {"vec_error", on_vec_error},
+    {"chipid:", on_chip},          {"dieid:", on_die},
+    {"fromdevice(", on_device},    {"aicoreerror", on_aicore},
+    {"serialnumberis", on_serial}, {"coreidis", on_core},
+    {"errorcode=", on_error_code}, {"pcstart:", on_pc_start},
+    {"current:", on_pc},           {",scerrorinfo", on_system_controller},
+    {"errcode:(", on_errcode},     {",blk:", on_block},
+    {".blk:", on_block},           {"faultkernel_name=", on_kernel},
+    {"retcode=", on_return_code},  {"vec_error", on_vec_error},
 };
 
 static void scan_fields(Diagnosis *diagnosis, const char *text) {
-    Scan scan = {diagnosis, NO_PLACE, NO_PLACE, .pc_start = NOWHERE};
+    Scan scan = {diagnosis, text, NO_PLACE, NOWHERE, .explained = NO_INCIDENT};
+    begin_record(&scan);
     for (const char *at = text; *at; at++)
         for (int i = 0, letter = tolower((unsigned char)*at); i < COUNT_OF(fields); i++)
             if (letter == fields[i].name[0] && text_after_prefix(at, fields[i].name))
@@ -208,12 +273,23 @@ bool log_scan(Diagnosis *diagnosis, const char *text, AivError *error) {
         return error_memory(error);
     scan_fields(diagnosis, unwrapped);
     scan_host_codes(diagnosis, unwrapped);
+    words_scan(diagnosis, text, unwrapped);
+    bool foreign_code = strcasestr(unwrapped, "errorcode=");
     free(unwrapped);
     if (diagnosis->findings.count > 0 || diagnosis->out_of_memory)
         return true;
     if (strcasestr(text, "VEC_ERROR"))
         return aiv_refuse(error, "VEC_ERROR is a word for any exception of a vector core, not a "
                                  "code; find `errcode:(...)` in the device log and explain that");
+    if (foreign_code)
+        return aiv_refuse(error,
+                          "no error code found that is a core's: other components print `error "
+                          "code=` too, and a core's record has `core id is` before it");
+    if (catalog_is_heading(text))
+        return aiv_refuse(error,
+                          "%s heads any inner error, and is no code; explain the message that "
+                          "follows it, or the whole log",
+                          text);
     return aiv_refuse(error, "no error code found; give a code such as 340, 507035 or 0x800, or a "
                              "log with `errcode:(...)` or `error code =` in it");
 }

@@ -2,7 +2,8 @@
  *
  * Each failing core has a line with "core id is N, error code = ...", then one with
  * "errcode:(...)". Only such field names are relied on, since the words around them change between
- * releases. Lines may be wrapped, prefixed or cut short. */
+ * releases. Lines may be wrapped, prefixed or cut short. Other components print "error code="
+ * too, so that counts only in a core's record. */
 #pragma once
 
 #include "analysis/explain/diagnosis.h"

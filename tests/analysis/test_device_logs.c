@@ -121,12 +121,108 @@ static void a_log_says_where_the_core_stopped(void **state) {
     diagnosis_free(&diagnosis);
 }
 
+#define RECORD(serial, core, dump)                                                              \
+    "The error from device(chipId:0, dieId:0), serial number is " serial ", there is an aivec " \
+    "error exception, core id is " core ", error code = 0, dump info: pc start: 0x100, "        \
+    "current: 0x2a0, " dump
+#define WHOLE_RECORD \
+    RECORD("8", "3", "vec error info: 0\nThe extend info: errcode:(0, 0x10000, 0) blk:1,\n")
+
+static Diagnosis diagnosis_of(const char *text) {
+    Diagnosis diagnosis = {0};
+    assert_true(diagnose_text(&diagnosis, text, &error));
+    return diagnosis;
+}
+
+static void half_a_record_is_not_diagnosed(void **state) {
+    assert_string_equal(found_in(RECORD("7", "4", "vec er\n") WHOLE_RECORD), "(0, 0x10000, 0)@3 ");
+    assert_string_equal(found_in(RECORD("7", "4", "vec er\n") "error code is 507035"), "507035 ");
+    const char *const notes[][2] = {{WHOLE_RECORD RECORD("8", "4", "vec"), "the same error"},
+                                    {WHOLE_RECORD RECORD("9", "4", "vec"), "may hide another"}};
+    for (int i = 0; i < COUNT_OF(notes); i++) {
+        Diagnosis diagnosis = diagnosis_of(notes[i][0]);
+        assert_int_equal(diagnosis.findings.count, 1);
+        assert_contains(diagnosis.notes[0], notes[i][1]);
+        diagnosis_free(&diagnosis);
+    }
+    /* Alone, it is listed as unknown. But a 950 has the whole code in its first line. */
+    const char *const alone[] = {RECORD("7", "4", "vec error info: 0,"),
+                                 RECORD("7", "4", "sc error info: 0,")};
+    for (int i = 0; i < COUNT_OF(alone); i++) {
+        Diagnosis diagnosis = diagnosis_of(alone[i]);
+        assert_int_equal(diagnosis.findings.items[0].instead != NULL, i == 0);
+        diagnosis_free(&diagnosis);
+    }
+}
+
+static void another_components_code_is_not_a_cores(void **state) {
+    static const char *const texts[][2] = {
+        {"open failed, error code=82, deviceId[1]", ""},
+        {"error code=82, deviceId[1]", ""},
+        {"[driver] function=g, line=7, error code = 0x800000\n", ""},
+        {WHOLE_RECORD " AI CPU error code=0x10, [x].\nqueue: error code=340,",
+         "(0, 0x10000, 0)@3 "},
+        {"error code = 82", "82 "},
+        {"r code = 1\nerror code = 82, dump info: pc", "82 "},
+        {"there is an aivec error, error code = 341", "341 "},
+    };
+    for (int i = 0; i < COUNT_OF(texts); i++)
+        assert_string_equal(found_in(texts[i][0]), texts[i][1]);
+}
+
+static void words_and_identifiers_count_where_no_number_does(void **state) {
+    static const char *const texts[][2] = {
+        {"sync failed, reason=[vector core timeout]", "507034 "},
+        {"reason=[Vector Core\n  Exception]", "507035 "},
+        {"result 507034; aicore task timeout dfx", "507034 "},
+        {"set aicore timeout=500, stream sync timeout: 20", ""},
+        {"errorStr: The address for VEC to access UB is out of bounds.", "341 "},
+        {"errcode:(340) errorStr: The address for VEC to access UB is out of bounds.", "340 "},
+        {"ee1002", "EE1002 "},
+        {"Not_Supported(EH0006): no", "EH0006 "},
+        {"EE1001: bad. reason=[aicore exception]", "507015 EE1001 "},
+        {"EZ9999", ""},
+        {"hash=0xEE1002, SEE1002, EE10021, EA1002", ""},
+    };
+    for (int i = 0; i < COUNT_OF(texts); i++)
+        assert_string_equal(found_in(texts[i][0]), texts[i][1]);
+
+    Diagnosis diagnosis =
+        diagnosis_of("aicore task timeout dfx, slot_id=1, kernel_name=Pad_7\nnext line");
+    assert_string_equal(diagnosis.kernel, "Pad_7");
+    assert_contains(diagnosis.notes[0], "does not print 507014");
+    diagnosis_free(&diagnosis);
+}
+
+static void a_wait_for_another_rank_blames_no_kernel(void **state) {
+    static const char *const texts[] = {
+        "result = 507048\nEI0002: it timed out", "EI0006: no socket\nEE1002: gave up",
+        "507046\nThe 0 stuck notify wait context info", "the error is hccl fftsplus timeout"};
+    for (int i = 0; i < COUNT_OF(texts); i++) {
+        Diagnosis diagnosis = diagnosis_of(texts[i]);
+        const Finding *findings = diagnosis.findings.items;
+        assert_int_equal(diagnosis.findings.count, 2);
+        assert_contains(findings[0].code.text, "EI000");
+        assert_true(diagnosis_is_background(&diagnosis, &findings[1]) && findings[1].instead);
+        diagnosis_free(&diagnosis);
+    }
+    /* In the joined logs of several ranks, a kernel that hangs is why the others wait. */
+    Diagnosis diagnosis = diagnosis_of("EI0002: it timed out, 507048\nrank 1: vector core timeout");
+    assert_string_equal(diagnosis.findings.items[1].code.text, "507034");
+    assert_false(diagnosis_is_background(&diagnosis, &diagnosis.findings.items[1]));
+    diagnosis_free(&diagnosis);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(codes_are_taken_as_people_type_them),
         cmocka_unit_test(wrapping_and_prefixes_change_nothing),
         cmocka_unit_test(a_cut_log_gives_only_true_codes_or_says_that_it_may_not),
         cmocka_unit_test(a_log_says_where_the_core_stopped),
+        cmocka_unit_test(half_a_record_is_not_diagnosed),
+        cmocka_unit_test(another_components_code_is_not_a_cores),
+        cmocka_unit_test(words_and_identifiers_count_where_no_number_does),
+        cmocka_unit_test(a_wait_for_another_rank_blames_no_kernel),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -12,7 +12,7 @@ static void run_blocks(Coroutine *coroutine) {
     AivKernel *k = (AivKernel *)coroutine;
     for (;;) {
         k->launch->kernel(k);
-        kernel_destroy_queues(k);
+        tpipe_end_block(k);
         k->block.returned = true;
         kernel_pause(k);
     }

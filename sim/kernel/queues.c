@@ -1,106 +1,124 @@
-/* TPipe and TQue. A queue's calls become buffer locks on 950, and flags on 910B. */
+/* TQue. Its calls become buffer locks on 950, and flags on 910B and in a pool. */
 #include "sim/kernel/state.h"
 
 #include <inttypes.h>
 #include <stdio.h>
+#include <string.h>
 
-static bool uses_locks(AivCall at) {
-    return at.kernel->launch->chip->arch == AIV_ARCH_950;
+/* The table is used in turn, so that a queue which a reset has ended lasts as long as it can. */
+static AivQueue *unused_queue(AivCall at, const char *name) {
+    TPipe *pipe = &at.kernel->block.pipe;
+    if (pipe->queue_count < MAX_QUEUES)
+        return &at.kernel->queues[pipe->queue_count++];
+    for (int tries = 0; tries < MAX_QUEUES; tries++) {
+        AivQueue *queue = &at.kernel->queues[pipe->next_queue];
+        pipe->next_queue = (pipe->next_queue + 1) % MAX_QUEUES;
+        if (!queue->live)
+            return queue;
+    }
+    kernel_misuse(at, FAULT_QUEUE_MISUSE,
+                  "%s is one queue too many: %d can be in use at once\n"
+                  "help: reset the pools that are done with",
+                  name, MAX_QUEUES);
 }
 
-static KernelBuffer *add_buffer(AivCall at, const char *name, AivDtype dtype, int64_t bytes) {
-    BlockState *block = &at.kernel->block;
-    if (block->buffer_count == MAX_BUFFERS)
-        kernel_misuse(at, FAULT_QUEUE_MISUSE, "%s is one buffer too many: a kernel can have %d",
-                      name, MAX_BUFFERS);
-    if (bytes < 0 || dtype >= AIV_DTYPE_COUNT)
-        kernel_misuse(at, FAULT_BAD_PARAMETER,
-                      "buffer %s is given %" PRId64 " bytes, or no known type", name, bytes);
-    bytes = aiv_align_up(gm_clamp(bytes), UB_BLOCK_BYTES);
-    KernelBuffer *buffer = &at.kernel->buffers[block->buffer_count];
-    *buffer =
-        (KernelBuffer){{block->next_address, block->buffer_count++, AIV_UB, dtype}, .id = NO_FLAG};
-    snprintf(buffer->name, sizeof buffer->name, "%s", name);
-    kernel_append(at, OP_BUFFER)->buffer =
-        (BufferOperands){buffer->name, block->next_address, bytes};
-    block->next_address = gm_clamp(block->next_address + bytes);
-    return buffer;
+static QueueSlot new_slot(AivCall at, const AivQueueSpec *spec, const AivQueue *queue, int index) {
+    char name[MAX_NAME_BYTES];
+    snprintf(name, sizeof name, "%s[%d]", queue->name, (uint8_t)index);
+    const AivPlace *place = spec->places ? &spec->places[index] : NULL;
+    QueueSlot slot = {
+        place ? (aiv_name_buffer)(at, name, aiv_local(spec->dtype, place->start), place->bytes)
+              : tpipe_take_buffer(at, spec->pool, name, spec->dtype, spec->bytes),
+        SLOT_FREE, queue->consumer, queue->producer};
+    slot.id = queue->uses_locks ? (aiv_alloc_lock)(at) : NO_FLAG;
+    return slot;
 }
 
-AivTensor(aiv_init_buffer)(AivCall at, const char *name, AivDtype dtype, int64_t bytes) {
-    return add_buffer(at, name, dtype, bytes)->tensor;
+AivQueue *(aiv_new_queue)(AivCall at, const AivQueueSpec *spec) {
+    int taken = spec->pool ? 0 : at.kernel->block.pipe.stock.buffer_count;
+    if (spec->buffers < 1 || spec->buffers > MAX_PIPE_BUFFERS - taken)
+        kernel_misuse(at, FAULT_QUEUE_MISUSE,
+                      "queue %s is given %" PRId64
+                      " buffers\nit needs one, and a TPipe can have %d in all",
+                      spec->name, spec->buffers, MAX_PIPE_BUFFERS);
+    AivQueue *queue = unused_queue(at, spec->name);
+    memset(queue, 0, offsetof(AivQueue, slots));
+    queue->producer = spec->position == AIV_VECOUT ? AIV_V : AIV_MTE2;
+    queue->consumer = spec->position == AIV_VECIN ? AIV_V : AIV_MTE3;
+    queue->uses_locks = at.kernel->launch->chip->arch == AIV_ARCH_950 && !spec->pool;
+    queue->live = true;
+    queue->pool = spec->pool ? spec->pool->id : 0;
+    queue->depth = spec->depth > 0 ? (int)aiv_min(spec->depth, INT32_MAX) : INT32_MAX;
+    queue->site = at.site;
+    snprintf(queue->name, sizeof queue->name, "%s", spec->name);
+    for (; queue->buffers < spec->buffers; queue->buffers++)
+        queue->slots[queue->buffers] = new_slot(at, spec, queue, queue->buffers);
+    return queue;
 }
 
 AivQueue *(aiv_init_queue)(AivCall at, const char *name, AivPosition position, AivDtype dtype,
                            int64_t buffers, int64_t bytes) {
-    BlockState *block = &at.kernel->block;
-    int room = MAX_BUFFERS - block->buffer_count;
-    if (buffers < 1 || buffers > room)
-        kernel_misuse(at, FAULT_QUEUE_MISUSE,
-                      "queue %s is given %" PRId64
-                      " buffers\nit needs one, and a kernel can have %d in all",
-                      name, buffers, MAX_BUFFERS);
-    AivQueue *queue = &at.kernel->queues[block->queue_count++];
-    *queue = (AivQueue){position == AIV_VECOUT ? AIV_V : AIV_MTE2,
-                        position == AIV_VECIN ? AIV_V : AIV_MTE3, block->buffer_count, (int)buffers,
-                        .site = at.site};
-    snprintf(queue->name, sizeof queue->name, "%s", name);
-    for (int i = 0; i < queue->buffers; i++) {
-        char indexed[MAX_NAME_BYTES];
-        snprintf(indexed, sizeof indexed, "%s[%d]", queue->name, (uint8_t)i);
-        KernelBuffer *buffer = add_buffer(at, indexed, dtype, bytes);
-        buffer->queue = queue;
-        if (uses_locks(at))
-            buffer->id = block->lock_count++;
-    }
-    return queue;
+    return (aiv_new_queue)(at, &(AivQueueSpec){name, position, dtype, buffers, bytes});
 }
 
-/* Pipe `to` waits for the buffer's last holder, which was `from`. */
-static AivTensor take(AivCall at, KernelBuffer *buffer, AivPipe from, AivPipe to) {
-    if (uses_locks(at)) {
-        kernel_lock(at, OP_GET_BUF, to, buffer->id, false);
-        kernel_lock(at, OP_RLS_BUF, to, buffer->id, false);
-    } else if (buffer->id != NO_FLAG) {
-        kernel_wait_flag(at, from, to, buffer->id);
-        buffer->id = NO_FLAG;
+/* The pipe that the buffer was handed to waits for its last holder. */
+static void take(AivCall at, const AivQueue *queue, QueueSlot *slot) {
+    if (queue->uses_locks) {
+        kernel_pass_lock(at, slot->to, slot->id, false);
+    } else if (slot->id != NO_FLAG) {
+        kernel_wait_flag(at, slot->from, slot->to, slot->id);
+        at.kernel->block.pipe.stock.events[slot->from][slot->to] &= (uint8_t) ~(1U << slot->id);
+        slot->id = NO_FLAG;
     }
-    buffer->state = BUFFER_HELD;
-    return buffer->tensor;
 }
 
-static void hand_over(AivCall at, KernelBuffer *buffer, AivPipe from, AivPipe to) {
-    if (uses_locks(at)) {
-        kernel_lock(at, OP_GET_BUF, from, buffer->id, true);
-        kernel_lock(at, OP_RLS_BUF, from, buffer->id, true);
+static void hand_over(AivCall at, const AivQueue *queue, QueueSlot *slot, AivPipe from,
+                      AivPipe to) {
+    slot->from = from;
+    slot->to = to;
+    if (queue->uses_locks) {
+        kernel_pass_lock(at, from, slot->id, true);
     } else {
-        buffer->id = kernel_free_flag(at, from, to);
-        kernel_set_flag(at, from, to, buffer->id);
+        slot->id = kernel_free_flag(at, from, to);
+        at.kernel->block.pipe.stock.events[from][to] |= (uint8_t)(1U << slot->id);
+        kernel_set_flag(at, from, to, slot->id);
     }
 }
 
-static KernelBuffer *held_buffer(AivCall at, const AivQueue *queue, AivTensor tensor,
-                                 const char *call) {
-    if (tensor.space != AIV_UB || tensor.region < queue->first_buffer ||
-        tensor.region >= queue->first_buffer + queue->buffers)
+/* Past the limit on names, only its address tells a buffer. */
+static bool is_in(const QueueSlot *slot, AivTensor tensor) {
+    return tensor.space == AIV_UB && tensor.region == slot->tensor.region &&
+           (tensor.region != NO_BUFFER || tensor.offset_bytes == slot->tensor.offset_bytes);
+}
+
+static QueueSlot *held_slot(AivCall at, AivQueue *queue, AivTensor tensor, const char *call) {
+    int index = 0;
+    while (index < queue->buffers && !is_in(&queue->slots[index], tensor))
+        index++;
+    if (index == queue->buffers)
         kernel_misuse(at, FAULT_QUEUE_MISUSE,
                       "%s on queue %s is given a tensor that is not from it", call, queue->name);
-    KernelBuffer *buffer = &at.kernel->buffers[tensor.region];
-    if (buffer->state != BUFFER_HELD)
+    QueueSlot *slot = &queue->slots[index];
+    if (slot->state != SLOT_HELD)
         kernel_misuse(
             at, FAULT_QUEUE_MISUSE,
-            "%s is given %s, which is %s\n"
+            "%s is given %s[%d], which is %s\n"
             "help: a buffer goes through AllocTensor, EnQue, DeQue and FreeTensor, in that order",
-            call, buffer->name, buffer->state == BUFFER_FREE ? "free" : "still in the queue");
-    return buffer;
+            call, queue->name, index, slot->state == SLOT_FREE ? "free" : "still in the queue");
+    return slot;
 }
 
 AivTensor(aiv_alloc_tensor)(AivCall at, AivQueue *queue) {
+    queue->live = true;
     for (int tries = 0; tries < queue->buffers; tries++) {
-        KernelBuffer *buffer = &at.kernel->buffers[queue->first_buffer + queue->rotation];
+        QueueSlot *slot = &queue->slots[queue->rotation];
         queue->rotation = queue->rotation + 1 == queue->buffers ? 0 : queue->rotation + 1;
-        if (buffer->state == BUFFER_FREE)
-            return take(at, buffer, queue->consumer, queue->producer);
+        if (slot->state != SLOT_FREE)
+            continue;
+        take(at, queue, slot);
+        slot->state = SLOT_HELD;
+        slot->to = queue->consumer;
+        return slot->tensor;
     }
     kernel_misuse(at, FAULT_QUEUE_MISUSE,
                   "AllocTensor finds no free buffer among the %d of queue %s\n"
@@ -109,38 +127,71 @@ AivTensor(aiv_alloc_tensor)(AivCall at, AivQueue *queue) {
                   queue->buffers, queue->name);
 }
 
-void(aiv_enque)(AivCall at, AivQueue *queue, AivTensor tensor) {
-    KernelBuffer *buffer = held_buffer(at, queue, tensor, "EnQue");
-    hand_over(at, buffer, queue->producer, queue->consumer);
-    buffer->state = BUFFER_QUEUED;
-    *(queue->queued++ ? &at.kernel->buffers[queue->newest].next_queued : &queue->oldest) =
-        tensor.region;
-    queue->newest = tensor.region;
+void(aiv_enque_between)(AivCall at, AivQueue *queue, AivTensor tensor, AivPipe from, AivPipe to) {
+    kernel_check_pipe(at, aiv_max(from, to), AIV_MTE3);
+    QueueSlot *slot = held_slot(at, queue, tensor, "EnQue");
+    if (!aiv_queue_has_room(queue))
+        kernel_misuse(
+            at, FAULT_QUEUE_MISUSE,
+            "EnQue finds queue %s full\nhelp: call DeQue first, or give it a depth above %d",
+            queue->name, queue->depth);
+    hand_over(at, queue, slot, from, to);
+    slot->state = SLOT_QUEUED;
+    int index = (int)(slot - queue->slots);
+    if (queue->queued++)
+        queue->slots[queue->newest].next_queued = (uint8_t)index;
+    else
+        queue->oldest = index;
+    queue->newest = index;
 }
 
-AivTensor(aiv_deque)(AivCall at, AivQueue *queue) {
+void(aiv_enque)(AivCall at, AivQueue *queue, AivTensor tensor) {
+    (aiv_enque_between)(at, queue, tensor, queue->producer, queue->consumer);
+}
+
+AivTensor(aiv_deque_between)(AivCall at, AivQueue *queue, AivPipe from, AivPipe to) {
+    kernel_check_pipe(at, aiv_max(from, to), AIV_MTE3);
     if (queue->queued == 0)
         kernel_misuse(at, FAULT_QUEUE_MISUSE, "DeQue finds queue %s empty\nhelp: call EnQue first",
                       queue->name);
-    KernelBuffer *buffer = &at.kernel->buffers[queue->oldest];
-    queue->oldest = buffer->next_queued;
+    QueueSlot *slot = &queue->slots[queue->oldest];
+    queue->oldest = slot->next_queued;
     queue->queued--;
-    return take(at, buffer, queue->producer, queue->consumer);
+    slot->from = from;
+    slot->to = to;
+    take(at, queue, slot);
+    slot->state = SLOT_HELD;
+    return slot->tensor;
+}
+
+AivTensor(aiv_deque)(AivCall at, AivQueue *queue) {
+    return (aiv_deque_between)(at, queue, queue->producer, queue->consumer);
 }
 
 void(aiv_free_tensor)(AivCall at, AivQueue *queue, AivTensor tensor) {
-    KernelBuffer *buffer = held_buffer(at, queue, tensor, "FreeTensor");
-    hand_over(at, buffer, queue->consumer, queue->producer);
-    buffer->state = BUFFER_FREE;
+    QueueSlot *slot = held_slot(at, queue, tensor, "FreeTensor");
+    AivPipe holder = slot->to == queue->producer ? queue->consumer : slot->to;
+    hand_over(at, queue, slot, holder, queue->producer);
+    slot->state = SLOT_FREE;
 }
 
-void kernel_destroy_queues(AivKernel *k) {
-    if (k->block.queue_count == 0 || uses_locks((AivCall){k}))
-        return;
-    aiv_tile(k, AIV_NO_TILE);
-    for (KernelBuffer *buffer = k->buffers; buffer < k->buffers + k->block.buffer_count; buffer++)
-        if (buffer->queue && buffer->state == BUFFER_FREE)
-            take((AivCall){k, buffer->queue->site}, buffer, buffer->queue->consumer,
-                 buffer->queue->producer);
-    (aiv_pipe_barrier)((AivCall){k, k->queues[0].site}, AIV_ALL);
+void(aiv_free_queue_events)(AivCall at, AivQueue *queue) {
+    for (int i = 0; !queue->uses_locks && i < queue->buffers; i++)
+        if (queue->slots[i].state == SLOT_FREE)
+            take(at, queue, &queue->slots[i]);
+}
+
+int64_t aiv_queue_count(const AivQueue *queue) {
+    return queue->queued;
+}
+
+bool aiv_queue_has_room(const AivQueue *queue) {
+    return queue->queued < queue->depth;
+}
+
+bool aiv_queue_has_idle_buffer(const AivQueue *queue) {
+    for (int i = 0; i < queue->buffers; i++)
+        if (queue->slots[i].state == SLOT_FREE)
+            return true;
+    return false;
 }

@@ -6,30 +6,9 @@
 #include "sim/kernel/emit.h"
 #include "sim/kernel/modes.h"
 #include "sim/kernel/statics.h"
+#include "sim/kernel/tpipe.h"
 
-enum { BATCH_INSTRUCTIONS = 32, MAX_BUFFERS = 64, MAX_PENDING_SPANS = 8 };
-
-typedef enum BufferState { BUFFER_FREE, BUFFER_HELD, BUFFER_QUEUED } BufferState;
-
-enum { NO_FLAG = -1 };
-
-typedef struct KernelBuffer {
-    AivTensor tensor;
-    AivQueue *queue; /* or NULL */
-    BufferState state;
-    int id;          /* 950: its lock. 910B: the flag that is set for its next holder, or NO_FLAG */
-    int next_queued; /* the buffer behind it */
-    char name[MAX_NAME_BYTES];
-} KernelBuffer;
-
-struct AivQueue {
-    AivPipe producer, consumer;
-    int first_buffer, buffers;
-    int rotation; /* where the search for a free buffer starts */
-    int queued, oldest, newest;
-    const AivSite *site;
-    char name[MAX_NAME_BYTES - 8];
-};
+enum { BATCH_INSTRUCTIONS = 32, MAX_PENDING_SPANS = 8 };
 
 /* UB accesses that nothing has yet ordered before some pipe. When there are many, the last grows.
  */
@@ -50,9 +29,9 @@ typedef struct BlockState {
     int64_t index;
     int32_t tile;
     bool returned;
-    int buffer_count, queue_count, lock_count;
-    int64_t next_address;
-    uint8_t flags_in_use[PIPE_COUNT][PIPE_COUNT]; /* a bit for each id */
+    int buffer_count;
+    TPipe pipe;
+    uint8_t flags_set[PIPE_COUNT][PIPE_COUNT]; /* a bit for each id that no wait has followed */
     AutoSync auto_sync;
     Modes modes;
 } BlockState;
@@ -71,9 +50,10 @@ struct AivKernel {
     Instruction batch[BATCH_INSTRUCTIONS];
     CallArgument arguments[4 * MAX_CALL_ARGUMENTS];
 
-    KernelBuffer buffers[MAX_BUFFERS];
-    AivQueue queues[MAX_BUFFERS];
     char misuse_message[512];
+    /* These cost memory only as far as they are used. */
+    AivQueue queues[MAX_QUEUES];
+    KernelBuffer buffers[MAX_NAMED_BUFFERS];
 };
 
 /* Lets the core take everything emitted so far. It does not return if the core stops. */
@@ -101,13 +81,15 @@ GmAddress kernel_gm_address(AivCall at, AivTensor tensor, const char *operand);
 
 void kernel_set_flag(AivCall at, AivPipe from, AivPipe to, int id);
 void kernel_wait_flag(AivCall at, AivPipe from, AivPipe to, int id);
-void kernel_lock(AivCall at, Opcode opcode, AivPipe pipe, int id, bool no_wait);
 
-/* The lowest event id that has no set pending. */
+/* Takes a lock and releases it at once. */
+void kernel_pass_lock(AivCall at, AivPipe pipe, int id, bool no_wait);
+
+/* A pipe above `last` is a mistake. */
+void kernel_check_pipe(AivCall at, AivPipe pipe, AivPipe last);
+
+/* The lowest event id that is not allocated, and has no set pending. */
 int kernel_free_flag(AivCall at, AivPipe from, AivPipe to);
-
-/* What destroying the TPipe does. */
-void kernel_destroy_queues(AivKernel *k);
 
 /* The compiler's automatic synchronisation: emits what must come before an instruction, and learns
  * from the kernel's own flags and barriers. */

@@ -160,7 +160,7 @@ static void write_slower(const char *text, int line, const char *pipe) {
 static void check_slowing(const Path *path, double cycles, uint64_t *seed) {
     double issuing =
         db_number(DB, "SELECT " PARAMETER("issue_cycles") " + " PARAMETER("sync_issue_cycles"));
-    for (int tried = 0; tried < 4; tried++) {
+    for (int tried = 0; tried < 4 && path->count > 0; tried++) {
         const Part *part = &path->items[random_between(seed, 0, (int64_t)path->count - 1)];
         const char *line = text_after_prefix(part->source, "k.aiv:");
         if (!line)

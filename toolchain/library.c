@@ -53,7 +53,8 @@ static void make_command(Order *order) {
 
 static uint64_t order_key(const Order *order) {
     const LibrarySpec *spec = order->spec;
-    uint64_t key = words_hash(program_hash(0, spec->compiler->items[0]), &order->command);
+    uint64_t key =
+        words_hash(program_hash(spec->unlinked, spec->compiler->items[0]), &order->command);
     key = words_hash(words_hash(key, spec->link_flags), spec->lowering);
     if (spec->lowering)
         key = program_hash(key, spec->lowering->items[0]);
@@ -174,11 +175,11 @@ static bool make_library(Workshop *workshop, const void *context, AivError *erro
         return error_memory(error);
     bool ok = compile(order, workshop, commands, error) &&
               (!spec->lowering || lower(order, workshop, commands, error)) &&
-              link_objects(order, workshop, error);
-    static const char *const leftovers[] = {"d", "bc", "o", "source"};
+              (spec->unlinked || link_objects(order, workshop, error));
+    static const char *const leftovers[] = {"o", "d", "bc", "source"};
     for (int i = 0; i < spec->unit_count; i++) {
         words_free(&commands[i]);
-        for (int j = 0; j < COUNT_OF(leftovers); j++)
+        for (int j = spec->unlinked; j < COUNT_OF(leftovers); j++)
             unlink(unit_file(workshop, i, leftovers[j]).text);
     }
     free(commands);
@@ -202,6 +203,10 @@ bool library_build(const LibrarySpec *spec, Library *library, AivError *error) {
     library->messages =
         text_read_bytes(path_in(folder, MESSAGES_NAME).text, MAX_MESSAGE_BYTES, &bytes, error);
     return library->messages != NULL;
+}
+
+Path library_object(const Library *library, int unit) {
+    return path_in(library->entry.folder.text, text_short("%d.o", unit).text);
 }
 
 void library_free(Library *library) {

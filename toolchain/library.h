@@ -24,6 +24,7 @@ typedef struct LibrarySpec {
     /* A program that each object goes through before linking. The names of its input and its output
      * are added to these words. */
     const Words *lowering;
+    bool unlinked; /* stop at the objects: see library_object() */
 } LibrarySpec;
 
 /* Starts as {0}. */
@@ -36,5 +37,8 @@ typedef struct Library {
 /* If the source does not compile, it is refused with the first error that the compiler gave. Free
  * the library in either case. */
 bool library_build(const LibrarySpec *spec, Library *library, AivError *error);
+
+/* What a unit of an unlinked library was compiled to. */
+Path library_object(const Library *library, int unit);
 
 void library_free(Library *library);

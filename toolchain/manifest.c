@@ -159,6 +159,22 @@ bool manifest_holds(const char *folder) {
     return holds;
 }
 
+bool manifest_add_entry(Manifest *manifest, const char *folder, AivError *error) {
+    size_t bytes = 0;
+    char *rest = NULL;
+    char *text =
+        text_read_bytes(path_in(folder, MANIFEST_NAME).text, MAX_LIST_BYTES, &bytes, error);
+    if (!text)
+        return false;
+    for (char *line = strtok_r(text, "\n", &rest); line; line = strtok_r(NULL, "\n", &rest)) {
+        Words *list = *line == 'r' ? &manifest->read : *line == 'a' ? &manifest->absent : NULL;
+        if (list && strlen(line) > PATH_COLUMN && !words_contain(list, line + PATH_COLUMN))
+            words_add(list, "%s", line + PATH_COLUMN);
+    }
+    free(text);
+    return true;
+}
+
 void manifest_free(Manifest *manifest) {
     words_free(&manifest->read);
     words_free(&manifest->absent);

@@ -18,6 +18,9 @@ typedef struct Manifest {
 bool manifest_add_rule(Manifest *manifest, const char *rule_file, const char *own_folder,
                        const Words *search_path, AivError *error);
 
+/* Adds what the entry in `folder` was made from, for an entry that is made from that one. */
+bool manifest_add_entry(Manifest *manifest, const char *folder, AivError *error);
+
 /* Writes the manifest into the folder, with a hash of each product there. `identity` is extended by
  * the content of the files that were read. */
 bool manifest_save(const Manifest *manifest, const char *folder, uint64_t *identity,

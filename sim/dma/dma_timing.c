@@ -17,7 +17,7 @@ static int64_t add_piece(DmaPipe *dma, Exec *exec, Traffic *traffic) {
         if (bytes > left) /* end on a line, so that the next piece does not ask for it again */
             bytes = aiv_min(bytes, left + (-(offset + left) & (L2_LINE_BYTES - 1)));
         int64_t before = traffic->bytes, skew = start & (L2_SECTOR_BYTES - 1);
-        traffic_add(exec, traffic, copy->gm.tensor, offset, bytes, 1);
+        traffic_add(exec, traffic, copy->gm.tensor, offset, bytes);
         if (skew > 0 && skew + copy->bytes > L2_SECTOR_BYTES)
             traffic->unaligned_bytes += traffic->bytes - before;
         bursts_begun += dma->burst_offset == 0;

@@ -23,10 +23,8 @@ typedef struct Traffic {
     int64_t hbm_read_bytes, hbm_write_bytes;
 } Traffic;
 
-/* Adds a range of a tensor, and looks it up in L2. A range from a sample stands for `weight` like
- * it, which count as it does. What lies outside the tensor is left out. */
-void traffic_add(Exec *exec, Traffic *traffic, int32_t tensor, int64_t offset, int64_t bytes,
-                 int64_t weight);
+/* Adds a range of a tensor, and looks it up in L2. What lies outside the tensor is left out. */
+void traffic_add(Exec *exec, Traffic *traffic, int32_t tensor, int64_t offset, int64_t bytes);
 
 typedef struct TrafficTimes {
     int64_t sent_cycle;   /* the core's link is free again */

@@ -43,7 +43,7 @@ static uint64_t scatter(uint64_t line) {
 }
 
 /* Returns whether the request went past L2 to HBM. */
-static bool look_up(L2 *l2, Traffic *traffic, uint64_t line, unsigned sectors, int64_t weight) {
+static bool look_up(L2 *l2, Traffic *traffic, uint64_t line, unsigned sectors) {
     uint64_t index = scatter(line) & ((UINT64_C(1) << l2->set_bits) - 1);
     uint64_t *set = l2->lines + index * (uint64_t)l2->ways, number = line + 1; /* 0 is empty */
     int way = 0;
@@ -52,18 +52,18 @@ static bool look_up(L2 *l2, Traffic *traffic, uint64_t line, unsigned sectors, i
     bool present = set[way] >> NUMBER_SHIFT == number;
     uint64_t entry = present ? set[way] : number << NUMBER_SHIFT;
 
-    traffic->sector_bytes += weight * sector_bytes(sectors);
+    traffic->sector_bytes += sector_bytes(sectors);
     if (!present && traffic->bypass_l2) {
         *(traffic->write ? &traffic->hbm_write_bytes : &traffic->hbm_read_bytes) +=
-            weight * sector_bytes(sectors);
+            sector_bytes(sectors);
         return true;
     }
     if (!traffic->write && sectors & ~(unsigned)entry) {
         sectors |= l2->fill_sectors;
-        traffic->hbm_read_bytes += weight * sector_bytes(sectors & ~(unsigned)entry);
+        traffic->hbm_read_bytes += sector_bytes(sectors & ~(unsigned)entry);
     }
     if (!present)
-        traffic->hbm_write_bytes += weight * sector_bytes((unsigned)set[way] >> DIRTY_SHIFT);
+        traffic->hbm_write_bytes += sector_bytes((unsigned)set[way] >> DIRTY_SHIFT);
     if (way > 0)
         memmove(set + 1, set, (size_t)way * sizeof *set);
     set[0] = entry | sectors | (traffic->write ? sectors << DIRTY_SHIFT : 0);
@@ -79,23 +79,22 @@ static void take_turn(L2 *l2, Traffic *traffic, int64_t tick, uint64_t line, boo
     *turn = (LineTurn){line, tick + (bypassed ? l2->bypass_turn_ticks : l2->turn_ticks)};
 }
 
-void l2_access(L2 *l2, Traffic *traffic, int64_t tick, int64_t address, int64_t bytes,
-               int64_t weight) {
+void l2_access(L2 *l2, Traffic *traffic, int64_t tick, int64_t address, int64_t bytes) {
     enum { SECTORS = L2_LINE_BYTES / L2_SECTOR_BYTES };
     uint64_t first = (uint64_t)address / L2_SECTOR_BYTES;
     uint64_t last = (uint64_t)(address + bytes - 1) / L2_SECTOR_BYTES;
-    traffic->requests += weight * (int64_t)(last / SECTORS - first / SECTORS + 1);
+    traffic->requests += (int64_t)(last / SECTORS - first / SECTORS + 1);
     for (uint64_t line = first / SECTORS; line <= last / SECTORS; line++) {
         unsigned sectors = ALL_SECTORS;
         if (line == first / SECTORS)
             sectors &= ALL_SECTORS << first % SECTORS;
         if (line == last / SECTORS)
             sectors &= ALL_SECTORS >> (SECTORS - 1 - last % SECTORS);
-        take_turn(l2, traffic, tick, line, look_up(l2, traffic, line, sectors, weight));
+        take_turn(l2, traffic, tick, line, look_up(l2, traffic, line, sectors));
     }
 }
 
 void l2_warm(L2 *l2, int64_t address, int64_t bytes) {
-    l2_access(l2, &(Traffic){0}, 0, address, bytes, 1);
+    l2_access(l2, &(Traffic){0}, 0, address, bytes);
     memset(l2->turns, 0, TURNS * sizeof *l2->turns);
 }

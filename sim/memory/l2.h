@@ -27,8 +27,7 @@ void l2_free(L2 *l2);
 
 /* Looks up a range of addresses at a tick, and adds to the traffic what that takes of L2 and HBM.
  */
-void l2_access(L2 *l2, Traffic *traffic, int64_t tick, int64_t address, int64_t bytes,
-               int64_t weight);
+void l2_access(L2 *l2, Traffic *traffic, int64_t tick, int64_t address, int64_t bytes);
 
 /* Leaves a range in L2, as if it had been read before the launch. */
 void l2_warm(L2 *l2, int64_t address, int64_t bytes);

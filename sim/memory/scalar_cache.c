@@ -53,7 +53,7 @@ static int first_stale_byte(const Exec *exec, const ScalarLine *line, uint64_t b
 
 static int64_t send_line(Exec *exec, const ScalarLine *line, bool write) {
     Traffic traffic = {.write = write};
-    traffic_add(exec, &traffic, line->tensor, line->offset, SCALAR_LINE_BYTES, 1);
+    traffic_add(exec, &traffic, line->tensor, line->offset, SCALAR_LINE_BYTES);
     return traffic_post(exec, &traffic).done_cycle;
 }
 

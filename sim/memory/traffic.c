@@ -2,16 +2,15 @@
 
 #include "sim/memory/memory.h"
 
-void traffic_add(Exec *exec, Traffic *traffic, int32_t tensor, int64_t offset, int64_t bytes,
-                 int64_t weight) {
+void traffic_add(Exec *exec, Traffic *traffic, int32_t tensor, int64_t offset, int64_t bytes) {
     Memory *memory = exec->memory->shared;
     const GmTensor *in = &memory->gm->tensors[tensor];
     int64_t start = aiv_max(offset, 0), end = aiv_min(offset + bytes, in->bytes);
     if (start >= end)
         return;
-    traffic->bytes += weight * (end - start);
+    traffic->bytes += end - start;
     l2_access(&memory->l2, traffic, exec->now * TICKS_A_CYCLE, in->base_address + start,
-              end - start, weight);
+              end - start);
 }
 
 /* What `bytes` of the traffic take of a resource, given the share of it that is unaligned. */

@@ -5,6 +5,18 @@
 
 enum { NO_LANE = -1 };
 
+/* Of the note that a SIMT store would fault if it were compiled to a masked one. */
+#define MASKED_STORE_TOPIC "masked store"
+
+static inline bool vf_is_control(VfCode code) {
+    return code >= VF_BARRIER && code <= VF_END;
+}
+
+/* True for an access that may reach UB or GM, and not only a thread's own memory. */
+static inline bool vf_reaches_device(const VfOp *op) {
+    return vf_is_access(op->code) && op->root != VF_ROOT_TABLE && op->root != VF_ROOT_PRIVATE;
+}
+
 typedef struct Culprit {
     const VfProgram *program;
     const VfOp *op;

@@ -38,7 +38,6 @@ static void resolve_labels(VfProgram *program, LabelUse *labels) {
         VfOp *op = &ops[i];
         if (jumps_forward(op) || op->code == VF_LOOP)
             op->target = labels[op->target].index;
-        program->has_conditions |= op->code == VF_BRANCH && !ops[op->target].ends_loop;
         op->next_label = next_label;
         if (op->code == VF_LABEL)
             next_label = (uint16_t)i;

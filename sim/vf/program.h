@@ -168,7 +168,6 @@ struct VfProgram {
     int register_count, label_count;
     /* Each lane of the registers from this one on holds 8 bytes of a thread's private memory. */
     int private_register, private_bytes;
-    bool has_conditions; /* it branches other than to leave a loop */
     RootSet loaded_roots, stored_roots;
     RootSet steering_roots; /* what is loaded from these reaches an address or a branch */
     ARRAY(VfOp) ops;

@@ -1,26 +1,24 @@
-/* A SIMT call in progress.
+/* A SIMT call in progress. Every one of its warps is timed, in one of two ways:
  *
- * Its time comes from a sample of its warps, which runs dry: it works out only addresses and
- * branches, and stores nothing. That is all that a timing-only run does. A full run also runs every
- * warp for real, so both take the same cycles. If an address or a branch depends on memory that a
- * dry run cannot know, there is no sample, and every warp is timed as it runs for real.
+ * - By a walk (timing/walk.h), if addresses and branches follow from the arguments and the threads'
+ *   numbers. A full run takes the real threads, the team, along beside it. A timing-only run
+ * screens the walk's accesses instead, and calls in the team only for what looks like a fault.
+ * - Otherwise from the team, as it runs.
  *
- * Left out: register spills, shuffles and votes, and stale lines in the data cache. */
+ * The choice never depends on whether the run has values, so both kinds take the same cycles.
+ * Without values the team works out only addresses and branches, and stores nothing.
+ *
+ * Left out: register spills, and stale lines in the data cache. */
 #pragma once
 
-#include "sim/vf/call.h"
 #include "sim/vf/group.h"
-#include "sim/vf/simt_cost.h"
 #include "sim/vf/thread_races.h"
+#include "sim/vf/timing/walk.h"
 
 /* The groups that meet at a barrier. */
 typedef struct Team {
     Group groups[MAX_WARPS / GROUP_WARPS];
     int group_count;
-    bool dry;
-    bool timed;   /* it feeds the cost model */
-    bool checked; /* its accesses go through the machine's checks */
-    bool partial; /* it lacks some of the call's warps */
     bool done;
 } Team;
 
@@ -30,8 +28,11 @@ typedef struct SimtCall {
     const VfProgram *program;
     Culprit culprit;
     int warp_count;
-    Team sample, whole;
-    ARRAY(bool) recorded; /* for each operation: a partial team has recorded one of its accesses */
+    bool walks;
+    bool screens; /* the team has not started */
+    Walk walk;
+    Screen screen;
+    Team team;
     RootSet contested_roots; /* a store of this call may reach what these point into */
     ThreadRaces races;
     SimtCost cost;
@@ -41,5 +42,17 @@ typedef struct SimtCall {
 bool simt_step(SimtCall *call, DataCache *cache, Exec *exec, bool resume, int64_t *until);
 void simt_free(SimtCall *call);
 
+/* False without memory. */
+bool team_start(SimtCall *call);
+void team_free(Team *team);
+
+/* Gives each group a turn. Returns true if they then passed a barrier. */
+bool team_run_round(SimtCall *call, int64_t until_executed);
+
+/* The operations of the group that has come farthest. */
+int64_t team_most_executed(const Team *team);
+
+WarpSet team_running_warps(const Team *team);
+
 /* A load, a store or an atomic, by the active threads of a group. */
-void simt_access(SimtCall *call, const Team *team, Group *group, const VfOp *op);
+void simt_access(SimtCall *call, Group *group, const VfOp *op);

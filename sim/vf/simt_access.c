@@ -9,13 +9,20 @@
 #include "sim/vf/operations.h"
 #include "sim/vf/simt_private.h"
 
+#define NO_STRIDE INT64_MIN
+
+/* Where the threads of a group make one access. Those of inactive threads mean nothing. */
+typedef struct Addresses {
+    uint64_t of[MAX_LANES];       /* in the tensor, or in UB */
+    int64_t strides[GROUP_WARPS]; /* if all of a warp's threads are active and evenly spaced */
+} Addresses;
+
 typedef struct Access {
     SimtCall *call;
     Exec *exec;
-    const Team *team;
     Group *group;
     const VfOp *op;
-    bool in_gm, records;
+    bool in_gm;
     int32_t region;
     int size;
     const uint64_t *stored; /* NULL in a dry run */
@@ -128,7 +135,7 @@ static void report_masked_store(const Access *access, int thread, int64_t addres
             ub_phrase(exec, address, access->region).text, UB_BLOCK_BYTES,
             address & (UB_BLOCK_BYTES - 1));
     else
-        exec_note(exec, "masked store",
+        exec_note(exec, MASKED_STORE_TOPIC,
                   "with --simt-stores masked, the %s would raise error 340: the first active "
                   "thread of warp %d, thread %d, writes %s",
                   culprit_phrase(culprit).text, thread / WARP_THREADS, thread,
@@ -139,7 +146,8 @@ static void report_masked_store(const Access *access, int thread, int64_t addres
 static void check_masked_store(const Access *access, const Addresses *addresses) {
     const Group *group = access->group;
     if (mask_equal(&group->active, &group->registers.all) ||
-        (!access->exec->launch->masked_simt_stores && exec_has_note(access->exec, "masked store")))
+        (!access->exec->launch->masked_simt_stores &&
+         exec_has_note(access->exec, MASKED_STORE_TOPIC)))
         return;
     Mask live = live_threads(access->call->program, group, access->op);
     for (int w = 0; w < group->warp_count; w++) {
@@ -158,7 +166,7 @@ static void check_masked_store(const Access *access, const Addresses *addresses)
 /* `data` is what a write is about to store. */
 static void check_threads(const Access *access, Span span, TouchKind kind, const void *data) {
     SimtCall *call = access->call;
-    if (access->team->partial || !(call->contested_roots >> access->op->root & 1))
+    if (!(call->contested_roots >> access->op->root & 1))
         return;
     Touch touch = {kind, access->in_gm ? access->region : IN_UB, span.address,
                    span_bytes(access, span), data};
@@ -176,13 +184,11 @@ static void load(const Access *access, Span span) {
     Exec *exec = access->exec;
     int64_t bytes = span_bytes(access, span);
     uint64_t buffer[MAX_LANES];
-    if (access->records) {
-        check_threads(access, span, TOUCH_READ, NULL);
-        if (access->in_gm)
-            gm_read(exec, access->region, span.address, bytes, NULL);
-        else
-            ub_read(exec, UNIT_SIMT, span.address, bytes);
-    }
+    check_threads(access, span, TOUCH_READ, NULL);
+    if (access->in_gm)
+        gm_read(exec, access->region, span.address, bytes, NULL);
+    else
+        ub_read(exec, UNIT_SIMT, span.address, bytes);
     if (!access->results)
         return;
     if (access->in_gm)
@@ -209,16 +215,13 @@ static void store(const Access *access, Span span) {
     uint64_t buffer[MAX_LANES];
     if (access->stored)
         lanes_pack(access->op->type, buffer, access->stored + span.lane, span.count);
-    if (access->records)
-        write_bytes(access, span, access->stored ? buffer : NULL);
+    write_bytes(access, span, access->stored ? buffer : NULL);
 }
 
 static void update_atomically(const Access *access, Span span) {
     Exec *exec = access->exec;
     VfType type = access->op->type;
     uint64_t element = 0, old;
-    if (!access->records)
-        return;
     if (!access->in_gm)
         ub_read(exec, UNIT_SIMT, span.address, access->size);
     if (!access->stored || !access->results) {
@@ -248,7 +251,7 @@ static void perform(const Access *access, Span span) {
 static void check_and_perform(const Access *access, Span span) {
     Culprit *culprit = &access->call->culprit;
     culprit->lane = group_thread(access->group, span.lane);
-    if (!access->team->checked || admit(access, span, true)) {
+    if (admit(access, span, true)) {
         perform(access, span);
         return;
     }
@@ -263,29 +266,15 @@ static void check_and_perform(const Access *access, Span span) {
 /* By the active threads, whose addresses all count from `origin`, the start of UB or a tensor. */
 static void access_device(Access access, uint64_t origin) {
     SimtCall *call = access.call;
-    const Team *team = access.team;
     Group *group = access.group;
     const VfOp *op = access.op;
     Register *registers = group->registers.items;
     Addresses addresses;
-    addresses.in_gm = access.in_gm;
-    addresses.region = access.region;
     find_addresses(&addresses, group, register_source(&registers[op->a]),
                    register_source(&registers[op->b]), vf_size_shift(op->type), origin);
-    if (team->timed)
-        simt_cost_access(&call->cost, call->exec, group, op, &addresses);
-    if (!team->checked && !op->steers)
-        return;
-
-    /* A sample's accesses are far apart, and each would cost as much to record as a whole tile. */
-    bool *recorded = &call->recorded.items[op - call->program->ops.items];
-    if (team->checked && team->partial) {
-        access.records = !*recorded;
-        *recorded = true;
-    }
-    if (!team->dry && op->code != VF_LOAD)
+    if (call->exec->values && op->code != VF_LOAD)
         access.stored = registers_read(&group->registers, op->c);
-    if (team->checked && op->code == VF_STORE && !access.in_gm)
+    if (op->code == VF_STORE && !access.in_gm)
         check_masked_store(&access, &addresses);
     for (int lane = mask_find(&group->active, 0, true); lane < MAX_LANES && !call->exec->stopped;) {
         Span span = find_span(&access, &addresses, lane);
@@ -306,11 +295,11 @@ static void report_stray(const Access *access, int lane, uint64_t address) {
 static void access_own(const Access *access) {
     SimtCall *call = access->call;
     Group *group = access->group;
-    if (access->team->dry && !access->op->steers)
+    if (!access->exec->values && !access->op->steers)
         return;
     int stray = simt_private_access(call->program, &group->registers, access->op, &group->active,
                                     access->results);
-    if (stray == NO_LANE || !access->team->checked)
+    if (stray == NO_LANE)
         return;
     call->culprit.lane = group_thread(group, stray);
     simt_private_report(access->exec, &call->culprit,
@@ -338,18 +327,17 @@ static void access_anywhere(Access access) {
         else if (!access.in_gm ||
                  (access.region >= 0 && access.region < access.exec->launch->tensor_count))
             access_device(access, origin);
-        else if (access.team->checked)
+        else
             report_stray(&access, first, address);
     }
     group->active = active;
 }
 
-void simt_access(SimtCall *call, const Team *team, Group *group, const VfOp *op) {
-    Access access = {
-        call, call->exec, team, group, op, .records = team->checked, .size = vf_size(op->type)};
+void simt_access(SimtCall *call, Group *group, const VfOp *op) {
+    Access access = {call, call->exec, group, op, .size = vf_size(op->type)};
     /* Apart from the register, which may also be one of the operands. */
     uint64_t results[MAX_LANES];
-    if (op->code != VF_STORE && (op->steers || !team->dry))
+    if (op->code != VF_STORE && (op->steers || call->exec->values))
         access.results = memset(results, 0, (size_t)group->registers.lanes * sizeof *results);
     culprit_set(&call->culprit, call->exec, op);
     if (op->root == VF_ROOT_ANY) {

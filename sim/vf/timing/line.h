@@ -1,0 +1,37 @@
+/* Integer operations on values that rise or fall evenly from one thread to the next.
+ *
+ * Most of what steers a SIMT function is such a line, at least for a stretch of threads: `tid / 32`
+ * for 32 of them, `i < n` up to where it turns false. Each operation here works out how far its
+ * result stays on one line. The values are exactly those that the threads compute. */
+#pragma once
+
+#include "sim/vf/lanes.h"
+
+/* Thread i holds first + step * i, which stays within an int64_t. */
+typedef struct Line {
+    int64_t first, step;
+} Line;
+
+/* So that a step times a count of threads never overflows. */
+#define MAX_LINE_STEP (INT64_C(1) << 48)
+
+/* Does a lane-wise operation for the first of `count` threads, and for as many more as keep its
+ * result on a line. Returns their number; or 0 if it is quicker to take every thread by itself. */
+int line_compute(const VfOp *op, const Line operands[3], int count, Line *result);
+
+/* Thread i holds (first + step * i) >> shift, from 0 to INT64_MAX. A division by a multiplication
+ * passes through such values, which are on no line, to a quotient that is on a few. */
+typedef struct Ramp {
+    __uint128_t first, step;
+    int shift;
+} Ramp;
+
+static inline uint64_t ramp_at(const Ramp *ramp, int thread) {
+    return (uint64_t)((ramp->first + ramp->step * (unsigned)thread) >> ramp->shift);
+}
+
+/* Does a lane-wise operation for `count` threads. False if the result is no ramp. */
+bool ramp_compute(const VfOp *op, const Ramp *a, const Ramp *b, int count, Ramp *result);
+
+/* The first thread after `thread` that holds more than it; or `count`. */
+int ramp_next_rise(const Ramp *ramp, int thread, int count);

@@ -1,5 +1,6 @@
 #include "cli/arguments.h"
 
+#include <ctype.h>
 #include <getopt.h>
 #include <stdlib.h>
 #include <string.h>
@@ -22,12 +23,13 @@ const Command *command_find(const char *name, AivError *error) {
     return NULL;
 }
 
-/* The option that "--name" or "--name=value" spells in full; or NULL, with the nearest noted. */
+/* The option that "--name", "--name=value" or "-Dvalue" spells in full; or NULL, with the nearest
+ * noted. */
 static const Option *find_option(const Command *command, const char *typed, Nearest *nearest) {
     const Option *options[MAX_OPTIONS];
-    size_t length = strcspn(typed, "=");
+    size_t length = typed[0] == '-' && isupper((unsigned char)typed[1]) ? 2 : strcspn(typed, "=");
     for (int i = 0, count = command_options(command, options); i < count; i++) {
-        ShortText name = text_short("--%s", options[i]->name);
+        ShortText name = option_dashed(options[i]->name);
         if (strlen(name.text) == length && strncmp(name.text, typed, length) == 0)
             return options[i];
         if (nearest)
@@ -55,10 +57,10 @@ static bool take_option(Invocation *call, const char *typed, int found, AivError
         return refuse_option(call->command, typed, error);
     if (!option->value && found == '?')
         return aiv_refuse(error, "--%s takes no value", option->name);
-    if (option->value && (found != FOUND_OPTION || !*optarg ||
+    if (option->value && ((found != FOUND_OPTION && found != *option->name) || !*optarg ||
                           (!strchr(typed, '=') && find_option(call->command, optarg, NULL))))
-        return aiv_refuse(error, "--%s needs a value: --%s %s", option->name, option->name,
-                          option->value);
+        return aiv_refuse(error, "%s needs a value: %s %s", option_dashed(option->name).text,
+                          option_dashed(option->name).text, option->value);
     return ARRAY_PUSH(&call->options, (GivenOption){option, option->value ? optarg : NULL}) ||
            error_memory(error);
 }
@@ -76,7 +78,7 @@ static bool read_arguments(Invocation *call, int argc, char **argv, AivError *er
         table[i] =
             (struct option){options[i]->name, options[i]->value ? required_argument : no_argument,
                             NULL, FOUND_OPTION};
-    for (int at = optind, found; (found = getopt_long(argc, argv, "-:h", table, NULL)) != -1;
+    for (int at = optind, found; (found = getopt_long(argc, argv, "-:hI:D:", table, NULL)) != -1;
          at = optind) {
         if (found == FOUND_OPERAND || starts_with_comment(argv[at]))
             call->operands[call->operand_count++] = argv[at];

@@ -222,8 +222,8 @@ const Command cases_command = {
                    "the file's differ. A bad row is reported with its line, and the others still "
                    "run. The exit status is 1 if any row is unreadable, faults, gives a wrong "
                    "output or slows past --max-slowdown.",
-    .options = {own_options, tiling_options, chip_options, simulation_options, database_options,
-                trace_options, fail_on_options, jobs_options},
+    .options = {own_options, tiling_options, build_options, chip_options, simulation_options,
+                database_options, trace_options, fail_on_options, jobs_options},
     .examples = {{"cases examples/cases.csv --db old.db", "Run the cases, and keep a baseline"},
                  {"cases ttk_abs.csv --target my_abs.c --baseline old.db --max-slowdown 2 "
                   "--fail-on warning",

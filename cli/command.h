@@ -42,7 +42,7 @@ typedef struct Command {
     const char *summary;     /* one short line */
     const char *description; /* paragraphs, which the help wraps; or NULL */
     /* Tables of options. Of two with one name, the earlier hides the later. */
-    const Option *options[12];
+    const Option *options[14];
     Example examples[8];
     /* On false, the error is printed and gives the exit status. */
     bool (*run)(Invocation *call, AivError *error);
@@ -94,7 +94,7 @@ bool options_to_request(const Invocation *call, Request *request, AivError *erro
 /* Adds to the call's diagnostics. Takes NULL. */
 void keep_diagnostics(Invocation *call, const char *text);
 
-/* target_open(), which also keeps what the compiler said. */
+/* target_open() with the call's build options, which also keeps what the compiler said. */
 bool open_target(Invocation *call, Target *target, const char *name, AivError *error);
 
 /* Opens the target that the first operand names, and closes it after `use`. */

@@ -68,12 +68,12 @@ static bool offer_argument(const Command *command, char **words, int count) {
     const Option *options[MAX_OPTIONS];
     int option_count = command_options(command, options);
     for (int i = 0; i < option_count; i++)
-        if (options[i]->value && strcmp(before, text_short("--%s", options[i]->name).text) == 0)
+        if (options[i]->value && strcmp(before, option_dashed(options[i]->name).text) == 0)
             return offer_value(typed, options[i], words, count);
     if (*typed != '-' && command->operands)
         return offer_form(typed, command->operands);
     for (int i = 0; i < option_count; i++)
-        offer(typed, text_short("--%s", options[i]->name).text);
+        offer(typed, option_dashed(options[i]->name).text);
     return false;
 }
 

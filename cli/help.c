@@ -68,9 +68,9 @@ void print_command_help(const Command *command) {
     print_heading("Options");
     const Option *options[MAX_OPTIONS];
     for (int i = 0, count = command_options(command, options); i < count; i++)
-        print_beside(
-            printf("  --%s %s", options[i]->name, options[i]->value ? options[i]->value : ""),
-            options[i]->help);
+        print_beside(printf("  %s %s", option_dashed(options[i]->name).text,
+                            options[i]->value ? options[i]->value : ""),
+                     options[i]->help);
     print_heading("Examples");
     for (int i = 0; i < COUNT_OF(command->examples) && command->examples[i].arguments; i++)
         print_example(&command->examples[i]);

@@ -41,7 +41,8 @@ static void print_command(const Command *command) {
         print_under(".PP", command->description);
     const Option *options[MAX_OPTIONS];
     for (int i = 0, count = command_options(command, options); i < count; i++)
-        print_entry("--", options[i]->name, options[i]->value, options[i]->help);
+        print_entry(options[i]->name[1] ? "--" : "-", options[i]->name, options[i]->value,
+                    options[i]->help);
     print_under(".PP", "Examples:");
     for (int i = 0; i < COUNT_OF(command->examples) && command->examples[i].arguments; i++)
         print_entry("aivsim ", command->examples[i].arguments, NULL, command->examples[i].purpose);

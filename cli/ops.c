@@ -124,6 +124,7 @@ const Command ops_command = {
     .max_operands = 1,
     .summary = "List the operators, with their types, variants and settings",
     .description = "The first variant is the default.",
+    .options = {build_options},
     .examples = {{"ops", "Every built-in operator"},
                  {"ops my_op.c",
                   "Check that your own operator compiles, and see what it declares"}},

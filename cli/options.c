@@ -132,7 +132,15 @@ void keep_diagnostics(Invocation *call, const char *text) {
 }
 
 bool open_target(Invocation *call, Target *target, const char *name, AivError *error) {
-    bool ok = target_open(target, name, error);
+    Request early = {0};
+    *target = (Target){0};
+    for (size_t i = 0; i < call->options.count; i++) {
+        const GivenOption *given = &call->options.items[i];
+        if (option_shapes_build(given->option->name) &&
+            !request_set(&early, given->option->name, given->text, error))
+            return false;
+    }
+    bool ok = target_open(target, name, &early.build, error);
     keep_diagnostics(call, target->compiler_output);
     return ok;
 }

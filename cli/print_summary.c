@@ -46,8 +46,8 @@ static ShortText counted(int64_t number, const char *noun) {
 }
 
 static void print_tensors(const Setup *setup, TensorRole role, const char *before) {
-    for (int i = 0, count = 0; i < setup->tensor_count; i++) {
-        const ResultTensor *tensor = &setup->tensors[i];
+    for (size_t i = 0, count = 0; i < setup->tensors.count; i++) {
+        const ResultTensor *tensor = &setup->tensors.items[i];
         if (tensor->role != role)
             continue;
         if (++count > MAX_TENSORS_SHOWN) {
@@ -93,11 +93,13 @@ static void print_output(const Result *result) {
     } else {
         printf("%snot verified%s: %s\n", style(YELLOW), style(PLAIN), result->verdict_reason);
     }
-    for (int i = 0; i < AIV_MAX_TENSORS; i++)
-        if (result->request.output_paths[i])
-            printf("%*s%s %s to %s\n", LABEL_COLUMNS, "", result->request.target->outputs[i],
-                   result->outputs_written ? "written" : "NOT written",
-                   result->request.output_paths[i]);
+    const Request *request = &result->request;
+    for (const TensorRequest *at = request->tensors; at < request->tensors + request->tensor_count;
+         at++)
+        if (tensor_is_written(at))
+            printf("%*s%s %s to %s\n", LABEL_COLUMNS, "",
+                   target_tensor_name(request->target, at->place).text,
+                   result->outputs_written ? "written" : "NOT written", at->path);
 }
 
 static void print_fault_counts(const Outcome *outcome) {
@@ -125,11 +127,10 @@ static void add_value(Line *line, const NamedValue *named) {
 }
 
 static void print_settings(const Result *result) {
-    NamedValue settings[MAX_RESULT_SETTINGS];
     Line line = {0};
-    for (int i = 0, count = result_settings(result, settings); i < count; i++)
-        if (i < result->setup.setting_count || settings[i].given)
-            add_value(&line, &settings[i]);
+    for (int i = 0; i < result->setup.shown_settings; i++)
+        if (i < result->setup.operator_settings || result->settings.items[i].given)
+            add_value(&line, &result->settings.items[i]);
     if (*line.text)
         print_row("Settings", line.text);
 }

@@ -75,7 +75,7 @@ const Command run_command = {
                    "operator as FILE.c or FILE.so. Every instruction is traced unless --trace says "
                    "otherwise. A tiling override that the hardware cannot take is simulated, and "
                    "faults.",
-    .options = {problem_options, tiling_options, chip_options, simulation_options,
+    .options = {problem_options, tiling_options, build_options, chip_options, simulation_options,
                 timing_only_options, output_options, database_options, trace_options,
                 fail_on_options},
     .examples = {{"run diag_flat --shape 4096", "Time a built-in operator, and verify its output"},

@@ -1,10 +1,12 @@
 /* A run's result as JSON. */
 #include <limits.h>
 #include <math.h>
+#include <string.h>
 
 #include "analysis/run/verdict.h"
 #include "cli/run_output.h"
 #include "sim/data/shape.h"
+#include "sim/host/attribute.h"
 
 static void json_integer_if(Json *json, const char *key, bool known, int64_t value) {
     if (known)
@@ -82,8 +84,8 @@ void json_time(Json *json, const Result *result) {
 
 static void json_tensors(Json *json, const char *key, const Setup *setup, TensorRole role) {
     json_begin_array(json, key);
-    for (int i = 0; i < setup->tensor_count; i++) {
-        const ResultTensor *tensor = &setup->tensors[i];
+    for (size_t i = 0; i < setup->tensors.count; i++) {
+        const ResultTensor *tensor = &setup->tensors.items[i];
         if (tensor->role != role)
             continue;
         json_begin_object(json, NULL);
@@ -95,15 +97,55 @@ static void json_tensors(Json *json, const char *key, const Setup *setup, Tensor
     json_end(json);
 }
 
+static void json_value(Json *json, const char *key, AivValueKind kind, int depth,
+                       const AivValue *value) {
+    if (depth > 0) {
+        json_begin_array(json, key);
+        for (int i = 0; i < value->count; i++)
+            json_value(json, NULL, kind, depth - 1, &value->items[i]);
+        json_end(json);
+        return;
+    }
+    switch (kind) {
+    case AIV_INTEGER: json_integer(json, key, value->integer); break;
+    case AIV_REAL: json_real(json, key, value->real); break;
+    case AIV_BOOLEAN: json_bool(json, key, value->integer); break;
+    case AIV_STRING: json_text(json, key, value->string); break;
+    }
+}
+
+void json_attribute(Json *json, const char *key, const AivAttribute *attribute, const char *text) {
+    AivValue *value = text ? attribute_parse(attribute, text, &(AivError){0}) : NULL;
+    if (value)
+        json_value(json, key, attribute->kind, attribute->depth, value);
+    else
+        json_null(json, key);
+    attribute_free(value);
+}
+
+static void json_attributes(Json *json, const Result *result) {
+    const Request *request = &result->request;
+    const AivOperator *op = request->target->op;
+    json_begin_object(json, "attributes");
+    for (const AivAttribute *at = op ? op->signature.attributes : NULL; at && at->name; at++) {
+        const char *text = at->fallback;
+        for (int i = 0; i < request->attribute_count; i++)
+            if (strcmp(request->attributes[i].name, at->name) == 0)
+                text = request->attributes[i].text;
+        json_attribute(json, at->name, at, text);
+    }
+    json_end(json);
+}
+
 void json_setup(Json *json, const Result *result) {
     const Setup *setup = &result->setup;
-    NamedValue settings[MAX_RESULT_SETTINGS];
     json_text(json, "op", result->request.target->name);
     json_text(json, "variant", setup->variant);
     json_text(json, "chip", setup->chip.name);
     json_tensors(json, "inputs", setup, TENSOR_INPUT);
     json_tensors(json, "outputs", setup, TENSOR_OUTPUT);
-    json_values(json, "settings", settings, result_settings(result, settings));
+    json_attributes(json, result);
+    json_values(json, "settings", result->settings.items, (size_t)setup->shown_settings);
     json_integer(json, "key", setup->key);
     json_integer(json, "blocks", setup->blocks);
     json_integer(json, "workspace", setup->workspace_bytes);

@@ -22,3 +22,6 @@ void json_time(Json *json, const Result *result);
 /* These add all the members that describe the tiling, and all that describe a run. */
 void json_setup(Json *json, const Result *result);
 void json_run(Json *json, const Result *result);
+
+/* An attribute's value from its text, with its type; null for NULL. */
+void json_attribute(Json *json, const char *key, const AivAttribute *attribute, const char *text);

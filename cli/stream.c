@@ -100,8 +100,8 @@ const Command stream_command = {
     .description = "The stream has the launch settings and every instruction of one execution, "
                    "with the synchronisation that queues and the compiler add. It replays to the "
                    "same cycles, faults and output. Nothing is stored in the database.",
-    .options = {own_options, problem_options, tiling_options, chip_options, simulation_options,
-                timing_only_options},
+    .options = {own_options, problem_options, tiling_options, build_options, chip_options,
+                simulation_options, timing_only_options},
     .examples = {{"stream diag_flat --shape 100 --block 0", "See what one block executes"},
                  {"stream abs --shape 8192 --output abs.aiv",
                   "Save a stream, to edit it and run it"}},

@@ -62,7 +62,7 @@ static void print_default_grid(const Grid *grid) {
     for (const Axis *axis = grid->axes; axis < grid->axes + grid->axis_count; axis++) {
         if (axis->role != ROLE_CHOICE)
             continue;
-        printf(" --%s ", axis->option->name);
+        printf(" %s ", option_dashed(axis->option->name).text);
         for (size_t i = 0; i < axis->arguments.count; i++)
             printf("%s%s", i ? "," : "", axis->arguments.items[i]);
     }
@@ -152,9 +152,9 @@ const Command sweep_command = {
         "Points are timed without values, and the best of each problem is then run in full, "
         "verified and traced. --fail-on runs them all in full. A point that the database already "
         "holds is reused, so the same command resumes an interrupted sweep.",
-    .options = {own_options, problem_options, tiling_options, chip_options, simulation_options,
-                timing_only_options, database_options, trace_options, fail_on_options,
-                jobs_options},
+    .options = {own_options, problem_options, tiling_options, build_options, chip_options,
+                simulation_options, timing_only_options, database_options, trace_options,
+                fail_on_options, jobs_options},
     .examples = {{"sweep diag_flat --shape 4096", "Look for a better tiling, on a default grid"},
                  {"sweep diag_flat --shape 4096 --tile 1024:23552:1024 --cores 8,16,32,64",
                   "Choose the grid"},

@@ -75,7 +75,7 @@ const Command tiling_command = {
     .min_operands = 1,
     .max_operands = 1,
     .summary = "Print an operator's host tiling, without running its kernel",
-    .options = {problem_options, tiling_options, chip_options, own_options},
+    .options = {problem_options, tiling_options, build_options, chip_options, own_options},
     .examples = {{"tiling diag_flat --shape 4096", "The key, the blocks and the tiling record"},
                  {"tiling diag_v2 --shape 326x326 --dtype int8 --chip 910b --output tiling.bin",
                   "Save the record, to compare it or to give it to `run --tiling`"}},

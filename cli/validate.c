@@ -34,7 +34,7 @@ static bool refuse_any(const Invocation *call, const Option *options, const char
                        AivError *error) {
     for (const Option *option = options; option->name; option++)
         if (option_given(call, option->name))
-            return aiv_refuse(error, "--%s %s", option->name, why);
+            return aiv_refuse(error, "%s %s", option_dashed(option->name).text, why);
     return true;
 }
 
@@ -171,15 +171,18 @@ static bool validate_target(Invocation *call, const Target *target, AivError *er
     request.timing_only = true;
     if (!options_to_request(call, &request, error))
         return false;
+    TensorRequest first = request_tensor_said(&request, (TensorPlace){SIDE_INPUT});
+    first = first.has_shape ? first : request.every_input;
     ProfileQuery query = {option_text(call, "profile", NULL),
                           option_text(call, "kernel", target->name), option_given(call, "kernel"),
-                          request.inputs[0].has_shape ? &request.inputs[0].type.shape : NULL};
+                          first.has_shape ? &first.type.shape : NULL};
     Profile profile;
     Result result = {0};
     interrupt_defer();
     bool ok = profile_read(&profile, &query, error) && use_clock(&profile, &request, error) &&
               run_request(&request, &terminal_monitor, &result, error) &&
               compare(call, &profile, &result, error);
+    keep_diagnostics(call, result.diagnostics);
     result_free(&result);
     return ok;
 }
@@ -206,8 +209,8 @@ const Command validate_command = {
                    "the chips were fitted. FILE.csv holds your own runs of those kernels, in the "
                    "same columns. With --profile, it compares TARGET with your msprof output, at "
                    "the profile's clock. Runs are timing-only, and are not stored.",
-    .options = {table_options, profile_options, problem_options, tiling_options, chip_options,
-                simulation_options, jobs_options},
+    .options = {table_options, profile_options, problem_options, tiling_options, build_options,
+                chip_options, simulation_options, jobs_options},
     .examples = {{"validate", "See the error on every published run"},
                  {"validate --rows 'a2-*'", "Only those on a 910B"},
                  {"validate --rows 950-softmax-c1 --stream softmax.aiv", "Get a row's stream"},

@@ -7,7 +7,6 @@
 #pragma once
 
 #include "analysis/csv.h"
-#include "analysis/run/request.h"
 
 typedef enum CaseColumn {
     CASE_NAME,
@@ -30,18 +29,6 @@ typedef struct CaseFile {
     int columns[CASE_COLUMN_COUNT]; /* NO_COLUMN for one that it lacks */
 } CaseFile;
 
-typedef struct CaseTensors {
-    InputRequest items[AIV_MAX_TENSORS];
-    int count;
-} CaseTensors;
-
-typedef struct Case {
-    CaseTensors inputs;
-    CaseTensors outputs; /* as far as the file states them, which it may do wrongly */
-    SettingValue attributes[MAX_SETTINGS];
-    int attribute_count;
-} Case;
-
 /* Refuses a file with no row, or without a column that every case needs. Free it either way. */
 bool case_file_open(CaseFile *file, const char *path, AivError *error);
 void case_file_free(CaseFile *file);
@@ -49,9 +36,11 @@ void case_file_free(CaseFile *file);
 /* "" if the file has no such column. */
 const char *case_cell(const CaseFile *file, const CsvRow *row, CaseColumn column);
 
-/* These refuse a row that cannot be read, naming the column. */
+/* Refuses a row that is damaged. */
 bool case_is_enabled(const CaseFile *file, const CsvRow *row, bool *enabled, AivError *error);
-bool case_read(const CaseFile *file, const CsvRow *row, Case *found, AivError *error);
+
+/* Whether its rows are calls of the aclnn API, and not of the kernel. */
+bool case_file_is_for_api(const CaseFile *file);
 
 /* Whether the row names this operator, as `diag_flat`, `DiagFlat` or `aclnnDiagFlat`. */
 bool case_names_operator(const CaseFile *file, const CsvRow *row, const char *name);

@@ -1,7 +1,6 @@
 /* Loading cases and their baseline. run_cases.c runs them. */
 #include "analysis/cases/cases.h"
 
-#include <inttypes.h>
 #include <math.h>
 #include <stdarg.h>
 #include <stdlib.h>
@@ -9,7 +8,6 @@
 
 #include "ops/ops.h"
 #include "sim/base/error.h"
-#include "sim/data/shape.h"
 
 bool case_warn(CaseOutcome *outcome, AivError *error, const char *format, ...) {
     char *text;
@@ -95,41 +93,21 @@ static const AivOperator *find_operator(const Cases *cases, const CsvRow *row,
 
 /* ---- Rows ---- */
 
-static int compare_attributes(const void *a, const void *b) {
-    return strcmp(((const SettingValue *)a)->name, ((const SettingValue *)b)->name);
-}
-
-static bool describe_problem(Case *found, char **text, AivError *error) {
-    size_t bytes;
-    FILE *to = open_memstream(text, &bytes);
-    if (!to)
-        return error_memory(error);
-    for (int i = 0; i < found->inputs.count; i++) {
-        const AivTensorType *type = &found->inputs.items[i].type;
-        fprintf(to, "%s%s %s", i ? ", " : "", aiv_dtype_name(type->dtype),
-                shape_text(&type->shape).text);
-    }
-    qsort(found->attributes, found->attribute_count, sizeof *found->attributes, compare_attributes);
-    for (int i = 0; i < found->attribute_count; i++)
-        fprintf(to, " %s=%" PRId64, found->attributes[i].name, found->attributes[i].value);
-    return (fclose(to) == 0 && *text) || error_memory(error);
-}
-
 static bool load_row(Cases *cases, CaseOutcome *outcome, bool substitute_all, AivError *error) {
     const CaseFile *file = &cases->file;
     const CsvRow *row = outcome->row;
     AivError why;
-    Case found;
     bool enabled;
     if (!case_is_enabled(file, row, &enabled, &why) ||
-        (enabled && !case_read(file, row, &found, &why))) {
+        (enabled && !case_read(file, row, &outcome->read, &why))) {
         outcome->state = CASE_UNREADABLE;
         return case_fail(outcome, error, "%s", why.message);
     }
     if (!enabled)
         return true;
-    if (!describe_problem(&found, &outcome->problem, error))
-        return false;
+    outcome->problem = case_problem(&outcome->read);
+    if (!outcome->problem)
+        return error_memory(error);
     const AivOperator *op = find_operator(cases, row, substitute_all);
     outcome->state = op ? CASE_READY : CASE_REFUSED;
     if (!op)
@@ -140,7 +118,12 @@ static bool load_row(Cases *cases, CaseOutcome *outcome, bool substitute_all, Ai
         !case_warn(outcome, error, "its input files are not read; the inputs are seeded"))
         return false;
     outcome->base = base_request(cases, op, error);
-    return outcome->base != NULL;
+    bool ok = outcome->base != NULL;
+    for (size_t i = 0; ok && i < outcome->read.attributes.count; i++)
+        ok = !case_ignores(outcome->base->target, &outcome->read.attributes.items[i]) ||
+             case_warn(outcome, error, "%s has no attribute or input '%s', so that is ignored",
+                       op->name, outcome->read.attributes.items[i].name);
+    return ok;
 }
 
 bool cases_load(Cases *cases, const char *path, AivError *error) {
@@ -208,6 +191,7 @@ void cases_free(Cases *cases) {
         for (size_t i = 0; i < at->warnings.count; i++)
             free(at->warnings.items[i]);
         free(at->warnings.items);
+        case_free(&at->read);
         free(at->problem);
         free(at->reason);
     }

@@ -2,7 +2,7 @@
  * baseline's. A row that cannot be read or run fails alone. */
 #pragma once
 
-#include "analysis/cases/case_file.h"
+#include "analysis/cases/case.h"
 #include "analysis/run/pool.h"
 
 typedef enum CaseState {
@@ -17,6 +17,7 @@ typedef struct CaseOutcome {
     const CsvRow *row;
     const char *name;
     CaseState state;
+    Case read;
     const Request *base;    /* of its operator, once it is ready */
     char *problem;          /* "int8 6 diagonal=20", once it is read */
     char *reason;           /* why it failed; NULL if it did not */

@@ -11,23 +11,6 @@ typedef struct Runner {
     const char *command;
 } Runner;
 
-/* As with --shape and --dtype, a lone input describes all of an operator's. */
-static bool make_request(const Case *found, Request *request, AivError *error) {
-    int inputs = 0;
-    while (inputs < AIV_MAX_TENSORS && request->target->inputs[inputs])
-        inputs++;
-    if (found->inputs.count != 1 && found->inputs.count != inputs)
-        return aiv_refuse(error, "the row has %d inputs, and %s takes %d", found->inputs.count,
-                          request->target->name, inputs);
-    for (int i = 0; i < AIV_MAX_TENSORS; i++)
-        request->inputs[i] = found->inputs.items[aiv_min(i, found->inputs.count - 1)];
-    for (int i = 0; i < found->attribute_count; i++)
-        if (!request_set_setting(request, found->attributes[i].name, found->attributes[i].value,
-                                 error))
-            return false;
-    return true;
-}
-
 static bool refuse_case(CaseOutcome *outcome, const AivError *why, AivError *error) {
     outcome->state = CASE_REFUSED;
     return case_fail(outcome, error, "%s", why->message);
@@ -37,26 +20,25 @@ static bool prepare_case(void *context, int64_t index, Request *request, AivErro
     Cases *cases = ((Runner *)context)->cases;
     CaseOutcome *outcome = &cases->outcomes[index];
     AivError why;
-    Case found;
     if (outcome->state != CASE_READY)
         return true;
     *request = *outcome->base;
-    if (case_read(&cases->file, outcome->row, &found, &why) && make_request(&found, request, &why))
+    if (case_apply(&outcome->read, request, &why))
         return true;
     request->target = NULL;
     return refuse_case(outcome, &why, error);
 }
 
-static bool compare_outputs(const Cases *cases, CaseOutcome *outcome, const Setup *setup,
-                            AivError *error) {
-    Case found;
-    bool ok = case_read(&cases->file, outcome->row, &found, error);
-    for (int i = 0, output = 0; ok && i < setup->tensor_count && output < found.outputs.count;
-         i++) {
-        const ResultTensor *ours = &setup->tensors[i];
-        if (ours->role != TENSOR_OUTPUT)
+static bool compare_outputs(CaseOutcome *outcome, const Setup *setup, AivError *error) {
+    const CaseTensors *outputs = &outcome->read.outputs;
+    bool ok = true;
+    for (size_t i = 0, output = 0; ok && i < setup->tensors.count; i++) {
+        const ResultTensor *ours = &setup->tensors.items[i];
+        while (output < outputs->count && outputs->items[output].said.absent)
+            output++;
+        if (ours->role != TENSOR_OUTPUT || output == outputs->count)
             continue;
-        const InputRequest *stated = &found.outputs.items[output++];
+        const TensorRequest *stated = &outputs->items[output++].said;
         if (!shape_equal(&stated->type.shape, &ours->type.shape))
             ok =
                 case_warn(outcome, error, "the output shape is %s, and not %s as the file says",
@@ -105,7 +87,7 @@ static bool finish_case(void *context, int64_t index, Result *result, AivError *
     if (result->error.status != AIV_OK)
         return refuse_case(outcome, &result->error, error);
     return record_case(runner, outcome, result, error) &&
-           compare_outputs(runner->cases, outcome, &result->setup, error) &&
+           compare_outputs(outcome, &result->setup, error) &&
            judge(runner->cases, outcome, result, error);
 }
 

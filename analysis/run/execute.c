@@ -21,8 +21,13 @@ static bool same_file(const char *a, const char *b) {
 bool assignment_open(Assignment *work, AivError *error) {
     const Request *request = &work->result.request;
     const char *database = request->database ? request->database : DEFAULT_DATABASE;
-    for (int i = 0; i < AIV_MAX_TENSORS; i++) {
-        const char *path = request->output_paths[i];
+    work->output_count = request->tensor_count;
+    work->outputs = calloc((size_t)request->tensor_count + 1, sizeof *work->outputs);
+    if (!work->outputs)
+        return error_memory(error);
+    for (int i = 0; i < request->tensor_count; i++) {
+        const char *path =
+            tensor_is_written(&request->tensors[i]) ? request->tensors[i].path : NULL;
         if (path && request->timing_only)
             return aiv_refuse(error, "--output needs values, which --timing-only does not compute");
         if (path && same_file(path, database))
@@ -38,14 +43,16 @@ bool assignment_open(Assignment *work, AivError *error) {
 
 void assignment_commit(Assignment *work) {
     Result *result = &work->result;
-    for (int i = 0; i < AIV_MAX_TENSORS; i++)
+    for (int i = 0; i < work->output_count; i++)
         if (work->outputs[i].stream && result->outputs_written && result->error.status == AIV_OK)
             output_file_commit(&work->outputs[i], &result->error);
 }
 
 void assignment_free(Assignment *work) {
-    for (int i = 0; i < AIV_MAX_TENSORS; i++)
+    for (int i = 0; work->outputs && i < work->output_count; i++)
         output_file_discard(&work->outputs[i]);
+    free(work->outputs);
+    work->outputs = NULL;
     result_free(&work->result);
 }
 
@@ -98,9 +105,8 @@ static void judge(Job *job, Watch *watch, Result *result) {
                                                                                : RUN_OK;
 }
 
-static bool write_output(const Launch *launch, const Outcome *outcome, const char *name,
-                         OutputFile *file, AivError *error) {
-    int index = launch_find_tensor(launch, name);
+static bool write_output(const Launch *launch, const Outcome *outcome, int index, OutputFile *file,
+                         AivError *error) {
     const LaunchTensor *tensor = &launch->tensors[index];
     void *piece = malloc(PIECE_BYTES);
     bool ok = piece ? tensor_file_begin(file, &tensor->type, error) : error_memory(error);
@@ -113,12 +119,13 @@ static bool write_output(const Launch *launch, const Outcome *outcome, const cha
     return ok && (fflush(file->stream) == 0 || error_file(error, "write", file->name));
 }
 
-static void write_outputs(const Launch *launch, Assignment *work) {
+static void write_outputs(const Prepared *prepared, Assignment *work) {
     Result *result = &work->result;
     bool ok = result->outcome.totals.finished && result->error.status == AIV_OK;
-    for (int i = 0; ok && i < AIV_MAX_TENSORS; i++)
+    for (int i = 0; ok && i < work->output_count; i++)
         if (work->outputs[i].stream)
-            ok = write_output(launch, &result->outcome, result->request.target->outputs[i],
+            ok = write_output(prepared->launch, &result->outcome,
+                              prepared_tensor(prepared, result->request.tensors[i].place),
                               &work->outputs[i], &result->error);
     result->outputs_written = ok;
 }
@@ -158,7 +165,7 @@ void execute(void *context, Watch *watch, FILE *to_parent) {
         ok = run_kernel(prepared.launch, watch, result, &error);
         if (ok) {
             judge(prepared.job, watch, result);
-            write_outputs(prepared.launch, work);
+            write_outputs(&prepared, work);
         }
     }
     if (!ok || !take_notes(prepared.job, &result->outcome, &error)) {

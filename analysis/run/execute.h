@@ -8,8 +8,9 @@
 /* The files that a worker fills are its parent's, so that however the worker ends, none is left
  * half written, and one that cannot be written is found before the simulation. */
 typedef struct Assignment {
-    Result result; /* the parent sets its request */
-    OutputFile outputs[AIV_MAX_TENSORS];
+    Result result;       /* the parent sets its request */
+    OutputFile *outputs; /* one for each of the request's tensors, though most are not open */
+    int output_count;
 } Assignment;
 
 /* In the parent, before the fork: opens the spool and the output files. */

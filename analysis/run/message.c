@@ -90,14 +90,28 @@ static void carry_faults(Wire *wire, Result *result) {
     }
 }
 
+static void carry_values(Wire *wire, NamedValues *values) {
+    CARRY_ROOM(wire, *values);
+    for (size_t i = 0; i < values->count; i++) {
+        NamedValue *named = &values->items[i];
+        carry_text(wire, (char **)&named->name);
+        CARRY(wire, named->given);
+        CARRY(wire, named->value.type);
+        if (named->value.type == SQL_TEXT)
+            carry_text(wire, (char **)&named->value.text);
+        else
+            CARRY(wire, named->value.integer);
+    }
+}
+
 static void carry_setup(Wire *wire, Result *result) {
     CARRY(wire, result->setup);
+    if (!wire->to)
+        memset(&result->setup.tensors, 0, sizeof result->setup.tensors);
+    CARRY_ARRAY(wire, result->setup.tensors);
     carry_text(wire, &result->diagnostics);
-    CARRY_ROOM(wire, result->tiling);
-    for (size_t i = 0; i < result->tiling.count; i++) {
-        carry_text(wire, (char **)&result->tiling.items[i].name);
-        CARRY(wire, result->tiling.items[i].value);
-    }
+    carry_values(wire, &result->settings);
+    carry_values(wire, &result->tiling);
     CARRY_ARRAY(wire, result->record);
 }
 

@@ -4,14 +4,21 @@
 
 #include "analysis/run/result.h"
 #include "analysis/run/worker.h"
-#include "sim/data/tensor_file.h"
+
+/* A tensor of the target, and where it is in the launch. */
+typedef struct Placed {
+    TensorPlace place;
+    int tensor;
+} Placed;
 
 typedef struct Prepared {
-    TensorFile files[AIV_MAX_TENSORS];
-    char *record; /* of --tiling */
-    Job *job;     /* NULL for a stream */
+    Job *job; /* NULL for a stream */
     Launch *launch;
+    ARRAY(Placed) sides[2]; /* the inputs and the outputs, by Side */
 } Prepared;
 
 /* Fills in the result's setup, tiling and record. Refuses a run too large for the host's memory. */
 bool prepare(Prepared *prepared, Result *result, Watch *watch, AivError *error);
+
+/* A tensor's index in the launch; or -1. */
+int prepared_tensor(const Prepared *prepared, TensorPlace place);

@@ -22,6 +22,9 @@ static bool take_options(Request *request, const AivOption *options, AivError *e
         if ((option || is_database) && !given->value != (option && !option->value))
             return aiv_refuse(error, "--%s %s", given->name,
                               given->value ? "takes no value" : "needs a value");
+        if (option_shapes_build(given->name) && !request->target->path)
+            return aiv_refuse(error, "%s does not apply to an operator that is linked in",
+                              option_dashed(given->name).text);
         if (is_database)
             request->database = given->value;
         else if (!request_set(request, given->name, given->value, error))
@@ -84,6 +87,16 @@ static bool run_target(Held *held, const AivOption *options, AivError *error) {
            (!request.database || store_run(held, request.database, error));
 }
 
+static bool open_named(Target *target, const char *name, const AivOption *options,
+                       AivError *error) {
+    Request early = {0};
+    for (const AivOption *given = options; given && given->name; given++)
+        if (given->value && option_shapes_build(given->name) &&
+            !request_set(&early, given->name, given->value, error))
+            return false;
+    return target_open(target, name, &early.build, error);
+}
+
 /* One of `name` and `op` is NULL. */
 static AivRun *run_either(const char *name, const AivOperator *op, size_t op_bytes,
                           const AivOption *options, AivError *error) {
@@ -93,7 +106,7 @@ static AivRun *run_either(const char *name, const AivOperator *op, size_t op_byt
         return NULL;
     }
     Target *target = &held->target;
-    bool opened = name ? target_open(target, name, error)
+    bool opened = name ? open_named(target, name, options, error)
                        : target_from_built_operator(target, op, op_bytes, error);
     if (opened && run_target(held, options, error))
         return &held->run;

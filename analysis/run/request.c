@@ -9,6 +9,7 @@
 
 Request request_for(const Target *target) {
     return (Request){.target = target,
+                     .build = target->build,
                      .seed = DEFAULT_SEED,
                      .chip = target->chip,
                      .timeout_seconds = DEFAULT_TIMEOUT_SECONDS,
@@ -18,7 +19,7 @@ Request request_for(const Target *target) {
 const Option *request_find_option(const char *name) {
     static const Option *const tables[] = {problem_options,    tiling_options,      chip_options,
                                            simulation_options, timing_only_options, output_options,
-                                           trace_options};
+                                           trace_options,      build_options};
     for (int i = 0; i < COUNT_OF(tables); i++)
         for (const Option *option = tables[i]; option->name; option++)
             if (strcmp(option->name, name) == 0)
@@ -58,15 +59,24 @@ static bool hash_file(uint64_t *hash, const char *path, AivError *error) {
     return true;
 }
 
-static uint64_t hash_input(uint64_t hash, const InputRequest *input) {
-    const AivShape *shape = &input->type.shape;
-    const ValueRange *range = &input->range;
-    const int64_t numbers[] = {input->has_shape, input->has_dtype ? (int)input->type.dtype : -1,
+static bool hash_tensor(uint64_t *hash, const TensorRequest *said, AivError *error) {
+    const AivShape *shape = &said->type.shape;
+    const ValueRange *range = &said->range;
+    const int64_t numbers[] = {said->place.side,
+                               said->place.operand,
+                               said->place.member,
+                               said->has_shape,
+                               said->has_dtype ? (int)said->type.dtype : -1,
+                               said->absent,
                                range->given};
     const double ends[] = {range->low, range->high};
-    hash = HASH_VALUE(HASH_VALUE(hash, numbers), ends);
-    hash = hash_bytes(hash, shape->dims, shape->rank * sizeof *shape->dims);
-    return hash_bytes(hash, range->specials, range->special_count * sizeof *range->specials);
+    uint64_t own = HASH_VALUE(HASH_VALUE(hash_text(0, said->values), numbers), ends);
+    own = hash_bytes(own, shape->dims, shape->rank * sizeof *shape->dims);
+    own = hash_bytes(own, range->specials, range->special_count * sizeof *range->specials);
+    bool ok =
+        hash_file(&own, said->place.side == SIDE_INPUT ? said->path : said->expected_path, error);
+    *hash += own;
+    return ok;
 }
 
 static uint64_t hash_chip(uint64_t hash, const Chip *chip) {
@@ -89,14 +99,19 @@ bool request_identity(const Request *request, uint64_t *identity, AivError *erro
         request->max_instructions,   request->first_launch, request->every_warp};
     uint64_t hash = HASH_VALUE(hash_chip(request->target->identity, &chip), choices);
     hash = HASH_VALUE(hash_text(hash, request->variant), request->timeout_seconds);
-    /* A sum, since the order in which settings were given does not matter. */
-    for (int i = 0; i < request->setting_count; i++)
-        hash += HASH_VALUE(hash_text(0, request->settings[i].name), request->settings[i].value);
-    for (int i = 0; i < AIV_MAX_TENSORS; i++) {
-        hash = hash_input(hash, &request->inputs[i]);
-        if (!hash_file(&hash, request->inputs[i].path, error))
+    hash = hash_mix(hash) + target_build_hash(&request->build);
+    /* A sum, since the order in which things were given does not matter. */
+    for (const SettingValue *at = request->settings;
+         at < request->settings + request->setting_count; at++)
+        hash += HASH_VALUE(HASH_VALUE(hash_text(0, at->name), at->value), at->real);
+    for (int i = 0; i < request->attribute_count; i++)
+        hash += hash_text(hash_text(1, request->attributes[i].name), request->attributes[i].text);
+    if (!hash_tensor(&hash, &request->every_input, error))
+        return false;
+    hash = hash_mix(hash);
+    for (int i = 0; i < request->tensor_count; i++)
+        if (!hash_tensor(&hash, &request->tensors[i], error))
             return false;
-    }
     *identity = hash;
     return hash_file(identity, request->tiling_path, error);
 }

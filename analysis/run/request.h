@@ -1,5 +1,5 @@
 /* Everything that describes one run. A request is a plain value: copy it to vary it. It borrows its
- * target and its file names from whoever set them.
+ * target and its texts from whoever set them.
  *
  *     Request request = request_for(&target);
  *     request_set(&request, "shape", "326x326", error);
@@ -11,7 +11,8 @@
 #include "sim/host/job.h"
 #include "traces/spool.h"
 
-enum { MAX_CHIP_CHANGES = 64, DEFAULT_TIMEOUT_SECONDS = 10, DEFAULT_SEED = 1 };
+enum { MAX_CHIP_CHANGES = 64, MAX_TENSOR_REQUESTS = 256, MAX_GIVEN_ATTRIBUTES = 64 };
+enum { DEFAULT_TIMEOUT_SECONDS = 10, DEFAULT_SEED = 1 };
 
 typedef enum Task {
     TASK_RUN,
@@ -26,21 +27,37 @@ typedef struct ChipChange {
     char key[MAX_NAME_BYTES], value[MAX_NAME_BYTES];
 } ChipChange;
 
-/* An input is read from its file, or else generated. */
-typedef struct InputRequest {
-    const char *path; /* or NULL */
+/* What is said of a tensor, or of all the members of a list. An input is read from its file, or has
+ * the values given, or else is generated. */
+typedef struct TensorRequest {
+    TensorPlace place;
     bool has_shape, has_dtype;
     AivTensorType type;
+    const char *path;   /* from which an input is read, or to which an output is written; or NULL */
+    const char *values; /* an input's, as a literal; or NULL */
     ValueRange range;
-} InputRequest;
+    const char *expected_path; /* what an output should be; or NULL */
+    bool absent;               /* an optional output that is not wanted */
+    bool advisory;             /* an output's shape, which the operator may overrule */
+} TensorRequest;
+
+static inline bool tensor_is_written(const TensorRequest *said) {
+    return said->place.side == SIDE_OUTPUT && said->path;
+}
 
 typedef struct Request {
     const Target *target;
     Task task;
+    /* The target's, as it was opened. A sweep that varies them opens the target again, and if that
+     * fails, keeps the first and says why in `refusal`. */
+    BuildOptions build;
+    const AivError *refusal;
 
-    /* An operator's inputs, or a stream's, in their order. --shape, --dtype and --range set all. */
-    InputRequest inputs[AIV_MAX_TENSORS];
-    const char *output_paths[AIV_MAX_TENSORS]; /* NULL for one that is not wanted */
+    TensorRequest every_input; /* --shape, --dtype and --range with no name */
+    TensorRequest tensors[MAX_TENSOR_REQUESTS];
+    int tensor_count;
+    GivenAttribute attributes[MAX_GIVEN_ATTRIBUTES];
+    int attribute_count;
     bool has_seed;
     uint64_t seed;
 
@@ -78,6 +95,16 @@ typedef struct Option {
 /* The options of a request, in groups, since not every command takes them all. See options/. */
 extern const Option problem_options[], output_options[], tiling_options[], chip_options[];
 extern const Option simulation_options[], timing_only_options[], trace_options[];
+extern const Option build_options[];
+
+/* "--name", or "-I" */
+ShortText option_dashed(const char *name);
+
+/* Whether it is one of build_options, whose `set` needs no target. */
+bool option_shapes_build(const char *name);
+
+/* Whether an option's text starts with NAME= or NAME[2]=. */
+bool option_names_tensor(const char *text);
 
 /* NULL if none of those tables has it. */
 const Option *request_find_option(const char *name);
@@ -91,6 +118,21 @@ bool request_set(Request *request, const char *name, const char *text, AivError 
 
 /* The same as request_set(request, "set", "name=value", error). */
 bool request_set_setting(Request *request, const char *name, int64_t value, AivError *error);
+
+/* The same as request_set(request, "attr", "name=text", error), for an operator. */
+bool request_set_attribute(Request *request, const char *name, const char *text, AivError *error);
+
+/* The entry for exactly that place; or NULL. */
+const TensorRequest *request_find_tensor(const Request *request, TensorPlace place);
+
+/* The same, to be changed, and added if there is none. */
+TensorRequest *request_tensor(Request *request, TensorPlace place, AivError *error);
+
+/* All that is said of one tensor by its name, or by its list's. */
+TensorRequest request_tensor_said(const Request *request, TensorPlace place);
+
+/* How many tensors an operand needs, for all that are named to exist. */
+int request_members_named(const Request *request, Side side, int operand);
 
 /* The position of `text` among an option's choices, such as "cold|warm", in any letter case. */
 bool option_choose(const char *name, const char *choices, const char *text, int *position,

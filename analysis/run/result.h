@@ -15,15 +15,15 @@ typedef struct ResultTensor {
 
 /* The part of a result that is known once the host tiling is done. */
 typedef struct Setup {
-    Chip chip;           /* as it was used */
-    const char *variant; /* NULL if the target has none */
-    ResultTensor tensors[MAX_GM_TENSORS];
-    int tensor_count;
-    SettingValue settings[MAX_SETTINGS]; /* as given, or as the tiling chose */
-    int setting_count;
+    Chip chip;                   /* as it was used */
+    const char *variant;         /* NULL if the target has none */
+    ARRAY(ResultTensor) tensors; /* an operator's inputs and outputs; or all of a stream's */
+    /* How many of the result's settings are the operator's own, and how many a summary shows. */
+    int operator_settings, shown_settings;
     int64_t blocks, key, workspace_bytes, local_memory_bytes;
-    bool warm_l2, masked_simt_stores, auto_sync, release_reserves, first_launch;
 } Setup;
+
+typedef ARRAY(NamedValue) NamedValues;
 
 typedef struct Result {
     Request request;
@@ -33,7 +33,10 @@ typedef struct Result {
     char *diagnostics; /* what a compiler said, also if there is an error; or NULL */
 
     Setup setup;
-    ARRAY(NamedValue) tiling; /* the members of the record, in order */
+    /* The operator's attributes and settings, the choices of the simulation and of the build, the
+     * changes to the chip, and what the inputs are. */
+    NamedValues settings;
+    NamedValues tiling; /* the members of the record, in order */
     ARRAY(uint8_t) record;
 
     /* Its `gm` is NULL. Unless totals.finished, totals.cycles is not the run's time. */
@@ -72,11 +75,6 @@ bool result_failed(const Result *result, Severity fail_on);
 
 /* How much was traced, which past the limit of rows is less than was asked for. */
 TraceLevel result_trace_level(const Result *result);
-
-/* The operator's settings, the choices of the simulation and the changes to the chip, as they are
- * stored. Returns how many. */
-enum { MAX_RESULT_SETTINGS = MAX_SETTINGS + MAX_CHIP_CHANGES + 8 };
-int result_settings(const Result *result, NamedValue settings[MAX_RESULT_SETTINGS]);
 
 /* store_add_run() for a result, with its settings, trace and verdict. `sweep_id` may be 0. */
 bool result_store(const Result *result, Store *store, const char *command, int64_t sweep_id,

@@ -13,7 +13,6 @@
 #include "sim/base/resource.h"
 #include "sim/base/text.h"
 #include "sim/data/tensor_file.h"
-#include "sim/host/signature.h"
 
 extern const Resource fault_examples[];
 
@@ -42,10 +41,10 @@ static bool describe_operator(Target *target, AivError *error) {
     if (missing)
         return aiv_refuse(error, "the operator has no .%s, which every operator needs", missing);
     snprintf(target->name, sizeof target->name, "%s", op->name);
-    for (int i = 0; i < aiv_min(AIV_MAX_TENSORS, signature_count(op, SIDE_INPUT)); i++)
-        target->inputs[i] = signature_operand(op, SIDE_INPUT, i).name;
-    for (int i = 0; i < aiv_min(AIV_MAX_TENSORS, signature_count(op, SIDE_OUTPUT)); i++)
-        target->outputs[i] = signature_operand(op, SIDE_OUTPUT, i).name;
+    for (Side side = SIDE_INPUT; side <= SIDE_OUTPUT; side++)
+        for (int i = 0, count = signature_count(op, side); i < count; i++)
+            if (!ARRAY_PUSH(&target->operands[side], signature_operand(op, side, i)))
+                return error_memory(error);
     target->identity = hash_bytes(target->identity, op->name, strlen(op->name));
     return signature_check(op, error) && chip_load(&target->chip, NULL, error);
 }
@@ -68,17 +67,17 @@ bool target_from_built_operator(Target *target, const AivOperator *op, size_t by
     return target_adopt_operator(target, op, bytes, error) && describe_operator(target, error);
 }
 
-static void describe_tensors(Target *target, const Launch *launch) {
-    int inputs = 0, outputs = 0;
+static bool describe_tensors(Target *target, const Launch *launch, AivError *error) {
     for (int i = 0; i < launch->tensor_count; i++) {
         const LaunchTensor *tensor = &launch->tensors[i];
-        if (tensor->role == TENSOR_INPUT && inputs < AIV_MAX_TENSORS)
-            target->inputs[inputs++] = tensor->name;
-        if (tensor->role == TENSOR_OUTPUT && outputs < AIV_MAX_TENSORS)
-            target->outputs[outputs++] = tensor->name;
+        Side side = tensor->role == TENSOR_INPUT ? SIDE_INPUT : SIDE_OUTPUT;
+        if ((tensor->role == TENSOR_INPUT || tensor->role == TENSOR_OUTPUT) &&
+            !ARRAY_PUSH(&target->operands[side], (AivOperand){tensor->name}))
+            return error_memory(error);
         if (tensor->contents.kind == CONTENTS_FILE)
             target->identity = hash_mix(target->identity ^ tensor_file_hash(tensor->contents.file));
     }
+    return true;
 }
 
 /* `explain` names the examples of faults, so they run even where there is no such folder. */
@@ -108,8 +107,7 @@ static bool open_stream(Target *target, const char *path, AivError *error) {
     if (!target->stream || !stream_load_chip(target->stream, &target->chip, error))
         return false;
     snprintf(target->name, sizeof target->name, "%s", basename(path));
-    describe_tensors(target, stream_launch(target->stream, &target->chip));
-    return true;
+    return describe_tensors(target, stream_launch(target->stream, &target->chip), error);
 }
 
 static bool refuse_name(const char *name, AivError *error) {
@@ -124,8 +122,38 @@ static bool refuse_name(const char *name, AivError *error) {
                       name);
 }
 
-bool target_open(Target *target, const char *name, AivError *error) {
+/* For a target that is no folder. */
+static bool check_build(const BuildOptions *build, const char *name, AivError *error) {
+    const char *for_folders = build->trees.count       ? "--with"
+                              : build->constants.count ? "--const"
+                              : build->tile_loop       ? "--tile-loop"
+                                                       : NULL;
+    if (for_folders)
+        return aiv_refuse(error, "%s is for a folder of Ascend C, which %s is not", for_folders,
+                          name);
+    return text_has_suffix(name, ".c") || build->includes.count + build->defines.count == 0 ||
+           aiv_refuse(error, "%s is for source that is compiled, which %s is not",
+                      build->includes.count ? "-I" : "-D", name);
+}
+
+uint64_t target_build_hash(const BuildOptions *build) {
+    const BuildWords *lists[] = {&build->includes, &build->defines, &build->trees,
+                                 &build->constants};
+    uint64_t hash =
+        build->tile_loop ? hash_bytes(0, build->tile_loop, strlen(build->tile_loop)) : 0;
+    for (int list = 0; list < COUNT_OF(lists); list++)
+        for (int i = 0; i < lists[list]->count; i++)
+            hash = hash_bytes(hash + list, lists[list]->items[i], strlen(lists[list]->items[i]));
+    return hash;
+}
+
+bool target_open(Target *target, const char *name, const BuildOptions *build, AivError *error) {
     start(target);
+    target->path = name;
+    if (build)
+        target->build = *build;
+    if (!check_build(&target->build, name, error))
+        return false;
     if (text_has_suffix(name, ".aiv") || strcmp(name, "-") == 0)
         return open_stream(target, name, error);
     if (text_has_suffix(name, ".c"))
@@ -141,6 +169,8 @@ void target_close(Target *target) {
         stream_free(target->stream);
     if (target->library)
         dlclose(target->library);
+    free(target->operands[SIDE_INPUT].items);
+    free(target->operands[SIDE_OUTPUT].items);
     free(target->widened);
     free(target->compiler_output);
     *target = (Target){0};

@@ -18,7 +18,8 @@ static int64_t power_of_two_below(int64_t limit) {
 /* With one buffer for each input and output. */
 static int64_t largest_tile(const Setup *setup) {
     int64_t element_bytes = 0, elements = 1;
-    for (const ResultTensor *at = setup->tensors; at < setup->tensors + setup->tensor_count; at++) {
+    for (size_t i = 0; i < setup->tensors.count; i++) {
+        const ResultTensor *at = &setup->tensors.items[i];
         if (at->role == TENSOR_INPUT || at->role == TENSOR_OUTPUT)
             element_bytes += aiv_dtype_bytes(at->type.dtype);
         if (at->role == TENSOR_OUTPUT)

@@ -55,7 +55,7 @@ char *grid_options(const Grid *grid, Role role, int64_t number) {
         int64_t position = grid_position(grid, axis, number);
         if (is_auto(axis, position))
             continue;
-        fprintf(to, "%s--%s ", ftell(to) > 0 ? " " : "", axis->option->name);
+        fprintf(to, "%s%s ", ftell(to) > 0 ? " " : "", option_dashed(axis->option->name).text);
         print_shell_word(to, axis->arguments.items[position]);
     }
     if (fclose(to) == 0)

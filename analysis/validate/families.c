@@ -85,12 +85,15 @@ static bool take_type(Request *request, const BoardRun *run, AivError *error) {
 
 /* The row's shape is that of the indices, and its type that of the table. */
 static bool describe_gather(Request *request, AivError *error) {
-    InputRequest *index = &request->inputs[0], *table = &request->inputs[1];
+    TensorRequest *index = request_tensor(request, (TensorPlace){SIDE_INPUT, 0}, error);
+    TensorRequest *table = request_tensor(request, (TensorPlace){SIDE_INPUT, 1}, error);
+    if (!index || !table)
+        return false;
     for (int i = 0; i < request->setting_count; i++)
         if (strcasecmp(request->settings[i].name, "table_elems") == 0) {
             int64_t entries = request->settings[i].value;
+            table->has_shape = index->has_dtype = true;
             table->type.shape = (AivShape){1, {entries}};
-            index->has_dtype = true;
             index->type.dtype = AIV_UINT32;
             index->range = (ValueRange){true, 0, (double)entries - 1};
             return true;

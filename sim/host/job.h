@@ -34,7 +34,7 @@ typedef struct StatedOutput {
 } StatedOutput;
 
 typedef struct GivenAttribute {
-    const AivAttribute *attribute;
+    const char *name; /* as it is declared */
     const char *text; /* borrowed */
 } GivenAttribute;
 

@@ -239,7 +239,7 @@ static bool take_attribute(Job *job, const JobRequest *request, const AivAttribu
                            AivError *error) {
     const char *text = attribute->fallback;
     for (int i = 0; i < request->attribute_count; i++)
-        if (request->attributes[i].attribute == attribute)
+        if (strcmp(request->attributes[i].name, attribute->name) == 0)
             text = request->attributes[i].text;
     if (!text && !attribute->optional)
         return aiv_refuse(error, "%s needs its attribute %s (%s): give --attr %s=VALUE",

@@ -7,7 +7,7 @@
 #include "sim/chip/chip.h"
 #include "sim/data/contents.h"
 
-enum { MAX_GM_TENSORS = 64, MAX_BLOCKS = 1 << 20, MAX_NAME_BYTES = 64 };
+enum { MAX_GM_TENSORS = 8192, MAX_BLOCKS = 1 << 20, MAX_NAME_BYTES = 64 };
 #define MAX_TENSOR_BYTES (INT64_C(1) << 46)
 
 /* Cuts an offset or a length to one that is still outside every tensor, and safe to add to another.

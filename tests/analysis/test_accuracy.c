@@ -117,9 +117,10 @@ static double softmax(int i) {
 
 static void read_input(const Result *result, int index, double *to) {
     const Request *request = &result->request;
-    AivDtype dtype = result->setup.tensors[index].type.dtype;
+    AivDtype dtype = result->setup.tensors.items[index].type.dtype;
+    ValueRange range = request_tensor_said(request, (TensorPlace){SIDE_INPUT, index}).range;
     Contents contents = {CONTENTS_SEEDED, dtype, request->seed + index,
-                         request->inputs[index].range};
+                         range.given ? range : request->every_input.range};
     uint32_t elements[COUNT];
     contents_read(&contents, 0, COUNT * aiv_dtype_bytes(dtype), elements);
     for (int i = 0; i < COUNT; i++)
@@ -133,18 +134,18 @@ static void check_kernel(Families *families, const BoardRun *run, double (*expec
     bool ok = family_request(families, run, &request, &error);
     request.timing_only = false;
     if (expected == seventh) /* a multiply and a shift divide only 31 bits */
-        request.inputs[0].range = (ValueRange){true, 0, INT32_MAX};
-    request.output_paths[0] = "out.bin";
-    if (!ok || !run_request(&request, NULL, &result, &error)) {
+        request.every_input.range = (ValueRange){true, 0, INT32_MAX};
+    if (!ok || !request_set(&request, "output", "out.bin", &error) ||
+        !run_request(&request, NULL, &result, &error)) {
         fail_msg("%s: %s", run->family, error.message);
         return;
     }
     if (result.outcome.faults.count > 0)
         fail_msg("%s %s: %s", run->family, run->settings, result.outcome.faults.items[0].message);
-    int inputs = request.target->inputs[1] ? 2 : 1;
+    int inputs = (int)request.target->operands[SIDE_INPUT].count;
     for (int i = 0; i < inputs; i++)
         read_input(&result, i, i ? y : x);
-    AivDtype dtype = result.setup.tensors[inputs].type.dtype;
+    AivDtype dtype = result.setup.tensors.items[inputs].type.dtype;
     double tolerance = dtype == AIV_FLOAT16 ? 1e-3 : dtype == AIV_FLOAT32 ? 1e-4 : 0;
     const char *output = read_file("out.bin", NULL);
     for (int i = 0; i < COUNT; i++)

@@ -2,7 +2,7 @@
 #include <math.h>
 #include <string.h>
 
-#include "analysis/cases/case_file.h"
+#include "analysis/cases/case.h"
 #include "tests/support/program.h"
 
 #define HEADER "testcase_name,op_name,input_shapes,input_dtypes,attributes,is_enabled\n"
@@ -49,14 +49,15 @@ static void every_layout_and_spelling_gives_the_same_case(void **state) {
         AivError error = {0};
         if (!read_first_case(files[i], &found, &error))
             fail_msg("file %d: %s", i, error.message);
-        const InputRequest *input = &found.inputs.items[0];
+        const TensorRequest *input = &found.inputs.items[0].said;
         assert_int_equal(found.inputs.count, 1);
         assert_int_equal(input->type.dtype, AIV_INT8);
         assert_int_equal(input->type.shape.rank, 2);
         assert_memory_equal(input->type.shape.dims, ((int64_t[]){2, 3}), 2 * sizeof(int64_t));
         assert_true(input->range.low == 1 && input->range.high == INFINITY);
-        assert_string_equal(found.attributes[0].name, "diagonal");
-        assert_int_equal(found.attributes[0].value, -2);
+        assert_string_equal(found.attributes.items[0].name, "diagonal");
+        assert_string_equal(found.attributes.items[0].text, "-2");
+        case_free(&found);
     }
 }
 
@@ -70,19 +71,19 @@ static void a_row_that_could_be_misread_is_refused_with_the_cause(void **state) 
         {"a,diag_flat,[None],int8,{},True", "not 'None'"},
         {"a,diag_flat,[[2]],['int9'],{},True", "int9"},
         {"a,diag_flat,[[2]],,{},True", "0 types for 1 shape"},
-        {"a,diag_flat,[[2]],int8,{'diagonal': 'x'},True", "whole number for diagonal"},
         {"a,diag_flat,[[2]],int8,{'diagonal'},True", "expected ':'"},
         {"a,diag_flat,[[2]],int8", "ends before its attributes"},
         {"a,diag_flat,[[2]],int8,{},maybe", "is_enabled"},
     };
     (void)state;
     for (int i = 0; i < COUNT_OF(rows); i++) {
-        Case found;
+        Case found = {0};
         AivError error = {0};
         char text[256];
         snprintf(text, sizeof text, HEADER "%s\n", rows[i][0]);
         assert_false(read_first_case(text, &found, &error));
         assert_contains(error.message, rows[i][1]);
+        case_free(&found);
     }
 }
 
@@ -95,12 +96,14 @@ static void a_damaged_file_is_read_or_refused_with_a_message(void **state) {
         for (int change = 0; change < 3; change++)
             text[random_between(&seed, sizeof HEADER + 11, sizeof text - 2)] =
                 marks[random_between(&seed, 0, sizeof marks - 2)];
-        Case found;
+        Case found = {0};
         AivError error = {0};
         if (read_first_case(text, &found, &error))
-            assert_true(aiv_shape_elements(&found.inputs.items[0].type.shape) >= 0);
+            assert_true(found.inputs.count == 0 ||
+                        aiv_shape_elements(&found.inputs.items[0].said.type.shape) >= 0);
         else
             assert_true(error.status == AIV_REFUSED && *error.message);
+        case_free(&found);
     }
 }
 
@@ -113,7 +116,8 @@ static void a_bad_row_is_reported_with_its_line_and_the_others_run(void **state)
                             "off,diag_flat,nonsense,int8,{},False\n"
                             "no_op,matmul,[[6]],int8,{},True\n"
                             "no_attribute,diag_flat,[[6]],int8,{'axis': 1},True\n"
-                            "last,diag_v2,\"[[9, 9]]\",int32,{},,[[9]]\n");
+                            "last,diag_v2,\"[[9, 9]]\",int32,{},,[[9]]\n"
+                            "word,diag_flat,[[2]],int8,{'diagonal': 'x'},True\n");
     const Output *out = aivsim(CASES " --json");
     assert_status(out, 1);
     assert_contains(out->err, "cases.csv:2: warning: good: the output shape is 26x26, and not 6x6");
@@ -121,7 +125,9 @@ static void a_bad_row_is_reported_with_its_line_and_the_others_run(void **state)
     assert_contains(out->err, "cases.csv:5: error: no_op: there is no operator 'matmul'");
     assert_contains(out->err, "cases.csv:6: error: no_attribute: diag_flat has no setting 'axis'");
     assert_null(strstr(out->err, "cases.csv:7"));
-    assert_int_equal(json_length_at(out, "$.cases"), 5);
+    assert_contains(out->err,
+                    "word: attribute diagonal (integer): expected a whole number, not 'x'");
+    assert_int_equal(json_length_at(out, "$.cases"), 6);
     assert_string_equal(json_text_at(out, "$.cases[1].status"), "unreadable");
     assert_string_equal(json_text_at(out, "$.disabled"), "[\"off\"]");
     assert_string_equal(db_text("aivsim.db", "SELECT name, verified, timing_only FROM cases"

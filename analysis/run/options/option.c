@@ -3,7 +3,7 @@
 #include <string.h>
 
 ShortText option_dashed(const char *name) {
-    return text_short("--%s", name);
+    return text_short("%s%s", name[1] ? "--" : "-", name);
 }
 
 bool option_choose(const char *name, const char *choices, const char *text, int *position,
@@ -22,11 +22,6 @@ bool option_choose(const char *name, const char *choices, const char *text, int 
     }
     return aiv_refuse(error, "--%s takes %s, not '%s'%s", name, choices, text,
                       nearest_hint(&nearest).text);
-}
-
-void option_list_name(char list[MAX_NAME_LIST_BYTES], const char *separator, const char *name) {
-    size_t used = strlen(list);
-    snprintf(list + used, MAX_NAME_LIST_BYTES - used, "%s%s", used ? separator : "", name);
 }
 
 bool option_needs_operator(const Request *request, const char *name, AivError *error) {

@@ -9,9 +9,6 @@
 #define SETTER(function) \
     static bool function(Request *request, const char *name, const char *text, AivError *error)
 
-/* "--name" */
-ShortText option_dashed(const char *name);
-
 /* Refuses the option for a stream. */
 bool option_needs_operator(const Request *request, const char *name, AivError *error);
 
@@ -19,10 +16,19 @@ bool option_needs_operator(const Request *request, const char *name, AivError *e
 const char *option_split_pair(const char *name, const char *text, char key[MAX_NAME_BYTES],
                               AivError *error);
 
-enum { MAX_NAME_LIST_BYTES = 1024 };
+/* Where an option looks for a tensor's name. */
+enum { INPUTS = 1U << SIDE_INPUT, OUTPUTS = 1U << SIDE_OUTPUT };
 
-/* Adds to a list of names that are separated by `separator`. */
-void option_list_name(char list[MAX_NAME_LIST_BYTES], const char *separator, const char *name);
+TextList option_operand_names(const Target *target, unsigned sides);
+
+/* For a text that option_names_tensor(): its entry, with *text moved past the name; or NULL. */
+TensorRequest *option_take_tensor(Request *request, unsigned sides, const char **text,
+                                  AivError *error);
+
+/* Reads [NAME=]FILE into a tensor's `path`, or its `expected_path`. With no name, it is for the
+ * first that has none yet. NULL on failure. */
+TensorRequest *option_take_file(Request *request, const char *name, Side side, bool expected,
+                                const char *text, AivError *error);
 
 /* The `set` of an option that is short for --set NAME=VALUE. */
 bool option_set_setting(Request *request, const char *name, const char *text, AivError *error);

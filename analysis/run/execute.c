@@ -8,6 +8,7 @@
 #include "analysis/run/message.h"
 #include "analysis/run/prepare.h"
 #include "sim/base/error.h"
+#include "sim/data/tensor_file.h"
 
 enum { PIECE_BYTES = 1 << 20 };
 

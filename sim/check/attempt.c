@@ -1,6 +1,15 @@
 #include "sim/check/attempt.h"
 
+#include <stdlib.h>
+
 #include "sim/base/error.h"
+
+bool attempt_init(Attempt *attempt, int core_count) {
+    if (!(attempt->cores = calloc((size_t)core_count + 1, sizeof *attempt->cores)))
+        return false;
+    attempt->core_count = core_count;
+    return polling_init(&attempt->polling, &attempt->needs->polls);
+}
 
 void attempt_end(Attempt *attempt, Ending ending) {
     if (attempt->ending == ENDING_NONE)
@@ -13,8 +22,19 @@ void attempt_out_of_memory(Attempt *attempt) {
 }
 
 void attempt_free(Attempt *attempt) {
-    fault_log_free(&attempt->log);
+    for (int i = 0; i < attempt->core_count; i++) {
+        free(attempt->cores[i].faults.items);
+        hearsay_free(&attempt->cores[i].hearsay);
+    }
+    free(attempt->cores);
+    free(attempt->log.note_topics.items);
+    polling_free(&attempt->polling);
     origins_free(&attempt->origins);
+}
+
+void needs_free(Needs *needs) {
+    free(needs->polls.sites.items);
+    free(needs->polls.ranges.items);
 }
 
 void exec_restart(Exec *exec) {

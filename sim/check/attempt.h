@@ -5,6 +5,7 @@
 #include "sim/base/bitmap.h"
 #include "sim/check/fault_log.h"
 #include "sim/check/origins.h"
+#include "sim/check/polling.h"
 #include "sim/launch/outcome.h"
 #include "sim/launch/records.h"
 
@@ -19,7 +20,14 @@ typedef enum Ending {
 typedef struct Needs {
     bool values;
     uint64_t written_tensors[MAX_GM_TENSORS / BITMAP_WORD_BITS]; /* a bit for each */
+    Polls polls;
 } Needs;
+
+typedef struct CoreChecks {
+    CoreFaults faults;
+    Hearsay hearsay;
+    PollWatch poll_watch;
+} CoreChecks;
 
 typedef struct Attempt {
     const Sink *sink;
@@ -30,9 +38,15 @@ typedef struct Attempt {
     bool keep_going;
 
     Ending ending;
+    CoreChecks *cores;
+    int core_count;
     FaultLog log;
+    Polling polling;
     Origins origins;
 } Attempt;
+
+/* Builds the rest of an attempt whose first fields are set. False without memory. */
+bool attempt_init(Attempt *attempt, int core_count);
 
 /* Ends it once the current event is over. The first reason stands. */
 void attempt_end(Attempt *attempt, Ending ending);
@@ -42,3 +56,4 @@ void attempt_out_of_memory(Attempt *attempt);
 void exec_restart(Exec *exec);
 
 void attempt_free(Attempt *attempt);
+void needs_free(Needs *needs);

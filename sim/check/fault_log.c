@@ -10,19 +10,6 @@
 /* Of one kind and severity, on one core. */
 enum { MOST_LISTED = 50 };
 
-bool fault_log_init(FaultLog *log, int core_count) {
-    log->cores = calloc((size_t)core_count + 1, sizeof *log->cores);
-    log->core_count = log->cores ? core_count : 0;
-    return log->cores != NULL;
-}
-
-void fault_log_free(FaultLog *log) {
-    for (int i = 0; i < log->core_count; i++)
-        free(log->cores[i].items);
-    free(log->cores);
-    free(log->note_topics.items);
-}
-
 static void stop_if_fatal(Exec *exec, FaultSpec spec) {
     if (spec.severity == SEVERITY_ERROR && spec.device != DEVICE_SILENT &&
         !exec->attempt->keep_going)
@@ -31,7 +18,7 @@ static void stop_if_fatal(Exec *exec, FaultSpec spec) {
 
 bool exec_fault_is_repeat(Exec *exec, FaultSpec spec) {
     const AivSite *site = exec->instruction ? exec->instruction->site : NULL;
-    CoreFaults *faults = &exec->attempt->log.cores[exec->core_index];
+    CoreFaults *faults = &exec->attempt->cores[exec->core_index].faults;
     LoggedFault *found = NULL;
     int alike = 0;
     for (size_t i = 0; i < faults->count && !found; i++) {
@@ -103,7 +90,7 @@ void exec_fault(Exec *exec, FaultSpec spec, const char *format, ...) {
     if (!fault.message || !ARRAY_PUSH(&outcome->faults, fault)) {
         free(fault.message);
         exec_out_of_memory(exec);
-    } else if (!ARRAY_PUSH(&exec->attempt->log.cores[exec->core_index], logged)) {
+    } else if (!ARRAY_PUSH(&exec->attempt->cores[exec->core_index].faults, logged)) {
         exec_out_of_memory(exec);
     }
     stop_if_fatal(exec, spec);

@@ -16,15 +16,9 @@ typedef struct LoggedFault {
 typedef ARRAY(LoggedFault) CoreFaults;
 
 typedef struct FaultLog {
-    CoreFaults *cores;
-    int core_count;
     ARRAY(const char *) note_topics;
     bool found_shared_line;
 } FaultLog;
-
-/* False without memory. */
-bool fault_log_init(FaultLog *log, int core_count);
-void fault_log_free(FaultLog *log);
 
 /* Puts the outcome's faults in their order. */
 void fault_log_sort(Outcome *outcome);

@@ -57,6 +57,14 @@ bool ledger_start_marking(LedgerPage *page, int64_t page_bytes) {
     return true;
 }
 
+size_t ledger_run_count(const LedgerPage *page) {
+    size_t count = 0;
+    for (size_t i = 0; i < page->columns.count; i++)
+        for (size_t chunk = 0; chunk < page->columns.items[i].runs.count; chunk++)
+            count += page->columns.items[i].runs.items[chunk].count;
+    return count;
+}
+
 /* The table goes too: if it stayed, one large stretch would slow every later barrier. */
 void ledger_clear(Ledger *ledger) {
     for (size_t i = 0; i < ledger->capacity; i++) {
@@ -65,6 +73,9 @@ void ledger_clear(Ledger *ledger) {
             runs_free(&page->columns.items[column].runs);
         free(page->columns.items);
         free(page->touched);
+        for (int kind = 0; page->scatters && kind < 2; kind++)
+            scatter_free(&page->scatters[kind]);
+        free(page->scatters);
     }
     free(ledger->pages);
     *ledger = (Ledger){0};

@@ -5,7 +5,7 @@
  * pipe. But in GM an earlier block's access stays, since nothing is ordered after that. */
 #pragma once
 
-#include "sim/check/runs.h"
+#include "sim/check/scatter.h"
 
 enum { IN_UB = -1 }; /* in place of a tensor's index */
 
@@ -26,6 +26,7 @@ typedef struct Toucher {
 typedef struct Column {
     Toucher by;
     int32_t first_block;
+    uint16_t latest_scattered;
     int64_t start, end; /* all its runs lie between these */
     int64_t latest;     /* stamp */
     RunMap runs; /* stamped with instruction numbers, owned by blocks and tagged with opcodes */
@@ -35,6 +36,8 @@ typedef struct LedgerPage {
     uint64_t key; /* 0 for an empty place */
     ARRAY(Column) columns;
     uint64_t *touched; /* optional: a bit for each byte that any column holds */
+    Scatter *scatters; /* optional, with `touched`: one for reads, and one for all else */
+    uint32_t latest_column, tiny_count;
 } LedgerPage;
 
 typedef struct Ledger {
@@ -50,6 +53,9 @@ bool ledger_start_marking(LedgerPage *page, int64_t page_bytes);
 
 /* Sets the bits of a run in a page that has them. Returns whether any was set before. */
 bool ledger_mark(LedgerPage *page, int64_t page_bytes, const Run *run);
+
+/* How many runs its columns hold. */
+size_t ledger_run_count(const LedgerPage *page);
 
 /* Frees all that it holds, and leaves it ready for use. */
 void ledger_clear(Ledger *ledger);

@@ -1,8 +1,9 @@
 #include "sim/check/race.h"
 
+#include <stdlib.h>
 #include <string.h>
 
-#include "sim/check/clock.h"
+#include "sim/check/attempt.h"
 #include "sim/launch/records.h"
 
 /* A page bounds the number of columns that an access has to look through. */
@@ -11,6 +12,9 @@ enum { UB_PAGE_BITS = 15, GM_PAGE_BITS = 18 };
 /* Where so many cores interleave so many pieces, as in a transpose, searching each core's column is
  * slow. Such a page notes which bytes are touched, so that a first touch needs no search. */
 enum { CROWDED_COLUMNS = 16, CROWDED_RUNS = 16, GM_PAGE_BYTES = 1 << GM_PAGE_BITS };
+
+/* A page that has this many runs keeps further tiny ones in a Scatter. */
+enum { TINY_BYTES = 16, SCATTERED_RUNS = 1024 };
 
 /* For each kind of touch, a bit for each kind that it conflicts with. */
 #define WITH(kind) (1U << TOUCH_##kind)
@@ -41,16 +45,23 @@ bool touch_changes_nothing(const Exec *exec, const Touch *touch, int64_t start, 
     return gm_holds(exec, touch->tensor, start, end - start, data);
 }
 
-/* This block's accesses in the column that are stamped below the result come before this one. */
-static int64_t ordered_below(const Exec *exec, const Column *column) {
-    if (column->by.core != exec->core_index)
-        return 0;
-    if (column->by.pipe == exec->pipe && exec->in_order)
-        return INT64_MAX;
-    const int64_t *done_below = exec->clock->done_below;
-    if (column->by.pipe == AIV_S && column->by.kind == TOUCH_READ)
-        return aiv_max(done_below[AIV_S], done_below[SCALAR_LOADS]);
-    return done_below[column->by.pipe];
+/* A column's accesses that are stamped below these come before the present one. */
+typedef struct Ordered {
+    int64_t own_block, other_blocks;
+} Ordered;
+
+static int64_t done_below(const int64_t *lanes, Toucher by) {
+    bool scalar_load = by.pipe == AIV_S && by.kind == TOUCH_READ;
+    return aiv_max(lanes[by.pipe], scalar_load ? lanes[SCALAR_LOADS] : 0);
+}
+
+static Ordered ordered_below(const Exec *exec, Toucher by) {
+    int64_t heard = exec->clock->heard ? done_below(hearsay_about(exec, by.core), by) : 0;
+    if (by.core != exec->core_index)
+        return (Ordered){heard, heard};
+    if (by.pipe == exec->pipe && exec->in_order)
+        return (Ordered){INT64_MAX, heard};
+    return (Ordered){aiv_max(heard, done_below(exec->clock->done_below, by)), heard};
 }
 
 /* Narrows [*start, *end) to the bytes of a run whose stamps are from `least` up, but not `own`. */
@@ -87,20 +98,50 @@ static bool has_one_block(const Probe *probe, const Column *column) {
     return probe->touch->tensor == IN_UB || column->first_block == probe->run.owner;
 }
 
-static void check_column(Exec *exec, const Probe *probe, const Column *column) {
-    bool one_block = has_one_block(probe, column);
-    int64_t least = ordered_below(exec, column);
-    if (one_block && column->latest < least)
-        return;
+static void check_run(Exec *exec, const Probe *probe, const Column *column, const Run *run,
+                      Ordered ordered) {
     int64_t own = column->by.core == exec->core_index ? exec->number : NO_INSTRUCTION;
-    int64_t start = probe->run.start, end = probe->run.end;
-    for (const Run *run; (run = runs_find(&column->runs, start, end)); start = run->end) {
-        int64_t from = aiv_max(start, run->start), to = aiv_min(end, run->end);
-        bool same_block = one_block || run->owner == probe->run.owner;
-        if (unordered_part(run, same_block ? least : 0, own, &from, &to))
-            race_report(exec, probe->touch,
-                        &(Rival){column, run, from, is_harmless(exec, probe, column, from, to)});
+    int64_t from = aiv_max(probe->run.start, run->start), to = aiv_min(probe->run.end, run->end);
+    bool same_block = probe->touch->tensor == IN_UB || run->owner == probe->run.owner;
+    if (!unordered_part(run, same_block ? ordered.own_block : ordered.other_blocks, own, &from,
+                        &to))
+        return;
+    Rival rival = {column, run, from, is_harmless(exec, probe, column, from, to)};
+    if (!same_block)
+        polling_saw_race(exec, probe->touch, &rival);
+    race_report(exec, probe->touch, &rival);
+}
+
+static void check_column(Exec *exec, const Probe *probe, const Column *column) {
+    Ordered ordered = ordered_below(exec, column->by);
+    if (column->latest < (has_one_block(probe, column) ? ordered.own_block : ordered.other_blocks))
+        return;
+    int64_t start = probe->run.start;
+    for (const Run *run; (run = runs_find(&column->runs, start, probe->run.end)); start = run->end)
+        check_run(exec, probe, column, run, ordered);
+}
+
+static void check_scatter(Exec *exec, const Probe *probe, const LedgerPage *page,
+                          const Scatter *scatter) {
+    Run run = {.end = probe->run.start};
+    uint32_t index;
+    while (scatter_find(scatter, GM_PAGE_BYTES, run.end, probe->run.end, &run, &index)) {
+        const Column *column = &page->columns.items[index];
+        if (conflicts[probe->touch->kind] >> column->by.kind & 1)
+            check_run(exec, probe, column, &run, ordered_below(exec, column->by));
     }
+}
+
+static void check_rivals(Exec *exec, const Probe *probe, const LedgerPage *page) {
+    unsigned rivals = conflicts[probe->touch->kind];
+    int64_t start = probe->run.start, end = probe->run.end;
+    for (size_t i = 0; i < page->columns.count; i++) {
+        const Column *column = &page->columns.items[i];
+        if (rivals >> column->by.kind & 1 && start < column->end && column->start < end)
+            check_column(exec, probe, column);
+    }
+    for (int kind = probe->touch->kind == TOUCH_READ; page->scatters && kind < 2; kind++)
+        check_scatter(exec, probe, page, &page->scatters[kind]);
 }
 
 /* Puts a run only where no other block has one. */
@@ -119,42 +160,58 @@ static bool put_around_other_blocks(RunMap *runs, Run run) {
     return run.start >= run.end || runs_put(runs, &run);
 }
 
-static bool check_page(Exec *exec, const Probe *probe, LedgerPage *page) {
+/* NULL without memory. */
+static Column *own_column(const Exec *exec, const Probe *probe, LedgerPage *page) {
     Toucher toucher = {exec->core_index, exec->pipe, probe->touch->kind, probe->changes};
-    bool may_meet = !page->touched || ledger_mark(page, GM_PAGE_BYTES, &probe->run);
-    unsigned rivals = may_meet ? conflicts[toucher.kind] : 0;
-    int64_t start = probe->run.start, end = probe->run.end;
-    Column *own = NULL;
-    for (size_t i = 0, count = page->columns.count; i < count; i++) {
-        Column *column = &page->columns.items[i];
-        if (rivals >> column->by.kind & 1 && start < column->end && column->start < end)
-            check_column(exec, probe, column);
-        if (memcmp(&column->by, &toucher, sizeof toucher) == 0)
-            own = column;
-    }
-    if (!own) {
-        if (!ARRAY_PUSH(&page->columns, (Column){toucher, probe->run.owner, start, end}))
-            return false;
-        own = &page->columns.items[page->columns.count - 1];
-    }
-    own->start = aiv_min(own->start, start);
-    own->end = aiv_max(own->end, end);
-    own->latest = exec->number;
-    if (!(has_one_block(probe, own) ? runs_put(&own->runs, &probe->run)
-                                    : put_around_other_blocks(&own->runs, probe->run)))
-        return false;
-    bool crowded =
-        page->columns.count >= CROWDED_COLUMNS && own->runs.items[0].count >= CROWDED_RUNS;
-    return !crowded || page->touched || probe->touch->tensor == IN_UB ||
-           ledger_start_marking(page, GM_PAGE_BYTES);
+    uint32_t index = page->latest_column;
+    if (index < page->columns.count &&
+        memcmp(&page->columns.items[index].by, &toucher, sizeof toucher) == 0)
+        return &page->columns.items[index];
+    for (index = 0; index < page->columns.count; index++)
+        if (memcmp(&page->columns.items[index].by, &toucher, sizeof toucher) == 0)
+            break;
+    if (index == page->columns.count &&
+        !ARRAY_PUSH(&page->columns, (Column){toucher, probe->run.owner, .start = INT64_MAX}))
+        return NULL;
+    page->latest_column = index;
+    return &page->columns.items[index];
 }
 
-void race_check(Exec *exec, Ledger *ledger, const Touch *touch) {
-    bool in_ub = touch->tensor == IN_UB;
-    int bits = in_ub ? UB_PAGE_BITS : GM_PAGE_BITS;
-    int64_t start = aiv_max(touch->start, 0), end = touch->start + touch->bytes;
-    if (!in_ub)
-        end = aiv_min(end, exec->launch->tensors[touch->tensor].bytes);
+/* Gives a page of GM the aids that its use calls for. */
+static bool adapt_page(LedgerPage *page, const Column *own, bool tiny) {
+    bool scattered = tiny && !page->scatters && ++page->tiny_count % SCATTERED_RUNS == 0 &&
+                     ledger_run_count(page) >= SCATTERED_RUNS;
+    bool crowded =
+        page->columns.count >= CROWDED_COLUMNS && own->runs.items[0].count >= CROWDED_RUNS;
+    if ((scattered || crowded) && !page->touched && !ledger_start_marking(page, GM_PAGE_BYTES))
+        return false;
+    return !scattered || (page->scatters = calloc(2, sizeof *page->scatters));
+}
+
+static bool check_page(Exec *exec, const Probe *probe, LedgerPage *page) {
+    const Run *run = &probe->run;
+    if (!page->touched || ledger_mark(page, GM_PAGE_BYTES, run))
+        check_rivals(exec, probe, page);
+    Column *own = own_column(exec, probe, page);
+    if (!own)
+        return false;
+    bool tiny = run->end - run->start <= TINY_BYTES;
+    if (tiny && page->scatters &&
+        scatter_put(&page->scatters[probe->touch->kind != TOUCH_READ], GM_PAGE_BYTES, run,
+                    page->latest_column, &own->latest_scattered))
+        return true;
+    own->start = aiv_min(own->start, run->start);
+    own->end = aiv_max(own->end, run->end);
+    own->latest = exec->number;
+    if (!(has_one_block(probe, own) ? runs_put(&own->runs, run)
+                                    : put_around_other_blocks(&own->runs, *run)))
+        return false;
+    return probe->touch->tensor == IN_UB || adapt_page(page, own, tiny);
+}
+
+/* Checks the bytes of a touch from `start` up to `end`. */
+static void check_part(Exec *exec, Ledger *ledger, const Touch *touch, int64_t start, int64_t end) {
+    int bits = touch->tensor == IN_UB ? UB_PAGE_BITS : GM_PAGE_BITS;
     bool changes = touch->data && start < end && !touch_changes_nothing(exec, touch, start, end);
     while (start < end) {
         int64_t page_number = start >> bits, stop = aiv_min(end, (page_number + 1) << bits);
@@ -169,4 +226,16 @@ void race_check(Exec *exec, Ledger *ledger, const Touch *touch) {
         }
         start = stop;
     }
+}
+
+void race_check(Exec *exec, Ledger *ledger, const Touch *touch) {
+    int64_t start = aiv_max(touch->start, 0), end = touch->start + touch->bytes;
+    if (touch->tensor != IN_UB)
+        end = aiv_min(end, exec->launch->tensors[touch->tensor].bytes);
+    if (touch->tensor != IN_UB && polling_pass_order(exec, touch))
+        for (const GmRange *words;
+             start < end && (words = polling_first_words(exec, touch->tensor, start, end));
+             start = words->end)
+            check_part(exec, ledger, touch, start, words->start);
+    check_part(exec, ledger, touch, start, end);
 }

@@ -1,7 +1,6 @@
 /* Finds races: conflicting accesses that no flag, lock or barrier orders, whether or not this run's
  * timing let them do harm. Races between the threads of one SIMT function are that unit's to find.
- *
- * Left out: ordering by polling a word in GM, which is reported as a race. */
+ */
 #pragma once
 
 #include "sim/check/ledger.h"
@@ -12,6 +11,7 @@ typedef struct Touch {
     int32_t tensor; /* or IN_UB */
     int64_t start, bytes;
     const uint8_t *data; /* that is about to be written; NULL for a read, or without values */
+    bool signals;        /* the instruction says that these are words by which cores signal */
 } Touch;
 
 /* Compares an access with earlier ones, and records it. Call it before memory changes. */

@@ -1,9 +1,12 @@
 #include "sim/chip/entries.h"
 
 #include <ini.h>
+#include <stdio.h>
 #include <string.h>
 
+#include "sim/base/array.h"
 #include "sim/base/error.h"
+#include "sim/base/text.h"
 
 typedef struct Reader {
     const char *rest;
@@ -34,9 +37,27 @@ static char *next_line(char *line, int size, void *stream) {
     return line;
 }
 
+/* Takes the quotes off a value, or off the part of it that comes before a status. */
+static void unquote(char *value) {
+    static const char *const quotes[][2] = {{"\"", "\""}, {"'", "'"}, {"“", "”"}, {"‘", "’"}};
+    for (int i = 0; i < COUNT_OF(quotes); i++) {
+        const char *inside = text_after_prefix(value, quotes[i][0]);
+        const char *close = inside ? strstr(inside, quotes[i][1]) : NULL;
+        if (!close)
+            continue;
+        const char *rest = close + strlen(quotes[i][1]);
+        memmove(value, inside, (size_t)(close - inside));
+        memmove(value + (close - inside), rest, strlen(rest) + 1);
+        return;
+    }
+}
+
 static int take_entry(void *stream, const char *section, const char *key, const char *value) {
     Reader *reader = stream;
-    if (!reader->visit(reader->context, &(Entry){section, key, value ?: ""}, reader->error))
+    char bare[INI_MAX_LINE];
+    snprintf(bare, sizeof bare, "%s", value ?: "");
+    unquote(bare);
+    if (!reader->visit(reader->context, &(Entry){section, key, bare}, reader->error))
         reader->refused_line = reader->line;
     return !reader->refused_line;
 }

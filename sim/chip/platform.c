@@ -97,16 +97,19 @@ static bool copy(Chip *chip, const char *key, const Platform *platform, Field fi
            define(chip, key, platform->values[field].text, platform, field, error);
 }
 
-/* The file's size leaves out the reserves. */
+/* The file's size leaves out the reserves, and the tiling is told as much less as on any part. */
 static bool copy_ub_size(Chip *chip, const Platform *platform, AivError *error) {
     Field field = has(platform, VECTOR_UB_SIZE) ? VECTOR_UB_SIZE : CUBE_UB_SIZE;
     if (!has(platform, field))
         return true;
+    long long kept_back = chip->ub_bytes - chip->ub_reserve_bytes - chip->reported_ub_size;
     if (!copy(chip, "reported_ub_size", platform, field, error))
         return false;
-    ShortText physical =
-        text_short("%lld", (long long)chip->reported_ub_size + chip->ub_reserve_bytes);
-    return define(chip, "ub_bytes", physical.text, platform, field, error);
+    long long size = chip->reported_ub_size;
+    return define(chip, "ub_bytes", text_short("%lld", size + chip->ub_reserve_bytes).text,
+                  platform, field, error) &&
+           define(chip, "reported_ub_size", text_short("%lld", size - kept_back).text, platform,
+                  field, error);
 }
 
 static bool scale_hbm(Chip *chip, const Platform *platform, AivError *error) {

@@ -1,11 +1,14 @@
 /* Builds a machine for one launch, runs its events, and takes it down. */
 #include "sim/core/machine.h"
 
+#include <inttypes.h>
 #include <stdlib.h>
 
 #include "sim/kernel/fetch.h"
 #include "sim/vector/vector.h"
 #include "sim/vf/vf.h"
+
+enum { MOST_LAUNCHED_BLOCKS = UINT16_MAX };
 
 static bool build_pipe(Core *core, AivPipe index) {
     Machine *machine = core->machine;
@@ -49,8 +52,7 @@ bool machine_build(Machine *machine) {
     if (!(machine->cores = calloc((size_t)count + 1, sizeof *machine->cores)))
         return false;
     machine->core_count = count;
-    if (!machine->vf_shared || !machine->vector_shared ||
-        !fault_log_init(&machine->attempt.log, count) ||
+    if (!machine->vf_shared || !machine->vector_shared || !attempt_init(&machine->attempt, count) ||
         !memory_init(&machine->memory, machine->launch, &machine->attempt, count) ||
         !statics_init(&machine->statics, machine->launch->statics, count))
         return false;
@@ -76,8 +78,20 @@ static void advance(Core *core) {
     }
 }
 
+/* False, having reported it, if the runtime would refuse the launch. */
+static bool admit_launch(Exec *exec) {
+    if (exec->launch->blocks <= MOST_LAUNCHED_BLOCKS)
+        return ub_partition_init(exec);
+    exec_fault(exec, (FaultSpec){FAULT_LAUNCH_REFUSED, SEVERITY_ERROR, DEVICE_LAUNCH_REFUSED},
+               "the launch has %" PRId64 " blocks, and the runtime takes at most %d\n"
+               "help: launch a block for each core, and let each loop over its share",
+               exec->launch->blocks, MOST_LAUNCHED_BLOCKS);
+    exec_halt(exec);
+    return false;
+}
+
 void machine_run(Machine *machine) {
-    if (machine->core_count == 0 || !ub_partition_init(&machine->cores[0].pipes[AIV_S].exec))
+    if (machine->core_count == 0 || !admit_launch(&machine->cores[0].pipes[AIV_S].exec))
         return;
     for (int i = 0; i < machine->core_count; i++)
         dispatch_block(&machine->cores[i], 0);
@@ -98,6 +112,8 @@ void machine_run(Machine *machine) {
         core->awake = 1U << pipe->exec.pipe;
         advance(core);
     }
+    if (machine->attempt.polling.found_more)
+        attempt_end(&machine->attempt, ENDING_RESTART);
     if (machine->attempt.ending == ENDING_NONE)
         deadlock_report(machine);
     else

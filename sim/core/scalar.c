@@ -83,6 +83,7 @@ static int64_t load(Exec *exec, uint64_t *bits) {
                 ? gm_garbage(exec, access->gm.tensor, access->gm.offset, count * size, NULL)
                 : ub_garbage(exec, ALL_OF_UB, access->ub.address, count * size, NULL),
             GARBAGE_AS_SCALAR);
+    exec->attempt->cores[exec->core_index].poll_watch.latest_look = exec->number;
     if (has_value)
         check_expected(exec, *bits);
     return cycles;

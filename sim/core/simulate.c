@@ -67,6 +67,7 @@ bool simulate(const Launch *launch, const SimOptions *options, Outcome *outcome,
             options->sink.restart(options->sink.context);
         outcome_free(outcome);
     }
+    needs_free(&needs);
     return ending != ENDING_FAILED;
 }
 

@@ -50,6 +50,8 @@ bool sync_drained(Core *core, Milestone *end) {
         if (at.cycle > end->cycle)
             *end = at;
     }
+    for (AivPipe index = AIV_V; index < AIV_ALL; index++)
+        clock_join(&core->pipes[AIV_S].clock, &core->pipes[index].clock);
     for (int lane = 0; lane < CLOCK_LANES; lane++)
         core->pipes[AIV_S].clock.done_below[lane] = core->issued;
     return true;

@@ -109,6 +109,11 @@ void gm_read(Exec *exec, int32_t tensor, int64_t offset, int64_t bytes, void *to
 void gm_write(Exec *exec, int32_t tensor, int64_t offset, int64_t bytes, const void *data,
               bool atomic);
 
+/* Follows an atomic write whose old value the kernel uses, as to find the last block to finish.
+ * What came before any earlier such write to the tensor is then ordered before what follows this
+ * one. */
+void gm_order_by_atomic(Exec *exec, int32_t tensor);
+
 /* True if the kernel never writes the tensor. Its values are there even in a timing-only run, and
  * its reads need no recording. */
 bool gm_is_read_only(const Exec *exec, int32_t tensor);

@@ -64,6 +64,8 @@ static bool report_range(Exec *exec, const GmAccess *access, int64_t size) {
 
 bool gm_admit(Exec *exec, const GmAccess *access) {
     const GmTensor *tensor = tensor_of(exec, access->tensor);
+    if (access->write || (!tensor->writable && access->unit != UNIT_SCALAR))
+        exec->attempt->cores[exec->core_index].poll_watch.latest_traffic = exec->number;
     if (access->write && !tensor->writable) {
         /* Its reads so far went unrecorded, so races with them would be missed. */
         bitmap_set(exec->attempt->needs->written_tensors, access->tensor, access->tensor + 1);
@@ -80,7 +82,8 @@ void gm_read(Exec *exec, int32_t tensor, int64_t offset, int64_t bytes, void *to
     if (from->writable) {
         race_check(exec, &exec->memory->shared->gm_ledger,
                    &(Touch){TOUCH_READ, tensor, offset, bytes});
-        if (exec->memory->shared->dirty_scalar_lines > 0)
+        if (exec->memory->shared->dirty_scalar_lines > 0 &&
+            !polling_first_words(exec, tensor, offset, offset + bytes))
             scalar_cache_check_unflushed(exec, (GmAddress){offset, tensor}, bytes);
     }
     if (to)

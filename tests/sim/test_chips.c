@@ -129,6 +129,30 @@ static void a_platform_file_gives_sizes_counts_and_clock(void **state) {
     assert_int_equal(chip.clock_mhz, 999);
 }
 
+static void a_910b_tiling_is_told_256_bytes_less(void **state) {
+    assert_int_equal(load("910b").reported_ub_size, 196352);
+    assert_int_equal(load("910_93").reported_ub_size, 196352);
+    Chip chip;
+    assert_true(chip_parse(&chip, "p.ini", "[version]\nNpuArch=2201\n[AICoreSpec]\nub_size=131072",
+                           &error));
+    assert_int_equal(chip.ub_bytes, 131072);
+    assert_int_equal(chip.reported_ub_size, 131072 - 256);
+}
+
+static void a_value_may_be_in_quotes(void **state) {
+    static const char *const texts[] = {
+        "[version]\nNpuArch=\"3510\"\n[SoCInfo]\nvector_core_cnt='12' ; few",
+        "[version]\nNpuArch=“3510”\n[SoCInfo]\nvector_core_cnt=‘12’",
+        "base = \"950\"\ncores = \"12\" | assumed | \"a guess\"",
+    };
+    for (int i = 0; i < COUNT_OF(texts); i++) {
+        Chip chip;
+        assert_true(chip_parse(&chip, "p.ini", texts[i], &error));
+        assert_int_equal(chip.arch, AIV_ARCH_950);
+        assert_int_equal(chip.cores, 12);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_part_is_complete_and_within_its_bounds),
@@ -138,6 +162,8 @@ int main(void) {
         cmocka_unit_test(a_chip_file_changes_its_base),
         cmocka_unit_test(a_mistake_is_named_with_its_line),
         cmocka_unit_test(a_platform_file_gives_sizes_counts_and_clock),
+        cmocka_unit_test(a_910b_tiling_is_told_256_bytes_less),
+        cmocka_unit_test(a_value_may_be_in_quotes),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

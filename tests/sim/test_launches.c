@@ -19,7 +19,6 @@ static void sums_in_a_static(AivKernel *k) {
 }
 
 static void each_block_has_its_own_statics(void **state) {
-    (void)state;
     Trial *trial = trial_new("950");
     trial_add_tensor(trial, "x", TENSOR_INPUT, AIV_INT64, 8, NULL);
     int y = trial_add_tensor(trial, "y", TENSOR_OUTPUT, AIV_INT64, 8 * BLOCKS, NULL);
@@ -45,7 +44,6 @@ static void copies_first_tensor_to_last(AivKernel *k) {
 }
 
 static void the_last_of_many_tensors_can_be_written(void **state) {
-    (void)state;
     static const int64_t first[4] = {3, 1, 4, 1}, zeros[4];
     Trial *trial = trial_new("910b");
     for (int i = 0; i < MAX_GM_TENSORS; i++) {
@@ -63,10 +61,25 @@ static void the_last_of_many_tensors_can_be_written(void **state) {
     trial_free(trial);
 }
 
+static void the_runtime_takes_65535_blocks(void **state) {
+    for (int i = 0; i < 2; i++) {
+        Trial *trial = trial_new(i ? "950" : "910b");
+        trial_run_stream(trial, "blocks 65535\nscalar ops=1");
+        assert_no_fault(trial);
+        assert_true(trial->outcome.totals.finished);
+        trial_run_stream(trial, "blocks 65536\nscalar ops=1");
+        assert_contains(assert_fault(trial, FAULT_LAUNCH_REFUSED, SEVERITY_ERROR)->message,
+                        "65535");
+        assert_int_equal(trial->outcome.totals.instructions, 0);
+        trial_free(trial);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_block_has_its_own_statics),
         cmocka_unit_test(the_last_of_many_tensors_can_be_written),
+        cmocka_unit_test(the_runtime_takes_65535_blocks),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

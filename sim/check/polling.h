@@ -1,0 +1,57 @@
+/* Words in GM by which cores signal to one another. Accesses to them do not race: a write releases,
+ * and a read acquires.
+ *
+ * The library's barriers declare theirs. A kernel's own are found by how it waits: a line reads
+ * some bytes, the kernel looks at a value, another block changes them, and the line reads them
+ * again, with no other traffic of that core in between. All that such a line reads are signals, and
+ * the run starts again knowing them. A wait that never has to go round again cannot be told from a
+ * race. */
+#pragma once
+
+#include "sim/check/hearsay.h"
+#include "sim/check/race.h"
+
+typedef struct GmRange {
+    int32_t tensor;
+    int64_t start, end;
+} GmRange;
+
+/* What earlier attempts have found. */
+typedef struct Polls {
+    ARRAY(const AivSite *) sites;
+    ARRAY(GmRange) ranges;
+} Polls;
+
+/* What a core has lately done, by the numbers of its instructions. */
+typedef struct PollWatch {
+    int64_t latest_traffic; /* a write to GM, or a copy of an input */
+    int64_t latest_look;    /* a scalar load */
+    int64_t overtaken;      /* a read of bytes that another block then changed, */
+    const AivSite *overtaken_site;
+    GmRange overtaken_range;
+} PollWatch;
+
+typedef struct SignalWords {
+    GmRange range;
+    Report report;
+} SignalWords;
+
+typedef struct Polling {
+    ARRAY(SignalWords) words;
+    ARRAY(Report) atomics; /* by tensor */
+    int64_t writes;        /* to any of the words */
+    bool found_more;       /* than the attempt began with */
+} Polling;
+
+/* False without memory. */
+bool polling_init(Polling *polling, const Polls *known);
+void polling_free(Polling *polling);
+
+/* Releases or acquires through the signals that a touch of GM covers. False if it covers none. */
+bool polling_pass_order(Exec *exec, const Touch *touch);
+
+/* The lowest signals that have a byte from `start` up to `end`; or NULL. */
+const GmRange *polling_first_words(const Exec *exec, int32_t tensor, int64_t start, int64_t end);
+
+/* Learns from a race between two blocks. */
+void polling_saw_race(Exec *exec, const Touch *touch, const Rival *rival);

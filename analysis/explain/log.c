@@ -117,13 +117,14 @@ static bool is_near_before(const Scan *scan, const char *at, const char *words) 
     return false;
 }
 
-/* A core's code follows its id or its kind, has the dump after it, or is all that was given. */
+/* A core's code follows its id or its kind, has the dump or the kernel after it, or is all that was
+ * given. */
 static bool is_of_a_core(const Scan *scan, const char *value, const char *end) {
     bool alone = value == text_after_prefix(scan->text, "errorcode=") &&
                  strncmp(end, ",dumpinfo", strlen(end) - (strcmp(end, ".") == 0)) == 0;
     return alone || text_after_prefix(end, ",dumpinfo") ||
-           is_near_before(scan, value, "coreidis") || is_near_before(scan, value, "aivecerror") ||
-           is_near_before(scan, value, "aicoreerror");
+           text_after_prefix(end, ",faultkernel_name") || is_near_before(scan, value, "coreidis") ||
+           is_near_before(scan, value, "aivecerror") || is_near_before(scan, value, "aicoreerror");
 }
 
 static void on_error_code(Scan *scan, const char *value) {

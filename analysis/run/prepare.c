@@ -89,6 +89,7 @@ static bool prepare_operator(Prepared *prepared, Result *result, Watch *watch, A
          !(job.record = text_read_bytes(request->tiling_path, AIV_MAX_RECORD_BYTES,
                                         &job.record_bytes, error))))
         return false;
+    watch->host.timeout_seconds = request->timeout_seconds;
     watch->stage = STAGE_TILING;
     prepared->job = job_new(&job, error);
     watch->stage = STAGE_OWN;

@@ -162,6 +162,8 @@ Job *job_new(const JobRequest *request, AivError *error) {
 void job_free(Job *job) {
     if (!job)
         return;
+    if (job->free_own)
+        job->free_own(job->own);
     for (size_t i = 0; i < job->constants.count; i++)
         free((uint8_t *)job->constants.items[i].contents.bytes);
     for (size_t i = 0; i < job->attributes.count; i++)

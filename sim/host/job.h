@@ -41,6 +41,7 @@ typedef struct GivenAttribute {
 /* What the host side is at, for a watchdog in another process. */
 typedef struct HostActivity {
     volatile bool compiling; /* which takes as long as it takes, and is not the user's code */
+    double timeout_seconds;  /* for which the user's code may run without progress */
     char function[48];       /* or else whose code: "tiling", "InferShape" */
 } HostActivity;
 
@@ -85,7 +86,8 @@ typedef struct AivJob {
     ARRAY(AivValue *) attributes;      /* one for each that is declared; NULL if it has no value */
     const AivCombination *combination; /* the one in use; NULL if the operator declares none */
     ARRAY(char *) notes;
-    void *own; /* for the operator, from its tiling to its kernel */
+    void *own;                   /* for the operator, from its tiling to its kernel */
+    void (*free_own)(void *own); /* or NULL */
 
     HostActivity *activity;
     char **diagnostics;

@@ -43,6 +43,7 @@ typedef struct Attempt {
     FaultLog log;
     Polling polling;
     Origins origins;
+    struct SimdRecording *recording; /* the business of sim/kernel */
 } Attempt;
 
 /* Builds the rest of an attempt whose first fields are set. False without memory. */

@@ -5,6 +5,7 @@
 #include <stdlib.h>
 
 #include "sim/kernel/fetch.h"
+#include "sim/kernel/simd_calls.h"
 #include "sim/vector/vector.h"
 #include "sim/vf/vf.h"
 
@@ -139,6 +140,7 @@ void machine_free(Machine *machine) {
         vf_shared_free(machine->vf_shared);
     if (machine->vector_shared)
         vector_shared_free(machine->vector_shared);
+    simd_recording_free(machine->attempt.recording);
     statics_free(&machine->statics);
     signal_pool_free(&machine->signals);
     memory_free(&machine->memory);

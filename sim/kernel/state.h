@@ -29,6 +29,7 @@ typedef struct BlockState {
     int64_t index;
     int32_t tile;
     bool returned;
+    int simd_depth; /* the register functions that it is in */
     int buffer_count;
     TPipe pipe;
     uint8_t flags_set[PIPE_COUNT][PIPE_COUNT]; /* a bit for each id that no wait has followed */

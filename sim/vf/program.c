@@ -5,12 +5,23 @@
 
 #include "sim/vf/compiler.h"
 #include "sim/vf/lanes.h"
+#include "sim/vf/simd_lower.h"
+#include "sim/vf/simd_shelf.h"
 #include "sim/vf/text.h"
 
 VfProgram *vf_compile(const char *text, const AivSite *site, AivDtype dtype, size_t *error_offset,
                       AivError *error) {
-    return vf_text_is_listing(text) ? vf_text_compile(text, site, error_offset, error)
-                                    : dialect_compile(text, site, dtype, error_offset, error);
+    if (tape_is_text(text)) {
+        SimdTape *tape = tape_parse(text, site, error_offset, error);
+        return tape ? vf_from_tape(tape, error) : NULL;
+    }
+    VfProgram *program = vf_text_is_listing(text)
+                             ? vf_text_compile(text, site, error_offset, error)
+                             : dialect_compile(text, site, dtype, error_offset, error);
+    if (!program || program->signature.simt || simd_lower(program, error))
+        return program;
+    vf_free(program);
+    return NULL;
 }
 
 const VfSignature *vf_signature(const VfProgram *program) {
@@ -24,6 +35,8 @@ void vf_free(VfProgram *program) {
         free(program->statements.items[i].site);
     for (size_t i = 0; i < program->file_names.count; i++)
         free(program->file_names.items[i]);
+    simd_lowered_free(program->lowered);
+    tape_free(program->tape);
     free(program->text);
     free(program->ops.items);
     free(program->constants.items);

@@ -13,6 +13,7 @@
 #include <aivsim/address.h>
 
 #include "sim/base/array.h"
+#include "sim/simd/operation.h"
 #include "sim/vf/vf.h"
 
 enum {
@@ -20,7 +21,6 @@ enum {
     MAX_THREADS = 2048,
     MAX_WARPS = MAX_THREADS / WARP_THREADS,
     DEFAULT_LAUNCH_BOUND = 1024,
-    SIMD_REGISTER_BYTES = 256,
     MAX_LANES = 256, /* of a SIMD register, and of the threads that are interpreted together */
     VF_STATEMENT_BYTES = 72,
     NO_REGISTER = 0 /* holds zero; as a mask, it stands for all lanes */
@@ -173,6 +173,8 @@ struct VfProgram {
     ARRAY(VfOp) ops;
     ARRAY(VfConstant) constants;
     ARRAY(VfStatement) statements;
+    struct SimdLowered *lowered; /* SIMD: `ops`, as the register unit takes them */
+    struct SimdTape *tape; /* SIMD: if there is one, it stands for all else but the signature */
     ARRAY(uint8_t) tables;
     ARRAY(char *) file_names; /* of the statements' sites */
 };

@@ -80,7 +80,7 @@ bool vf_step(VfUnit *unit, Exec *exec, bool resume, int64_t *until) {
     bool simt = call->program->signature.simt;
     const SimdSummary *known = simt || resume ? NULL : simd_memo_find(&shared->memo, call);
     *until = exec->now;
-    if (known && simd_summary_repeat(known, exec)) {
+    if (known && simd_summary_repeat(known, exec, call->program->signature.name)) {
         *until += known->cycles;
         return true;
     }

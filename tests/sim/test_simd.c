@@ -108,7 +108,7 @@ static void mistakes_are_reported(void **state) {
         {SIMD("store(y + 4064, 0);"), FAULT_BUFFER_OVERRUN, SEVERITY_ERROR, "128 past its end"},
         {SIMD("store(y, load_unaligned(x + 1));"), FAULT_BAD_PARAMETER, SEVERITY_ERROR,
          "not primed"},
-        {SIMD("store_unaligned(y + 1, 0);"), FAULT_UNFLUSHED_STORE, SEVERITY_WARNING, "flush()"},
+        {SIMD("store_unaligned(y + 1, 0);"), FAULT_UNFLUSHED_STORE, SEVERITY_ERROR, "flush()"},
         {SIMD("store(t, 1); store(y, load(t));"), FAULT_RACE, SEVERITY_WARNING, "mem_barrier()"},
         {SIMD("for (u32 i = 0; i >= 0; i++) store(y, i);"), FAULT_KERNEL_CRASHED, SEVERITY_ERROR,
          "still running"}};

@@ -179,6 +179,11 @@ static bool same_float(float a, float b) {
     return float_to_bits(a) == (isnan(b) ? FLOAT32_NAN : float_to_bits(b));
 }
 
+/* What the register unit's divide, root, exp and log make of their operands and results. */
+static float flushed(float value) {
+    return fpclassify(value) == FP_SUBNORMAL ? copysignf(0, value) : value;
+}
+
 static void float32_arithmetic_matches_c(void **state) {
     static const char *const expressions[] = {"a + b",
                                               "a - b",
@@ -223,17 +228,17 @@ static void float32_arithmetic_matches_c(void **state) {
             const float results[] = {a + b,
                                      a - b,
                                      a * b,
-                                     a / b,
+                                     flushed(flushed(a) / flushed(b)),
                                      fmaf(a, b, c),
                                      fmaf(a, b, -(a * b)),
-                                     sqrtf(a),
+                                     sqrtf(flushed(a)),
                                      fmodf(a, b),
                                      floorf(a),
                                      ceilf(a),
                                      truncf(a),
                                      rintf(a),
-                                     (float)expl(a),
-                                     (float)logl(a),
+                                     flushed((float)expl(a)),
+                                     (float)logl(flushed(a)),
                                      a * 0.1F,
                                      isunordered(a, b) ? NAN
                                      : a_is_less       ? a

@@ -24,10 +24,12 @@ void attempt_out_of_memory(Attempt *attempt) {
 void attempt_free(Attempt *attempt) {
     for (int i = 0; i < attempt->core_count; i++) {
         free(attempt->cores[i].faults.items);
+        ledger_clear(&attempt->cores[i].ub_ledger);
         hearsay_free(&attempt->cores[i].hearsay);
     }
     free(attempt->cores);
     free(attempt->log.note_topics.items);
+    ledger_clear(&attempt->gm_ledger);
     polling_free(&attempt->polling);
     origins_free(&attempt->origins);
 }

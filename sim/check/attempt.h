@@ -25,6 +25,7 @@ typedef struct Needs {
 
 typedef struct CoreChecks {
     CoreFaults faults;
+    Ledger ub_ledger;
     Hearsay hearsay;
     PollWatch poll_watch;
 } CoreChecks;
@@ -41,6 +42,7 @@ typedef struct Attempt {
     CoreChecks *cores;
     int core_count;
     FaultLog log;
+    Ledger gm_ledger; /* since the last sync_all */
     Polling polling;
     Origins origins;
     struct SimdRecording *recording; /* the business of sim/kernel */

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "sim/base/bitmap.h"
 #include "sim/check/attempt.h"
 #include "sim/launch/records.h"
 
@@ -210,8 +211,11 @@ static bool check_page(Exec *exec, const Probe *probe, LedgerPage *page) {
 }
 
 /* Checks the bytes of a touch from `start` up to `end`. */
-static void check_part(Exec *exec, Ledger *ledger, const Touch *touch, int64_t start, int64_t end) {
-    int bits = touch->tensor == IN_UB ? UB_PAGE_BITS : GM_PAGE_BITS;
+static void check_part(Exec *exec, const Touch *touch, int64_t start, int64_t end) {
+    bool in_ub = touch->tensor == IN_UB;
+    Ledger *ledger =
+        in_ub ? &exec->attempt->cores[exec->core_index].ub_ledger : &exec->attempt->gm_ledger;
+    int bits = in_ub ? UB_PAGE_BITS : GM_PAGE_BITS;
     bool changes = touch->data && start < end && !touch_changes_nothing(exec, touch, start, end);
     while (start < end) {
         int64_t page_number = start >> bits, stop = aiv_min(end, (page_number + 1) << bits);
@@ -228,7 +232,7 @@ static void check_part(Exec *exec, Ledger *ledger, const Touch *touch, int64_t s
     }
 }
 
-void race_check(Exec *exec, Ledger *ledger, const Touch *touch) {
+void race_check(Exec *exec, const Touch *touch) {
     int64_t start = aiv_max(touch->start, 0), end = touch->start + touch->bytes;
     if (touch->tensor != IN_UB)
         end = aiv_min(end, exec->launch->tensors[touch->tensor].bytes);
@@ -236,6 +240,47 @@ void race_check(Exec *exec, Ledger *ledger, const Touch *touch) {
         for (const GmRange *words;
              start < end && (words = polling_first_words(exec, touch->tensor, start, end));
              start = words->end)
-            check_part(exec, ledger, touch, start, words->start);
-    check_part(exec, ledger, touch, start, end);
+            check_part(exec, touch, start, words->start);
+    check_part(exec, touch, start, end);
+}
+
+/* Another block's run may stand where this instruction's would. */
+static bool may_be_own(const Exec *exec, const Run *run, int64_t end) {
+    return run->owner != exec->block ||
+           run_stamp_at(run, aiv_min(end, run->end) - 1) == exec->number;
+}
+
+static bool page_may_have(const Exec *exec, const LedgerPage *page, int64_t start, int64_t end) {
+    int64_t first = start % GM_PAGE_BYTES, past = first + end - start;
+    if (page->touched && bitmap_find(page->touched, first, past, true) == past)
+        return false;
+    for (size_t i = 0; i < page->columns.count; i++) {
+        const Column *column = &page->columns.items[i];
+        if (column->by.core != exec->core_index || column->latest != exec->number)
+            continue;
+        int64_t at = start;
+        for (const Run *run; (run = runs_find(&column->runs, at, end)); at = run->end)
+            if (may_be_own(exec, run, end))
+                return true;
+    }
+    for (int kind = 0; page->scatters && kind < 2; kind++) {
+        Run run = {.end = start};
+        uint32_t column;
+        while (scatter_find(&page->scatters[kind], GM_PAGE_BYTES, run.end, end, &run, &column))
+            if (run.owner == exec->block && run.stamp == exec->number)
+                return true;
+    }
+    return false;
+}
+
+bool race_may_have_touched(const Exec *exec, const Touch *touch) {
+    int64_t start = aiv_max(touch->start, 0), end = touch->start + touch->bytes;
+    for (int64_t stop; start < end; start = stop) {
+        stop = aiv_min(end, (start / GM_PAGE_BYTES + 1) * GM_PAGE_BYTES);
+        const LedgerPage *page =
+            ledger_page(&exec->attempt->gm_ledger, touch->tensor, start >> GM_PAGE_BITS);
+        if (!page || page_may_have(exec, page, start, stop))
+            return true;
+    }
+    return false;
 }

@@ -15,7 +15,10 @@ typedef struct Touch {
 } Touch;
 
 /* Compares an access with earlier ones, and records it. Call it before memory changes. */
-void race_check(Exec *exec, Ledger *ledger, const Touch *touch);
+void race_check(Exec *exec, const Touch *touch);
+
+/* False if the present instruction has recorded no access to these bytes of GM. */
+bool race_may_have_touched(const Exec *exec, const Touch *touch);
 
 /* True if memory already holds what a touch is about to write from `start` up to `end`. */
 bool touch_changes_nothing(const Exec *exec, const Touch *touch, int64_t start, int64_t end);

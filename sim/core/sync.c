@@ -72,7 +72,7 @@ static void release_rendezvous(Machine *machine) {
     Milestone release = machine->rendezvous.latest;
     milestone_delay(&release, chip_cycles(machine->chip, machine->chip->sync_all_ns));
     machine->rendezvous = (Rendezvous){0};
-    memory_order_all(&machine->memory);
+    ledger_clear(&machine->attempt.gm_ledger);
     machine->running = NULL;
     for (int i = 0; i < machine->core_count; i++) {
         Core *core = &machine->cores[i];

@@ -63,7 +63,6 @@ void memory_free(Memory *memory) {
     pages_free(memory->ub_values, memory->ub_values_bytes);
     free(memory->scratch);
     free(memory->scratch_marks);
-    ledger_clear(&memory->gm_ledger);
     gm_garbage_free(&memory->gm_garbage);
     l2_free(&memory->l2);
 }
@@ -74,10 +73,6 @@ void memory_attach(Memory *memory, Exec *exec) {
     exec->ub = exec->values ? memory->ub_values + exec->core_index * exec->chip->ub_bytes : NULL;
     exec->scratch = memory->scratch;
     exec->scratch_marks = memory->scratch_marks;
-}
-
-void memory_order_all(Memory *memory) {
-    ledger_clear(&memory->gm_ledger);
 }
 
 void memory_count(const Memory *memory, Totals *totals) {

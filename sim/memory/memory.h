@@ -29,7 +29,6 @@ typedef struct Memory {
     Garbage *scratch_marks;
 
     Gm *gm; /* the outcome's */
-    Ledger gm_ledger;
     GmGarbage gm_garbage;
     L2 l2;
     Bandwidth l2_bandwidth;
@@ -43,9 +42,6 @@ void memory_free(Memory *memory);
 
 /* Gives an Exec the memories of its core. */
 void memory_attach(Memory *memory, Exec *exec);
-
-/* All accesses so far are ordered before all that follow. */
-void memory_order_all(Memory *memory);
 
 /* Fills in the memories' part of the totals. */
 void memory_count(const Memory *memory, Totals *totals);

@@ -152,10 +152,8 @@ void scalar_cache_store(Exec *exec, GmAddress address, int bytes, const void *da
         return;
     int64_t start = address.offset - line->offset,
             length = aiv_min(bytes, SCALAR_LINE_BYTES - start);
-    race_check(exec, &exec->memory->shared->gm_ledger,
-               &(Touch){TOUCH_WRITE, address.tensor, address.offset, length, data});
-    race_check(exec, &exec->memory->shared->gm_ledger,
-               &(Touch){TOUCH_LINE, address.tensor, line->offset, SCALAR_LINE_BYTES});
+    race_check(exec, &(Touch){TOUCH_WRITE, address.tensor, address.offset, length, data});
+    race_check(exec, &(Touch){TOUCH_LINE, address.tensor, line->offset, SCALAR_LINE_BYTES});
     gm_garbage_erase(exec, address.tensor, address.offset, length);
     if (!line->dirty) {
         exec->memory->cache.dirty_lines++;

@@ -13,7 +13,6 @@ bool ub_init(Ub *ub, const Chip *chip) {
 void ub_free(Ub *ub) {
     free(ub->buffers.items);
     shadow_free(&ub->shadow);
-    ledger_clear(&ub->ledger);
 }
 
 void ub_begin_block(Ub *ub) {
@@ -24,7 +23,7 @@ void ub_begin_block(Ub *ub) {
 void ub_read_own(Exec *exec, UbBounds own, int64_t address, int64_t bytes) {
     int64_t start = aiv_max(address, own.start), end = aiv_min(address + bytes, own.end);
     if (start < end)
-        race_check(exec, &exec->memory->ub.ledger, &(Touch){TOUCH_READ, IN_UB, start, end - start});
+        race_check(exec, &(Touch){TOUCH_READ, IN_UB, start, end - start});
 }
 
 void ub_read(Exec *exec, AccessUnit unit, int64_t address, int64_t bytes) {
@@ -51,7 +50,7 @@ void ub_write(Exec *exec, int64_t address, int64_t bytes, const void *data) {
     if (bytes <= 0)
         return;
     Ub *ub = &exec->memory->ub;
-    race_check(exec, &ub->ledger, &(Touch){TOUCH_WRITE, IN_UB, address, bytes, data});
+    race_check(exec, &(Touch){TOUCH_WRITE, IN_UB, address, bytes, data});
     if (instruction_loads_tiling(exec->instruction))
         check_tiling_load(exec, address, address + bytes);
     else

@@ -4,7 +4,7 @@
  * data cache. A kernel is known to use SIMT or SIMD functions from its first call of one. */
 #pragma once
 
-#include "sim/check/ledger.h"
+#include "sim/base/array.h"
 #include "sim/exec/exec.h"
 #include "sim/memory/shadow.h"
 
@@ -24,7 +24,6 @@ typedef struct UbBuffer {
 typedef struct Ub {
     ARRAY(UbBuffer) buffers;
     Shadow shadow;
-    Ledger ledger;
 } Ub;
 
 /* Both return false, having reported it, if the launch would be refused. */

@@ -1,5 +1,7 @@
 #include "sim/vf/thread_races.h"
 
+#include <stdlib.h>
+
 enum { PAGE_BITS = 12 };
 
 /* Bounds the memory that a long call with scattered accesses can take. */
@@ -98,6 +100,84 @@ static bool check_page(Probe *probe) {
     return runs_put(&page->columns.items[probe->touch->kind].runs, &probe->run);
 }
 
+static bool check_bytes(Probe *probe, int64_t start, int64_t end) {
+    for (; start < end; start = probe->run.end) {
+        probe->run.start = start;
+        probe->run.end = aiv_min(end, ((start >> PAGE_BITS) + 1) << PAGE_BITS);
+        if (!check_page(probe))
+            return false;
+    }
+    return true;
+}
+
+static Comb *last_comb(const ThreadRaces *races) {
+    return races->pending.count ? &races->pending.items[races->pending.count - 1] : NULL;
+}
+
+/* The latest access may not have reached the machine's own record yet. */
+static bool may_meet_earlier(const Probe *probe) {
+    const Touch *touch = probe->touch;
+    const Comb *last = last_comb(probe->races);
+    return (last && last->start + (last->count - 1) * last->stride == touch->start) ||
+           race_may_have_touched(probe->exec, touch);
+}
+
+static bool postpone(const Probe *probe) {
+    const Touch *touch = probe->touch;
+    const Run *run = &probe->run;
+    Comb *last = last_comb(probe->races);
+    if (last && last->statement == run->owner && last->site == run->site &&
+        last->tensor == touch->tensor && last->kind == touch->kind &&
+        last->element_bytes == touch->bytes && last->changes == run->tag &&
+        last->first_thread + last->count == run->stamp &&
+        (last->count == 1 || touch->start == last->start + last->count * last->stride)) {
+        last->stride = (touch->start - last->start) / last->count;
+        last->count++;
+        return true;
+    }
+    return ARRAY_PUSH(&probe->races->pending, (Comb){touch->start, 0, run->site, touch->tensor,
+                                                     run->owner, (uint16_t)run->stamp, 1,
+                                                     touch->kind, (uint8_t)touch->bytes, run->tag});
+}
+
+/* They meet nothing, so this only records them. */
+static bool enter_pending(Probe probe) {
+    ThreadRaces *races = probe.races;
+    for (size_t index = 0; index < races->pending.count; index++) {
+        const Comb *comb = &races->pending.items[index];
+        for (int i = 0; i < comb->count; i++) {
+            Touch touch = {comb->kind, comb->tensor, comb->start + i * comb->stride,
+                           comb->element_bytes};
+            probe.touch = &touch;
+            probe.run = run_of(touch.start, touch.bytes, comb->first_thread + i);
+            probe.run.site = comb->site;
+            probe.run.owner = comb->statement;
+            probe.run.tag = comb->changes;
+            if (!check_bytes(&probe, touch.start, touch.start + touch.bytes))
+                return false;
+        }
+    }
+    races->pending.count = 0;
+    return true;
+}
+
+static bool check_or_postpone(Probe *probe, bool single) {
+    const Touch *touch = probe->touch;
+    bool in_gm = touch->tensor != IN_UB;
+    bool can_wait =
+        single && in_gm && touch->start >= 0 &&
+        touch->start + touch->bytes <= probe->exec->launch->tensors[touch->tensor].bytes;
+    if (in_gm && (can_wait || probe->races->pending.count > 0)) {
+        if (may_meet_earlier(probe)) {
+            if (!enter_pending(*probe))
+                return false;
+        } else if (can_wait) {
+            return postpone(probe);
+        }
+    }
+    return check_bytes(probe, aiv_max(touch->start, 0), touch->start + touch->bytes);
+}
+
 void thread_races_check(ThreadRaces *races, Exec *exec, const Culprit *culprit, const Touch *touch,
                         int first_thread, int element_bytes) {
     if (races->access_count == MOST_ACCESSES) {
@@ -115,17 +195,12 @@ void thread_races_check(ThreadRaces *races, Exec *exec, const Culprit *culprit, 
     probe.run.owner = culprit->op->statement;
     probe.run.tag = races->sees_reads && touch->data && start < end &&
                     !touch_changes_nothing(exec, touch, start, end);
-    for (; start < end; start = probe.run.end) {
-        probe.run.start = start;
-        probe.run.end = aiv_min(end, ((start >> PAGE_BITS) + 1) << PAGE_BITS);
-        if (!check_page(&probe)) {
-            exec_out_of_memory(exec);
-            return;
-        }
-    }
+    if (!check_or_postpone(&probe, touch->bytes == element_bytes))
+        exec_out_of_memory(exec);
 }
 
 void thread_races_forget(ThreadRaces *races) {
     ledger_clear(&races->ledger);
+    free(races->pending.items);
     *races = (ThreadRaces){.sees_reads = races->sees_reads};
 }

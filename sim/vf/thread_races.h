@@ -6,8 +6,21 @@
 #include "sim/check/race.h"
 #include "sim/vf/call.h"
 
+/* Single elements of GM at even steps, touched by one thread after another. */
+typedef struct Comb {
+    int64_t start, stride;
+    const AivSite *site;
+    int32_t tensor, statement;
+    uint16_t first_thread, count;
+    uint8_t kind, element_bytes; /* TouchKind */
+    bool changes;
+} Comb;
+
 typedef struct ThreadRaces {
     Ledger ledger; /* since the last barrier, with runs stamped by thread */
+    /* Scattered accesses that met none before them. They enter the ledger only once another might
+     * meet them, which in a transpose is never. */
+    ARRAY(Comb) pending;
     int64_t access_count;
     bool sees_reads;  /* set by the caller: the call may read what it writes */
     bool reported[2]; /* by Severity */

@@ -21,3 +21,7 @@ add_executable(aivsim-fit fit/main.c)
 target_compile_options(aivsim-fit PRIVATE ${AIVSIM_WARNINGS})
 target_link_libraries(aivsim-fit PRIVATE aivsim_analysis)
 set_target_properties(aivsim-fit PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+
+if(TARGET aivsim-compile)
+  add_dependencies(aivsim aivsim-compile)
+endif()

@@ -28,6 +28,9 @@ write_basic_package_version_file(aivsim-config-version.cmake COMPATIBILITY SameM
 
 set(cmake_folder ${CMAKE_INSTALL_LIBDIR}/cmake/aivsim)
 install(TARGETS aivsim)
+if(TARGET aivsim-compile)
+  install(TARGETS aivsim-compile DESTINATION libexec/aivsim)
+endif()
 install(TARGETS aivsim_shared EXPORT aivsim)
 install(EXPORT aivsim NAMESPACE aivsim:: FILE aivsim-config.cmake DESTINATION ${cmake_folder})
 install(FILES ${CMAKE_CURRENT_BINARY_DIR}/aivsim-config-version.cmake DESTINATION ${cmake_folder})

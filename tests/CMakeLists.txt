@@ -25,10 +25,21 @@ foreach(layer analysis traces ops sim)
 endforeach()
 
 file(GLOB_RECURSE tests CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} test_*.c)
+if(NOT TARGET aivsim-compile)
+  message(WARNING "Without LLVM, the tests of Ascend C are left out")
+  list(FILTER tests EXCLUDE REGEX "^ascendc/")
+endif()
 foreach(source IN LISTS tests)
   string(REGEX REPLACE "/(test_)?" "_" name ${source})
   string(REGEX REPLACE "\\.c$" "" name ${name})
   add_executable(${name} ${source})
+  # A kernel that a test loads calls back into it.
+  if(name MATCHES "^ascendc_")
+    target_link_libraries(${name} PRIVATE
+      -Wl,--whole-archive aivsim_sim aivsim_ascendc -Wl,--no-whole-archive)
+    set_target_properties(${name} PROPERTIES ENABLE_EXPORTS ON)
+    add_dependencies(${name} aivsim)
+  endif()
   target_link_libraries(${name} PRIVATE test_support)
   add_test(NAME ${name} COMMAND ${name})
   set_tests_properties(${name} PROPERTIES

@@ -24,6 +24,9 @@ typedef struct CompiledKernel {
     void *handle;
     const struct AivcImage *image;
     ARRAY(uint64_t) arguments;
+    uint64_t workspace; /* with the system's part */
+    bool has_null_argument;
+    int first_constant; /* the tensor of the first of the image's */
 } CompiledKernel;
 
 /* Builds it through the cache, and loads it. Free the kernel in either case, after the outcome of

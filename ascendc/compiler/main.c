@@ -1,0 +1,72 @@
+/* aivsim-compile turns Clang's bitcode of an Ascend C kernel into an object for the simulator. It
+ * is a program of its own so that aivsim never loads LLVM, and only aivsim runs it:
+ *
+ *     aivsim-compile-19 HEADERS TILE_LOOP INPUT.bc OUTPUT.o
+ *
+ * HEADERS is the folder of our own, and TILE_LOOP is the value of --tile-loop, or empty. */
+#include <llvm-c/Analysis.h>
+#include <llvm-c/BitReader.h>
+#include <llvm-c/DebugInfo.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "ascendc/compiler/steps.h"
+
+static void read_module(Unit *unit, const char *path) {
+    LLVMMemoryBufferRef bitcode;
+    char *why = NULL;
+    if (LLVMCreateMemoryBufferWithContentsOfFile(path, &bitcode, &why) ||
+        LLVMParseBitcodeInContext2(unit->context, bitcode, &unit->module))
+        unit_refuse(unit, NULL, "cannot read %s: %s", path, why ? why : "it is not bitcode");
+    LLVMDisposeMemoryBuffer(bitcode);
+    unit->layout = LLVMGetModuleDataLayout(unit->module);
+}
+
+/* The simulator, and not the kernel's own code, is where a run's time goes, so the quickest code
+ * generator serves. */
+static void choose_machine(Unit *unit) {
+    LLVMInitializeNativeTarget();
+    LLVMInitializeNativeAsmPrinter();
+    const char *triple = LLVMGetTarget(unit->module);
+    LLVMTargetRef target;
+    char *why = NULL;
+    if (LLVMGetTargetFromTriple(triple, &target, &why))
+        unit_refuse(unit, NULL, "%s", why);
+    unit->machine = LLVMCreateTargetMachine(target, triple, "generic", "", LLVMCodeGenLevelNone,
+                                            LLVMRelocPIC, LLVMCodeModelDefault);
+}
+
+static void write_object(const Unit *unit, char *path) {
+    char *why = NULL;
+    LLVMStripModuleDebugInfo(unit->module);
+    if (LLVMVerifyModule(unit->module, LLVMReturnStatusAction, &why) ||
+        LLVMTargetMachineEmitToFile(unit->machine, unit->module, path, LLVMObjectFile, &why))
+        unit_refuse(unit, NULL, "cannot write %s: %s", path, why);
+}
+
+int main(int count, char **arguments) {
+    if (count != 5) {
+        fputs("usage: aivsim-compile HEADERS TILE_LOOP INPUT.bc OUTPUT.o\n", stderr);
+        return EXIT_FAILURE;
+    }
+    LLVMContextRef context = LLVMContextCreate();
+    Unit unit = {.context = context,
+                 .builder = LLVMCreateBuilderInContext(context),
+                 .pointer = LLVMPointerTypeInContext(context, 0),
+                 .i8 = LLVMInt8TypeInContext(context),
+                 .i32 = LLVMInt32TypeInContext(context),
+                 .i64 = LLVMInt64TypeInContext(context),
+                 .own_headers = arguments[1]};
+    read_module(&unit, arguments[3]);
+    choose_machine(&unit);
+
+    flatten(&unit);
+    calls_resolve(&unit);
+    const char *tiles = tiles_mark(&unit, *arguments[2] ? arguments[2] : NULL);
+    optimise(&unit);
+    scalar_count(&unit);
+    pointers_check(&unit);
+    image_finish(&unit, tiles);
+    write_object(&unit, arguments[4]);
+    _Exit(EXIT_SUCCESS);
+}

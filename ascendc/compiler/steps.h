@@ -1,0 +1,31 @@
+/* The steps from Clang's bitcode to a kernel that the simulator can run, in their order. */
+#pragma once
+
+#include "ascendc/compiler/unit.h"
+
+/* Makes the kernel one function, as far as recursion allows, so that each call of the API has one
+ * chain of callers and lies inside all of its loops. */
+void flatten(const Unit *unit);
+
+/* Gives each call of the API the user's place and the names that it asks for, and refuses a call of
+ * a function that nobody defines. */
+void calls_resolve(const Unit *unit);
+
+/* Chooses the loops whose passes are tiles: the one at `named`, FILE:LINE or LINE, unless that is
+ * NULL. Returns a sentence that says which. */
+const char *tiles_mark(const Unit *unit, const char *named);
+
+/* What a device's compiler would do to scalar code, so that what is counted is what would run. */
+void optimise(const Unit *unit);
+
+/* Makes each stretch of the user's code count its instructions. */
+void scalar_count(const Unit *unit);
+
+/* Sends each access that may be to the device's memory through the simulator. */
+void pointers_check(const Unit *unit);
+
+/* True for such an access. */
+bool pointers_may_reach_device(LLVMValueRef instruction);
+
+/* Gathers the statics, of which each core has its own, and defines `aivc_findings`. */
+void image_finish(const Unit *unit, const char *tiles);

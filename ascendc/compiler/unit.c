@@ -1,0 +1,109 @@
+#include "ascendc/compiler/unit.h"
+
+#include <llvm-c/Error.h>
+#include <llvm-c/Transforms/PassBuilder.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "ascendc/compiler/places.h"
+
+enum { MOST_CALL_ARGUMENTS = 16 };
+
+// NOLINTNEXTLINE(bugprone-reserved-identifier): the C++ ABI's, whose header is not for C
+char *__cxa_demangle(const char *name, char *buffer, size_t *bytes, int *status);
+
+void unit_refuse(const Unit *unit, LLVMValueRef instruction, const char *format, ...) {
+    Place place = instruction ? place_of(unit, instruction) : (Place){0};
+    if (place.depth > 0)
+        fprintf(stderr, "%s:%d: ", place.frames[0].file, place.frames[0].line);
+    fputs("error: ", stderr);
+    va_list arguments;
+    va_start(arguments, format);
+    vfprintf(stderr, format, arguments);
+    va_end(arguments);
+    fputc('\n', stderr);
+    for (int i = 1; i < place.depth; i++)
+        fprintf(stderr, "%s:%d: note: called from here\n", place.frames[i].file,
+                place.frames[i].line);
+    _Exit(EXIT_FAILURE);
+}
+
+void unit_need_memory(bool got) {
+    if (!got)
+        abort();
+}
+
+void *unit_allocate(size_t count, size_t item_bytes) {
+    void *memory = calloc(count + 1, item_bytes);
+    if (!memory)
+        abort();
+    return memory;
+}
+
+void unit_run_passes(const Unit *unit, LLVMModuleRef module, const char *passes) {
+    LLVMPassBuilderOptionsRef options = LLVMCreatePassBuilderOptions();
+    LLVMErrorRef failure = LLVMRunPasses(module, passes, unit->machine, options);
+    if (failure)
+        unit_refuse(unit, NULL, "LLVM refuses its passes: %s", LLVMGetErrorMessage(failure));
+    LLVMDisposePassBuilderOptions(options);
+}
+
+const char *unit_name(LLVMValueRef value) {
+    size_t length = 0;
+    const char *name = LLVMGetValueName2(value, &length);
+    return length > 0 ? name : "";
+}
+
+const char *unit_plain_name(LLVMValueRef value) {
+    const char *name = unit_name(value);
+    char *plain = name_starts(name, "_Z") ? __cxa_demangle(name, NULL, NULL, NULL) : NULL;
+    if (!plain)
+        return name;
+    char *parameters = LLVMIsAFunction(value) ? strchr(plain + 1, '(') : NULL;
+    if (parameters)
+        *parameters = '\0';
+    return plain;
+}
+
+const char *unit_callee(LLVMValueRef instruction) {
+    LLVMValueRef callee = LLVMIsACallInst(instruction) ? LLVMGetCalledValue(instruction) : NULL;
+    return callee && LLVMIsAFunction(callee) ? unit_name(callee) : "";
+}
+
+LLVMValueRef unit_integer(LLVMTypeRef type, uint64_t value) {
+    return LLVMConstInt(type, value, false);
+}
+
+LLVMValueRef unit_constant(const Unit *unit, LLVMValueRef value) {
+    LLVMValueRef global = LLVMAddGlobal(unit->module, LLVMTypeOf(value), "aivc.constant");
+    LLVMSetInitializer(global, value);
+    LLVMSetGlobalConstant(global, true);
+    LLVMSetLinkage(global, LLVMPrivateLinkage);
+    LLVMSetUnnamedAddress(global, LLVMGlobalUnnamedAddr);
+    return global;
+}
+
+LLVMValueRef unit_string(const Unit *unit, const char *text) {
+    return unit_constant(
+        unit, LLVMConstStringInContext(unit->context, text, (unsigned)strlen(text), false));
+}
+
+LLVMValueRef unit_state(const Unit *unit, size_t offset) {
+    LLVMValueRef index = unit_integer(unit->i64, offset);
+    return LLVMConstInBoundsGEP2(unit->i8, LLVMGetNamedGlobal(unit->module, STATE_NAME), &index, 1);
+}
+
+LLVMValueRef unit_call(const Unit *unit, const char *name, LLVMTypeRef result,
+                       LLVMValueRef *arguments, unsigned count) {
+    LLVMTypeRef types[MOST_CALL_ARGUMENTS];
+    for (unsigned i = 0; i < count; i++)
+        types[i] = LLVMTypeOf(arguments[i]);
+    LLVMTypeRef type = LLVMFunctionType(result ? result : LLVMVoidTypeInContext(unit->context),
+                                        types, count, false);
+    LLVMValueRef function = LLVMGetNamedFunction(unit->module, name);
+    if (!function)
+        function = LLVMAddFunction(unit->module, name, type);
+    return LLVMBuildCall2(unit->builder, type, function, arguments, count, "");
+}

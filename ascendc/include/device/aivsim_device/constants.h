@@ -1,0 +1,57 @@
+/* Sizes and enumerations that the rest of the API shares. */
+#pragma once
+
+#include "aivsim_device/base.h"
+
+// clang-format off
+enum pipe_t { PIPE_S, PIPE_V, PIPE_M, PIPE_MTE1, PIPE_MTE2, PIPE_MTE3, PIPE_ALL, PIPE_FIX = 10 };
+enum event_t {
+    EVENT_ID0, EVENT_ID1, EVENT_ID2, EVENT_ID3, EVENT_ID4, EVENT_ID5, EVENT_ID6, EVENT_ID7
+};
+
+namespace AscendC {
+
+enum class TPosition : int32_t {
+    GM, A1, A2, B1, B2, C1, C2, CO1, CO2, VECIN, VECOUT, VECCALC, LCM = VECCALC, SPM, SHM = SPM,
+    TSCM, C2PIPE2GM, C2PIPE2LOCAL, MAX
+};
+using QuePosition = TPosition;
+
+enum class CacheMode {
+    CACHE_MODE_DISABLE, CACHE_MODE_NORMAL, CACHE_MODE_LAST, CACHE_MODE_PERSISTENT = 4
+};
+enum class CacheRwMode { READ = 1, WRITE, RW };
+// clang-format on
+
+constexpr uint16_t ONE_BLK_SIZE = 32, ONE_BLOCK_SIZE = 32, ONE_REPEAT_BYTE_SIZE = 256;
+constexpr uint8_t MAX_REPEAT_TIMES = 255;
+constexpr int32_t DEFAULT_BLK_NUM = 8, DEFAULT_BLK_STRIDE = 1;
+constexpr uint8_t DEFAULT_REPEAT_STRIDE = 8;
+constexpr uint32_t TOTAL_UB_SIZE = (aivsim::on_950 ? 248 : 192) * 1024;
+constexpr size_t RESERVED_WORKSPACE = AIVC_RESERVED_WORKSPACE_BYTES;
+
+constexpr int16_t GetDataBlockSizeInBytes() {
+    return ONE_BLK_SIZE;
+}
+
+#if __NPU_ARCH__ == 3510
+constexpr uint32_t VECTOR_REG_WIDTH = 256, VECTOR_REG_WIDTH_2XVL = 512;
+
+constexpr uint32_t GetVecLen() {
+    return VECTOR_REG_WIDTH;
+}
+
+constexpr uint32_t GetUBSizeInBytes() {
+    return TOTAL_UB_SIZE;
+}
+#endif
+
+template <class T, class U> using IsSameType = std::is_same<T, U>;
+
+template <class T, class... Choices> constexpr bool SupportType() {
+    return (std::is_same_v<T, Choices> || ...);
+}
+
+} // namespace AscendC
+
+#define AIVSIM_CUBE "aivsim simulates vector cores only, and this kernel uses the cube unit"

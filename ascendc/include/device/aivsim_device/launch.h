@@ -1,0 +1,96 @@
+/* What a kernel knows of its launch: its block, its workspace, its key and its tiling record. */
+#pragma once
+
+#include "aivsim_device/constants.h"
+
+// clang-format off
+enum KernelMetaType {
+    KERNEL_TYPE_AIV_ONLY, KERNEL_TYPE_AIC_ONLY, KERNEL_TYPE_MIX_AIV_1_0, KERNEL_TYPE_MIX_AIC_1_0,
+    KERNEL_TYPE_MIX_AIC_1_1, KERNEL_TYPE_MIX_AIC_1_2
+};
+// clang-format on
+
+namespace AscendC {
+
+constexpr int32_t MIX = 0, AIC = 1, AIV = 2;
+
+inline int64_t GetBlockIdx() {
+    return aiv_block_idx(aivsim::kernel());
+}
+
+inline int64_t GetBlockNum() {
+    return aiv_block_num(aivsim::kernel());
+}
+
+/* Each block of a kernel for vector cores is one core, with no cube core to share. */
+constexpr int64_t GetSubBlockIdx() {
+    return 0;
+}
+
+constexpr int64_t GetSubBlockNum() {
+    return 1;
+}
+
+constexpr int64_t GetTaskRatio() {
+    return 1;
+}
+
+constexpr int64_t GetTaskRation() {
+    return 1;
+}
+
+/* The launch has set the workspace already, so only the forced form changes it. */
+inline void SetSysWorkspace(GM_ADDR workspace) {
+    if (!aivc_state.workspace)
+        aivc_state.workspace = reinterpret_cast<uint64_t>(workspace);
+}
+
+inline void SetSysWorkspaceForce(GM_ADDR workspace) {
+    aivc_state.workspace = reinterpret_cast<uint64_t>(workspace);
+}
+
+inline GM_ADDR GetUserWorkspace(GM_ADDR) {
+    return reinterpret_cast<GM_ADDR>(aivc_state.workspace + RESERVED_WORKSPACE);
+}
+
+} // namespace AscendC
+
+inline GM_ADDR GetSysWorkSpacePtr() {
+    return reinterpret_cast<GM_ADDR>(aivc_state.workspace);
+}
+
+constexpr int32_t g_coreType = AscendC::AIV;
+#define ASCEND_IS_AIV constexpr(true)
+#define ASCEND_IS_AIC constexpr(false)
+
+#define TILING_KEY_IS(key) (TILING_KEY_VAR == (key))
+
+#define AIVSIM_FOR_VECTOR_CORES(type) \
+    ((type) == KERNEL_TYPE_AIV_ONLY || (type) == KERNEL_TYPE_MIX_AIV_1_0)
+#define KERNEL_TASK_TYPE_DEFAULT(type) \
+    static_assert(AIVSIM_FOR_VECTOR_CORES(type), "aivsim: " AIVSIM_CUBE)
+#define KERNEL_TASK_TYPE(key, type) \
+    static_assert(!TILING_KEY_IS(key) || AIVSIM_FOR_VECTOR_CORES(type), "aivsim: " AIVSIM_CUBE)
+
+namespace aivsim {
+
+/* The simulator fills in a copy, so that the compiler can keep the record itself in registers. */
+template <class Record> void load_record(Record &record, const void *tiling, size_t offset = 0) {
+    alignas(Record) unsigned char loaded[sizeof record];
+    aiv_load_tiling(here(AIVC_SETUP), loaded,
+                    aiv_flat_offset(reinterpret_cast<uint64_t>(tiling)) + offset, sizeof loaded);
+    __builtin_memcpy((void *)&record, loaded, sizeof loaded);
+}
+
+} // namespace aivsim
+
+#define REGISTER_TILING_DEFAULT(...) using AivsimDefaultRecord = __VA_ARGS__
+#define GET_TILING_DATA(name, tiling) GET_TILING_DATA_WITH_STRUCT(AivsimDefaultRecord, name, tiling)
+#define GET_TILING_DATA_WITH_STRUCT(Record, name, tiling) \
+    Record name;                                          \
+    aivsim::load_record(name, tiling);
+#define GET_TILING_DATA_MEMBER(Record, member, name, tiling) \
+    decltype(Record::member) name;                           \
+    aivsim::load_record(name, tiling, offsetof(Record, member));
+#define GET_TILING_DATA_PTR_WITH_STRUCT(Record, name, tiling) \
+    Record *name = reinterpret_cast<Record *>(tiling);

@@ -1,0 +1,300 @@
+/* TPipe, and the buffers and queues that it lays out in UB. Their state is the simulator's. */
+#pragma once
+
+#include <aivsim/pipe.h>
+
+#include "aivsim_device/sync.h"
+#include "aivsim_device/tensors.h"
+
+namespace aivsim {
+
+/* The pipe that fills a buffer at one end of a queue, or empties it. */
+constexpr AivPipe filler_of(AscendC::TPosition from, AscendC::TPosition to) {
+    using AscendC::TPosition;
+    return from == TPosition::GM || (from == TPosition::VECIN && to == TPosition::VECOUT) ? AIV_MTE2
+                                                                                          : AIV_V;
+}
+
+constexpr AivPipe emptier_of(AscendC::TPosition from, AscendC::TPosition to) {
+    using AscendC::TPosition;
+    return to == TPosition::GM || (from == TPosition::VECIN && to == TPosition::VECOUT) ? AIV_MTE3
+                                                                                        : AIV_V;
+}
+
+inline uint32_t whole_blocks(uint32_t bytes) {
+    return (bytes + AscendC::ONE_BLK_SIZE - 1) & -uint32_t(AscendC::ONE_BLK_SIZE);
+}
+
+} // namespace aivsim
+
+namespace AscendC {
+
+template <TPosition position = TPosition::VECCALC> class TBuf {
+    static_assert(aivsim::is_vector_position(position), "aivsim: " AIVSIM_CUBE);
+
+  public:
+    template <class T> LocalTensor<T> Get() const {
+        return LocalTensor<T>(span);
+    }
+
+    template <class T> LocalTensor<T> Get(uint32_t count) const {
+        return GetWithOffset<T>(count, 0);
+    }
+
+    template <class T> LocalTensor<T> GetWithOffset(uint32_t count, uint32_t offset_bytes) const {
+        return LocalTensor<T>(
+            {span.address + offset_bytes, span.buffer, uint32_t(count * sizeof(T)), position});
+    }
+
+    /* A TBuf has these too, and they order nothing. */
+    template <class T> LocalTensor<T> AllocTensor() const {
+        return Get<T>();
+    }
+
+    template <class T> LocalTensor<T> DeQue() const {
+        return Get<T>();
+    }
+
+    template <class T> void EnQue(const LocalTensor<T> &) const {}
+    template <class T> void FreeTensor(const LocalTensor<T> &) const {}
+
+    aivsim::Span span;
+};
+
+/* The last parameter says how the library keeps its books, and changes no instruction. */
+template <TPosition from, TPosition to, int32_t depth, auto = 0> class TQueBind {
+    static_assert(aivsim::is_vector_position(from) && aivsim::is_vector_position(to),
+                  "aivsim: " AIVSIM_CUBE);
+
+  public:
+    template <class T> LocalTensor<T> AllocTensor() {
+        return held<T>((aiv_alloc_tensor)(aivsim::here(), ready()));
+    }
+
+    template <class T> bool EnQue(const LocalTensor<T> &tensor) {
+        (aiv_enque)(aivsim::here(), ready(), tensor.operand());
+        return true;
+    }
+
+    template <class T> LocalTensor<T> DeQue() {
+        return held<T>((aiv_deque)(aivsim::here(), ready()));
+    }
+
+    template <class T> void FreeTensor(const LocalTensor<T> &tensor) {
+        (aiv_free_tensor)(aivsim::here(), ready(), tensor.operand());
+    }
+
+    template <TPosition source, TPosition destination, class T>
+    bool EnQue(const LocalTensor<T> &tensor) {
+        (aiv_enque_between)(aivsim::here(), ready(), tensor.operand(),
+                            aivsim::filler_of(source, destination),
+                            aivsim::emptier_of(source, destination));
+        return true;
+    }
+
+    template <TPosition source, TPosition destination, class T> LocalTensor<T> DeQue() {
+        return held<T>((aiv_deque_between)(aivsim::here(), ready(),
+                                           aivsim::filler_of(source, destination),
+                                           aivsim::emptier_of(source, destination)));
+    }
+
+    void FreeAllEvent() {
+        (aiv_free_queue_events)(aivsim::here(), ready());
+    }
+
+    int32_t GetTensorCountInQue() const {
+        return queue ? aiv_queue_count(queue) : 0;
+    }
+
+    bool HasTensorInQue() const {
+        return GetTensorCountInQue() > 0;
+    }
+
+    bool VacantInQue() const {
+        return !queue || aiv_queue_has_room(queue);
+    }
+
+    bool HasIdleBuffer() const {
+        return queue && aiv_queue_has_idle_buffer(queue);
+    }
+
+    /* For TPipe and TBufPool, which give the name. */
+    void lay_out(const char *name, AivPool *pool, uint8_t buffers, uint32_t each_bytes) {
+        constexpr AivPosition route = aivsim::filler_of(from, to) == AIV_V    ? AIV_VECOUT
+                                      : aivsim::emptier_of(from, to) == AIV_V ? AIV_VECIN
+                                                                              : AIV_VECIN_OUT;
+        const AivQueueSpec spec = {name, route, AIV_UINT8, buffers, each_bytes, depth, pool};
+        queue = (aiv_new_queue)(aivsim::here(AIVC_SETUP), &spec);
+        bytes = aivsim::whole_blocks(each_bytes);
+    }
+
+  private:
+    /* After here(), since it can fault. */
+    AivQueue *ready() const {
+        if (!queue)
+            aivc_misuse_queue(&aivc_state);
+        return queue;
+    }
+
+    template <class T> LocalTensor<T> held(AivTensor buffer) const {
+        return LocalTensor<T>(
+            {buffer.offset_bytes, buffer.region, bytes, from == TPosition::GM ? to : from});
+    }
+
+    AivQueue *queue = nullptr;
+    uint32_t bytes = 0;
+};
+
+template <TPosition position, int32_t depth, auto mask = 0>
+class TQue
+    : public TQueBind<position == TPosition::VECIN ? TPosition::GM : position,
+                      position == TPosition::VECOUT ? TPosition::GM : position, depth, mask> {};
+
+template <TPosition position, uint32_t = 4> class TBufPool;
+
+} // namespace AscendC
+
+namespace aivsim {
+
+/* What TPipe and TBufPool share. Each gives the pool that it lays out, which for a TPipe is none.
+ */
+template <class Owner> class Allocator {
+  public:
+    template <AscendC::TPosition position>
+    bool InitBuffer(AscendC::TBuf<position> &buffer, uint32_t bytes) {
+        const char *name = aivc_argument_text(0);
+        AivCall at = here(AIVC_SETUP);
+        AivTensor start = pool() ? (aiv_pool_buffer)(at, pool(), name, AIV_UINT8, bytes)
+                                 : (aiv_init_buffer)(at, name, AIV_UINT8, bytes);
+        buffer.span = {start.offset_bytes, start.region, whole_blocks(bytes), position};
+        return true;
+    }
+
+    template <AscendC::TPosition from, AscendC::TPosition to, int32_t depth, auto mask>
+    bool InitBuffer(AscendC::TQueBind<from, to, depth, mask> &queue, uint8_t buffers,
+                    uint32_t bytes) {
+        queue.lay_out(aivc_argument_text(0), pool(), buffers, bytes);
+        return true;
+    }
+
+    template <class Pool> bool InitBufPool(Pool &part, uint32_t bytes) {
+        part.own = (aiv_init_pool)(here(AIVC_SETUP), pool(), bytes, nullptr);
+        return true;
+    }
+
+    template <class Pool, class Other> bool InitBufPool(Pool &part, uint32_t bytes, Other &shared) {
+        part.own = (aiv_init_pool)(here(AIVC_SETUP), pool(), bytes, &shared.own);
+        return true;
+    }
+
+  private:
+    AivPool *pool() {
+        return static_cast<Owner *>(this)->laid_out();
+    }
+};
+
+} // namespace aivsim
+
+namespace AscendC {
+
+template <TPosition position, uint32_t buffers>
+class TBufPool : public aivsim::Allocator<TBufPool<position, buffers>> {
+    static_assert(aivsim::is_vector_position(position), "aivsim: " AIVSIM_CUBE);
+
+  public:
+    void Reset() {
+        (aiv_reset_pool)(aivsim::here(), &own);
+    }
+
+    AivPool *laid_out() {
+        return &own;
+    }
+
+    AivPool own = {};
+};
+
+class TPipe : public aivsim::Allocator<TPipe> {
+  public:
+    TPipe() {
+        Init();
+    }
+
+    /* Another name for the one that is open. */
+    constexpr explicit TPipe(std::nullptr_t) {}
+
+    TPipe(const TPipe &) = delete;
+
+    ~TPipe() {
+        if (open)
+            Destroy();
+    }
+
+    void Init() {
+        (aiv_open_pipe)(aivsim::here(AIVC_SETUP), 0);
+        open = true;
+    }
+
+    void Reset() {
+        (aiv_reset_pipe)(aivsim::here());
+    }
+
+    void Destroy() {
+        (aiv_destroy_pipe)(aivsim::here(AIVC_SETUP), true);
+        open = false;
+    }
+
+    void DestroyWithoutPipeAll() {
+        (aiv_destroy_pipe)(aivsim::here(AIVC_SETUP), false);
+        open = false;
+    }
+
+    TEventID FetchEventID(HardEvent event) {
+        return (aiv_fetch_event)(aivsim::here(), aivsim::setter_of(event),
+                                 aivsim::waiter_of(event));
+    }
+
+    template <HardEvent event> TEventID FetchEventID() {
+        return FetchEventID(event);
+    }
+
+    template <HardEvent event> TEventID AllocEventID() {
+        return (aiv_alloc_event)(aivsim::here(AIVC_SETUP), aivsim::setter_of(event),
+                                 aivsim::waiter_of(event));
+    }
+
+    template <HardEvent event> void ReleaseEventID(TEventID id) {
+        (aiv_release_event)(aivsim::here(), aivsim::setter_of(event), aivsim::waiter_of(event), id);
+    }
+
+    constexpr AivPool *laid_out() const {
+        return nullptr;
+    }
+
+  private:
+    bool open = false;
+};
+
+template <class T, TPosition position> bool PopStackBuffer(LocalTensor<T> &tensor) {
+    AivTensor rest = (aiv_rest_of_ub)(aivsim::here(), AIV_UINT8);
+    uint32_t bytes = aiv_buffer_bytes(aivsim::kernel(), rest);
+    tensor.span = {rest.offset_bytes, rest.region, bytes, position};
+    return true;
+}
+
+#if __NPU_ARCH__ == 3510
+inline MutexID AllocMutexID() {
+    return (aiv_alloc_lock)(aivsim::here(AIVC_SETUP));
+}
+
+inline void ReleaseMutexID(MutexID id) {
+    (aiv_release_lock)(aivsim::here(), id);
+}
+#endif
+
+} // namespace AscendC
+
+/* A pointer to the user's own TPipe would keep all of the object around it out of registers. */
+inline AscendC::TPipe *GetTPipePtr() {
+    static AscendC::TPipe open(nullptr);
+    return &open;
+}

@@ -1,0 +1,115 @@
+/* Flags, locks and barriers between pipes and between cores, and the scalar cache's flush. */
+#pragma once
+
+#include "aivsim_device/tensors.h"
+
+/* The events of a vector core, each from one pipe to another. */
+#define AIVSIM_EVENTS(EVENT)                                                                     \
+    EVENT(MTE2, V)                                                                               \
+    EVENT(V, MTE2) EVENT(MTE3, V) EVENT(V, MTE3) EVENT(V, V) EVENT(MTE3, MTE2) EVENT(MTE2, MTE3) \
+        EVENT(S, V) EVENT(V, S) EVENT(S, MTE2) EVENT(MTE2, S) EVENT(S, MTE3) EVENT(MTE3, S)
+
+namespace AscendC {
+
+using TEventID = int8_t;
+
+#define AIVSIM_EVENT(from, to) from##_##to = AIV_##from << 2 | AIV_##to,
+#define AIVSIM_CUBE_EVENT(name) name __attribute__((unavailable(AIVSIM_CUBE))),
+// clang-format off
+enum class HardEvent : uint8_t {
+    AIVSIM_EVENTS(AIVSIM_EVENT)
+    MAX = 16,
+    AIVSIM_CUBE_EVENT(MTE2_MTE1) AIVSIM_CUBE_EVENT(MTE1_MTE2) AIVSIM_CUBE_EVENT(MTE1_M)
+    AIVSIM_CUBE_EVENT(M_MTE1) AIVSIM_CUBE_EVENT(M_V) AIVSIM_CUBE_EVENT(V_M)
+    AIVSIM_CUBE_EVENT(M_FIX) AIVSIM_CUBE_EVENT(FIX_M) AIVSIM_CUBE_EVENT(MTE2_FIX)
+    AIVSIM_CUBE_EVENT(FIX_MTE2) AIVSIM_CUBE_EVENT(MTE3_MTE1) AIVSIM_CUBE_EVENT(MTE1_MTE3)
+};
+// clang-format on
+
+enum class CacheLine : uint64_t { SINGLE_CACHE_LINE, ENTIRE_DATA_CACHE };
+enum class DcciDst : uint64_t { CACHELINE_ALL, CACHELINE_UB, CACHELINE_OUT, CACHELINE_ATOMIC };
+
+} // namespace AscendC
+
+namespace aivsim {
+
+constexpr AivPipe setter_of(AscendC::HardEvent event) {
+    return AivPipe(int(event) >> 2);
+}
+
+constexpr AivPipe waiter_of(AscendC::HardEvent event) {
+    return AivPipe(int(event) & 3);
+}
+
+/* One of the cube's is no pipe here, and the simulator says so. */
+constexpr AivPipe pipe_of(pipe_t pipe) {
+    return pipe == PIPE_S      ? AIV_S
+           : pipe == PIPE_V    ? AIV_V
+           : pipe == PIPE_MTE2 ? AIV_MTE2
+           : pipe == PIPE_MTE3 ? AIV_MTE3
+                               : AivPipe(AIV_ALL + (pipe != PIPE_ALL));
+}
+
+template <pipe_t pipe> constexpr AivPipe pipe_of() {
+    static_assert(pipe_of(pipe) <= AIV_ALL, "aivsim: " AIVSIM_CUBE);
+    return pipe_of(pipe);
+}
+
+} // namespace aivsim
+
+namespace AscendC {
+
+template <HardEvent event> void SetFlag(int32_t id) {
+    (aiv_set_flag)(aivsim::here(), aivsim::setter_of(event), aivsim::waiter_of(event), id);
+}
+
+template <HardEvent event> void WaitFlag(int32_t id) {
+    (aiv_wait_flag)(aivsim::here(), aivsim::setter_of(event), aivsim::waiter_of(event), id);
+}
+
+template <pipe_t pipe> void PipeBarrier() {
+    static_assert(pipe != PIPE_S, "aivsim: PipeBarrier does not take PIPE_S");
+    (aiv_pipe_barrier)(aivsim::here(), aivsim::pipe_of<pipe>());
+}
+
+template <bool vector_cores_only = true> void SyncAll() {
+    (aiv_sync_all)(aivsim::here());
+}
+
+#if __NPU_ARCH__ == 3510
+using MutexID = uint8_t;
+
+struct Mutex {
+    template <pipe_t pipe> static void Lock(MutexID id) {
+        (aiv_lock)(aivsim::here(), aivsim::pipe_of<pipe>(), id);
+    }
+
+    template <pipe_t pipe> static void Unlock(MutexID id) {
+        (aiv_unlock)(aivsim::here(), aivsim::pipe_of<pipe>(), id);
+    }
+};
+#endif
+
+template <class T, CacheLine extent, DcciDst = DcciDst::CACHELINE_OUT>
+void DataCacheCleanAndInvalid(const GlobalTensor<T> &address) {
+    AivCall at = aivsim::here();
+    if (extent == CacheLine::ENTIRE_DATA_CACHE)
+        (aiv_flush_cache)(at);
+    else
+        (aiv_flush_line)(at, address.operand());
+}
+
+} // namespace AscendC
+
+/* The compiler's intrinsics, which older kernels call. */
+inline void set_flag(pipe_t from, pipe_t to, int32_t id) {
+    (aiv_set_flag)(aivsim::here(), aivsim::pipe_of(from), aivsim::pipe_of(to), id);
+}
+
+inline void wait_flag(pipe_t from, pipe_t to, int32_t id) {
+    (aiv_wait_flag)(aivsim::here(), aivsim::pipe_of(from), aivsim::pipe_of(to), id);
+}
+
+inline void pipe_barrier(pipe_t pipe) {
+    (aiv_pipe_barrier)(aivsim::here(), aivsim::pipe_of(pipe));
+}

@@ -1,0 +1,158 @@
+/* LocalTensor and GlobalTensor: typed addresses in UB and GM. */
+#pragma once
+
+#include "aivsim_device/constants.h"
+
+namespace aivsim {
+
+constexpr bool is_vector_position(AscendC::TPosition position) {
+    using AscendC::TPosition;
+    return position == TPosition::VECIN || position == TPosition::VECOUT ||
+           position == TPosition::VECCALC || position == TPosition::GM;
+}
+
+/* What a LocalTensor holds, whatever its type. */
+struct Span {
+    int64_t address = 0;
+    int32_t buffer = -1;
+    uint32_t bytes = 0;
+    AscendC::TPosition position = AscendC::TPosition::VECCALC;
+};
+
+} // namespace aivsim
+
+namespace AscendC {
+
+template <class T> using PrimT = T;
+
+template <class T> class LocalTensor {
+  public:
+    using PrimType = T;
+
+    LocalTensor() = default;
+    explicit LocalTensor(const aivsim::Span &span) : span(span) {}
+    LocalTensor(TPosition position, uint32_t address, uint32_t count)
+        : span{address, -1, uint32_t(count * sizeof(T)), position} {}
+
+    uint64_t GetPhyAddr(uint32_t index = 0) const {
+        return AIV_FLAT_UB + span.address + uint64_t(index) * sizeof(T);
+    }
+
+    LocalTensor operator[](uint32_t index) const {
+        LocalTensor rest = *this;
+        uint64_t skipped = uint64_t(index) * sizeof(T);
+        rest.span.address += skipped;
+        rest.span.bytes = skipped < span.bytes ? span.bytes - skipped : 0;
+        return rest;
+    }
+
+    template <class U> LocalTensor<U> ReinterpretCast() const {
+        return LocalTensor<U>(span);
+    }
+
+    T GetValue(uint32_t index) const {
+        return aivsim::from_bits<T>((aiv_get_bits)(aivsim::here(), operand(), index));
+    }
+
+    template <class Value> void SetValue(uint32_t index, Value value) const {
+        (aiv_set_bits)(aivsim::here(), operand(), index, aivsim::bits_of(static_cast<T>(value)));
+    }
+
+    T &operator()(uint32_t index) const {
+        return *reinterpret_cast<T *>(GetPhyAddr(index));
+    }
+
+    uint32_t GetSize() const {
+        return span.bytes / sizeof(T);
+    }
+
+    void SetSize(uint32_t count) {
+        span.bytes = count * sizeof(T);
+    }
+
+    void SetBufferLen(uint32_t bytes) {
+        span.bytes = bytes;
+    }
+
+    int32_t GetPosition() const {
+        return int32_t(span.position);
+    }
+
+    /* The rest is for our own headers. */
+    AivTensor operand() const {
+        return {span.address, span.buffer, AIV_UB, aivsim::dtype_of<T>()};
+    }
+
+    aivsim::Span span;
+};
+
+template <class T> class GlobalTensor {
+  public:
+    using PrimType = T;
+
+    void SetGlobalBuffer(T *start, uint64_t count = 0) {
+        address = reinterpret_cast<uint64_t>(start);
+        size = count;
+    }
+
+    T *GetPhyAddr(uint64_t index = 0) const {
+        return reinterpret_cast<T *>(address + index * sizeof(T));
+    }
+
+    GlobalTensor operator[](uint64_t index) const {
+        GlobalTensor rest = *this;
+        rest.address += index * sizeof(T);
+        rest.size = index < size ? size - index : 0;
+        return rest;
+    }
+
+    template <class U> GlobalTensor<U> ReinterpretCast() const {
+        return {address, size * sizeof(T) / sizeof(U), bypassed};
+    }
+
+    T GetValue(uint64_t index) const {
+        AivCall at = aivsim::here();
+        return aivsim::from_bits<T>((aiv_get_bits)(at, (*this)[index].operand(), 0));
+    }
+
+    void SetValue(uint64_t index, T value) const {
+        AivCall at = aivsim::here();
+        (aiv_set_bits)(at, (*this)[index].operand(), 0, aivsim::bits_of(value));
+    }
+
+    T &operator()(uint64_t index) const {
+        return *GetPhyAddr(index);
+    }
+
+    uint64_t GetSize() const {
+        return size;
+    }
+
+    template <CacheRwMode accesses = CacheRwMode::RW> void SetL2CacheHint(CacheMode mode) {
+        bypassed &= ~int(accesses);
+        bypassed |= mode == CacheMode::CACHE_MODE_DISABLE ? int(accesses) : 0;
+    }
+
+    /* The rest is for our own headers. This comes after here(), since it can fault. */
+    AivTensor operand() const {
+        return aivc_global(&aivc_state, address, aivsim::dtype_of<T>());
+    }
+
+    uint64_t address = 0, size = 0;
+    int bypassed = 0; /* the CacheRwMode bits of the accesses that go past L2 */
+};
+
+} // namespace AscendC
+
+namespace aivsim {
+
+/* The tensors at raw pointers. The low bits of a UB pointer are its address. */
+template <class T> AscendC::LocalTensor<T> local_at(T *pointer) {
+    return AscendC::LocalTensor<T>(Span{aiv_flat_offset(reinterpret_cast<uint64_t>(pointer))});
+}
+
+template <class T> AscendC::GlobalTensor<T> global_at(T *pointer) {
+    return {reinterpret_cast<uint64_t>(pointer)};
+}
+
+} // namespace aivsim

@@ -1,0 +1,15 @@
+/* Ascend C for aivsim: the header that every kernel includes.
+ *
+ * These headers are the simulator's own. They turn each call into the simulator's instructions, and
+ * what they do not model they do not declare, so that a call of it is an error. */
+#pragma once
+
+#include "aivsim_device/copies.h"
+#include "aivsim_device/cube.h"
+#include "aivsim_device/fill.h"
+#include "aivsim_device/launch.h"
+#include "aivsim_device/pipe.h"
+#include "aivsim_device/scalar.h"
+#include "aivsim_device/sync.h"
+#include "aivsim_device/tensor_list.h"
+#include "aivsim_device/vector.h"

@@ -1,0 +1,91 @@
+#include "ascendc/kernel/diagnosis.h"
+
+#include <ctype.h>
+#include <string.h>
+
+#include "sim/base/text.h"
+
+/* One of Clang's lines: "PLACE: error: TEXT", or "In file included from PLACE:". */
+typedef struct Remark {
+    const char *place, *text;
+    int place_length, text_length;
+    bool is_error;
+} Remark;
+
+static Remark read_remark(const char *line) {
+    static const char *const kinds[] = {"fatal error: ", "error: ", "note: "};
+    int length = (int)strcspn(line, "\n");
+    const char *included = text_after_prefix(line, "In file included from ");
+    if (included)
+        return (Remark){included, "", length - (int)(included - line) - 1};
+    for (int i = 0; !isspace((unsigned char)*line) && i < COUNT_OF(kinds); i++) {
+        const char *kind = memmem(line, (size_t)length, kinds[i], strlen(kinds[i]));
+        if (!kind)
+            continue;
+        const char *text = kind + strlen(kinds[i]),
+                   *place = line + 2 * (strncmp(line, "./", 2) == 0);
+        return (Remark){place, text, (int)aiv_max(kind - place - 2, 0), length - (int)(text - line),
+                        i < 2};
+    }
+    return (Remark){0};
+}
+
+static bool is_users(const Remark *remark, const char *own_headers) {
+    return remark->place_length > 0 && *remark->place != '<' &&
+           strncmp(remark->place, own_headers, strlen(own_headers)) != 0 &&
+           !memmem(remark->place, (size_t)remark->place_length, "/include/c++/", 13);
+}
+
+static bool says(const Remark *remark, const char *words) {
+    return memmem(remark->text, (size_t)remark->text_length, words, strlen(words)) != NULL;
+}
+
+/* What our headers do not model, they do not declare. */
+static ShortText advice(const Remark *cause) {
+    if (says(cause, "file not found"))
+        return text_short("; name its folder with -I, or its tree with --with");
+    const char *name = memchr(cause->text, '\'', (size_t)cause->text_length);
+    if (!name || !(says(cause, "undeclared identifier") || says(cause, "unknown type name") ||
+                   says(cause, "no template named") || says(cause, "no type named") ||
+                   (says(cause, "no member named") && says(cause, "AscendC"))))
+        return (ShortText){""};
+    return text_short("; if %.*s is part of Ascend C, it is not modelled",
+                      (int)aiv_min(strcspn(name + 1, "'"), 48), name + 1);
+}
+
+/* A static_assert of ours gives its reason after "aivsim: ". What comes before adds nothing. */
+static void trim_to_reason(Remark *cause) {
+    const char *end = cause->text + cause->text_length, *reason = NULL;
+    if (says(cause, "static assertion failed"))
+        reason = memmem(cause->text, (size_t)cause->text_length, ": aivsim: ", 10);
+    if (reason)
+        *cause = (Remark){cause->place, reason + 10, cause->place_length, (int)(end - reason) - 10};
+}
+
+void diagnosis_give(const char *messages, const char *own_headers, const KernelSource *source,
+                    AivError *error) {
+    Remark cause = {0}, place = {0}, includer = {0};
+    for (const char *line = messages; line && !place.place; line = strchr(line, '\n')) {
+        line += *line == '\n';
+        Remark remark = read_remark(line);
+        if (remark.is_error && cause.text)
+            break;
+        if (remark.is_error)
+            cause = remark;
+        if (is_users(&remark, own_headers))
+            *(cause.text ? &place : &includer) = remark;
+    }
+    if (!cause.text)
+        return;
+    if (!place.place && memmem(cause.place, (size_t)cause.place_length, "/entry.h:", 9)) {
+        aiv_refuse(error, "%s has no kernel function %s that takes only GM_ADDR parameters: %.*s",
+                   source->path, source->entry, cause.text_length, cause.text);
+        return;
+    }
+    ShortText hint = advice(&cause);
+    trim_to_reason(&cause);
+    if (!place.place)
+        place = includer.place ? includer : (Remark){source->path, "", (int)strlen(source->path)};
+    aiv_refuse(error, "%.*s: %.*s%s", place.place_length, place.place, cause.text_length,
+               cause.text, hint.text);
+}

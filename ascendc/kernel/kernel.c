@@ -1,0 +1,118 @@
+/* Building and loading a kernel. */
+#include "ascendc/kernel/kernel.h"
+
+#include <dlfcn.h>
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "ascendc/include/device/aivsim_device/boundary.h"
+#include "ascendc/kernel/diagnosis.h"
+#include "sim/base/error.h"
+
+/* What the vendor's compiler defines for a vector core. */
+static void add_chip_defines(Words *flags, AivArch arch) {
+    words_add(flags, "-D__NPU_ARCH__=%d", (int)arch);
+    WORDS_ADD(flags, "-D__CCE__=1", "-D__DAV_VEC__=1");
+    if (arch == AIV_ARCH_950)
+        WORDS_ADD(flags, "-D__CCE_AICORE__=310", "-D__DAV_C310__=1", "-D__DAV_C310_VEC__=1");
+    else
+        WORDS_ADD(flags, "-D__CCE_AICORE__=220", "-D__DAV_C220_VEC__=1");
+}
+
+static void add_flags(Words *flags, const KernelSource *source) {
+    /* Our compiler does all the optimising; -O1 only makes Clang write what that needs. */
+    WORDS_ADD(flags, "-std=c++17", "-emit-llvm", "-O1", "-Xclang", "-disable-llvm-passes",
+              "-gline-tables-only", "-fdebug-compilation-dir=.", "-fno-discard-value-names");
+    WORDS_ADD(flags, "-fno-exceptions", "-fno-rtti", "-fno-threadsafe-statics",
+              "-fno-c++-static-destructors", "-fvisibility=hidden", "-fstack-clash-protection",
+              "-fno-stack-protector", "-U_FORTIFY_SOURCE");
+    /* The same arithmetic on every host; a loop that never ends is kept, and so is found. */
+    WORDS_ADD(flags, "-ffp-contract=off", "-fno-math-errno", "-fsigned-char", "-fno-finite-loops",
+              "-fno-strict-aliasing", "-fno-delete-null-pointer-checks", "-fno-strict-return");
+    /* The vendor's compiler takes these too. */
+    WORDS_ADD(flags, "-w", "-Wno-c++11-narrowing", "-Wno-register", "-ferror-limit=5");
+    add_chip_defines(flags, source->arch);
+    words_add(flags, "-DTILING_KEY_VAR=%" PRIu64 "UL", source->key);
+    for (size_t i = 0; source->defines && i < source->defines->count; i++)
+        words_add(flags, "-D%s", source->defines->items[i]);
+}
+
+static char *wrapper_text(const KernelSource *source) {
+    char *text = NULL;
+    int length = asprintf(&text,
+                          "#include \"kernel_operator.h\"\n%s\n"
+                          "#include \"aivsim_device/default_record.h\"\n"
+                          "#include \"%s\"\n"
+                          "#define AIVSIM_KERNEL %s\n"
+                          "#include \"aivsim_device/entry.h\"\n",
+                          source->prelude ? source->prelude : "", source->path, source->entry);
+    return length < 0 ? NULL : text;
+}
+
+static bool compile(const Clang *clang, const KernelSource *source, const char *wrapper,
+                    Library *library, AivError *error) {
+    Words flags = {0}, includes = {0}, link_flags = {0}, lowering = {0};
+    const char *tile_loop = source->options ? source->options->tile_loop : NULL;
+    add_flags(&flags, source);
+    words_add_all(&includes, source->includes);
+    clang_add_includes(clang, "device", &includes);
+    WORDS_ADD(&link_flags, "-nostdlib++", "-lm");
+    WORDS_ADD(&lowering, clang->lowering.text, clang->headers.folder.text,
+              tile_loop ? tile_loop : "");
+    LibrarySpec spec = {.kind = "kernel",
+                        .subject = source->path,
+                        .compiler = &clang->compiler,
+                        .language = "c++",
+                        .units = &(SourceUnit){"kernel", wrapper},
+                        .unit_count = 1,
+                        .options = source->options,
+                        .rewrites = source->rewrites,
+                        .includes = &includes,
+                        .flags = &flags,
+                        .link_flags = &link_flags,
+                        .lowering = &lowering};
+    bool ok = library_build(&spec, library, error);
+    if (!ok && error->status == AIV_REFUSED && library->messages)
+        diagnosis_give(library->messages, clang->headers.folder.text, source, error);
+    words_free(&flags);
+    words_free(&includes);
+    words_free(&link_flags);
+    words_free(&lowering);
+    return ok;
+}
+
+bool compiled_kernel_build(const Clang *clang, const KernelSource *source, CompiledKernel *kernel,
+                           AivError *error) {
+    if (strpbrk(source->path, "\"\n"))
+        return aiv_refuse(error,
+                          "a compiler cannot include %s: its name has a quote or a line break",
+                          source->path);
+    char *wrapper = wrapper_text(source);
+    bool ok =
+        wrapper ? compile(clang, source, wrapper, &kernel->library, error) : error_memory(error);
+    free(wrapper);
+    if (!ok)
+        return false;
+    kernel->handle = dlopen(kernel->library.path.text, RTLD_NOW);
+    kernel->image = kernel->handle ? dlsym(kernel->handle, "aivc_image") : NULL;
+    return kernel->image ||
+           aiv_refuse(error, "cannot load the kernel of %s: %s", source->path, dlerror());
+}
+
+const char *compiled_kernel_compiler(const CompiledKernel *kernel) {
+    return kernel->image->compiler;
+}
+
+const char *compiled_kernel_tiles(const CompiledKernel *kernel) {
+    return kernel->image->findings->tiles;
+}
+
+void compiled_kernel_free(CompiledKernel *kernel) {
+    if (kernel->handle)
+        dlclose(kernel->handle);
+    library_free(&kernel->library);
+    free(kernel->arguments.items);
+    *kernel = (CompiledKernel){0};
+}

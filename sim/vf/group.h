@@ -6,6 +6,7 @@
 #pragma once
 
 #include "sim/vf/spin.h"
+#include "sim/vf/stains.h"
 
 enum { GROUP_WARPS = MAX_LANES / WARP_THREADS };
 
@@ -14,6 +15,7 @@ typedef enum GroupState { GROUP_RUNNING, GROUP_AT_BARRIER, GROUP_DONE } GroupSta
 typedef struct Group {
     int first_warp, warp_count;
     Registers registers;
+    Stains stains;
     Mask active;
     ARRAY(Mask) waiting; /* at each label */
     GroupState state;

@@ -1,5 +1,5 @@
 /* SIMT loads, stores and atomics: their checks, and the data that they move. */
-#include "sim/vf/simt.h"
+#include "sim/vf/simt_access.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -8,33 +8,6 @@
 #include "sim/check/race.h"
 #include "sim/vf/operations.h"
 #include "sim/vf/simt_private.h"
-
-#define NO_STRIDE INT64_MIN
-
-/* Where the threads of a group make one access. Those of inactive threads mean nothing. */
-typedef struct Addresses {
-    uint64_t of[MAX_LANES];       /* in the tensor, or in UB */
-    int64_t strides[GROUP_WARPS]; /* if all of a warp's threads are active and evenly spaced */
-} Addresses;
-
-typedef struct Access {
-    SimtCall *call;
-    Exec *exec;
-    Group *group;
-    const VfOp *op;
-    bool in_gm;
-    int32_t region;
-    int size;
-    const uint64_t *stored; /* NULL in a dry run */
-    uint64_t *results;      /* NULL if they are not wanted */
-} Access;
-
-/* Neighbouring active lanes whose elements lie end to end, or who all use one element. */
-typedef struct Span {
-    int lane, count;
-    int64_t address;
-    int stride;
-} Span;
 
 VECTORISED static void find_addresses(Addresses *restrict addresses, const Group *group,
                                       Source base, Source index, int size_shift, uint64_t origin) {
@@ -76,10 +49,6 @@ static Span find_span(const Access *access, const Addresses *addresses, int lane
 
 /* NOLINTEND(clang-analyzer-core.*) */
 
-static int64_t span_bytes(const Access *access, Span span) {
-    return (span.count - 1) * span.stride + access->size;
-}
-
 /* ---- Checks ---- */
 
 static void report_misaligned_gm(const Access *access, int64_t address) {
@@ -96,9 +65,9 @@ static bool admit(const Access *access, Span span, bool quiet) {
     bool write = access->op->code != VF_LOAD;
     int64_t end = span.address + span_bytes(access, span);
     if (!access->in_gm)
-        return ub_admit(access->exec,
-                        &(UbAccess){UNIT_SIMT, write, NULL, span.address, access->size,
-                                    access->region, span.address, end, .quiet = quiet});
+        return ub_admit(access->exec, &(UbAccess){UNIT_SIMT, write, NULL, span.address,
+                                                  access->size, access->region, span.address, end,
+                                                  .quiet = quiet, .followed = !write});
     if (span.address & (access->size - 1)) {
         if (quiet)
             return false;
@@ -106,61 +75,6 @@ static bool admit(const Access *access, Span span, bool quiet) {
     }
     return gm_admit(access->exec,
                     &(GmAccess){UNIT_SIMT, write, access->region, span.address, end, quiet});
-}
-
-/* The threads that are active, or that wait for the active ones without having left a loop. */
-static Mask live_threads(const VfProgram *program, const Group *group, const VfOp *op) {
-    const VfOp *ops = program->ops.items;
-    Mask live = group->active;
-    for (op = &ops[op->next_label]; op->code == VF_LABEL; op = &ops[op->next_label])
-        if (!op->ends_loop)
-            mask_add(&live, &group->waiting.items[op->target]);
-    return live;
-}
-
-static void report_masked_store(const Access *access, int thread, int64_t address) {
-    Exec *exec = access->exec;
-    const Culprit *culprit = &access->call->culprit;
-    if (exec->launch->masked_simt_stores)
-        exec_fault(
-            exec,
-            (FaultSpec){FAULT_UB_MISALIGNED, SEVERITY_ERROR, DEVICE_VEC_MISALIGNED, true, false,
-                        address},
-            "masked %s, warp %d: first active thread %d writes %s\n"
-            "the address must be a multiple of %d; it is %" PRId64 " past one\n"
-            "help: store from every thread and select the value, as in `p[i] = wanted ? v : 0`\n"
-            "note: this rule is reported by kernel authors, not confirmed by the vendor's "
-            "documents (--simt-stores lane turns it off)",
-            culprit_phrase(culprit).text, thread / WARP_THREADS, thread,
-            ub_phrase(exec, address, access->region).text, UB_BLOCK_BYTES,
-            address & (UB_BLOCK_BYTES - 1));
-    else
-        exec_note(exec, MASKED_STORE_TOPIC,
-                  "with --simt-stores masked, the %s would raise error 340: the first active "
-                  "thread of warp %d, thread %d, writes %s",
-                  culprit_phrase(culprit).text, thread / WARP_THREADS, thread,
-                  ub_phrase(exec, address, access->region).text);
-}
-
-/* A store by only some of a warp's live threads may be lowered to a masked vector store. */
-static void check_masked_store(const Access *access, const Addresses *addresses) {
-    const Group *group = access->group;
-    if (mask_equal(&group->active, &group->registers.all) ||
-        (!access->exec->launch->masked_simt_stores &&
-         exec_has_note(access->exec, MASKED_STORE_TOPIC)))
-        return;
-    Mask live = live_threads(access->call->program, group, access->op);
-    for (int w = 0; w < group->warp_count; w++) {
-        uint32_t active = group->active.words[w];
-        if (active == 0 || active == live.words[w])
-            continue;
-        int lane = w * WARP_THREADS + __builtin_ctz(active);
-        /* One that is not even aligned to its element faults under either rule. */
-        if (addresses->of[lane] % UB_BLOCK_BYTES && addresses->of[lane] % access->size == 0) {
-            report_masked_store(access, group_thread(group, lane), (int64_t)addresses->of[lane]);
-            return;
-        }
-    }
 }
 
 /* `data` is what a write is about to store. */
@@ -180,15 +94,21 @@ static void check_threads(const Access *access, Span span, TouchKind kind, const
 
 /* ---- Moving data ---- */
 
+static UbBounds own_bytes(const Access *access, Span span) {
+    return access->in_gm ? ALL_OF_UB : ub_bounds(access->exec, span.address, access->region);
+}
+
 static void load(const Access *access, Span span) {
     Exec *exec = access->exec;
     int64_t bytes = span_bytes(access, span);
     uint64_t buffer[MAX_LANES];
+    UbBounds own = own_bytes(access, span);
     check_threads(access, span, TOUCH_READ, NULL);
     if (access->in_gm)
         gm_read(exec, access->region, span.address, bytes, NULL);
     else
-        ub_read(exec, UNIT_SIMT, span.address, bytes);
+        ub_read_own(exec, own, span.address, bytes);
+    access_load_garbage(access, span, own);
     if (!access->results)
         return;
     if (access->in_gm)
@@ -209,6 +129,7 @@ static void write_bytes(const Access *access, Span span, const void *data) {
                  atomic);
     else
         ub_write(access->exec, span.address, span_bytes(access, span), data);
+    access_store_garbage(access, span);
 }
 
 static void store(const Access *access, Span span) {
@@ -223,7 +144,8 @@ static void update_atomically(const Access *access, Span span) {
     VfType type = access->op->type;
     uint64_t element = 0, old;
     if (!access->in_gm)
-        ub_read(exec, UNIT_SIMT, span.address, access->size);
+        ub_read_own(exec, ALL_OF_UB, span.address, access->size);
+    access_load_garbage(access, span, ALL_OF_UB);
     if (!access->stored || !access->results) {
         write_bytes(access, span, NULL);
         return;
@@ -275,7 +197,7 @@ static void access_device(Access access, uint64_t origin) {
     if (call->exec->values && op->code != VF_LOAD)
         access.stored = registers_read(&group->registers, op->c);
     if (op->code == VF_STORE && !access.in_gm)
-        check_masked_store(&access, &addresses);
+        access_check_masked_store(&access, &addresses);
     for (int lane = mask_find(&group->active, 0, true); lane < MAX_LANES && !call->exec->stopped;) {
         Span span = find_span(&access, &addresses, lane);
         check_and_perform(&access, span);
@@ -295,6 +217,9 @@ static void report_stray(const Access *access, int lane, uint64_t address) {
 static void access_own(const Access *access) {
     SimtCall *call = access->call;
     Group *group = access->group;
+    if (group->stains.count > 0)
+        stains_access_private(&group->stains, access->exec, &group->registers, access->op,
+                              &group->active, access_loaded_stains(access));
     if (!access->exec->values && !access->op->steers)
         return;
     int stray = simt_private_access(call->program, &group->registers, access->op, &group->active,
@@ -334,7 +259,9 @@ static void access_anywhere(Access access) {
 }
 
 void simt_access(SimtCall *call, Group *group, const VfOp *op) {
-    Access access = {call, call->exec, group, op, .size = vf_size(op->type)};
+    LoadedStains stains;
+    stains.any = false;
+    Access access = {call, call->exec, group, op, .size = vf_size(op->type), .stains = &stains};
     /* Apart from the register, which may also be one of the operands. */
     uint64_t results[MAX_LANES];
     if (op->code != VF_STORE && (op->steers || call->exec->values))
@@ -349,6 +276,9 @@ void simt_access(SimtCall *call, Group *group, const VfOp *op) {
         access.region = call->operands->arguments[op->root].region;
         access_device(access, access.in_gm ? aiv_flat_gm(access.region) : AIV_FLAT_UB);
     }
+    if (op->code != VF_STORE && (stains.any || group->stains.count > 0))
+        stains_put(&group->stains, call->exec, op, &group->active,
+                   stains.any ? stains.lanes : NULL);
     if (access.results) {
         registers_merge(&group->registers, op, results, &group->active);
         registers_condense(&group->registers, op->dst);

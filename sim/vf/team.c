@@ -16,6 +16,7 @@ static bool start_group(SimtCall *call, Group *group) {
     uint64_t *tid = registers_write(&group->registers, &(VfOp){.dst = program->tid_register});
     for (int lane = 0; lane < group->registers.lanes; lane++)
         tid[lane] = (uint64_t)group_thread(group, lane);
+    stains_clear(&group->stains);
     group->active = group->registers.all;
     group->state = GROUP_RUNNING;
     group->next = 0;
@@ -43,6 +44,7 @@ bool team_start(SimtCall *call) {
 void team_free(Team *team) {
     for (int i = 0; i < COUNT_OF(team->groups); i++) {
         registers_free(&team->groups[i].registers);
+        free(team->groups[i].stains.registers.items);
         free(team->groups[i].waiting.items);
     }
 }
@@ -116,6 +118,28 @@ static void give_up(SimtCall *call, const Group *group, const VfOp *loop, bool e
     culprit_report_spin(&call->culprit, call->exec, endless);
 }
 
+static void report_garbage(SimtCall *call, const Group *group, const VfOp *op, int reg,
+                           GarbageUse use) {
+    int lane = stains_find(&group->stains, reg, &group->active);
+    if (lane == MAX_LANES)
+        return;
+    culprit_set(&call->culprit, call->exec, op);
+    call->culprit.lane = group_thread(group, lane);
+    garbage_report(call->exec, stain_of(&group->stains, reg, lane).origin, use);
+}
+
+static void follow_garbage(SimtCall *call, Group *group, const VfOp *op) {
+    if (op->code == VF_BRANCH)
+        report_garbage(call, group, op, op->a, GARBAGE_AS_CONDITION);
+    else if (vf_is_access(op->code))
+        report_garbage(call, group, op,
+                       stains_find(&group->stains, op->b, &group->active) < MAX_LANES ? op->b
+                                                                                      : op->a,
+                       GARBAGE_AS_ADDRESS);
+    else if (op->dst != NO_REGISTER)
+        stains_compute(&group->stains, call->exec, &group->registers, op, &group->active);
+}
+
 /* Runs to a barrier, to the end, or to the end of a loop's pass once it has had its turn. */
 static void run_group(SimtCall *call, Group *group, int64_t until_executed) {
     const VfOp *ops = call->program->ops.items;
@@ -132,6 +156,8 @@ static void run_group(SimtCall *call, Group *group, int64_t until_executed) {
         group->executed++;
         if (cost)
             simt_cost_issue(cost, op, index);
+        if (group->stains.count > 0)
+            follow_garbage(call, group, op);
         if (vf_is_lanewise(op->code)) {
             if (op->steers || values)
                 registers_compute(&group->registers, op, &group->active);

@@ -94,10 +94,33 @@ static void permute(AivKernel *k, AivTensor dst, const int64_t *to, AivTensor sr
 
 static const int64_t pair_order[JACOBI_MAX_BUCKET] = {0, 1, 2, 3, 4, 5, 6, 7};
 
+/* The same from the first lanes, where dst's others must keep their values. The 950 writes a result
+ * for every block, so there they go by way of `spare`. */
+static void put_back(AivKernel *k, AivTensor dst, const int64_t *to, AivTensor src, int64_t count,
+                     AivTensor spare) {
+    bool direct = aiv_problem(k)->arch == AIV_ARCH_910B;
+    permute(k, direct ? dst : spare, to, src, pair_order, count);
+    if (direct)
+        return;
+    uint64_t mask = 0;
+    for (int64_t i = 0; i < count; i++)
+        mask |= UINT64_C(1) << to[i];
+    aiv_copy(k, dst, spare, .mask = {mask});
+}
+
+/* The 910B compares whole repeats only, so all eight blocks read the small vectors. */
+static void compare(AivKernel *k, AivTensor bits, AivTensor a, AivTensor b, AivCmpMode mode,
+                    int64_t count) {
+    if (aiv_problem(k)->arch == AIV_ARCH_910B)
+        aiv_compare(k, bits, a, b, mode, .repeats = 1, .src0_blk_stride = 0, .src1_blk_stride = 0);
+    else
+        aiv_compare(k, bits, a, b, mode, .count = count);
+}
+
 static void line_up_norms(AivKernel *k, const Step *step, const Small *v) {
     permute(k, v->alpha, pair_order, step->x_bucket->squares, step->x, step->count);
     permute(k, v->beta, pair_order, step->y_bucket->squares, step->y, step->count);
-    aiv_compare(k, v->in_order, v->alpha, v->beta, AIV_GE, .count = step->count);
+    compare(k, v->in_order, v->alpha, v->beta, AIV_GE, step->count);
 }
 
 /* Rows that are orthogonal to within rounding are left so: turning them would only add error. */
@@ -108,7 +131,7 @@ static void ignore_rounding(AivKernel *k, const Small *v, int64_t n) {
     aiv_abs(k, size, v->gamma, .count = n);
     aiv_mul(k, limit, limit, y_norm, .count = n);
     aiv_muls(k, limit, limit, FLT_EPSILON / 2, .count = n);
-    aiv_compare(k, matters, size, limit, AIV_GT, .count = n);
+    compare(k, matters, size, limit, AIV_GT, n);
     aiv_select_scalar(k, v->gamma, matters, v->gamma, 0, .count = n);
 }
 
@@ -162,8 +185,8 @@ static void turn(AivKernel *k, const Jacobi *j, const Step *step, const Small *v
     aiv_add(k, longer, longer, v->shift, .count = n);
     aiv_sub(k, shorter, shorter, v->shift, .count = n);
     aiv_maxs(k, shorter, shorter, 0, .count = n); /* rounding can take it below */
-    permute(k, step->x_bucket->squares, step->x, longer, pair_order, n);
-    permute(k, step->y_bucket->squares, step->y, shorter, pair_order, n);
+    put_back(k, step->x_bucket->squares, step->x, longer, n, v->gamma);
+    put_back(k, step->y_bucket->squares, step->y, shorter, n, v->gamma);
 
     jacobi_spread(k, j, 0, v->c, n);
     jacobi_spread(k, j, 1, v->s, n);

@@ -37,7 +37,7 @@ static bool build_core(Machine *machine, int index) {
     for (AivPipe pipe = AIV_S; pipe < AIV_ALL; pipe++)
         if (!build_pipe(core, pipe))
             return false;
-    core->kernel = kernel_new(&core->pipes[AIV_S].exec, &machine->statics);
+    core->kernel = kernel_new(&core->pipes[AIV_S].exec, &machine->statics, machine->vector_shared);
     core->arguments = malloc((size_t)chip->queue_depth * sizeof *core->arguments);
     return core->kernel && core->arguments && account_init(&core->account, machine->sink);
 }

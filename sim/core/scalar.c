@@ -27,9 +27,10 @@ static bool admit(Exec *exec, bool write, int64_t bytes) {
     const AccessOperands *access = &exec->instruction->access;
     int size = aiv_dtype_bytes(exec->instruction->dtype);
     if (!access->in_gm)
-        return ub_admit(exec, &(UbAccess){UNIT_SCALAR, write, NULL, access->ub.address, size,
-                                          access->ub.buffer, access->ub.address,
-                                          access->ub.address + bytes});
+        return ub_admit(
+            exec, &(UbAccess){UNIT_SCALAR, write, NULL, access->ub.address,
+                              alignment_bytes(instruction_info(exec->instruction)->alignment, size),
+                              access->ub.buffer, access->ub.address, access->ub.address + bytes});
     int64_t offset = gm_clamp(access->gm.offset);
     if (offset % size != 0) {
         FaultSpec spec = {
@@ -89,10 +90,21 @@ static int64_t load(Exec *exec, uint64_t *bits) {
     return cycles;
 }
 
+static int64_t read_result(Exec *exec, uint64_t *bits) {
+    const VectorRegisters *registers = &exec->core->pipes[AIV_V].exec.registers;
+    *bits = registers->results[exec->instruction->access.result];
+    if (exec->values)
+        check_expected(exec, *bits);
+    else if (kernel_awaits_value(exec->core->kernel))
+        exec_need_values(exec);
+    return exec->chip->scalar_op_cycles;
+}
+
 static int64_t load_for_kernel(Exec *exec, Slot *slot) {
     Core *core = exec->core;
     uint64_t bits = 0;
-    int64_t cycles = load(exec, &bits);
+    int64_t cycles =
+        (exec->instruction->opcode == OP_READ_RESULT ? read_result : load)(exec, &bits);
     if (kernel_awaits_value(core->kernel)) {
         const Sink *sink = core->machine->sink;
         kernel_give_value(core->kernel, bits);
@@ -141,6 +153,7 @@ bool scalar_execute(Pipe *scalar, Slot *slot) {
     int64_t cycles = 0;
     switch (in->opcode) {
     case OP_SCALAR: cycles = arithmetic(exec); break;
+    case OP_READ_RESULT:
     case OP_SCALAR_LOAD: cycles = load_for_kernel(exec, slot); break;
     case OP_SCALAR_STORE: cycles = store(exec); break;
     case OP_PRELOAD: cycles = scalar_cache_preload(exec); break;

@@ -8,6 +8,7 @@
 #include "sim/exec/garbage.h"
 
 enum { MOST_BURSTS = 4095, MOST_BURST_BYTES = 2097151, MOST_PADDING_BYTES = 32 };
+enum { MOST_PASSES = (1 << 21) - 1, MOST_LOOPED_BURSTS = 1 << 21 };
 
 typedef __int128 Wide; /* a stream's operands can be any 64-bit numbers */
 
@@ -22,9 +23,8 @@ static int64_t whole_blocks(Wide bytes) {
     return aiv_align_up(gm_clamp(bytes), UB_BLOCK_BYTES);
 }
 
-static Bursts layout_of(const Instruction *in) {
-    const CopyOperands *copy = &in->copy;
-    bool inward = in->opcode == OP_COPY_IN;
+/* Of one pass. */
+static Bursts layout_of(const CopyOperands *copy, bool inward) {
     int64_t address = copy->ub.address, bytes = gm_clamp(copy->bytes);
     if (copy->compact) {
         Wide all = (Wide)bytes * copy->bursts;
@@ -39,7 +39,11 @@ static Bursts layout_of(const Instruction *in) {
 }
 
 UbSpan dma_span(const Instruction *in) {
-    return (UbSpan){in->copy.ub.address, layout_of(in).ub_end, in->opcode == OP_COPY_IN};
+    const CopyOperands *copy = &in->copy;
+    bool inward = in->opcode == OP_COPY_IN;
+    int64_t further = (copy->inner.passes - INT64_C(1)) * copy->inner.ub_stride +
+                      (copy->outer.passes - INT64_C(1)) * copy->outer.ub_stride;
+    return (UbSpan){copy->ub.address, layout_of(copy, inward).ub_end + gm_clamp(further), inward};
 }
 
 static FaultSpec bad_parameter(Severity severity) {
@@ -73,6 +77,12 @@ static bool check_padding(Exec *exec, const char *side, int64_t bytes) {
     return false;
 }
 
+/* Otherwise a copy that has no padding length fills its last block with its first element. The 950
+ * does as the golden data of the vendor's example has it, and not as the reference's text. */
+static bool pads_with_value(const Exec *exec, const CopyOperands *copy) {
+    return copy->pad && (exec->chip->arch == AIV_ARCH_950 || copy->pad_left || copy->pad_right);
+}
+
 /* The documents forbid these, and do not say what comes of them. */
 static void check_elements(Exec *exec, const CopyOperands *copy) {
     AivDtype dtype = exec->instruction->dtype;
@@ -84,9 +94,9 @@ static void check_elements(Exec *exec, const CopyOperands *copy) {
             "its length and padding must be multiples of %d bytes\n"
             "help: DataCopyPad's blockLen counts bytes, not elements; so does a stream's padding",
             instruction_info(exec->instruction)->name, aiv_dtype_name(dtype), size);
-    if (copy->pad && copy->pad_left == 0 && copy->pad_right == 0 && copy->bytes % UB_BLOCK_BYTES)
+    if (copy->pad && !pads_with_value(exec, copy) && copy->bytes % UB_BLOCK_BYTES)
         exec_note(exec, "unused padding value",
-                  "the copy at %s:%d has a padding value but no padding length, so as on a device "
+                  "the copy at %s:%d has a padding value but no padding length, so as on a 910B "
                   "its last block is filled with its first element",
                   exec->site->file, exec->site->line);
     if (size == 8 && copy->pad && copy->pad_value != 0)
@@ -110,6 +120,31 @@ static bool check_atomic(Exec *exec) {
     return false;
 }
 
+static bool check_loop(Exec *exec, const CopyLoop *loop, bool outer) {
+    if (loop->passes == 1)
+        return true;
+    if (exec->chip->arch != AIV_ARCH_950) {
+        exec_fault(exec, bad_parameter(SEVERITY_ERROR), "%s has no loop mode", exec->chip->name);
+        return false;
+    }
+    return check_field(exec, outer ? "outer" : "inner", loop->passes, 0, MOST_PASSES) &&
+           check_field(exec, outer ? "outer_ub_stride" : "inner_ub_stride", loop->ub_stride, 0,
+                       MOST_PASSES) &&
+           check_field(exec, outer ? "outer_gm_stride" : "inner_gm_stride", loop->gm_stride, 0,
+                       (INT64_C(1) << 40) - 1);
+}
+
+static bool check_loops(Exec *exec, const CopyOperands *copy) {
+    if (!check_loop(exec, &copy->inner, false) || !check_loop(exec, &copy->outer, true))
+        return false;
+    if (dma_passes(copy) <= 1 || (Wide)dma_passes(copy) * copy->bursts <= MOST_LOOPED_BURSTS)
+        return true;
+    exec_fault(exec, (FaultSpec){FAULT_BAD_PARAMETER, SEVERITY_ERROR},
+               "the copy's loops make more than %d bursts, which is the simulator's limit",
+               MOST_LOOPED_BURSTS);
+    return false;
+}
+
 static bool check_fields(Exec *exec, const CopyOperands *copy) {
     bool is_950 = exec->chip->arch == AIV_ARCH_950;
     if (!check_field(exec, "bursts", copy->bursts, 0, MOST_BURSTS) ||
@@ -124,7 +159,7 @@ static bool check_fields(Exec *exec, const CopyOperands *copy) {
         !(check_padding(exec, "left", copy->pad_left) &&
           check_padding(exec, "right", copy->pad_right)))
         return false;
-    if (copy->atomic && !check_atomic(exec))
+    if (!check_loops(exec, copy) || (copy->atomic && !check_atomic(exec)))
         return false;
     check_elements(exec, copy);
     if (copy->bursts <= 1) /* the gaps are not used */
@@ -137,9 +172,14 @@ static bool check_fields(Exec *exec, const CopyOperands *copy) {
 
 static bool admit(Exec *exec, const CopyOperands *copy, const Bursts *layout) {
     bool inward = exec->pipe == AIV_MTE2;
-    UbAccess ub = {UNIT_DMA,         inward,         NULL,
-                   copy->ub.address, UB_BLOCK_BYTES, copy->ub.buffer,
-                   copy->ub.address, layout->ub_end};
+    UbAccess ub = {UNIT_DMA,
+                   inward,
+                   NULL,
+                   copy->ub.address,
+                   alignment_bytes(instruction_info(exec->instruction)->alignment, 1),
+                   copy->ub.buffer,
+                   copy->ub.address,
+                   layout->ub_end};
     if (!ub_admit(exec, &ub))
         return false;
     if (copy->bursts > 1 && !copy->compact && layout->ub_pitch % UB_BLOCK_BYTES != 0) {
@@ -160,14 +200,15 @@ static void repeat_element(uint8_t *to, int64_t bytes, const uint8_t *element, i
 }
 
 /* Fills the bytes of `image` around the `bytes` at `lead`. */
-static void pad(const Instruction *in, uint8_t *image, int64_t lead, int64_t bytes, int64_t total) {
+static void pad(const Exec *exec, uint8_t *image, int64_t lead, int64_t bytes, int64_t total) {
+    const Instruction *in = exec->instruction;
     const CopyOperands *copy = &in->copy;
     int size = aiv_dtype_bytes(in->dtype);
     uint8_t element[16] = {0};
-    if (copy->compact || (copy->pad_left == 0 && copy->pad_right == 0))
-        memcpy(element, image + lead, (size_t)aiv_min(size, bytes));
-    else if (copy->pad)
+    if (pads_with_value(exec, copy))
         memcpy(element, &copy->pad_value, sizeof copy->pad_value);
+    else if (copy->compact || (copy->pad_left == 0 && copy->pad_right == 0))
+        memcpy(element, image + lead, (size_t)aiv_min(size, bytes));
     else
         memset(element, POISON_BYTE, sizeof element);
     repeat_element(image, lead, element, size);
@@ -212,10 +253,10 @@ static void copy_in(Exec *exec, const CopyOperands *copy, const Bursts *layout) 
         gm_read(exec, copy->gm.tensor, burst_offset(copy, burst), copy->bytes,
                 to ? to + layout->lead_bytes : NULL);
         if (to && layout->ub_bytes > copy->bytes)
-            pad(exec->instruction, to, layout->lead_bytes, copy->bytes, layout->ub_bytes);
+            pad(exec, to, layout->lead_bytes, copy->bytes, layout->ub_bytes);
     }
     if (image && copy->compact)
-        pad(exec->instruction, image, 0, copy->bursts * copy->bytes, total);
+        pad(exec, image, 0, copy->bursts * copy->bytes, total);
 
     if (layout->ub_pitch == layout->ub_bytes)
         ub_write(exec, address, total, image);
@@ -257,15 +298,30 @@ static void copy_out(Exec *exec, const CopyOperands *copy, const Bursts *layout)
     }
 }
 
-bool dma_move(Exec *exec) {
+static bool move_pass(Exec *exec, int64_t pass) {
     CopyOperands copy = exec->instruction->copy;
-    if (!check_fields(exec, &copy) || copy.bursts == 0 || copy.bytes == 0)
-        return false;
-    Bursts layout = layout_of(exec->instruction);
+    bool inward = exec->pipe == AIV_MTE2;
+    if (pass > 0) {
+        copy.gm.offset = dma_pass_offset(&copy, pass);
+        copy.ub = ub_address(copy.ub.address + pass % copy.inner.passes * copy.inner.ub_stride +
+                                 pass / copy.inner.passes * copy.outer.ub_stride,
+                             copy.ub.buffer);
+    }
+    Bursts layout = layout_of(&copy, inward);
     if (copy.bursts == 1 && !copy.compact)
         layout.ub_pitch = layout.ub_bytes;
     if (!admit(exec, &copy, &layout))
         return false;
-    (exec->pipe == AIV_MTE2 ? copy_in : copy_out)(exec, &copy, &layout);
+    (inward ? copy_in : copy_out)(exec, &copy, &layout);
     return !exec->stopped;
+}
+
+bool dma_move(Exec *exec) {
+    const CopyOperands *copy = &exec->instruction->copy;
+    if (!check_fields(exec, copy) || copy->bursts == 0 || copy->bytes == 0)
+        return false;
+    for (int64_t pass = 0; pass < dma_passes(copy); pass++)
+        if (!move_pass(exec, pass))
+            return false;
+    return dma_passes(copy) > 0;
 }

@@ -8,7 +8,7 @@
 #include "sim/exec/exec.h"
 
 typedef struct DmaPipe {
-    int64_t burst, burst_offset; /* how far the current copy has got */
+    int64_t burst, burst_offset; /* how far the current copy has got, counting through its passes */
     int64_t start_cycle, end_cycle;
 } DmaPipe;
 
@@ -18,6 +18,17 @@ bool dma_step(DmaPipe *dma, Exec *exec, bool resume, int64_t *next_cycle, int64_
 
 /* Checks the copy and moves its data. False if there is nothing to send. */
 bool dma_move(Exec *exec);
+
+static inline int64_t dma_passes(const CopyOperands *copy) {
+    return (int64_t)copy->inner.passes * copy->outer.passes;
+}
+
+/* Where a pass of the copy's loops starts in GM. */
+static inline int64_t dma_pass_offset(const CopyOperands *copy, int64_t pass) {
+    return gm_clamp(copy->gm.offset +
+                    (__int128)(pass % copy->inner.passes) * copy->inner.gm_stride +
+                    (__int128)(pass / copy->inner.passes) * copy->outer.gm_stride);
+}
 
 /* The UB bytes that a copy covers, padding included. */
 UbSpan dma_span(const Instruction *in);

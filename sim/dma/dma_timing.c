@@ -5,14 +5,25 @@
 /* Small enough for cores to take fair turns, and large enough to keep events few. */
 enum { PIECE_BYTES = 8192 };
 
+static int64_t all_bursts(const CopyOperands *copy) {
+    return copy->bursts * dma_passes(copy);
+}
+
+static int64_t burst_start(const CopyOperands *copy, int64_t burst) {
+    int64_t start = copy->gm.offset;
+    if (burst >= copy->bursts) {
+        start = dma_pass_offset(copy, burst / copy->bursts);
+        burst %= copy->bursts;
+    }
+    return burst > 0 ? start + burst * (copy->bytes + copy->gm_gap) : start;
+}
+
 /* Adds the next piece of the copy to the traffic, and returns how many bursts it begins. */
 static int64_t add_piece(DmaPipe *dma, Exec *exec, Traffic *traffic) {
     const CopyOperands *copy = &exec->instruction->copy;
     int64_t bursts_begun = 0, left = PIECE_BYTES, most_requests = exec->chip->dma_requests;
-    while (left > 0 && traffic->requests < most_requests && dma->burst < copy->bursts) {
-        int64_t start = copy->gm.offset;
-        if (dma->burst > 0)
-            start += dma->burst * (copy->bytes + copy->gm_gap);
+    while (left > 0 && traffic->requests < most_requests && dma->burst < all_bursts(copy)) {
+        int64_t start = burst_start(copy, dma->burst);
         int64_t offset = start + dma->burst_offset, bytes = copy->bytes - dma->burst_offset;
         if (bytes > left) /* end on a line, so that the next piece does not ask for it again */
             bytes = aiv_min(bytes, left + (-(offset + left) & (L2_LINE_BYTES - 1)));
@@ -54,7 +65,7 @@ bool dma_step(DmaPipe *dma, Exec *exec, bool resume, int64_t *next_cycle, int64_
     }
     if (resume || dma_move(exec)) {
         *next_cycle = send_piece(dma, exec);
-        if (dma->burst < exec->instruction->copy.bursts)
+        if (dma->burst < all_bursts(&exec->instruction->copy))
             return false;
     }
     int64_t earliest_cycle = dma->start_cycle + exec->chip->dma_start_cycles;

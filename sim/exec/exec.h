@@ -33,6 +33,8 @@ typedef struct Exec {
     /* For the instruction's record. Add to them. */
     int64_t gm_read_bytes, gm_write_bytes, ub_write_bytes, conflict_cycles;
 
+    VectorRegisters registers; /* on V. They last from one instruction to the next */
+
     bool stopped; /* a fault has stopped the core, or the run is over: return as soon as you can */
 
     /* Room for the image of all UB and for its marks, which lasts until the unit returns. */

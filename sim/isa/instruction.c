@@ -1,8 +1,8 @@
 #include "sim/isa/instruction.h"
 
 const InstructionInfo instruction_table[OPCODE_COUNT] = {
-#define INSTRUCTION(id, name, pipe, form, alignment, cost, summary) \
-    {name, pipe, FORM_##form, ALIGN_##alignment, COST_##cost, summary},
+#define INSTRUCTION(id, name, pipe, form, alignment, summary) \
+    {name, pipe, FORM_##form, ALIGN_##alignment, summary},
 #include "sim/isa/instructions.def"
 #undef INSTRUCTION
 };

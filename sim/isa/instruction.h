@@ -6,6 +6,7 @@
 #include <aivsim/vector.h>
 
 #include "sim/isa/fault.h"
+#include "sim/isa/vector_row.h"
 
 typedef enum Opcode {
 #define INSTRUCTION(id, ...) OP_##id,
@@ -26,6 +27,13 @@ typedef struct GmAddress {
     int32_t tensor; /* an index into the launch's tensors */
 } GmAddress;
 
+/* 950's loop mode: all the bursts are copied again, so many bytes further on. */
+typedef struct CopyLoop {
+    int32_t passes; /* 1 without loop mode */
+    int32_t ub_stride;
+    int64_t gm_stride;
+} CopyLoop;
+
 typedef struct CopyOperands {
     UbAddress ub;
     GmAddress gm;
@@ -33,6 +41,7 @@ typedef struct CopyOperands {
     int64_t bursts;
     int64_t gm_gap, ub_gap;
     int64_t pad_left, pad_right;
+    CopyLoop inner, outer;
     uint64_t pad_value; /* an element's bits */
     bool pad;           /* the padding holds pad_value */
     bool compact;
@@ -46,20 +55,18 @@ typedef struct VectorOperand {
     int32_t block_stride, repeat_stride; /* start to start; contiguous is 32 and 256 */
 } VectorOperand;
 
-typedef enum Comparison { CMP_EQ, CMP_NE, CMP_LT, CMP_LE, CMP_GT, CMP_GE } Comparison;
-
 enum { BY_REPEATS = -1 };
 
 typedef struct VectorOperands {
-    VectorOperand dst, a, b;
-    UbAddress choice; /* select's bits, one an element */
-    int64_t count;    /* elements in all; or BY_REPEATS, and then the next two apply */
+    VectorOperand operands[MAX_VECTOR_OPERANDS]; /* as in the instruction's row */
+    int64_t count; /* elements in all; or BY_REPEATS, and then the next two apply */
     int64_t repeats;
     uint64_t mask[2]; /* the active lanes of each repeat, lane 0 lowest */
+    int64_t rows;     /* if not 0, the count is done so many times, a repeat stride apart */
     uint64_t value;   /* the scalar operand, as an element's bits */
-    uint8_t from;     /* cast: the AivDtype of a */
-    uint8_t round;    /* cast: AivRoundMode; 0 is to the nearest */
-    uint8_t compare;  /* Comparison */
+    uint8_t from;     /* AivDtype: of the sources, which in most instructions is `dtype` */
+    uint8_t mode;     /* the index of one of the words of the row's mode */
+    uint32_t plan;    /* if not 0, a hint that saves the vector unit a search */
 } VectorOperands;
 
 /* An integer as int64 bits, a real as double bits, or an address. */
@@ -95,7 +102,8 @@ typedef struct AccessOperands {
     int64_t count;  /* loads: consecutive elements */
     uint64_t value; /* a store's bits; or, if `expected`, what a recorded kernel loaded here */
     bool expected;
-    bool tiling; /* as for a copy */
+    bool tiling;    /* as for a copy */
+    uint8_t result; /* read_result: AivResult */
 } AccessOperands;
 
 typedef struct BufferOperands {
@@ -142,40 +150,10 @@ typedef enum Form {
     FORM_WORK,
     FORM_BUFFER,
     FORM_MISUSE,
-    /* The forms of `vector`, from here on. */
-    FORM_FILL,           /* dst, value */
-    FORM_UNARY,          /* dst, a */
-    FORM_BINARY,         /* dst, a, b */
-    FORM_WITH_SCALAR,    /* dst, a, value */
-    FORM_CAST,           /* dst, a, from */
-    FORM_COMPARE,        /* dst (bits), a, b, compare */
-    FORM_COMPARE_SCALAR, /* dst (bits), a, value, compare */
-    FORM_SELECT,         /* dst, choice, a, b */
-    FORM_SELECT_SCALAR,  /* dst, choice, a, value */
-    FORM_REDUCE,         /* dst (an element a repeat), a */
-    FORM_BROADCAST,      /* dst, a (8 elements a repeat) */
+    FORM_RESULT,
+    FORM_VECTOR, /* the rest is in its VectorRow */
     FORM_COUNT
 } Form;
-
-/* Which of the chip's rates and latencies a vector operation has. */
-typedef enum CostClass {
-    COST_NONE,
-    COST_MOVE,
-    COST_LOGIC,
-    COST_ADD,
-    COST_MULTIPLY,
-    COST_MULTIPLY_ADD,
-    COST_DIVIDE,
-    COST_EXP,
-    COST_LN,
-    COST_SQRT,
-    COST_CAST,
-    COST_REDUCE,
-    COST_CLASS_COUNT
-} CostClass;
-
-/* What an instruction's UB addresses must be a multiple of. */
-typedef enum Alignment { ALIGN_NONE, ALIGN_ELEMENT, ALIGN_BLOCK } Alignment;
 
 enum { PIPE_BY_OPERAND = AIV_ALL };
 
@@ -184,7 +162,6 @@ typedef struct InstructionInfo {
     uint8_t pipe; /* AivPipe, or PIPE_BY_OPERAND */
     Form form;
     Alignment alignment;
-    CostClass cost;
     const char *summary;
 } InstructionInfo;
 
@@ -195,7 +172,22 @@ static inline const InstructionInfo *instruction_info(const Instruction *in) {
 }
 
 static inline bool instruction_is_vector(const Instruction *in) {
-    return instruction_info(in)->form >= FORM_FILL;
+    return instruction_info(in)->form == FORM_VECTOR;
+}
+
+/* NULL for all but the vector instructions. */
+extern const VectorRow *const vector_rows[OPCODE_COUNT];
+
+static inline const VectorRow *vector_row(const Instruction *in) {
+    return vector_rows[in->opcode];
+}
+
+/* For an access that is not a reduction's. `size` is that of its elements. */
+static inline int alignment_bytes(Alignment alignment, int size) {
+    return alignment == ALIGN_NONE         ? 1
+           : alignment == ALIGN_ELEMENT    ? size
+           : alignment == ALIGN_HALF_BLOCK ? UB_BLOCK_BYTES / 2
+                                           : UB_BLOCK_BYTES;
 }
 
 /* True for the copies, loads and preloads that bring in the tiling record. */

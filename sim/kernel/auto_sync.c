@@ -55,16 +55,17 @@ static void before_queued_access(AivCall at, AivPipe pipe, const UbSpan *spans, 
     state->worked_since_set[pipe] = true;
 }
 
-void auto_sync_before(AivCall at, const Instruction *in) {
+void auto_sync_before(AivCall at, Instruction *in) {
     Form form = instruction_info(in)->form;
-    UbSpan spans[MAX_VECTOR_SPANS];
     if (instruction_loads_tiling(in))
         return;
     if (form == FORM_COPY) {
-        spans[0] = dma_span(in);
-        before_queued_access(at, instruction_pipe(in), spans, 1);
+        UbSpan span = dma_span(in);
+        before_queued_access(at, instruction_pipe(in), &span, 1);
     } else if (instruction_is_vector(in)) {
-        before_queued_access(at, AIV_V, spans, vector_spans(in, spans));
+        const UbSpan *spans = NULL;
+        int count = vector_footprint(at.kernel->vector, in, &spans);
+        before_queued_access(at, AIV_V, spans, count);
     } else if ((form == FORM_LOAD || form == FORM_STORE) && !in->access.in_gm) {
         before_scalar_access(at, in);
     }

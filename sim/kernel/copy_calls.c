@@ -34,6 +34,16 @@ static AivCopy as_stored(AivCall at, AivCopy copy) {
     return copy;
 }
 
+static CopyLoop loop_of(const Modes *modes, AivSpace to, int which) {
+    const AivLoop *loop = &modes->loops[to][which];
+    if (!modes->has_loops[to])
+        return (CopyLoop){1};
+    return (CopyLoop){
+        (int32_t)aiv_max(-1, aiv_min(loop->passes, INT32_MAX)),
+        ub_address(to == AIV_UB ? loop->dst_stride : loop->src_stride, NO_BUFFER).address,
+        to == AIV_UB ? loop->src_stride : loop->dst_stride};
+}
+
 static Instruction copy_between(AivCall at, AivTensor dst, AivTensor src, const AivCopy *given,
                                 int64_t gm_unit_bytes) {
     AivCopy stored = as_stored(at, *given);
@@ -48,6 +58,8 @@ static Instruction copy_between(AivCall at, AivTensor dst, AivTensor src, const 
     in.copy.ub_gap = scaled(inward ? copy->dst_stride : copy->src_stride, UB_BLOCK_BYTES);
     in.copy.bypass_l2 = copy->bypass_l2;
     const Modes *modes = &at.kernel->block.modes;
+    in.copy.inner = loop_of(modes, inward ? AIV_UB : AIV_GM, 0);
+    in.copy.outer = loop_of(modes, inward ? AIV_UB : AIV_GM, 1);
     if (!inward && modes->atomic) {
         in.copy.atomic = modes->atomic;
         in.dtype = modes->atomic_dtype;
@@ -70,14 +82,14 @@ static int64_t counted_blocks(AivCall at, int64_t count, AivDtype dtype) {
 
 static void copy_within_ub(AivCall at, AivTensor dst, AivTensor src, const AivCopy *given) {
     AivCopy copy = as_stored(at, *given);
-    const int64_t block_lanes = UB_BLOCK_BYTES / 2;
-    AIV_VECTOR(burst, .count = copy.block_len * block_lanes)
-    for (int64_t i = 0; i < copy.block_count; i++)
-        (aiv_copy)(
-            at,
-            aiv_at(aiv_as(dst, AIV_UINT16), i * (copy.block_len + copy.dst_stride) * block_lanes),
-            aiv_at(aiv_as(src, AIV_UINT16), i * (copy.block_len + copy.src_stride) * block_lanes),
-            &burst);
+    AivStrided operands[] = {{dst, AIV_UNSET, copy.block_len + copy.dst_stride},
+                             {aiv_as(src, dst.dtype), AIV_UNSET, copy.block_len + copy.src_stride}};
+    AivIssue issue = {copy.block_count == 1 ? AIV_BY_COUNT : AIV_BY_ROWS,
+                      .count = scaled(copy.block_len, UB_BLOCK_BYTES) / aiv_dtype_bytes(dst.dtype),
+                      .repeats = copy.block_count};
+    if (copy.block_count == 1)
+        operands[0].repeat_stride = operands[1].repeat_stride = AIV_UNSET;
+    aiv_issue(at, vector_rows[OP_COPY_UB], operands, &issue);
 }
 
 void(aiv_data_copy)(AivCall at, AivTensor dst, AivTensor src, const AivCopy *given) {
@@ -85,7 +97,9 @@ void(aiv_data_copy)(AivCall at, AivTensor dst, AivTensor src, const AivCopy *giv
     if (copy.is_pad || copy.left_padding || copy.right_padding || copy.compact)
         kernel_misuse(at, FAULT_BAD_PARAMETER,
                       "DataCopy has no padding\nhelp: use aiv_data_copy_pad");
+    copy.short_fields = copy.count == 0;
     if (copy.count != 0) {
+        copy.src_stride = copy.dst_stride = 0;
         copy.block_count = 1;
         copy.block_len = counted_blocks(at, copy.count, (dst.space == AIV_UB ? dst : src).dtype);
     }
@@ -107,10 +121,13 @@ void aiv_data_copy_pad_bits(AivCall at, AivTensor dst, AivTensor src, const AivC
     in.copy.compact = copy->compact;
     if (in.opcode == OP_COPY_IN) {
         const Modes *modes = &at.kernel->block.modes;
-        in.copy.pad = copy->is_pad || modes->has_pad_bits;
+        in.copy.pad =
+            copy->is_pad || (modes->has_pad_bits && (copy->left_padding || copy->right_padding));
         in.copy.pad_left = scaled(copy->left_padding, size);
         in.copy.pad_right = scaled(copy->right_padding, size);
-        in.copy.pad_value = (copy->is_pad ? padding_bits : modes->pad_bits) &
+        in.copy.pad_value = (copy->is_pad  ? padding_bits
+                             : in.copy.pad ? modes->pad_bits
+                                           : 0) &
                             UINT64_MAX >> (64 - 8 * aiv_min(size, 8));
     }
     kernel_issue(at, &in);
@@ -138,4 +155,12 @@ void(aiv_set_atomic_type)(AivCall at, AivDtype dtype) {
 void(aiv_set_pad_bits)(AivCall at, uint64_t bits) {
     at.kernel->block.modes.has_pad_bits = true;
     at.kernel->block.modes.pad_bits = bits;
+}
+
+void(aiv_set_loops)(AivCall at, AivSpace to, const AivLoop *inner_and_outer) {
+    Modes *modes = &at.kernel->block.modes;
+    bool outward = to != AIV_UB;
+    modes->has_loops[outward] = inner_and_outer;
+    for (int i = 0; i < 2 && inner_and_outer; i++)
+        modes->loops[outward][i] = inner_and_outer[i];
 }

@@ -5,9 +5,10 @@
 
 #include "sim/exec/exec.h"
 #include "sim/kernel/statics.h"
+#include "sim/vector/vector.h"
 
 /* For the core of a scalar pipe. NULL without memory. */
-AivKernel *kernel_new(Exec *scalar, StaticsBank *statics);
+AivKernel *kernel_new(Exec *scalar, StaticsBank *statics, VectorShared *vector);
 void kernel_free(AivKernel *k);
 
 /* The previous block, if any, must have been fetched to its end. */

@@ -18,12 +18,13 @@ static void run_blocks(Coroutine *coroutine) {
     }
 }
 
-AivKernel *kernel_new(Exec *scalar, StaticsBank *statics) {
+AivKernel *kernel_new(Exec *scalar, StaticsBank *statics, VectorShared *vector) {
     AivKernel *k = malloc(sizeof *k);
     if (!k)
         return NULL;
     k->exec = scalar;
     k->statics = statics;
+    k->vector = vector;
     k->launch = scalar->launch;
     k->progress = scalar->attempt->progress;
     if (coroutine_init(&k->coroutine, run_blocks))

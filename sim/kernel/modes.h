@@ -10,4 +10,10 @@ typedef struct Modes {
     AivDtype atomic_dtype;
     bool has_pad_bits;
     uint64_t pad_bits;
+    bool has_loops[2];      /* by the AivSpace that a copy goes to */
+    AivLoop loops[2][2];    /* then the inner and the outer */
+    uint64_t masked_off[2]; /* the mask register, inverted */
+    bool counts;            /* counter mode */
+    bool has_scale;
+    uint16_t scale; /* a float16 */
 } Modes;

@@ -41,6 +41,7 @@ struct AivKernel {
     Coroutine coroutine; /* first, so that its address is the kernel's */
     Exec *exec;          /* of the core's scalar pipe */
     StaticsBank *statics;
+    struct VectorShared *vector;
     const Launch *launch;
     Progress *progress;
     BlockState block;
@@ -94,7 +95,7 @@ int kernel_free_flag(AivCall at, AivPipe from, AivPipe to);
 
 /* The compiler's automatic synchronisation: emits what must come before an instruction, and learns
  * from the kernel's own flags and barriers. */
-void auto_sync_before(AivCall at, const Instruction *in);
+void auto_sync_before(AivCall at, Instruction *in);
 void auto_sync_saw_set(AutoSync *state, AivPipe from, AivPipe to);
 void auto_sync_saw_wait(AutoSync *state, AivPipe from, AivPipe to);
 void auto_sync_saw_barrier(AutoSync *state, AivPipe pipe);

@@ -7,8 +7,8 @@
 enum { WORD_BYTES = 8, STACK_PRELOAD_BYTES = 512, TAIL_BYTES = 8192 };
 
 static void copy_to_ub(AivCall at, int64_t address, GmAddress from, int64_t bytes) {
-    kernel_append(at, OP_COPY_IN)->copy =
-        (CopyOperands){ub_address(address, NO_BUFFER), from, bytes, 1, .tiling = true};
+    kernel_append(at, OP_COPY_IN)->copy = (CopyOperands){
+        ub_address(address, NO_BUFFER), from, bytes, 1, .inner = {1}, .outer = {1}, .tiling = true};
 }
 
 static void read_words(AivCall at, AccessOperands from, int64_t bytes) {

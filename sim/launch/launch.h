@@ -49,6 +49,7 @@ typedef struct Launch {
     bool warm_l2;      /* inputs and constants start in L2, as far as they fit */
     bool first_launch; /* of this kernel in its process, so that nothing of it is on the chip yet */
     bool masked_simt_stores;
+    bool from_source;      /* of Ascend C, so that what a device would not build is an error */
     bool every_warp;       /* SIMT calls are timed thread by thread, with no short cut */
     LaunchTensor *tensors; /* numbered as <aivsim/address.h> has it */
     int tensor_count;

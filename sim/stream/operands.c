@@ -9,27 +9,17 @@
 #define IN(form) (1U << FORM_##form)
 #define AT(member) offsetof(Statement, in.member)
 
-enum {
-    ACCESS = IN(LOAD) | IN(STORE),
-    VECTOR = IN(COUNT) - IN(FILL),
-    COMPARES = IN(COMPARE) | IN(COMPARE_SCALAR),
-    SELECTS = IN(SELECT) | IN(SELECT_SCALAR),
-    WITH_A = VECTOR - IN(FILL),
-    WITH_B = IN(BINARY) | IN(COMPARE) | IN(SELECT),
-    WITH_VALUE = IN(FILL) | IN(WITH_SCALAR) | IN(COMPARE_SCALAR) | IN(SELECT_SCALAR)
-};
+enum { ACCESS = IN(LOAD) | IN(STORE) };
 
 /* Each list is in the order of its enumeration. */
 static const char *const pipes[] = {"s", "v", "mte2", "mte3", NULL};
 static const char *const pipes_or_all[] = {"s", "v", "mte2", "mte3", "all", NULL};
 static const char *const l2_modes[] = {"normal", "bypass", NULL};
 static const char *const atomics[] = {"none", "add", "max", "min", NULL};
-static const char *const comparisons[] = {"eq", "ne", "lt", "le", "gt", "ge", NULL};
-static const char *const roundings[] = {"rint", "floor", "ceil", "round", "trunc", "odd", NULL};
+static const char *const results[] = {"kept", "sum", NULL};
 
 // clang-format off
 const Operand operand_table[] = {
-    {"dtype", VECTOR, KIND_DTYPE, NEED_OPTIONAL, AT(dtype), "The type of `dst`, or in a comparison of `a`. Default float32"},
     {"dtype", ACCESS, KIND_DTYPE, NEED_OPTIONAL, AT(dtype), "Default: the tensor's type, or float32 in UB"},
     {"dtype", IN(CALL), KIND_DTYPE, NEED_OPTIONAL, AT(dtype), "The type that `T` stands for. Default float32"},
 
@@ -43,6 +33,12 @@ const Operand operand_table[] = {
     {"pad_left", IN(COPY), KIND_INTEGER, NEED_OPTIONAL, AT(copy.pad_left), "Bytes of padding before each burst that comes in"},
     {"pad_right", IN(COPY), KIND_INTEGER, NEED_OPTIONAL, AT(copy.pad_right), "Bytes of padding after it"},
     {"pad_value", IN(COPY), KIND_ELEMENT, NEED_OPTIONAL, AT(copy.pad_value), "What the padding holds", AT(copy.pad)},
+    {"inner", IN(COPY), KIND_STRIDE, NEED_OPTIONAL, AT(copy.inner.passes), "950: how many times all the bursts are copied. Default 1"},
+    {"inner_ub_stride", IN(COPY), KIND_STRIDE, NEED_OPTIONAL, AT(copy.inner.ub_stride), "Bytes from one such pass's start to the next, in UB"},
+    {"inner_gm_stride", IN(COPY), KIND_INTEGER, NEED_OPTIONAL, AT(copy.inner.gm_stride), "The same in GM"},
+    {"outer", IN(COPY), KIND_STRIDE, NEED_OPTIONAL, AT(copy.outer.passes), "950: how many times the inner loop is done. Default 1"},
+    {"outer_ub_stride", IN(COPY), KIND_STRIDE, NEED_OPTIONAL, AT(copy.outer.ub_stride), "As for the inner loop"},
+    {"outer_gm_stride", IN(COPY), KIND_INTEGER, NEED_OPTIONAL, AT(copy.outer.gm_stride), "As for the inner loop"},
     {"atomic", IN(COPY), KIND_CHOICE, NEED_OPTIONAL, AT(copy.atomic), "How a copy out combines its elements with those in GM", 0, atomics},
     {"l2", IN(COPY), KIND_CHOICE, NEED_OPTIONAL, AT(copy.bypass_l2), "Whether the data takes a place in L2", 0, l2_modes},
     {"compact", IN(COPY), KIND_SWITCH, NEED_OPTIONAL, AT(copy.compact), "950: the bursts lie end to end in UB"},
@@ -64,6 +60,9 @@ const Operand operand_table[] = {
     {"value", IN(STORE), KIND_ELEMENT, NEED_REQUIRED, AT(access.value), "What is stored"},
     {"tiling", ACCESS | IN(LINE), KIND_SWITCH, NEED_OPTIONAL, AT(access.tiling), "Part of the tiling-data load"},
 
+    {"result", IN(RESULT), KIND_CHOICE, NEED_POSITIONAL, AT(access.result), "Which one", 0, results},
+    {"expect", IN(RESULT), KIND_INTEGER, NEED_OPTIONAL, AT(access.value), "The bits that the recorded kernel read. Any others refuse the run", AT(access.expected)},
+
     {"ops", IN(WORK), KIND_INTEGER, NEED_OPTIONAL, AT(scalar.ops), "Simple operations"},
     {"divides", IN(WORK), KIND_INTEGER, NEED_OPTIONAL, AT(scalar.divides), "64-bit divisions"},
 
@@ -77,26 +76,65 @@ const Operand operand_table[] = {
     {"warning", IN(MISUSE), KIND_SWITCH, NEED_OPTIONAL, AT(misuse.warning), "It is not an error"},
 
     {"threads", IN(CALL), KIND_INTEGER, NEED_OPTIONAL, AT(call.threads), "How many threads run it. A SIMT function needs this"},
-
-    {"from", IN(CAST), KIND_DTYPE, NEED_REQUIRED, AT(vector.from), "The type of `a`"},
-    {"round", IN(CAST), KIND_CHOICE, NEED_OPTIONAL, AT(vector.round), "Default `rint`, to the nearest with ties to even", 0, roundings},
-    {"dst", VECTOR, KIND_UB, NEED_REQUIRED, AT(vector.dst.at), "The result"},
-    {"choice", SELECTS, KIND_UB, NEED_REQUIRED, AT(vector.choice), "A bit for each element, as a comparison writes them"},
-    {"a", WITH_A, KIND_UB, NEED_REQUIRED, AT(vector.a.at), "The first source"},
-    {"compare", COMPARES, KIND_CHOICE, NEED_REQUIRED, AT(vector.compare), "How `a` is compared", 0, comparisons},
-    {"b", WITH_B, KIND_UB, NEED_REQUIRED, AT(vector.b.at), "The second source"},
-    {"value", WITH_VALUE, KIND_ELEMENT, NEED_REQUIRED, AT(vector.value), "The scalar source"},
-    {"count", VECTOR, KIND_INTEGER, NEED_FIRST_WAY, AT(vector.count), "Elements in all"},
-    {"repeats", VECTOR, KIND_INTEGER, NEED_SECOND_WAY, AT(vector.repeats), "Repeats, each of 256 bytes of the widest type"},
-    {"mask", VECTOR, KIND_MASK, NEED_WITH_SECOND_WAY, AT(vector.mask), "The active lanes of each repeat: the first N, or `bits(0x...)` with lane 0 lowest. Default all"},
-    {"dst_block_stride", VECTOR - COMPARES - IN(REDUCE), KIND_STRIDE, NEED_OPTIONAL, AT(vector.dst.block_stride), "Bytes from one 32-byte block's start to the next. Default 32"},
-    {"dst_repeat_stride", VECTOR - COMPARES, KIND_STRIDE, NEED_OPTIONAL, AT(vector.dst.repeat_stride), "Bytes from one repeat's start to the next. Default contiguous"},
-    {"a_block_stride", WITH_A - IN(BROADCAST), KIND_STRIDE, NEED_OPTIONAL, AT(vector.a.block_stride), "As for `dst`"},
-    {"a_repeat_stride", WITH_A - IN(BROADCAST), KIND_STRIDE, NEED_OPTIONAL, AT(vector.a.repeat_stride), "As for `dst`"},
-    {"b_block_stride", WITH_B, KIND_STRIDE, NEED_OPTIONAL, AT(vector.b.block_stride), "As for `dst`"},
-    {"b_repeat_stride", WITH_B, KIND_STRIDE, NEED_OPTIONAL, AT(vector.b.repeat_stride), "As for `dst`"},
     {0}};
+
+/* Those that a vector instruction may have, besides what its row names. */
+static const Operand
+    own_type = {"dtype", 0, KIND_DTYPE, NEED_OPTIONAL, AT(dtype), "The type of `dst`; or of `a`, where `dst` holds bits or indices. Default float32"},
+    source_type = {"from", 0, KIND_DTYPE, NEED_OPTIONAL, AT(vector.from), "The type of the sources, where it may differ from `dtype`"},
+    scalar = {"value", 0, KIND_ELEMENT, NEED_REQUIRED, AT(vector.value), "The scalar source"},
+    count = {"count", 0, KIND_INTEGER, NEED_FIRST_WAY, AT(vector.count), "Elements in all, or in each row"},
+    rows = {"rows", 0, KIND_INTEGER, NEED_OPTIONAL, AT(vector.rows), "How many times `count` is done, a repeat stride apart"},
+    repeats = {"repeats", 0, KIND_INTEGER, NEED_SECOND_WAY, AT(vector.repeats), "Repeats, each of 256 bytes of the widest type"},
+    mask = {"mask", 0, KIND_MASK, NEED_WITH_SECOND_WAY, AT(vector.mask), "The active lanes of each repeat: the first N, or `bits(0x...)` with lane 0 lowest. Default all"};
 // clang-format on
+
+static Operand *add(Operands *operands, Operand operand) {
+    operands->items[operands->count] = operand;
+    return &operands->items[operands->count++];
+}
+
+static uint16_t in_tensor(int role, size_t offset) {
+    return (uint16_t)(AT(vector.operands) + role * sizeof(VectorOperand) + offset);
+}
+
+static void add_strides(const OperandRow *tensor, int role, Operands *operands) {
+    if (tensor->most_block_stride)
+        add(operands, (Operand){tensor->block_stride_name, 0, KIND_STRIDE, NEED_OPTIONAL,
+                                in_tensor(role, offsetof(VectorOperand, block_stride)),
+                                "Bytes from one 32-byte block's start to the next. Default 32"});
+    if (tensor->most_repeat_stride)
+        add(operands,
+            (Operand){
+                tensor->repeat_stride_name, 0, KIND_STRIDE, NEED_OPTIONAL,
+                in_tensor(role, offsetof(VectorOperand, repeat_stride)),
+                "Bytes from one repeat's start to the next. Default that of contiguous repeats"});
+}
+
+static void add_vector_operands(const VectorRow *row, Operands *operands) {
+    add(operands, own_type);
+    if (row->pairs)
+        add(operands, source_type)->need =
+            row->rules & RULE_CONVERTS ? NEED_REQUIRED : NEED_OPTIONAL;
+    for (int role = 0; role < MAX_VECTOR_OPERANDS && row->operands[role].name; role++)
+        add(operands, (Operand){row->operands[role].name, 0, KIND_UB, NEED_REQUIRED,
+                                in_tensor(role, offsetof(VectorOperand, at))});
+    if (row->mode)
+        add(operands, (Operand){row->mode->name, 0, KIND_CHOICE,
+                                row->mode->required ? NEED_REQUIRED : NEED_OPTIONAL,
+                                AT(vector.mode), row->mode->meaning, 0, row->mode->words});
+    if (row->rules & RULE_HAS_VALUE)
+        add(operands, scalar);
+    add(operands, count)->need = row->rules & RULE_COUNT_ONLY ? NEED_REQUIRED : NEED_FIRST_WAY;
+    if (row->rules & RULE_HAS_ROWS)
+        add(operands, rows);
+    if (!(row->rules & RULE_COUNT_ONLY)) {
+        add(operands, repeats);
+        add(operands, mask);
+    }
+    for (int role = 0; role < MAX_VECTOR_OPERANDS; role++)
+        add_strides(&row->operands[role], role, operands);
+}
 
 static void add_parameters(const VfSignature *signature, Operands *operands) {
     static const OperandKind kinds[] = {[VF_INTEGER] = KIND_INTEGER,
@@ -116,6 +154,8 @@ void operands_of(const Instruction *in, Operands *operands) {
     for (const Operand *operand = operand_table; operand->name; operand++)
         if (operand->forms >> instruction_info(in)->form & 1)
             operands->items[operands->count++] = *operand;
+    if (instruction_is_vector(in))
+        add_vector_operands(vector_row(in), operands);
     if (in->opcode == OP_CALL && in->call.program)
         add_parameters(vf_signature(in->call.program), operands);
 }
@@ -123,14 +163,13 @@ void operands_of(const Instruction *in, Operands *operands) {
 void operands_set_defaults(Instruction *in) {
     Form form = instruction_info(in)->form;
     if (form == FORM_COPY)
-        in->copy.bursts = 1;
+        in->copy.bursts = in->copy.inner.passes = in->copy.outer.passes = 1;
     if (form == FORM_LOAD || form == FORM_STORE)
         in->access = (AccessOperands){.ub.buffer = NO_BUFFER, .count = 1};
     if (!instruction_is_vector(in))
         return;
-    in->vector.dst = vector_default_strides(in, ROLE_DST);
-    in->vector.a = vector_default_strides(in, ROLE_A);
-    in->vector.b = vector_default_strides(in, ROLE_B);
+    for (int role = 0; role < MAX_VECTOR_OPERANDS; role++)
+        in->vector.operands[role] = vector_default_strides(in, role);
     vector_lane_mask(in, vector_lanes(in), in->vector.mask);
     /* A line gives one of these. With both so, count=-1 faults as any negative count does. */
     in->vector.count = in->vector.repeats = BY_REPEATS;
@@ -151,6 +190,9 @@ bool operand_is_written(const Operand *operand, const Statement *statement,
         return *(const bool *)operand_field(statement, operand->given_offset);
     if (in->opcode == OP_CALL && operand->offset == AT(call.threads))
         return vf_signature(in->call.program)->simt;
+    if (operand->need == NEED_OPTIONAL && operand->kind == KIND_DTYPE &&
+        operand->offset != AT(dtype))
+        return in->vector.from != in->dtype;
     if (operand->need == NEED_OPTIONAL)
         return operand->kind == KIND_DTYPE || differs(operand, statement, defaults);
     if (operand->need == NEED_REQUIRED || operand->need == NEED_POSITIONAL)
@@ -165,12 +207,13 @@ AivDtype operand_value_dtype(OperandKind kind, const Instruction *in) {
     if (kind == KIND_REAL)
         return AIV_FLOAT64;
     /* These are only ever moved, so their values are written as plain bits. */
-    switch (in->dtype) {
+    AivDtype dtype = instruction_is_vector(in) ? vector_value_dtype(in) : in->dtype;
+    switch (dtype) {
     case AIV_BOOL: return AIV_UINT8;
     case AIV_COMPLEX32: return AIV_UINT32;
     case AIV_COMPLEX64:
     case AIV_COMPLEX128: return AIV_UINT64;
-    default: return in->dtype;
+    default: return dtype;
     }
 }
 

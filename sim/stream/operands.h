@@ -52,14 +52,15 @@ typedef struct Operand {
 /* Ends with one whose name is NULL. */
 extern const Operand operand_table[];
 
-enum { MAX_OPERANDS = 4 + MAX_CALL_ARGUMENTS };
+enum { MAX_OPERANDS = 24 + MAX_CALL_ARGUMENTS };
 
 typedef struct Operands {
     Operand items[MAX_OPERANDS];
     int count;
 } Operands;
 
-/* Those of the instruction's form and, for a call that has a program, its parameters. */
+/* Those of the instruction's form or its VectorRow and, for a call that has a program, its
+ * parameters. */
 void operands_of(const Instruction *in, Operands *operands);
 
 static inline void *operand_field(const Statement *statement, size_t offset) {

@@ -96,6 +96,11 @@ static bool parse_release_reserves(Parser *parser) {
     return true;
 }
 
+static bool parse_from_source(Parser *parser) {
+    parser->stream->launch.from_source = true;
+    return true;
+}
+
 static bool parse_either(Parser *parser, const char *off, const char *on, bool *setting) {
     int index;
     bool chosen = reader_choose(&parser->reader, first_value(parser),
@@ -259,6 +264,7 @@ static const Directive directives[] = {
     {"local_memory", parse_local_memory, ONCE, "local_memory BYTES", 1, 1},
     {"first_launch", parse_first_launch, ONCE, "first_launch", 0, 0},
     {"release_reserves", parse_release_reserves, ONCE, "release_reserves", 0, 0},
+    {"from_source", parse_from_source, ONCE, "from_source", 0, 0},
     {"simt_stores", parse_simt_stores, ONCE, "simt_stores lane|masked", 1, 1},
     {"l2", parse_l2, ONCE, "l2 cold|warm", 1, 1},
     {"gm", parse_tensor, OUTSIDE_LOOPS},

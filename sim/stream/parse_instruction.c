@@ -161,6 +161,8 @@ static bool parse_types(Line *line) {
                          operand_field(&line->statement, operand->offset)))
             return false;
     }
+    if (instruction_is_vector(in) && !value_of(line, "from"))
+        in->vector.from = in->dtype;
     return true;
 }
 

@@ -191,7 +191,7 @@ bool print_instruction(FILE *out, const Instruction *in, Names *names, BlockBuff
         return false;
 
     Statement defaults = {{in->opcode, in->dtype}};
-    if (in->opcode == OP_CAST)
+    if (instruction_is_vector(in))
         defaults.in.vector.from = in->vector.from;
     operands_set_defaults(&defaults.in);
     Operands operands;

@@ -95,6 +95,8 @@ bool print_launch(FILE *out, const Launch *launch, const Names *names, AivError 
         fputs("release_reserves\n", out);
     if (launch->chip->arch == AIV_ARCH_950)
         fprintf(out, "simt_stores %s\n", launch->masked_simt_stores ? "masked" : "lane");
+    if (launch->from_source)
+        fputs("from_source\n", out);
     if (launch->first_launch)
         fputs("first_launch\n", out);
     if (launch->warm_l2)

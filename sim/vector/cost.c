@@ -24,13 +24,17 @@ static Speed class_speed(const Chip *chip, CostClass cost) {
     case COST_SQRT: return SPEED(sqrt);
     case COST_CAST: return SPEED(cast);
     case COST_REDUCE: return SPEED(reduce);
+    case COST_GATHER:
+        return (Speed){chip->arch == AIV_ARCH_950 ? chip->simd_strided_cycles
+                                                  : chip->vector_gather_cycles,
+                       SPEED(move).latency};
     default: return SPEED(move);
     }
 #undef SPEED
 }
 
 static Speed speed_of(const Chip *chip, const Instruction *in) {
-    CostClass cost = instruction_info(in)->cost;
+    CostClass cost = vector_row(in)->cost;
     Speed speed = class_speed(chip, cost);
     bool by_element =
         cost == COST_DIVIDE || cost == COST_EXP || cost == COST_LN || cost == COST_SQRT;
@@ -41,23 +45,6 @@ static Speed speed_of(const Chip *chip, const Instruction *in) {
     else if (integer_on_950 ? arithmetic : by_element && aiv_dtype_bytes(in->dtype) == 2)
         speed.cycles *= 2;
     return speed;
-}
-
-/* A misaligned block lies in two. */
-enum { MAX_BLOCKS_TOUCHED = 2 * REPEAT_BLOCKS };
-
-/* Gives the address of each different block that a repeat touches, and returns how many. */
-static int blocks_of(const Geometry *g, VectorRole role, int64_t repeat,
-                     int64_t blocks[MAX_BLOCKS_TOUCHED]) {
-    Piece pieces[MAX_PIECES];
-    int count = 0;
-    for (int i = 0, n = geometry_pieces(g, role, repeat, pieces); i < n; i++) {
-        int64_t end = pieces[i].address + pieces[i].bytes;
-        for (int64_t at = pieces[i].address & -UB_BLOCK_BYTES; at < end; at += UB_BLOCK_BYTES)
-            if (count == 0 || at > blocks[count - 1])
-                blocks[count++] = at;
-    }
-    return count;
 }
 
 /* ---- 910B ---- */
@@ -72,13 +59,12 @@ typedef struct Waiting {
     int count;
     struct {
         uint8_t group, bank;
-    } blocks[ROLE_COUNT * MAX_BLOCKS_TOUCHED];
+    } blocks[MAX_VECTOR_OPERANDS * MAX_BLOCKS_TOUCHED];
 } Waiting;
 
 typedef struct Pipeline {
     const Chip *chip;
     const Geometry *geometry;
-    VectorRole first_source;
     int64_t passes; /* of a repeat, each of which takes a cycle at least */
     int64_t cycle;
     int64_t pass, read, written;    /* the next pass, and the repeats that are done */
@@ -86,10 +72,10 @@ typedef struct Pipeline {
     Waiting reads, writes;
 } Pipeline;
 
-static void add_blocks(const Pipeline *p, Waiting *waiting, VectorRole role, int64_t repeat,
-                       int64_t pass, int64_t passes) {
+static void add_blocks(const Pipeline *p, Waiting *waiting, int role, int64_t repeat, int64_t pass,
+                       int64_t passes) {
     int64_t blocks[MAX_BLOCKS_TOUCHED] = {0};
-    int count = blocks_of(p->geometry, role, repeat, blocks);
+    int count = geometry_blocks(p->geometry, role, repeat, blocks);
     for (int64_t i = count * pass / passes; i < count * (pass + 1) / passes; i++) {
         waiting->blocks[waiting->count].group = (uint8_t)ub_bank_group(p->chip, blocks[i]);
         waiting->blocks[waiting->count++].bank = (uint8_t)ub_bank_in_group(p->chip, blocks[i]);
@@ -119,7 +105,9 @@ static Banks write_cycle(Pipeline *p) {
     if (p->written == p->read || p->due[p->written % COUNT_OF(p->due)] > p->cycle)
         return (Banks){0};
     if (p->writes.count == 0)
-        add_blocks(p, &p->writes, ROLE_DST, p->written, 0, 1);
+        for (int role = 0; role < MAX_VECTOR_OPERANDS; role++)
+            if (p->geometry->places[role].writes)
+                add_blocks(p, &p->writes, role, p->written, 0, 1);
     Banks used = serve(&p->writes, (Banks){0});
     p->written += p->writes.count == 0;
     return used;
@@ -130,8 +118,9 @@ static void read_cycle(Pipeline *p, Banks taken) {
     if (p->read == p->geometry->repeats || p->read - p->written >= lag)
         return;
     if (p->reads.count == 0)
-        for (VectorRole role = p->first_source; role < ROLE_COUNT; role++)
-            add_blocks(p, &p->reads, role, p->read, p->pass, p->passes);
+        for (int role = 0; role < MAX_VECTOR_OPERANDS; role++)
+            if (p->geometry->places[role].reads)
+                add_blocks(p, &p->reads, role, p->read, p->pass, p->passes);
     serve(&p->reads, taken);
     if (p->reads.count == 0 && ++p->pass == p->passes) {
         p->pass = 0;
@@ -141,7 +130,7 @@ static void read_cycle(Pipeline *p, Banks taken) {
 
 static VectorCost cost_910b(const Chip *chip, const Instruction *in, const Geometry *g) {
     Speed speed = speed_of(chip, in);
-    Pipeline p = {chip, g, vector_first_source(in), speed.cycles};
+    Pipeline p = {chip, g, speed.cycles};
     for (; p.written < g->repeats; p.cycle++)
         read_cycle(&p, write_cycle(&p));
     int64_t cycles = aiv_max(p.cycle - chip->vector_write_lag_cycles, 0);
@@ -153,9 +142,9 @@ static VectorCost cost_910b(const Chip *chip, const Instruction *in, const Geome
 /* ---- 950 ---- */
 
 /* The load or store port's time for one register of an operand. */
-static int64_t access_cycles(const Chip *chip, const Geometry *g, VectorRole role, int64_t repeat,
+static int64_t access_cycles(const Chip *chip, const Geometry *g, int role, int64_t repeat,
                              bool write, bool conflicts) {
-    if (g->places[role].layout == LAYOUT_ABSENT)
+    if (!(write ? g->places[role].writes : g->places[role].reads))
         return 0;
     int64_t cycles = write ? chip->simd_store_cycles : chip->simd_load_cycles;
     if (g->places[role].block_stride == UB_BLOCK_BYTES)
@@ -164,7 +153,7 @@ static int64_t access_cycles(const Chip *chip, const Geometry *g, VectorRole rol
     if (!conflicts)
         return cycles;
     int64_t blocks[MAX_BLOCKS_TOUCHED];
-    int count = blocks_of(g, role, repeat, blocks);
+    int count = geometry_blocks(g, role, repeat, blocks);
     return aiv_max(cycles, ub_register_cycles(chip, blocks, count, write));
 }
 
@@ -172,9 +161,10 @@ static int64_t loop_cycles(const Chip *chip, const Instruction *in, const Geomet
                            bool conflicts) {
     int64_t loads = 0, stores = 0;
     for (int64_t repeat = 0; repeat < g->repeats; repeat++) {
-        for (VectorRole role = vector_first_source(in); role < ROLE_COUNT; role++)
+        for (int role = 0; role < MAX_VECTOR_OPERANDS; role++) {
             loads += access_cycles(chip, g, role, repeat, false, conflicts);
-        stores += access_cycles(chip, g, ROLE_DST, repeat, true, conflicts);
+            stores += access_cycles(chip, g, role, repeat, true, conflicts);
+        }
     }
     int64_t arithmetic = aiv_ceil_div(g->repeats * speed_of(chip, in).cycles, chip->simd_ports);
     return aiv_max(arithmetic, aiv_max(loads, stores));
@@ -184,8 +174,12 @@ static VectorCost cost_950(const Chip *chip, const Instruction *in, const Geomet
     int64_t loop = loop_cycles(chip, in, g, true);
     int64_t cycles = chip->vector_setup_cycles + chip->simd_call_cycles + loop;
     if (g->repeats > 0) {
-        cycles += g->places[ROLE_A].layout == LAYOUT_ABSENT ? 0 : chip->simd_load_latency;
-        cycles += in->opcode == OP_MOVE ? 0 : speed_of(chip, in).latency;
+        bool loads = false;
+        for (int role = 0; role < MAX_VECTOR_OPERANDS; role++)
+            loads |= g->places[role].reads;
+        cycles += loads ? chip->simd_load_latency : 0;
+        cycles +=
+            in->opcode == OP_MOVE || in->opcode == OP_COPY_UB ? 0 : speed_of(chip, in).latency;
         cycles += chip->simd_store_cycles;
     }
     cycles = aiv_max(cycles, 1);

@@ -1,77 +1,79 @@
 /* Where the operands of a vector instruction lie in UB.
  *
- * A repeat has 256 bytes' worth of lanes of the instruction's widest type. Instruction.dtype is the
- * type of dst, except in a compare, where it is that of a and b. `count` and `mask` speak of lanes.
- * Strides are bytes from start to start, and an operand is laid out in one of these ways:
+ * A repeat has 256 bytes' worth of lanes of the wider of the instruction's two types. `count` and
+ * `mask` speak of lanes. Strides are bytes from start to start, and by its row an operand is laid
+ * out in one of these ways:
  *
- *   layout    operands                 lane i of repeat r is at
- *   LANES     all but those below      r * repeat_stride + n / 32 * block_stride + n % 32, where n
- *                                      is i * size. A cast's narrow side so uses only some blocks.
- *   BITS      compare's dst; choice    bit r * lanes + i. No strides.
- *   RESULTS   dst of a reduction       r * repeat_stride; for block_reduce_*, the eight results of
- *                                      a repeat lie end to end from there. No block stride.
- *   SEEDS     broadcast's a            element 8 * r + the lane's block. No strides.
+ *   layout      lane i of repeat r is at r * repeat_stride, plus
+ *   LANES       n / 32 * block_stride + n % 32, where n is i * size. A cast's narrow side so uses
+ *               only some blocks.
+ *   BITS        i bits
+ *   PER_...     the size of an element for each pair, block or repeat before the lane's
  *
- * A stride that an operand does not have is ignored. */
+ * With `rows`, the repeat stride leads from row to row, and the repeats of a row follow each other
+ * as their blocks do. A stride that an operand does not have is ignored. An operand's role is its
+ * index in the row. */
 #pragma once
 
 #include "sim/isa/instruction.h"
 
-typedef enum VectorRole { ROLE_DST, ROLE_A, ROLE_B, ROLE_CHOICE, ROLE_COUNT } VectorRole;
+enum {
+    REPEAT_BLOCKS = REPEAT_BYTES / UB_BLOCK_BYTES,
+    MAX_MASK_LANES = 128,
+    MAX_OPERAND_BYTES = REPEAT_BYTES * sizeof(uint32_t) /* of a repeat: an offset for each byte */
+};
 
-typedef enum Layout {
-    LAYOUT_ABSENT,
-    LAYOUT_LANES,
-    LAYOUT_BITS,
-    LAYOUT_RESULTS,
-    LAYOUT_SEEDS
-} Layout;
-
-enum { REPEAT_BLOCKS = REPEAT_BYTES / UB_BLOCK_BYTES, MAX_MASK_LANES = 128 };
-
-/* All of these need only the opcode, the dtype and a cast's `from`. */
-
-Layout vector_layout(const Instruction *in, VectorRole role);
+/* All of these need only the opcode and the two types. */
 
 /* The lanes of a repeat. One-byte types have 256, and a bit of the mask then stands for two. */
 int vector_lanes(const Instruction *in);
 
 /* The strides at which the operand is contiguous. `at` is zero. */
-VectorOperand vector_default_strides(const Instruction *in, VectorRole role);
+VectorOperand vector_default_strides(const Instruction *in, int role);
+
+/* The bytes that Ascend C counts an operand's repeat stride in. */
+int vector_stride_unit(const Instruction *in, int role);
 
 /* The mask of the first `lanes` lanes of a repeat, clamped. An odd number of one-byte lanes is
  * rounded up. */
 void vector_lane_mask(const Instruction *in, int64_t lanes, uint64_t mask[2]);
 
+/* The type of the scalar operand. */
+AivDtype vector_value_dtype(const Instruction *in);
+
 /* ---- The same, worked out for one instruction ---- */
 
 /* Every layout follows the rule for LANES, with n = (i >> shift) * size. */
 typedef struct Place {
-    Layout layout;
+    OperandLayout layout;
+    bool reads, writes;
+    bool whole; /* it covers every lane of a repeat, active or not */
     UbAddress at;
     int32_t block_stride, repeat_stride;
-    int size;  /* bytes of an element */
-    int shift; /* an element serves 2^shift lanes */
+    int64_t step; /* from one repeat of a row to the next */
+    int size;     /* bytes of an element */
+    int shift;    /* an element serves 2^shift lanes */
+    int alignment;
 } Place;
 
+/* The instruction as the chip does it, which is not always as it is written. */
 typedef struct Geometry {
-    int64_t repeats; /* 0 if no lane is active */
+    int64_t repeats;     /* in all; 0 if no lane is active */
+    int64_t row_repeats; /* without rows, that is all of them */
     int lanes;
     int first, end; /* a repeat's active lanes lie between these, */
-    int last_end;   /* but the last repeat's end here */
+    int last_end;   /* but those of a row's last repeat end here */
     bool gaps;      /* not all of them are active: see `mask` */
+    AivDtype dtype, from;
     unsigned __int128 mask;
-    Place places[ROLE_COUNT];
+    Place places[MAX_VECTOR_OPERANDS];
 } Geometry;
 
-void vector_geometry(const Instruction *in, Geometry *geometry);
+void vector_geometry(AivArch arch, const Instruction *in, Geometry *geometry);
 
-/* "dst", "a", "b" or "choice" */
-const char *vector_role_name(VectorRole role);
-
-/* The roles from this one on are read. A multiply-add reads dst too. */
-static inline VectorRole vector_first_source(const Instruction *in) {
-    return instruction_info(in)->cost == COST_MULTIPLY_ADD ? ROLE_DST : ROLE_A;
+/* True if the geometry says what the operand touches. */
+static inline bool place_is_known(const Place *place) {
+    return place->layout != LAYOUT_ABSENT && place->layout != LAYOUT_FOUND;
 }
 
 /* How much of an operand's repeat, with its blocks end to end, serves the lanes below `end`. */
@@ -79,12 +81,25 @@ static inline int place_bytes(const Place *place, int end) {
     return (((end - 1) >> place->shift) + 1) * place->size;
 }
 
-static inline int geometry_end(const Geometry *geometry, int64_t repeat) {
-    return repeat == geometry->repeats - 1 ? geometry->last_end : geometry->end;
+static inline int64_t geometry_repeat_in_row(const Geometry *geometry, int64_t repeat) {
+    return repeat < geometry->row_repeats ? repeat : repeat % geometry->row_repeats;
 }
 
-/* For an operand that is present, in an instruction that has repeats. */
-UbSpan geometry_span(const Geometry *geometry, VectorRole role);
+static inline int geometry_end(const Geometry *geometry, int64_t repeat) {
+    return geometry_repeat_in_row(geometry, repeat) == geometry->row_repeats - 1
+               ? geometry->last_end
+               : geometry->end;
+}
+
+/* The address of an operand's lane 0 in a repeat. */
+static inline int64_t geometry_start(const Geometry *geometry, const Place *place, int64_t repeat) {
+    int64_t row = repeat < geometry->row_repeats ? 0 : repeat / geometry->row_repeats;
+    return place->at.address + row * place->repeat_stride +
+           (repeat - row * geometry->row_repeats) * place->step;
+}
+
+/* For an operand whose place is known, in an instruction that has repeats. */
+UbSpan geometry_span(const Geometry *geometry, int role);
 
 /* Contiguous bytes of an operand. */
 typedef struct Piece {
@@ -96,7 +111,13 @@ typedef struct Piece {
 enum { MAX_PIECES = MAX_MASK_LANES / 2 + REPEAT_BLOCKS };
 
 /* Gives exactly what one repeat touches of an operand, and returns the number of pieces. */
-int geometry_pieces(const Geometry *geometry, VectorRole role, int64_t repeat,
-                    Piece pieces[MAX_PIECES]);
+int geometry_pieces(const Geometry *geometry, int role, int64_t repeat, Piece pieces[MAX_PIECES]);
+
+/* A misaligned block lies in two. */
+enum { MAX_BLOCKS_TOUCHED = MAX_OPERAND_BYTES / UB_BLOCK_BYTES + 1 };
+
+/* Gives the address of each different block that a repeat touches, and returns how many. */
+int geometry_blocks(const Geometry *geometry, int role, int64_t repeat,
+                    int64_t blocks[MAX_BLOCKS_TOUCHED]);
 
 bool geometry_lane_active(const Geometry *geometry, int64_t repeat, int lane);

@@ -14,16 +14,22 @@ typedef struct Overlap {
     int64_t repeat, address;
 } Overlap;
 
-static void mark_dst(const Geometry *g, int64_t repeat, uint8_t *marks, Mark mark) {
+/* A result, and a source that it may lie on. */
+typedef struct Pair {
+    const VectorRow *row;
+    const Geometry *geometry;
+    int result, source;
+} Pair;
+
+static void mark_result(const Pair *pair, int64_t repeat, uint8_t *marks, Mark mark) {
     Piece pieces[MAX_PIECES];
-    for (int i = 0, n = geometry_pieces(g, ROLE_DST, repeat, pieces); i < n; i++)
+    for (int i = 0, n = geometry_pieces(pair->geometry, pair->result, repeat, pieces); i < n; i++)
         memset(marks + pieces[i].address, (int)mark, (size_t)pieces[i].bytes);
 }
 
-static int64_t find_mark(const Geometry *g, VectorRole role, int64_t repeat, const uint8_t *marks,
-                         Mark mark) {
+static int64_t find_mark(const Pair *pair, int64_t repeat, const uint8_t *marks, Mark mark) {
     Piece pieces[MAX_PIECES];
-    for (int i = 0, n = geometry_pieces(g, role, repeat, pieces); i < n; i++) {
+    for (int i = 0, n = geometry_pieces(pair->geometry, pair->source, repeat, pieces); i < n; i++) {
         const uint8_t *found = memchr(marks + pieces[i].address, mark, (size_t)pieces[i].bytes);
         if (found)
             return found - marks;
@@ -33,75 +39,90 @@ static int64_t find_mark(const Geometry *g, VectorRole role, int64_t repeat, con
 
 /* A result that is narrower than its source may start where the source does, and a reduction
  * writes only when it has read the whole repeat. */
-static bool may_share_repeat(const Geometry *g, VectorRole role, int64_t repeat) {
-    const Place *dst = &g->places[ROLE_DST], *source = &g->places[role];
-    if (dst->layout == LAYOUT_RESULTS)
+static bool may_share_repeat(const Pair *pair, int64_t repeat) {
+    const Geometry *g = pair->geometry;
+    const Place *dst = &g->places[pair->result], *source = &g->places[pair->source];
+    if (dst->layout != LAYOUT_LANES && dst->layout != LAYOUT_BITS)
         return true;
-    return source->layout == LAYOUT_LANES && dst->size <= source->size &&
+    return !(pair->row->rules & RULE_APART) && source->layout == LAYOUT_LANES &&
+           dst->size <= source->size &&
            (dst->block_stride == source->block_stride ||
             place_bytes(source, g->end) <= UB_BLOCK_BYTES) &&
-           dst->at.address + repeat * dst->repeat_stride ==
-               source->at.address + repeat * source->repeat_stride;
+           geometry_start(g, dst, repeat) == geometry_start(g, source, repeat);
 }
 
-static bool is_running_total(const Instruction *in, const Geometry *g, VectorRole role) {
-    return role == ROLE_DST ||
-           (role == ROLE_B && instruction_info(in)->form == FORM_BINARY &&
-            (g->places[ROLE_DST].repeat_stride == 0 || g->places[ROLE_B].repeat_stride == 0));
+static bool is_running_total(const Pair *pair) {
+    enum { SECOND_SOURCE = 2 };
+    const Place *places = pair->geometry->places;
+    return pair->source == pair->result ||
+           (pair->source == SECOND_SOURCE && pair->row->rules & RULE_RUNNING_TOTAL &&
+            (places[pair->result].repeat_stride == 0 || places[pair->source].repeat_stride == 0));
 }
 
-/* The first forbidden overlap of dst with one source. */
-static Overlap find_overlap(const Instruction *in, const Geometry *g, VectorRole role,
-                            uint8_t *marks, bool *feedback) {
+/* The first that is forbidden. */
+static Overlap find_overlap(const Pair *pair, uint8_t *marks, bool *feedback) {
+    const Geometry *g = pair->geometry;
     Overlap first = {UNWRITTEN};
-    UbSpan written = geometry_span(g, ROLE_DST), read = geometry_span(g, role);
+    UbSpan written = geometry_span(g, pair->result), read = geometry_span(g, pair->source);
     if (read.end <= written.start || written.end <= read.start)
         return first;
     memset(marks + read.start, UNWRITTEN, (size_t)(read.end - read.start));
     for (int64_t repeat = 0; repeat < g->repeats; repeat++) {
-        int64_t address = find_mark(g, role, repeat, marks, WRITTEN_BEFORE);
+        int64_t address = find_mark(pair, repeat, marks, WRITTEN_BEFORE);
         *feedback |= address != NOT_FOUND;
-        if (!first.mark && address != NOT_FOUND && !is_running_total(in, g, role))
+        if (!first.mark && address != NOT_FOUND && !is_running_total(pair))
             first = (Overlap){WRITTEN_BEFORE, repeat, address};
-        if (!first.mark && !may_share_repeat(g, role, repeat)) {
-            mark_dst(g, repeat, marks, WRITTEN_NOW);
-            address = find_mark(g, role, repeat, marks, WRITTEN_NOW);
+        if (!first.mark && !may_share_repeat(pair, repeat)) {
+            mark_result(pair, repeat, marks, WRITTEN_NOW);
+            address = find_mark(pair, repeat, marks, WRITTEN_NOW);
             if (address != NOT_FOUND)
                 first = (Overlap){WRITTEN_NOW, repeat, address};
         }
-        mark_dst(g, repeat, marks, WRITTEN_BEFORE);
+        mark_result(pair, repeat, marks, WRITTEN_BEFORE);
     }
     return first;
 }
 
-static void report(Exec *exec, const Geometry *g, VectorRole role, Overlap overlap) {
+static void report(Exec *exec, const Pair *pair, Overlap overlap) {
     FaultSpec spec = {FAULT_BAD_PARAMETER, SEVERITY_ERROR, .has_address = true,
                       .address = overlap.address};
     bool now = overlap.mark == WRITTEN_NOW;
-    exec_fault(exec, spec, "%s: repeat %" PRId64 " reads %s at %s, which %s\n%s\nhelp: %s",
-               instruction_info(exec->instruction)->name, overlap.repeat, vector_role_name(role),
-               ub_phrase(exec, overlap.address, g->places[role].at.buffer).text,
-               now ? "it also writes" : "an earlier repeat wrote",
-               now ? "a source and dst may coincide exactly, but must not overlap in part"
-                   : "repeats overlap in time, so one must not read another's result",
-               now || instruction_info(exec->instruction)->form != FORM_BINARY
-                   ? "write to another buffer"
-                   : "write to another buffer, or keep a running total in the second source with "
-                     "a repeat stride of 0");
+    exec_fault(
+        exec, spec, "%s: repeat %" PRId64 " reads %s at %s, which %s\n%s\nhelp: %s",
+        instruction_info(exec->instruction)->name, overlap.repeat,
+        pair->row->operands[pair->source].name,
+        ub_phrase(exec, overlap.address, pair->geometry->places[pair->source].at.buffer).text,
+        now ? "it also writes" : "an earlier repeat wrote",
+        pair->row->rules & RULE_APART ? "its sources and results must lie apart"
+        : now ? "a source and dst may coincide exactly, but must not overlap in part"
+              : "repeats overlap in time, so one must not read another's result",
+        now || !(pair->row->rules & RULE_RUNNING_TOTAL)
+            ? "write to another buffer"
+            : "write to another buffer, or keep a running total in the second source with "
+              "a repeat stride of 0");
+}
+
+/* A total is written once all has been read. */
+static bool can_clash(const Pair *pair) {
+    const Place *result = &pair->geometry->places[pair->result];
+    const Place *source = &pair->geometry->places[pair->source];
+    return result->writes && source->reads && place_is_known(result) && place_is_known(source) &&
+           !pair->row->operands[pair->result].still;
 }
 
 Ruling check_vector_overlap(Exec *exec, const Geometry *geometry, uint8_t *marks, bool *feedback) {
-    const Instruction *in = exec->instruction;
+    Pair pair = {vector_row(exec->instruction), geometry};
     Ruling ruling = RULING_FINE;
     *feedback = false;
-    for (VectorRole role = vector_first_source(in); role < ROLE_COUNT; role++) {
-        if (geometry->places[role].layout == LAYOUT_ABSENT)
-            continue;
-        Overlap overlap = find_overlap(in, geometry, role, marks, feedback);
-        if (overlap.mark && ruling == RULING_FINE) {
-            report(exec, geometry, role, overlap);
-            ruling = RULING_FLAWED;
+    for (pair.result = 0; pair.result < MAX_VECTOR_OPERANDS; pair.result++)
+        for (pair.source = 0; pair.source < MAX_VECTOR_OPERANDS; pair.source++) {
+            if (!can_clash(&pair))
+                continue;
+            Overlap overlap = find_overlap(&pair, marks, feedback);
+            if (overlap.mark && ruling == RULING_FINE) {
+                report(exec, &pair, overlap);
+                ruling = RULING_FLAWED;
+            }
         }
-    }
     return ruling;
 }

@@ -10,10 +10,11 @@ enum { MAX_PLANS = PLAN_SLOTS / 2, MAX_RANGES = 1 << 20 };
 static PlanKey key_of(const Instruction *in) {
     PlanKey key;
     memcpy(key.words + 1, &in->vector, sizeof key - sizeof key.words[0]);
-    key.words[0] = in->opcode | in->dtype << 8 | in->vector.from << 16;
+    key.words[0] =
+        in->opcode | in->dtype << 8 | in->vector.from << 16 | (uint64_t)in->vector.mode << 24;
     /* Of the scalar operands, only a shift's can break a rule. */
-    if (in->opcode == OP_SHIFT_LEFT || in->opcode == OP_SHIFT_RIGHT)
-        key.words[0] |= hash_mix(in->vector.value) << 24;
+    if (vector_row(in)->rules & RULE_VALUE_SHIFTS)
+        key.words[0] |= hash_mix(in->vector.value) << 32;
     return key;
 }
 
@@ -37,10 +38,40 @@ static uint16_t *slot_of(PlanCache *cache, const PlanKey *key) {
     }
 }
 
-VectorPlan *plan_find(PlanCache *cache, const Instruction *in) {
+static void find_spans(const Chip *chip, VectorPlan *plan) {
+    const Geometry *g = &plan->geometry;
+    for (int role = 0; role < MAX_VECTOR_OPERANDS && g->places[role].layout && g->repeats; role++) {
+        const Place *place = &g->places[role];
+        plan->spans[plan->span_count++] =
+            place_is_known(place) ? geometry_span(g, role)
+                                  : (UbSpan){place->at.address, chip->ub_bytes, place->writes};
+    }
+}
+
+static void start_afresh(PlanCache *cache) {
+    memset(cache->slots, 0, sizeof cache->slots);
+    cache->plans_before += (uint32_t)cache->plans.count;
+    cache->plans.count = cache->ranges.count = 0;
+}
+
+VectorPlan *plan_of(PlanCache *cache, const Chip *chip, const Instruction *in) {
+    uint32_t hinted = in->vector.plan - 1 - cache->plans_before;
+    if (in->vector.plan && hinted < cache->plans.count)
+        return &cache->plans.items[hinted];
     PlanKey key = key_of(in);
     uint16_t slot = *slot_of(cache, &key);
-    return slot ? &cache->plans.items[slot - 1] : NULL;
+    if (slot)
+        return &cache->plans.items[slot - 1];
+
+    if (cache->plans.count == MAX_PLANS || cache->ranges.count > MAX_RANGES)
+        start_afresh(cache);
+    VectorPlan plan = {key, cache->plans_before + (uint32_t)cache->plans.count + 1};
+    vector_geometry(chip->arch, in, &plan.geometry);
+    find_spans(chip, &plan);
+    if (!ARRAY_PUSH(&cache->plans, plan))
+        return NULL;
+    *slot_of(cache, &key) = (uint16_t)cache->plans.count;
+    return &cache->plans.items[cache->plans.count - 1];
 }
 
 /* Widens `range` by one that starts within it or at its end. */
@@ -64,7 +95,7 @@ static size_t sort_and_join(ByteRange *ranges, size_t count) {
     return last + 1;
 }
 
-static bool add_footprint(PlanCache *cache, const Geometry *geometry, VectorRole role) {
+static bool add_footprint(PlanCache *cache, const Geometry *geometry, int role) {
     size_t first = cache->ranges.count;
     for (int64_t repeat = 0; repeat < geometry->repeats; repeat++) {
         Piece pieces[MAX_PIECES];
@@ -82,23 +113,15 @@ static bool add_footprint(PlanCache *cache, const Geometry *geometry, VectorRole
     return true;
 }
 
-VectorPlan *plan_add(PlanCache *cache, const Chip *chip, const Instruction *in,
-                     const Geometry *geometry) {
-    if (cache->plans.count == MAX_PLANS || cache->ranges.count > MAX_RANGES) {
-        memset(cache->slots, 0, sizeof cache->slots);
-        cache->plans.count = cache->ranges.count = 0;
+bool plan_complete(PlanCache *cache, const Chip *chip, const Instruction *in, VectorPlan *plan) {
+    plan->cost = vector_cost(chip, in, &plan->geometry);
+    plan->first_range[0] = (uint32_t)cache->ranges.count;
+    for (int role = 0; role < MAX_VECTOR_OPERANDS; role++) {
+        if (!add_footprint(cache, &plan->geometry, role))
+            return false;
+        plan->first_range[role + 1] = (uint32_t)cache->ranges.count;
     }
-    VectorPlan plan = {key_of(in), vector_cost(chip, in, geometry), .geometry = *geometry};
-    plan.first_range[0] = (uint32_t)cache->ranges.count;
-    for (VectorRole role = 0; role < ROLE_COUNT; role++) {
-        if (!add_footprint(cache, geometry, role))
-            return NULL;
-        plan.first_range[role + 1] = (uint32_t)cache->ranges.count;
-    }
-    if (!ARRAY_PUSH(&cache->plans, plan))
-        return NULL;
-    *slot_of(cache, &plan.key) = (uint16_t)cache->plans.count;
-    return &cache->plans.items[cache->plans.count - 1];
+    return plan->complete = true;
 }
 
 void plan_cache_free(PlanCache *cache) {

@@ -17,27 +17,32 @@ typedef struct PlanKey {
 
 typedef struct VectorPlan {
     PlanKey key;
-    VectorCost cost;
+    uint32_t number; /* from 1, for VectorOperands.plan */
+    int span_count;
+    UbSpan spans[MAX_VECTOR_OPERANDS]; /* by role. One that data decides runs to the end of UB */
+    Geometry geometry;
+
+    bool complete; /* it has run, and so has the rest */
     bool flawed;   /* it breaks a rule, which is to be reported each time */
     bool feedback; /* a repeat reads what an earlier one wrote */
+    VectorCost cost;
     /* A role touches the sorted, disjoint ranges from first_range[role] to the next role's. */
-    uint32_t first_range[ROLE_COUNT + 1];
-    Geometry geometry;
+    uint32_t first_range[MAX_VECTOR_OPERANDS + 1];
 } VectorPlan;
 
 enum { PLAN_SLOTS = 1 << 15 };
 
 typedef struct PlanCache {
     uint16_t slots[PLAN_SLOTS]; /* 0, or an index into plans plus 1 */
+    uint32_t plans_before;      /* the last fresh start */
     ARRAY(VectorPlan) plans;
     ARRAY(ByteRange) ranges;
 } PlanCache;
 
-/* NULL if there is none yet. A plan lasts until the next is added. */
-VectorPlan *plan_find(PlanCache *cache, const Instruction *in);
+/* NULL without memory. A plan lasts until the next is asked for. */
+VectorPlan *plan_of(PlanCache *cache, const Chip *chip, const Instruction *in);
 
-/* For a new instruction whose operands lie in UB. NULL without memory. */
-VectorPlan *plan_add(PlanCache *cache, const Chip *chip, const Instruction *in,
-                     const Geometry *geometry);
+/* Adds the cost and the ranges, once the operands are known to lie in UB. False without memory. */
+bool plan_complete(PlanCache *cache, const Chip *chip, const Instruction *in, VectorPlan *plan);
 
 void plan_cache_free(PlanCache *cache);

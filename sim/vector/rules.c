@@ -17,122 +17,102 @@ static const char *name_of(const Exec *exec) {
     return instruction_info(exec->instruction)->name;
 }
 
-static bool only_moves(const Instruction *in) {
-    const InstructionInfo *info = instruction_info(in);
-    return info->cost == COST_MOVE || info->form == FORM_SELECT || info->form == FORM_SELECT_SCALAR;
+static bool on_910b(const Exec *exec) {
+    return exec->chip->arch == AIV_ARCH_910B;
 }
 
-/* NULL if the operation has a meaning for the type; else the types for which it has. */
-static const char *types_wanted(const Instruction *in, AivDtype dtype) {
-    bool integer = dtype_is_integer(dtype), real = dtype_is_float(dtype) && dtype != AIV_FLOAT64;
-    if (only_moves(in))
-        return aiv_dtype_bytes(dtype) <= 8 ? NULL : "types of up to 8 bytes";
-    switch (in->opcode) {
-    case OP_NOT:
-    case OP_AND:
-    case OP_OR: return integer || dtype == AIV_BOOL ? NULL : "integers";
-    case OP_SHIFT_LEFT:
-    case OP_SHIFT_RIGHT: return integer ? NULL : "integers";
-    case OP_EXP:
-    case OP_LN:
-    case OP_SQRT:
-    case OP_RSQRT:
-    case OP_RECIPROCAL:
-    case OP_LEAKY_RELU: return real ? NULL : "float16, bfloat16 and float32";
-    default: return integer || real ? NULL : "integers, float16, bfloat16 and float32";
-    }
+static Ruling check_most_repeats(Exec *exec, const char *field, int64_t amount) {
+    int most = vector_row(exec->instruction)->most_repeats ?: MAX_REPEATS;
+    if (amount <= most)
+        return RULING_FINE;
+    exec_fault(exec, forbidden,
+               "%s: %s is %" PRId64 "\nthe field holds 0 to %d, so Ascend C would cut it "
+               "to %" PRId64 "\nhelp: give a count of elements, or split the call",
+               name_of(exec), field, amount, most, amount & most);
+    return RULING_FLAWED;
 }
 
-/* NULL if 910B has the operation for the type; else what to do. */
-static const char *way_round_910b(const Instruction *in) {
-    int size = aiv_dtype_bytes(in->dtype);
-    if (in->opcode == OP_CAST)
-        return NULL;
-    if (size == 1 || size == 8)
-        return only_moves(in) ? "reinterpret the tensor as a type of 2 or 4 bytes"
-                              : "cast to a type of 2 or 4 bytes, or reinterpret for bitwise work";
-    if (in->dtype == AIV_BFLOAT16 && !only_moves(in))
-        return "cast to float32, compute, and cast back";
-    if (in->opcode == OP_DIV && dtype_is_integer(in->dtype))
-        return "cast to float32, divide, and cast back";
-    return NULL;
+static Ruling check_empty(Exec *exec, const Geometry *geometry, const char *field) {
+    if (!(vector_row(exec->instruction)->rules &
+          (on_910b(exec) ? RULE_EMPTY_ON_910B : RULE_EMPTY_ON_950)))
+        return RULING_FINE;
+    UbAddress dst = geometry->places[0].at;
+    exec_fault(exec, left_open,
+               "%s to %s: %s is 0\n%s\nhelp: skip the call when there is nothing to do",
+               name_of(exec), ub_phrase(exec, dst.address, dst.buffer).text, field,
+               on_910b(exec) ? "the documents say that this does nothing, but an operator that "
+                               "failed on 910B with error 507035 was mended by skipping it"
+                             : "on 950 that is not guaranteed to do nothing");
+    return RULING_FLAWED;
 }
 
-static Ruling check_type(Exec *exec, AivDtype dtype) {
-    const char *wanted = types_wanted(exec->instruction, dtype);
-    if (wanted) {
-        exec_fault(exec, forbidden, "%s does not take %s\nit takes %s", name_of(exec),
-                   aiv_dtype_name(dtype), wanted);
+static Ruling check_count(Exec *exec, const Geometry *geometry) {
+    const Instruction *in = exec->instruction;
+    const VectorRow *row = vector_row(in);
+    int64_t count = in->vector.count;
+    if (row->count_multiple && count % row->count_multiple != 0) {
+        exec_fault(exec, forbidden, "%s: count is %" PRId64 "\nit must be a multiple of %d",
+                   name_of(exec), count, row->count_multiple);
         return RULING_VOID;
     }
-    const char *help = exec->chip->arch == AIV_ARCH_910B ? way_round_910b(exec->instruction) : NULL;
-    if (!help)
-        return RULING_FINE;
-    exec_fault(exec, forbidden, "the vector unit of %s has no %s for %s\nhelp: %s",
-               exec->chip->name, name_of(exec), aiv_dtype_name(dtype), help);
-    return RULING_FLAWED;
+    if (on_910b(exec) && row->rules & RULE_WHOLE_ON_910B && count % geometry->lanes != 0) {
+        exec_fault(exec, left_open,
+                   "%s: count is %" PRId64 ", which is not a whole number of 256-byte repeats\n"
+                   "910B leaves out the last %" PRId64 " elements, and does not write their bits\n"
+                   "help: round the count up to a multiple of %d",
+                   name_of(exec), count, count % geometry->lanes, geometry->lanes);
+        return RULING_FLAWED;
+    }
+    return check_most_repeats(exec, "rows", in->vector.rows);
 }
 
 static Ruling check_amount(Exec *exec, const Geometry *geometry) {
     const Instruction *in = exec->instruction;
-    bool counted = in->vector.count != BY_REPEATS;
-    const char *field = counted ? "count" : "repeats";
-    int64_t amount = counted ? in->vector.count : in->vector.repeats;
+    const VectorOperands *vector = &in->vector;
+    bool counted = vector->count != BY_REPEATS || vector_row(in)->rules & RULE_COUNT_ONLY;
+    const char *field = vector->rows < 0 ? "rows" : counted ? "count" : "repeats";
+    int64_t amount = vector->rows < 0 ? vector->rows : counted ? vector->count : vector->repeats;
     if (amount < 0) {
         exec_fault(exec, forbidden, "%s: %s is %" PRId64 "\nit must not be negative", name_of(exec),
                    field, amount);
         return RULING_VOID;
     }
-    if (!counted && amount > MAX_REPEATS) {
-        exec_fault(exec, forbidden,
-                   "%s: repeats is %" PRId64 "\nthe field holds 0 to %d, so Ascend C would cut it "
-                   "to %d\nhelp: give a count of elements, or split the call",
-                   name_of(exec), amount, MAX_REPEATS, (uint8_t)amount);
-        return RULING_FLAWED;
+    if (vector->rows > 0 && !counted) {
+        exec_fault(exec, forbidden, "%s: rows go with a count, not with repeats", name_of(exec));
+        return RULING_VOID;
     }
-    if (amount == 0 && in->opcode == OP_DUPLICATE && exec->chip->arch == AIV_ARCH_950) {
-        const Place *dst = &geometry->places[ROLE_DST];
-        exec_fault(exec, left_open,
-                   "duplicate to %s: %s is 0\non 950 that is not guaranteed to do nothing\n"
-                   "help: skip the call when there is nothing to fill",
-                   ub_phrase(exec, dst->at.address, dst->at.buffer).text, field);
-        return RULING_FLAWED;
-    }
-    return RULING_FINE;
+    if (amount == 0)
+        return check_empty(exec, geometry, field);
+    return counted ? check_count(exec, geometry) : check_most_repeats(exec, field, amount);
 }
 
-static Ruling check_stride(Exec *exec, VectorRole role, const char *which, int64_t bytes, int unit,
-                           int64_t most) {
-    if (bytes >= 0 && bytes % unit == 0 && bytes / unit <= most)
+static Ruling check_stride(Exec *exec, const char *operand, const char *which, int64_t bytes,
+                           int unit, int64_t most) {
+    if (most == 0 || (bytes >= 0 && bytes % unit == 0 && bytes / unit <= most))
         return RULING_FINE;
     exec_fault(exec, forbidden,
                "%s: the %s stride of %s is %" PRId64 " bytes\nthe field holds 0 to %" PRId64
                " whole units of %d bytes\nhelp: a stride runs from start to start; in Ascend C it "
                "counts these units, not elements",
-               name_of(exec), which, vector_role_name(role), bytes, most, unit);
+               name_of(exec), which, operand, bytes, most, unit);
     return bytes < 0 ? RULING_VOID : RULING_FLAWED;
 }
 
-static Ruling check_strides(Exec *exec, const Geometry *geometry, VectorRole role) {
+static Ruling check_strides(Exec *exec, const Geometry *geometry, int role) {
+    const Instruction *in = exec->instruction;
+    const OperandRow *row = &vector_row(in)->operands[role];
     const Place *place = &geometry->places[role];
-    Form form = instruction_info(exec->instruction)->form;
-    bool binary = geometry->places[ROLE_B].layout || geometry->places[ROLE_CHOICE].layout;
-    bool wide =
-        form == FORM_REDUCE || form == FORM_BROADCAST || exec->instruction->opcode == OP_MOVE;
-    if (place->layout == LAYOUT_RESULTS)
-        return check_stride(exec, role, "repeat", place->repeat_stride,
-                            place_bytes(place, geometry->lanes), UINT16_MAX);
-    if (place->layout != LAYOUT_LANES)
-        return RULING_FINE;
-    Ruling blocks = check_stride(exec, role, "block", place->block_stride, UB_BLOCK_BYTES,
-                                 binary ? UINT8_MAX : UINT16_MAX);
-    return worse(blocks, check_stride(exec, role, "repeat", place->repeat_stride, UB_BLOCK_BYTES,
-                                      wide ? UINT16_MAX : UINT8_MAX));
+    Ruling blocks = check_stride(exec, row->name, "block", place->block_stride, UB_BLOCK_BYTES,
+                                 row->most_block_stride);
+    if (place->repeat_stride == vector_default_strides(in, role).repeat_stride)
+        return blocks;
+    return worse(blocks, check_stride(exec, row->name, "repeat", place->repeat_stride,
+                                      vector_stride_unit(in, role), row->most_repeat_stride));
 }
 
 static Ruling check_blocks_apart(Exec *exec, const Geometry *geometry) {
-    const Place *dst = &geometry->places[ROLE_DST];
-    if (dst->block_stride != 0 || geometry->repeats == 0 ||
+    const Place *dst = &geometry->places[0];
+    if (!dst->writes || dst->block_stride != 0 || geometry->repeats == 0 ||
         place_bytes(dst, geometry->end) <= UB_BLOCK_BYTES)
         return RULING_FINE;
     exec_fault(exec, left_open,
@@ -144,26 +124,31 @@ static Ruling check_blocks_apart(Exec *exec, const Geometry *geometry) {
 
 static Ruling check_shift(Exec *exec) {
     const Instruction *in = exec->instruction;
-    if (in->opcode != OP_SHIFT_LEFT && in->opcode != OP_SHIFT_RIGHT)
+    if (!(vector_row(in)->rules & RULE_VALUE_SHIFTS))
         return RULING_FINE;
     int64_t shift = dtype_bits_to_int64(in->dtype, in->vector.value);
-    if (shift >= 0)
+    int width = 8 * aiv_dtype_bytes(in->dtype);
+    if (shift < 0)
+        exec_fault(exec, forbidden, "%s: the shift is %" PRId64 "\nit must not be negative",
+                   name_of(exec), shift);
+    else if (on_910b(exec) && shift > width)
+        exec_fault(exec, left_open, "%s: the shift is %" PRId64 "\non 910B it must be at most %d",
+                   name_of(exec), shift, width);
+    else
         return RULING_FINE;
-    exec_fault(exec, forbidden, "%s: the shift is %" PRId64 "\nit must not be negative",
-               name_of(exec), shift);
     return RULING_FLAWED;
 }
 
 Ruling check_vector_fields(Exec *exec, const Geometry *geometry) {
-    const Instruction *in = exec->instruction;
-    Ruling ruling = check_type(exec, in->dtype);
-    if (in->opcode == OP_CAST)
-        ruling = worse(ruling, check_type(exec, in->vector.from));
-    ruling = worse(ruling, check_amount(exec, geometry));
-    for (VectorRole role = 0; role < ROLE_COUNT; role++)
+    if (!check_vector_meaning(exec))
+        return RULING_VOID;
+    /* Repeats of a kind at a line are one fault, so what can be only a warning goes last. */
+    Ruling ruling = RULING_FINE;
+    for (int role = 0; role < MAX_VECTOR_OPERANDS; role++)
         ruling = worse(ruling, check_strides(exec, geometry, role));
-    /* Repeats of a kind at a line are one fault, so errors go before this warning. */
+    ruling = worse(ruling, check_amount(exec, geometry));
     ruling = worse(ruling, check_shift(exec));
+    ruling = worse(ruling, check_vector_types(exec, geometry));
     return worse(ruling, check_blocks_apart(exec, geometry));
 }
 
@@ -173,4 +158,19 @@ Ruling check_vector_length(Exec *exec, const Geometry *geometry) {
     exec_fault(exec, forbidden, "%s repeats more than %d times, which is the simulator's limit",
                name_of(exec), MAX_COUNTED_REPEATS);
     return RULING_VOID;
+}
+
+void check_vector_scratch(Exec *exec) {
+    enum { SCRATCH_BYTES = 8192 };
+    int64_t address = exec->chip->ub_bytes - SCRATCH_BYTES;
+    if (!on_910b(exec) || !(vector_row(exec->instruction)->rules & RULE_SCRATCH_ON_910B) ||
+        ub_bounds(exec, address, NO_BUFFER).end == ALL_OF_UB.end)
+        return;
+    exec_fault(
+        exec,
+        (FaultSpec){FAULT_UB_OVERCOMMIT, SEVERITY_WARNING, .has_address = true, .address = address},
+        "%s overwrites %s\non 910B it keeps scratch data in the last %d bytes of UB\n"
+        "help: leave those bytes out of every buffer\n"
+        "note: a device does not notice; the bytes keep their values here",
+        name_of(exec), ub_phrase(exec, address, NO_BUFFER).text, SCRATCH_BYTES);
 }

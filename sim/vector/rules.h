@@ -15,6 +15,13 @@ typedef enum Ruling {
 
 Ruling check_vector_fields(Exec *exec, const Geometry *geometry);
 
+/* The parts of it that are about types. False if the instruction has no meaning for its own. */
+bool check_vector_meaning(Exec *exec);
+Ruling check_vector_types(Exec *exec, const Geometry *geometry);
+
+/* This depends on the core's buffers, so it is asked each time. */
+void check_vector_scratch(Exec *exec);
+
 /* The next two are for an instruction whose operands lie in UB. */
 
 Ruling check_vector_length(Exec *exec, const Geometry *geometry);

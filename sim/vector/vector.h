@@ -16,7 +16,6 @@ void vector_shared_free(VectorShared *shared);
 /* Checks and executes exec->instruction. The time does not depend on values. */
 VectorTime vector_execute(VectorShared *shared, Exec *exec);
 
-enum { MAX_VECTOR_SPANS = 5 };
-
-/* Gives the span of each operand, and returns how many there are. */
-int vector_spans(const Instruction *in, UbSpan spans[MAX_VECTOR_SPANS]);
+/* Gives the span of each operand, and returns how many there are. They last until the next call.
+ * The instruction is marked, so that executing it works none of this out again. */
+int vector_footprint(VectorShared *shared, Instruction *in, const UbSpan **spans);

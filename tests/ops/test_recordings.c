@@ -236,7 +236,7 @@ static void check_shift(Mutation *m, const Listed *listed, const char *operand) 
  * may be shifted. The SIMD functions call their pointers x and y. */
 static void check_shifts(Mutation *m, const Listed *listed) {
     Form form = instruction_info(&listed->in)->form;
-    const char *const operands[] = {"dst", "a", "b", "choice"};
+    const VectorRow *row = vector_row(&listed->in);
     if (listed->extents.count == 0)
         return;
     if (form == FORM_COPY)
@@ -245,8 +245,9 @@ static void check_shifts(Mutation *m, const Listed *listed) {
         check_shift(m, listed, "x");
         check_shift(m, listed, "y");
     }
-    for (int i = form == FORM_REDUCE; form >= FORM_FILL && i < COUNT_OF(operands); i++)
-        check_shift(m, listed, operands[i]);
+    for (int i = 0; row && i < MAX_VECTOR_OPERANDS; i++)
+        if (row->operands[i].alignment == ALIGN_BLOCK)
+            check_shift(m, listed, row->operands[i].name);
 }
 
 static bool can_be_dropped(const Instruction *in) {

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "sim/base/array.h"
 #include "sim/base/text.h"
 #include "sim/stream/operands.h"
 #include "tests/support/check.h"
@@ -26,62 +27,146 @@ static void print_placeholder(FILE *out, const Operand *operand) {
         fprintf(out, "%s=%s", operand->name, operand->choices ? "WORD" : words[operand->kind]);
 }
 
-static void print_instruction_row(FILE *out, Opcode opcode) {
-    const InstructionInfo *info = &instruction_table[opcode];
+static void print_usage(FILE *out, Opcode opcode) {
     Operands operands;
     operands_of(&(Instruction){opcode}, &operands);
-    fprintf(out, "| `%s%s", info->name, opcode == OP_CALL || opcode == OP_BUFFER ? " NAME" : "");
+    fprintf(out, "| `%s%s", instruction_table[opcode].name,
+            opcode == OP_CALL || opcode == OP_BUFFER ? " NAME" : "");
     for (const Operand *o = operands.items; o < operands.items + operands.count; o++)
         if (o->need == NEED_REQUIRED || o->need == NEED_POSITIONAL || o->need == NEED_FIRST_WAY) {
             fputc(' ', out);
             print_placeholder(out, o);
         }
-    const char *const alignments[] = {"", "element", "32"};
-    fprintf(out, "` | %s | %s | %s |\n",
-            info->pipe == PIPE_BY_OPERAND ? "as named" : pipe_name(info->pipe),
-            info->form == FORM_REDUCE ? "32; `dst` element" : alignments[info->alignment],
-            info->summary);
+    fputs("` | ", out);
 }
 
-static void print_users(FILE *out, uint32_t forms) {
+static const char *const alignments[] = {"", "element", "16", "32", "8 elements"};
+
+static void print_instruction_row(FILE *out, Opcode opcode) {
+    const InstructionInfo *info = &instruction_table[opcode];
+    print_usage(out, opcode);
+    fprintf(out, "%s | %s | %s |\n",
+            info->pipe == PIPE_BY_OPERAND ? "as named" : pipe_name(info->pipe),
+            alignments[info->alignment], info->summary);
+}
+
+static void print_types(FILE *out, TypeSet types) {
+    static const char *const names[AIV_DTYPE_COUNT] = {"i8",  "u8",  "i16",  "u16",  "i32", "u32",
+                                                       "i64", "u64", "f16",  "bf16", "f32", "f64",
+                                                       "c32", "c64", "c128", "bool"};
+    for (; types; types &= types - 1)
+        fprintf(out, " %s", names[__builtin_ctz(types)] ?: aiv_dtype_name(__builtin_ctz(types)));
+}
+
+static void print_vector_row(FILE *out, Opcode opcode) {
+    const VectorRow *row = vector_rows[opcode];
+    print_usage(out, opcode);
+    fputs(instruction_table[opcode].summary, out);
+    for (const OperandRow *o = row->operands; o < row->operands + MAX_VECTOR_OPERANDS && o->name;
+         o++)
+        if (o->alignment != ALIGN_BLOCK)
+            fprintf(out, ". `%s` is aligned to %s", o->name,
+                    o->alignment != ALIGN_ELEMENT ? alignments[o->alignment]
+                    : o->type == TYPE_PAIR        ? "two elements"
+                                                  : "an element");
+    fputs(" |", out);
+    print_types(out, row->on_910b);
+    if (row->first_mode_on_910b) {
+        fprintf(out, "; with `%s`", row->mode->words[0]);
+        print_types(out, row->first_mode_on_910b);
+    }
+    fputs(" |", out);
+    print_types(out, row->on_950);
+    fputs(" |\n", out);
+}
+
+static void print_pairs(FILE *out, Opcode opcode) {
+    const VectorRow *row = vector_rows[opcode];
+    for (const TypePair *pair = row->pairs; pair && pair->modes; pair++) {
+        fprintf(out, "| `%s` |", instruction_table[opcode].name);
+        const TypeSet columns[] = {1U << pair->from, pair->to_on_910b, pair->to_on_950};
+        for (int i = 0; i < COUNT_OF(columns); i++) {
+            print_types(out, columns[i]);
+            fputs(" |", out);
+        }
+        for (int mode = 0; row->mode && row->mode->words[mode]; mode++)
+            if (pair->modes >> mode & 1)
+                fprintf(out, " %s", row->mode->words[mode]);
+        fputs(" |\n", out);
+    }
+}
+
+static bool has_operand(Opcode opcode, const Operand *wanted) {
+    Operands operands;
+    operands_of(&(Instruction){opcode}, &operands);
+    for (const Operand *o = operands.items; o < operands.items + operands.count; o++)
+        if (strcmp(o->name, wanted->name) == 0 && o->meaning &&
+            strcmp(o->meaning, wanted->meaning) == 0)
+            return true;
+    return false;
+}
+
+static void print_users(FILE *out, const Operand *operand) {
     int users = 0, vector_others = 0;
     for (Opcode opcode = 0; opcode < OPCODE_COUNT; opcode++) {
-        Form form = instruction_table[opcode].form;
-        users += (int)(forms >> form & 1);
-        vector_others += form >= FORM_FILL && !(forms >> form & 1);
+        users += vector_rows[opcode] && has_operand(opcode, operand);
+        vector_others += vector_rows[opcode] && !has_operand(opcode, operand);
     }
-    bool by_exception = forms >> FORM_FILL && vector_others < users;
+    bool by_exception = vector_others < users;
     const char *before = by_exception ? " but " : "";
     fputs(by_exception ? "tensor operations" : "", out);
-    for (Opcode opcode = by_exception ? OP_DUPLICATE : 0; opcode < OPCODE_COUNT; opcode++)
-        if ((forms >> instruction_table[opcode].form & 1) != by_exception) {
+    for (Opcode opcode = 0; opcode < OPCODE_COUNT; opcode++)
+        if (by_exception ? vector_rows[opcode] && !has_operand(opcode, operand)
+                         : has_operand(opcode, operand)) {
             fprintf(out, "%s`%s`", before, instruction_table[opcode].name);
             before = ", ";
         }
 }
 
-static void print_operand_row(FILE *out, const Operand *operand) {
-    fputs("| `", out);
-    print_placeholder(out, operand);
-    fputs("` | ", out);
-    print_users(out, operand->forms);
-    fprintf(out, " | %s", operand->meaning);
-    for (int i = 0; operand->choices && operand->choices[i]; i++)
-        fprintf(out, "%s`%s`", i ? ", " : ". One of ", operand->choices[i]);
-    fputs(" |\n", out);
+/* An operand stands where the first instruction that has it would put it. */
+static void print_operand_rows(FILE *out, Opcode opcode) {
+    Operands operands;
+    operands_of(&(Instruction){opcode}, &operands);
+    for (const Operand *o = operands.items; o < operands.items + operands.count; o++) {
+        bool skipped = !o->meaning;
+        for (Opcode earlier = 0; earlier < opcode && !skipped; earlier++)
+            skipped = has_operand(earlier, o);
+        if (skipped)
+            continue;
+        fputs("| `", out);
+        print_placeholder(out, o);
+        fputs("` | ", out);
+        print_users(out, o);
+        fprintf(out, " | %s", o->meaning);
+        for (int i = 0; o->choices && o->choices[i]; i++)
+            fprintf(out, "%s`%s`", i ? ", " : ". One of ", o->choices[i]);
+        fputs(" |\n", out);
+    }
 }
 
 static void print_tables(FILE *out) {
-    for (Opcode opcode = 0; opcode < OPCODE_COUNT; opcode++) {
-        if (opcode == 0 || opcode == OP_DUPLICATE)
-            fprintf(
-                out, "\n## %s\n\n| Instruction | Pipe | UB alignment | Does |\n|---|---|---|---|\n",
-                opcode ? "Tensor operations" : "Copies, synchronisation, scalar work and calls");
-        print_instruction_row(out, opcode);
-    }
+    fputs("\n## Copies, synchronisation, scalar work and calls\n\n"
+          "| Instruction | Pipe | UB alignment | Does |\n|---|---|---|---|\n",
+          out);
+    for (Opcode opcode = 0; opcode < OPCODE_COUNT; opcode++)
+        if (!vector_rows[opcode])
+            print_instruction_row(out, opcode);
+    fputs("\n## Tensor operations\n\nAll run on V. An operand is aligned to 32 bytes unless its "
+          "row says otherwise.\n\n"
+          "| Instruction | Does | Types on 910B | Types on 950 |\n|---|---|---|---|\n",
+          out);
+    for (Opcode opcode = 0; opcode < OPCODE_COUNT; opcode++)
+        if (vector_rows[opcode])
+            print_vector_row(out, opcode);
+    fputs("\n## Pairs of types\n\n| Instruction | `from` | `dtype` on 910B | `dtype` on 950 | "
+          "Roundings |\n|---|---|---|---|---|\n",
+          out);
+    for (Opcode opcode = 0; opcode < OPCODE_COUNT; opcode++)
+        if (vector_rows[opcode])
+            print_pairs(out, opcode);
     fputs("\n## Operands\n\n| Operand | Of | Meaning |\n|---|---|---|\n", out);
-    for (const Operand *operand = operand_table; operand->name; operand++)
-        print_operand_row(out, operand);
+    for (Opcode opcode = 0; opcode < OPCODE_COUNT; opcode++)
+        print_operand_rows(out, opcode);
 }
 
 static void the_page_has_every_instruction_and_operand(void **state) {

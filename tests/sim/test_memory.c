@@ -49,8 +49,8 @@ static void copy_in_and_dump_ub(AivKernel *k) {
     aiv_data_copy(k, aiv_global(k, "y"), ub(0), .count = BYTES);
 }
 
-static void a_copy_in_pads_each_burst_to_a_block(void **state) {
-    Trial *trial = prepare("950");
+static void check_padding(const char *chip, bool value_needs_a_length) {
+    Trial *trial = prepare(chip);
     for (uint64_t round = 0, seed = 0; round < 100; round++) {
         bool padded = round % 2;
         AivCopy copy = {.block_count = random_between(&seed, 1, 6),
@@ -67,7 +67,7 @@ static void a_copy_in_pads_each_burst_to_a_block(void **state) {
         const uint8_t *from = counting + given.gm_offset;
         int64_t filled = (copy.left_padding + copy.block_len + copy.right_padding + 31) / 32 * 32;
         for (int burst = 0; burst < copy.block_count; burst++) {
-            memset(to, padded ? 250 : from[0], (size_t)filled);
+            memset(to, padded || !value_needs_a_length ? 250 : from[0], (size_t)filled);
             memcpy(to + copy.left_padding, from, (size_t)copy.block_len);
             to += filled + 32 * copy.dst_stride;
             from += copy.block_len + copy.src_stride;
@@ -77,6 +77,11 @@ static void a_copy_in_pads_each_burst_to_a_block(void **state) {
         assert_output(trial, expected);
     }
     trial_free(trial);
+}
+
+static void a_copy_in_pads_each_burst_to_a_block(void **state) {
+    check_padding("910b", true);
+    check_padding("950", false);
 }
 
 static void fill_ub_and_copy_out(AivKernel *k) {

@@ -90,14 +90,17 @@ static void kernel(AivKernel *k) {
     aiv_data_copy(k, aiv_global(k, "y"), aiv_local(AIV_UINT8, 0), .count = IMAGE_BYTES);
 }
 
-/* Takes UB from `before` to `after`. */
+/* Takes UB from `before` to `after`. Which types a chip lacks is test_vector_reference.c's matter.
+ */
 static void run(const char *chip, void (*work)(AivKernel *)) {
     Trial *trial = trial_new(chip);
     trial_add_tensor(trial, "x", TENSOR_INPUT, AIV_UINT8, IMAGE_BYTES, before);
     int y = trial_add_tensor(trial, "y", TENSOR_OUTPUT, AIV_UINT8, IMAGE_BYTES, NULL);
     given.work = work;
     trial_run_kernel(trial, kernel, 1);
-    assert_no_fault(trial);
+    assert_no_error(trial);
+    for (size_t i = 0; i < trial->outcome.faults.count; i++)
+        assert_contains(trial->outcome.faults.items[i].message, "it is computed as written");
     outcome_read(&trial->outcome, y, 0, IMAGE_BYTES, after);
     trial_free(trial);
 }
@@ -228,10 +231,6 @@ static void expect_lane(int i) {
     double result =
         real_result(real_at(a), vector_b ? real_at(b) : given.value, real_at(d), chosen);
     aiv_set_element(given.dtype, expected + d, 0, result);
-    /* These two round to float32 on their way to 16 bits. */
-    bool twice = given.operation == DO_mul_add_dst || given.operation == DO_axpy;
-    if (twice && size == 2)
-        aiv_set_element(given.dtype, expected + d, 0, (float)result);
 }
 
 static void operations_touch_exactly_their_lanes(void **state) {
@@ -303,17 +302,17 @@ static void reductions_write_only_where_a_lane_is_active(void **state) {
         int64_t stride = given.vector.dst_rep_stride = random_between(&seed, 1, 3);
         memcpy(expected, before, IMAGE_BYTES);
         for (int first = 0; first < lanes_in_all(); first += group) {
-            double sum = -0.0, most = -INFINITY, least = INFINITY;
+            double sum = 0, most = -INFINITY, least = INFINITY;
             for (int i = first; i < first + group; i++) {
                 double a = active(i) ? real_at(address(A, i)) : NAN;
-                sum += isnan(a) ? -0.0 : a, most = fmax(most, a), least = fmin(least, a);
+                sum += isnan(a) ? 0 : a, most = fmax(most, a), least = fmin(least, a);
             }
             if (least <= most)
                 aiv_set_element(given.dtype, expected,
                                 first / lanes() * stride * results + first % lanes() / group,
                                 (double[]){sum, most, least}[given.operation % 3]);
         }
-        run("950", call_reduction);
+        run("910b", call_reduction);
         assert_memory_equal(after, expected, IMAGE_BYTES);
     }
 }

@@ -41,7 +41,7 @@ static AivTensor f32(int64_t address) {
     X(aiv_add(k, f32(0), f32(512), aiv_local(AIV_FLOAT16, 1024), .count = 8), "950", ERROR(BAD_PARAMETER), "mixes float32 and float16") \
     X(aiv_or(k, f32(0), f32(0), f32(0), .count = 8), "950", ERROR(BAD_PARAMETER), "takes integers") \
     X(aiv_duplicate(k, aiv_local(AIV_INT8, 0), 0, .count = 8), "950", FINE) \
-    X(aiv_duplicate(k, aiv_local(AIV_INT8, 0), 0, .count = 8), "910b", ERROR(BAD_PARAMETER), "no duplicate for int8") \
+    X(aiv_duplicate(k, aiv_local(AIV_INT8, 0), 0, .count = 8), "910b", FAULT_BAD_PARAMETER, SEVERITY_WARNING, "no duplicate for int8") \
     X(aiv_shift_left(k, aiv_local(AIV_INT32, 0), aiv_local(AIV_INT32, 0), -1, .count = 8), "950", ERROR(BAD_PARAMETER), "shift is -1")
 // clang-format on
 

@@ -31,42 +31,39 @@ static void touch_copy(Listed *listed, const CopyOperands *copy, bool inward) {
               copy->bytes, !inward);
 }
 
-typedef enum Spread { BY_LANE, BY_BIT, BY_REPEAT, BY_BLOCK, BY_SEED } Spread;
+typedef enum Reach { BY_LANE, BY_BIT, BY_REPEAT, BY_BLOCK, BY_ALL } Reach;
 
-static void touch_operand(Listed *listed, VectorOperand operand, Spread spread, int size,
+static void touch_operand(Listed *listed, VectorOperand operand, Reach spread, int size,
                           bool write) {
     const Instruction *in = &listed->in;
     const VectorOperands *v = &in->vector;
-    int64_t widest =
-        aiv_max(aiv_dtype_bytes(in->dtype), in->opcode == OP_CAST ? aiv_dtype_bytes(v->from) : 1);
+    int64_t widest = aiv_max(aiv_dtype_bytes(in->dtype), aiv_dtype_bytes(v->from));
     int64_t lanes = 256 / widest, total = v->count == BY_REPEATS ? v->repeats * lanes : v->count;
+    assert_int_equal(v->rows, 0);
     for (int64_t i = 0; i < total; i++) {
         int64_t repeat = i / lanes, lane = i % lanes, bit = lanes > 128 ? lane / 2 : lane;
         int64_t byte = lane * size, base = repeat * operand.repeat_stride;
         if (v->count == BY_REPEATS && !(v->mask[bit / 64] >> bit % 64 & 1))
             continue;
         const int64_t offsets[] = {base + byte / 32 * operand.block_stride + byte % 32, i / 8, base,
-                                   base + byte / 32 * size, (8 * repeat + byte / 32) * size};
+                                   base + byte / 32 * size, 0};
         touch(listed, UB, operand.at.address + offsets[spread], spread == BY_BIT ? 1 : size, write);
     }
 }
 
-static void touch_vector(Listed *listed, Form form) {
+static void touch_vector(Listed *listed) {
+    static const Reach reaches[] = {[LAYOUT_LANES] = BY_LANE,
+                                    [LAYOUT_BITS] = BY_BIT,
+                                    [LAYOUT_PER_BLOCK] = BY_BLOCK,
+                                    [LAYOUT_PER_REPEAT] = BY_REPEAT};
     const Instruction *in = &listed->in;
-    int size = aiv_dtype_bytes(in->dtype);
-    bool by_block = strncmp(instruction_info(in)->name, "block_", 6) == 0;
-    touch_operand(listed, in->vector.dst,
-                  form == FORM_COMPARE || form == FORM_COMPARE_SCALAR ? BY_BIT
-                  : form == FORM_REDUCE ? (by_block ? BY_BLOCK : BY_REPEAT)
-                                        : BY_LANE,
-                  size, true);
-    if (form != FORM_FILL)
-        touch_operand(listed, in->vector.a, form == FORM_BROADCAST ? BY_SEED : BY_LANE,
-                      form == FORM_CAST ? aiv_dtype_bytes(in->vector.from) : size, false);
-    if (form == FORM_BINARY || form == FORM_COMPARE || form == FORM_SELECT)
-        touch_operand(listed, in->vector.b, BY_LANE, size, false);
-    if (form == FORM_SELECT || form == FORM_SELECT_SCALAR)
-        touch_operand(listed, (VectorOperand){in->vector.choice}, BY_BIT, size, false);
+    for (int role = 0; role < MAX_VECTOR_OPERANDS && vector_row(in)->operands[role].name; role++) {
+        const OperandRow *row = &vector_row(in)->operands[role];
+        assert_true(row->layout != LAYOUT_FOUND && row->layout != LAYOUT_PER_PAIR);
+        int size = aiv_dtype_bytes(row->type == TYPE_FROM ? in->vector.from : in->dtype);
+        touch_operand(listed, in->vector.operands[role], row->still ? BY_ALL : reaches[row->layout],
+                      row->type == TYPE_PAIR ? 2 * size : size, row->access & OPERAND_WRITES);
+    }
 }
 
 static void touch_call(Listed *listed, const CallOperands *call) {
@@ -90,7 +87,7 @@ static void list_instruction(void *context, int64_t block, const Instruction *in
     else if (form == FORM_CALL)
         touch_call(&listed, &in->call);
     else if (instruction_is_vector(in))
-        touch_vector(&listed, form);
+        touch_vector(&listed);
     assert_true(ARRAY_PUSH(&listing->lines, listed));
 }
 

@@ -154,7 +154,8 @@ typedef struct AivCopy {
     double padding_value;
     bool compact;      /* 950: PaddingMode::Compact */
     bool bypass_l2;    /* SetL2CacheHint(CACHE_MODE_DISABLE) */
-    bool short_fields; /* DataCopyParams: count, length and gaps wrap at 16 bits, with a warning */
+    bool short_fields; /* DataCopyPad with DataCopyParams. Its fields have 16 bits, as DataCopy's do
+                        */
 } AivCopy;
 
 AIV_API void aiv_data_copy(AivCall at, AivTensor dst, AivTensor src, const AivCopy *copy);
@@ -179,6 +180,12 @@ AIV_API void aiv_set_atomic(AivCall at, AivAtomic atomic, AivDtype dtype);
 AIV_API void aiv_set_atomic_type(AivCall at, AivDtype dtype);
 /* SetPadValue: the element that DataCopyPad pads with when it is not given one. */
 AIV_API void aiv_set_pad_bits(AivCall at, uint64_t bits);
+/* 950: SetLoopModePara for the copies to one space, in bytes; or with NULL, ResetLoopModePara. */
+typedef struct AivLoop {
+    int64_t passes, src_stride, dst_stride;
+} AivLoop;
+AIV_API void aiv_set_loops(AivCall at, AivSpace to, const AivLoop *inner_and_outer);
+#define aiv_set_loops(k, ...) aiv_set_loops(AIV_HERE(k), __VA_ARGS__)
 #define aiv_set_atomic(k, ...) aiv_set_atomic(AIV_HERE(k), __VA_ARGS__)
 #define aiv_set_atomic_type(k, ...) aiv_set_atomic_type(AIV_HERE(k), __VA_ARGS__)
 #define aiv_set_pad_bits(k, ...) aiv_set_pad_bits(AIV_HERE(k), __VA_ARGS__)

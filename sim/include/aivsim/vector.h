@@ -44,6 +44,76 @@ typedef struct AivVector {
     __extension__({ AIV_VECTOR(vector_, __VA_ARGS__) f(AIV_HERE(k), a, b, c, d, &vector_); })
 // clang-format on
 
+/* ---- Any instruction, by its name in docs/instructions.md. The calls below are made of these.
+ * ----
+ *
+ *     AIV_DECLARE_OPERATION(gather);
+ *
+ *     AivStrided operands[] = {aiv_packed(dst), aiv_packed(table), aiv_packed(offsets)};
+ *     aiv_issue(AIV_HERE(k), &aiv_operation_gather, operands, &(AivIssue){.count = n});
+ *
+ * The name is resolved when the kernel is loaded. */
+
+typedef struct AivOperation AivOperation;
+#define AIV_DECLARE_OPERATION(name) AIV_DECLARE_SYMBOL(aiv_operation_##name)
+#ifdef __cplusplus
+#define AIV_DECLARE_SYMBOL(symbol) AIV_API const AivOperation symbol
+#else
+#define AIV_DECLARE_SYMBOL(symbol) extern AIV_API const AivOperation symbol
+#endif
+
+/* Strides are in Ascend C's units, and AIV_UNSET is contiguous. */
+typedef struct AivStrided {
+    AivTensor tensor;
+    int64_t block_stride, repeat_stride;
+} AivStrided;
+
+static inline AivStrided aiv_packed(AivTensor tensor) {
+    AivStrided operand = {tensor, AIV_UNSET, AIV_UNSET};
+    return operand;
+}
+
+/* Which lanes take part. As in Ascend C, a mask is put in the mask register, and in counter mode
+ * that holds a count of elements. */
+typedef enum AivExtent {
+    AIV_BY_COUNT,   /* the first `count` elements. On 910B this resets the mask and its mode */
+    AIV_BY_ROWS,    /* `count` elements, `repeats` times over, a repeat stride apart */
+    AIV_BY_LANES,   /* the first `count` lanes of each of `repeats` */
+    AIV_BY_MASK,    /* the lanes of `mask` */
+    AIV_BY_REGISTER /* whatever the mask register holds */
+} AivExtent;
+
+typedef struct AivIssue {
+    AivExtent extent;
+    int mode; /* such as an AivRoundMode or an AivCmpMode: the index of its word in a stream */
+    int64_t count, repeats;
+    uint64_t mask[2];
+    uint64_t value; /* the scalar operand, as an element's exact bits */
+} AivIssue;
+
+/* `operands` are the instruction's tensors, in the order of the reference page. */
+AIV_API void aiv_issue(AivCall at, const AivOperation *operation, const AivStrided *operands,
+                       const AivIssue *issue);
+
+/* SetVectorMask, with bits or a number; SetMaskCount or SetMaskNorm; and SetDeqScale. */
+AIV_API void aiv_set_mask(AivCall at, uint64_t low, uint64_t high);
+AIV_API void aiv_set_mask_lanes(AivCall at, int64_t lanes);
+AIV_API void aiv_set_mask_counts(AivCall at, bool counts);
+AIV_API void aiv_set_scale(AivCall at, uint16_t float16_bits);
+
+/* What vector instructions keep for the scalar unit. Reading one waits for V. */
+typedef enum AivResult { AIV_RESULT_KEPT, AIV_RESULT_SUM, AIV_RESULT_COUNT } AivResult;
+AIV_API uint64_t aiv_read_result(AivCall at, AivResult result);
+
+/* The library's ReduceSum, ReduceMax and ReduceMin: all that `issue` names of src, into dst[0].
+ * With `indexed`, dst[1] gets the bits of the index. `work` is used as that chip's library uses it.
+ */
+typedef enum AivTotal { AIV_TOTAL_SUM, AIV_TOTAL_MAX, AIV_TOTAL_MIN } AivTotal;
+AIV_API void aiv_total(AivCall at, AivTotal total, bool indexed, AivTensor dst,
+                       const AivStrided *src, AivTensor work, const AivIssue *issue);
+
+/* ---- dst = value ---- */
+
 /* A scalar operand, which is converted to the tensors' type. It holds any integer or double. */
 typedef long double AivNumber;
 
@@ -141,14 +211,16 @@ AIV_API AivUnary aiv_whole_reduce_sum, aiv_whole_reduce_max, aiv_whole_reduce_mi
 #define aiv_whole_reduce_max(...) AIV_WITH_2(aiv_whole_reduce_max, __VA_ARGS__)
 #define aiv_whole_reduce_min(...) AIV_WITH_2(aiv_whole_reduce_min, __VA_ARGS__)
 
-/* One result for each block. dst_rep_stride counts groups of eight results. */
+/* One result for each block. dst_rep_stride counts groups of eight results, and dst is aligned to
+ * one. */
 AIV_API AivUnary aiv_block_reduce_sum, aiv_block_reduce_max, aiv_block_reduce_min;
 #define aiv_block_reduce_sum(...) AIV_WITH_2(aiv_block_reduce_sum, __VA_ARGS__)
 #define aiv_block_reduce_max(...) AIV_WITH_2(aiv_block_reduce_max, __VA_ARGS__)
 #define aiv_block_reduce_min(...) AIV_WITH_2(aiv_block_reduce_min, __VA_ARGS__)
 
-/* ReduceSum, ReduceMax and ReduceMin: all `count` elements into dst[0]. `work` needs an element for
- * each repeat of src. */
+/* ReduceSum, ReduceMax and ReduceMin: all `count` elements into dst[0]. For each repeat of src,
+ * `work` needs an element in a sum, but for one by count on 910B; and two in a max or min on 910B.
+ */
 typedef void AivReduce(AivCall at, AivTensor dst, AivTensor src, AivTensor work,
                        const AivVector *vector);
 AIV_API AivReduce aiv_reduce_sum, aiv_reduce_max, aiv_reduce_min;

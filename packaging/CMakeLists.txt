@@ -54,5 +54,13 @@ set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON)
 # The compiler is for `aivsim run my_op.c`. SQL needs a newer SQLite than the symbols show.
 set(CPACK_DEBIAN_PACKAGE_DEPENDS "gcc | c-compiler, libc6-dev, libsqlite3-0 (>= 3.38)")
+if(TARGET aivsim-compile)
+  get_target_property(llvm aivsim-compile LLVM_MAJOR)
+  set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "clang-${llvm}, libllvm${llvm}, python3-numpy")
+  # Only the compiler links to LLVM, so the package does not depend on it.
+  set(CPACK_PROJECT_CONFIG_FILE ${CMAKE_CURRENT_BINARY_DIR}/without-llvm.cmake)
+  file(WRITE ${CPACK_PROJECT_CONFIG_FILE}
+    "set(SHLIBDEPS_EXECUTABLE /usr/bin/dpkg-shlibdeps -xlibllvm${llvm})\n")
+endif()
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS "sqlite3, bash-completion")
 include(CPack)

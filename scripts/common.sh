@@ -38,6 +38,8 @@ has_package() {
     make) command -v ninja || command -v make ;;
     libclang-rt-dev) compgen -G "$(clang -print-resource-dir)/lib/*/libclang_rt.fuzzer*" ;;
     python3-numpy) /usr/bin/python3 -c 'import numpy' ;;
+    clang-[0-9]*) command -v "clang++-${1#clang-}" ;;
+    llvm-*-dev) [[ -f $("llvm-config-${1//[^0-9]/}" --includedir)/llvm-c/Core.h ]] ;;
     parallel) [[ $(parallel --version) == GNU* ]] ;;
     *) command -v "$1" || [[ $(dpkg-query -W -f '${db:Status-Status}' "$1") == installed ]] ;;
     esac >/dev/null 2>&1
@@ -68,6 +70,38 @@ need() {
 
 build_packages=(gcc libc6-dev cmake make pkg-config libsqlite3-dev libinih-dev libcsv-dev)
 
+# The newest LLVM from 17 on that is here with its Clang, or else the one to install.
+llvm_version() {
+    local version
+    for version in {30..17}; do
+        has_package "clang-$version" && has_package "llvm-$version-dev" && break
+        version=19
+    done
+    echo "$version"
+}
+
+# What compiling Ascend C needs. A build folder that was made without it learns of it here.
+need_llvm() {
+    local version
+    version=$(llvm_version)
+    need "clang-$version" "llvm-$version-dev"
+    llvm_option=-DAIVSIM_LLVM_CONFIG=$(command -v "llvm-config-$version")
+    if is_configured build && [[ ! -x $root/build/aivsim-compile-$version ]]; then
+        configure build "$llvm_option"
+    fi
+}
+
+# Goldens run under $PYTHON. Unless the user has set it, it becomes one that has NumPy.
+choose_python() {
+    [[ -z ${PYTHON:-} ]] || return 0
+    if python3 -c 'import importlib.util as u; exit(not u.find_spec("numpy"))' 2>/dev/null; then
+        export PYTHON=python3
+    else
+        need python3-numpy
+        export PYTHON=/usr/bin/python3
+    fi
+}
+
 is_configured() {
     [[ -f $root/$1/build.ninja || -f $root/$1/Makefile ]]
 }
@@ -79,7 +113,8 @@ configure() {
     if [[ ! -f $folder/CMakeCache.txt ]] && command -v ninja >/dev/null; then
         generator=(-G Ninja)
     fi
-    quietly cmake -S "$root" -B "$folder" "${generator[@]}" "$@" || fail "CMake failed"
+    quietly cmake -S "$root" -B "$folder" "${generator[@]}" ${llvm_option:+"$llvm_option"} "$@" ||
+        fail "CMake failed"
 }
 
 # compile FOLDER TARGET
@@ -88,11 +123,13 @@ compile() {
         fail "the build failed"
 }
 
-# Makes build/aivsim. The lock lets several `./dev run` start at once.
+# Makes build/aivsim, with the compiler of Ascend C if an argument is `ascendc`. The lock lets
+# several `./dev run` start at once.
 build_program() {
     {
         flock 9
         need "${build_packages[@]}"
+        [[ ${1:-} != ascendc ]] || need_llvm
         [[ -x $root/build/aivsim ]] || say "building build/aivsim"
         is_configured build || configure build -DAIVSIM_TESTS=OFF
         compile build aivsim

@@ -7,20 +7,32 @@
 
 #include "sim/kernel/fetch.h"
 
-#define MOST_SCALAR_WORK INT64_C(0xFFFFFFFF)
+#define MOST_SCALAR_WORK (INT64_C(1) << 40)
 
 static int64_t arithmetic(Exec *exec) {
-    const AivScalarWork *work = &exec->instruction->scalar;
-    if (aiv_min(work->ops, work->divides) < 0 ||
-        aiv_max(work->ops, work->divides) > MOST_SCALAR_WORK) {
-        exec_fault(exec, (FaultSpec){FAULT_BAD_PARAMETER},
-                   "scalar work of %" PRId64 " operations and %" PRId64 " divisions\n"
-                   "each must be from 0 to %" PRId64,
-                   work->ops, work->divides, MOST_SCALAR_WORK);
-        return 0;
+    const Chip *chip = exec->chip;
+    const int64_t rates[SCALAR_CLASSES] = {
+        [SCALAR_SIMPLE] = chip->scalar_op_cycles,
+        [SCALAR_DIVIDE] = chip->scalar_divide_cycles,
+        [SCALAR_MULTIPLY] = chip->scalar_multiply_cycles,
+        [SCALAR_FLOAT] = chip->scalar_float_cycles,
+        [SCALAR_STACK_LOAD] = chip->scalar_cache_hit_cycles,
+        [SCALAR_STACK_STORE] = chip->scalar_store_cycles,
+        [SCALAR_BRANCH] = chip->scalar_branch_cycles,
+    };
+    int64_t cycles = 0;
+    for (int i = 0; i < SCALAR_CLASSES; i++) {
+        int64_t count = exec->instruction->scalar.counts[i];
+        if (count < 0 || count > MOST_SCALAR_WORK) {
+            exec_fault(exec, (FaultSpec){FAULT_BAD_PARAMETER},
+                       "scalar work of %" PRId64 " operations\n"
+                       "each count must be from 0 to %" PRId64,
+                       count, MOST_SCALAR_WORK);
+            return 0;
+        }
+        cycles += count * rates[i];
     }
-    return work->ops * exec->chip->scalar_op_cycles +
-           work->divides * exec->chip->scalar_divide_cycles;
+    return cycles;
 }
 
 static bool admit(Exec *exec, bool write, int64_t bytes) {

@@ -106,6 +106,22 @@ typedef struct AccessOperands {
     uint8_t result; /* read_result: AivResult */
 } AccessOperands;
 
+/* Scalar instructions that touch neither UB nor GM, by the chip's rates for them. */
+typedef enum ScalarClass {
+    SCALAR_SIMPLE,
+    SCALAR_DIVIDE,
+    SCALAR_MULTIPLY,
+    SCALAR_FLOAT,
+    SCALAR_STACK_LOAD,
+    SCALAR_STACK_STORE,
+    SCALAR_BRANCH,
+    SCALAR_CLASSES
+} ScalarClass;
+
+typedef struct ScalarOperands {
+    int64_t counts[SCALAR_CLASSES];
+} ScalarOperands;
+
 typedef struct BufferOperands {
     const char *name;
     int64_t start, bytes;
@@ -130,7 +146,7 @@ typedef struct Instruction {
         CallOperands call;
         SyncOperands sync;
         AccessOperands access;
-        AivScalarWork scalar;
+        ScalarOperands scalar;
         BufferOperands buffer;
         MisuseOperands misuse;
     };

@@ -53,5 +53,6 @@ void(aiv_flush_cache)(AivCall at) {
 }
 
 void(aiv_scalar)(AivCall at, AivScalarWork work) {
-    kernel_append(at, OP_SCALAR)->scalar = work;
+    kernel_append(at, OP_SCALAR)->scalar =
+        (ScalarOperands){{[SCALAR_SIMPLE] = work.ops, [SCALAR_DIVIDE] = work.divides}};
 }

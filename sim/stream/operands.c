@@ -63,8 +63,13 @@ const Operand operand_table[] = {
     {"result", IN(RESULT), KIND_CHOICE, NEED_POSITIONAL, AT(access.result), "Which one", 0, results},
     {"expect", IN(RESULT), KIND_INTEGER, NEED_OPTIONAL, AT(access.value), "The bits that the recorded kernel read. Any others refuse the run", AT(access.expected)},
 
-    {"ops", IN(WORK), KIND_INTEGER, NEED_OPTIONAL, AT(scalar.ops), "Simple operations"},
-    {"divides", IN(WORK), KIND_INTEGER, NEED_OPTIONAL, AT(scalar.divides), "64-bit divisions"},
+    {"ops", IN(WORK), KIND_INTEGER, NEED_OPTIONAL, AT(scalar.counts[SCALAR_SIMPLE]), "Simple operations"},
+    {"divides", IN(WORK), KIND_INTEGER, NEED_OPTIONAL, AT(scalar.counts[SCALAR_DIVIDE]), "64-bit divisions"},
+    {"multiplies", IN(WORK), KIND_INTEGER, NEED_OPTIONAL, AT(scalar.counts[SCALAR_MULTIPLY]), "Integer multiplications"},
+    {"floats", IN(WORK), KIND_INTEGER, NEED_OPTIONAL, AT(scalar.counts[SCALAR_FLOAT]), "Operations on floats"},
+    {"loads", IN(WORK), KIND_INTEGER, NEED_OPTIONAL, AT(scalar.counts[SCALAR_STACK_LOAD]), "Loads from the stack"},
+    {"stores", IN(WORK), KIND_INTEGER, NEED_OPTIONAL, AT(scalar.counts[SCALAR_STACK_STORE]), "Stores to the stack"},
+    {"branches", IN(WORK), KIND_INTEGER, NEED_OPTIONAL, AT(scalar.counts[SCALAR_BRANCH]), "Conditional branches"},
 
     {"start", IN(BUFFER), KIND_INTEGER, NEED_POSITIONAL, AT(buffer.start), "Its first byte in UB"},
     {"bytes", IN(BUFFER), KIND_INTEGER, NEED_POSITIONAL, AT(buffer.bytes), "Its length"},

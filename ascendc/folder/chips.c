@@ -1,0 +1,126 @@
+#include "ascendc/folder/chips.h"
+
+#include <ctype.h>
+#include <string.h>
+#include <strings.h>
+
+#include "ascendc/include/common/graph/c_types.h"
+#include "sim/base/array.h"
+#include "sim/base/text.h"
+
+enum { SYSTEM_WORKSPACE_BYTES = 16 << 20, VECTOR_CORES_PER_CUBE = 2 };
+
+const Family families[] = {
+    {AIV_ARCH_950, "Ascend950", {"ascend950", "ascend910_95"}, {"arch35"}, 256},
+    {AIV_ARCH_910B, "Ascend910B", {"ascend910b"}, {"arch22", "arch32"}},
+    {AIV_ARCH_910B, "Ascend910_93", {"ascend910_93"}, {"arch22", "arch32"}},
+    {0},
+};
+
+/* A chip file of the user's own counts as the first family of its architecture. */
+const Family *family_of(const Chip *chip) {
+    const Family *found = NULL;
+    for (const Family *family = families; family->name; family++)
+        if (family->arch == chip->arch && (!found || text_after_prefix(chip->name, family->name)))
+            found = family;
+    return found;
+}
+
+static bool lists(const char *const *names, const char *name) {
+    while (*names && strcasecmp(*names, name) != 0)
+        names++;
+    return *names != NULL;
+}
+
+bool family_has_config(const Family *family, const char *name) {
+    return lists(family->configs, name);
+}
+
+bool family_names_folder(const char *name) {
+    static const char *const prefixes[] = {"arch", "ascend", "kirin"};
+    for (int i = 0; i < COUNT_OF(prefixes); i++) {
+        const char *rest = text_after_prefix(name, prefixes[i]);
+        if (rest && isdigit((unsigned char)rest[*rest == 'x']))
+            return true;
+    }
+    return false;
+}
+
+bool family_has_folder(const Family *family, const char *name) {
+    return lists(family->folders, name) || lists(family->configs, name);
+}
+
+AivHostPlatform family_platform(const AivProblem *problem, const Chip *chip, int64_t cores) {
+    const Family *family = family_of(chip);
+    return (AivHostPlatform){.name = chip->name,
+                             .family = family->name,
+                             .arch = chip->arch,
+                             .vector_cores = (uint32_t)cores,
+                             .cube_cores = (uint32_t)aiv_ceil_div(cores, VECTOR_CORES_PER_CUBE),
+                             .register_bytes = family->register_bytes,
+                             .system_workspace_bytes = SYSTEM_WORKSPACE_BYTES,
+                             .ub_bytes = (uint64_t)chip->reported_ub_size,
+                             .ub_withheld_bytes = (uint64_t)(chip->reported_ub_size - problem->ub_bytes),
+                             .l2_bytes = (uint64_t)chip->l2_bytes};
+}
+
+/* ---- Element types ---- */
+
+static const struct {
+    int32_t number;
+    const char *kernel_name;
+} elements[AIV_DTYPE_COUNT] = {
+    [AIV_INT8] = {C_DT_INT8, "int8_t"},
+    [AIV_UINT8] = {C_DT_UINT8, "uint8_t"},
+    [AIV_INT16] = {C_DT_INT16, "int16_t"},
+    [AIV_UINT16] = {C_DT_UINT16, "uint16_t"},
+    [AIV_INT32] = {C_DT_INT32, "int32_t"},
+    [AIV_UINT32] = {C_DT_UINT32, "uint32_t"},
+    [AIV_INT64] = {C_DT_INT64, "int64_t"},
+    [AIV_UINT64] = {C_DT_UINT64, "uint64_t"},
+    [AIV_FLOAT16] = {C_DT_FLOAT16, "half"},
+    [AIV_BFLOAT16] = {C_DT_BF16, "bfloat16_t"},
+    [AIV_FLOAT32] = {C_DT_FLOAT, "float"},
+    [AIV_FLOAT64] = {C_DT_DOUBLE, "double"},
+    [AIV_COMPLEX32] = {C_DT_COMPLEX32, "complex32"},
+    [AIV_COMPLEX64] = {C_DT_COMPLEX64, "complex64"},
+    [AIV_COMPLEX128] = {C_DT_COMPLEX128, "unknown"}, /* as in the vendor's build */
+    [AIV_BOOL] = {C_DT_BOOL, "bool"},
+};
+
+AivDtype element_from_number(int32_t number) {
+    AivDtype dtype = 0;
+    while (dtype < AIV_DTYPE_COUNT && (!elements[dtype].kernel_name || elements[dtype].number != number))
+        dtype++;
+    return dtype;
+}
+
+int32_t element_number(AivDtype dtype) {
+    return dtype < AIV_DTYPE_COUNT && elements[dtype].kernel_name ? elements[dtype].number
+                                                                  : C_DT_UNDEFINED;
+}
+
+const char *element_kernel_name(int32_t number) {
+    AivDtype dtype = element_from_number(number);
+    return dtype < AIV_DTYPE_COUNT ? elements[dtype].kernel_name : NULL;
+}
+
+const char *element_macro_name(int32_t number) {
+    switch (number) {
+#define DATA_TYPE(name, value, bits) \
+    case value: return #name;
+#include "ascendc/include/common/graph/data_types.def"
+#undef DATA_TYPE
+    default: return NULL;
+    }
+}
+
+const char *format_macro_name(int32_t number) {
+    switch (number) {
+#define FORMAT(name, value) \
+    case value: return #name;
+#include "ascendc/include/common/graph/formats.def"
+#undef FORMAT
+    default: return NULL;
+    }
+}

@@ -1,0 +1,40 @@
+/* The names by which an operator's source knows chips and element types. */
+#pragma once
+
+#include "ascendc/include/host/aivsim_host/boundary.h"
+#include "sim/chip/chip.h"
+
+#include <aivsim/operator.h>
+
+/* Parts that an OpDef names as one. */
+typedef struct Family {
+    AivArch arch;
+    const char *name;       /* as a platform file has it, and as its parts' names begin */
+    const char *configs[3]; /* for AddConfig; NULL after the last */
+    const char *folders[3]; /* the subfolders that hold its own source; likewise */
+    uint32_t register_bytes;
+} Family;
+
+/* Ends with {0}. */
+extern const Family families[];
+
+const Family *family_of(const Chip *chip);
+bool family_has_config(const Family *family, const char *name);
+
+/* Whether a subfolder's name says that it is for some chips only; and whether for these. */
+bool family_names_folder(const char *name);
+bool family_has_folder(const Family *family, const char *name);
+
+/* What the tiling is told about the chip. */
+AivHostPlatform family_platform(const AivProblem *problem, const Chip *chip, int64_t cores);
+
+/* AIV_DTYPE_COUNT for one of the framework's types that the simulator lacks. */
+AivDtype element_from_number(int32_t number);
+int32_t element_number(AivDtype dtype);
+
+/* "FLOAT16", for DT_FLOAT16; and "ND". NULL if the number stands for none. */
+const char *element_macro_name(int32_t number);
+const char *format_macro_name(int32_t number);
+
+/* The type's name in a kernel, such as "half"; or NULL. */
+const char *element_kernel_name(int32_t number);

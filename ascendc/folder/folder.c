@@ -1,0 +1,156 @@
+#include "ascendc/folder/folder.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "ascendc/folder/folder_job.h"
+#include "ascendc/folder/guard.h"
+#include "sim/base/error.h"
+#include "sim/base/hash.h"
+
+struct Folder {
+    Clang clang;
+    Tree tree;
+    HostLibrary declaration; /* of the OpDef alone */
+    Definition definition;
+    AivOperator op;
+
+    /* The host code for the last job's chip. */
+    const Family *family;
+    HostLibrary host;
+    const AivHostOperator *loaded;
+};
+
+static const AivSetting settings[] = {
+    {"cores", "The count of vector cores that the tiling is told; by default the chip's", 1, MAX_CORES},
+    {0},
+};
+
+/* ---- Jobs ---- */
+
+typedef struct Loading {
+    Folder *folder;
+    AivError *error;
+} Loading;
+
+static void load(void *context) {
+    const Loading *loading = context;
+    Folder *folder = loading->folder;
+    folder->loaded = host_library_load(&folder->host, &folder->tree, loading->error);
+}
+
+static bool load_for_chip(Folder *folder, Job *job, AivError *error) {
+    const Family *family = family_of(job->launch.chip);
+    if (folder->loaded && folder->family == family)
+        return true;
+    host_library_free(&folder->host);
+    folder->family = family;
+    folder->loaded = NULL;
+    Words files = {0};
+    job_now_compiling(job);
+    tree_host_files(&folder->tree, family, &files);
+    bool built = host_library_build(&folder->host, &folder->clang, &folder->tree, family, &files, error);
+    words_free(&files);
+    job_add_diagnostics(job, folder->host.library.messages);
+    Guarded guarded = {job, &folder->host, &folder->clang, "start-up code", load, &(Loading){folder, error}};
+    return built && guard_run(&guarded, error) && folder->loaded;
+}
+
+static void free_work(void *own) {
+    FolderJob *work = own;
+    for (size_t i = 0; i < work->memory.count; i++)
+        free(work->memory.items[i]);
+    free(work->memory.items);
+    record_free(&work->record);
+    compiled_kernel_free(&work->kernel);
+    cache_release(&work->links);
+    free(work);
+}
+
+static bool tile(const AivProblem *problem, AivPlan *plan, AivError *error) {
+    (void)plan;
+    Folder *folder = aiv_context(problem);
+    Job *job = problem->job;
+    const AivHostConfig *config = definition_config(&folder->definition, job->launch.chip, error);
+    if (!config || !load_for_chip(folder, job, error))
+        return false;
+    FolderJob *work = malloc(sizeof *work);
+    if (!work)
+        return error_memory(error);
+    *work = (FolderJob){.job = job,
+                        .clang = &folder->clang,
+                        .tree = &folder->tree,
+                        .definition = &folder->definition,
+                        .config = config,
+                        .host = &folder->host,
+                        .own_functions = &folder->loaded->functions};
+    job->own = work;
+    job->free_own = free_work;
+    return folder_job_plan(work, error);
+}
+
+static bool build(const AivProblem *problem, AivPlan *plan, AivError *error) {
+    (void)plan;
+    return folder_job_launch(problem->job->own, error);
+}
+
+/* ---- The folder ---- */
+
+bool folder_is_named(const char *name) {
+    Path path;
+    const char *colon = strrchr(name, ':');
+    snprintf(path.text, sizeof path.text, "%.*s", colon ? (int)(colon - name) : 0, name);
+    return sources_is_folder(name) || sources_is_folder(path.text);
+}
+
+Folder *folder_open(const char *name, const BuildOptions *options, char **messages, AivError *error) {
+    Folder *folder = calloc(1, sizeof *folder);
+    if (!folder) {
+        error_memory(error);
+        return NULL;
+    }
+    if (tree_open(&folder->tree, name, options, error) && clang_open(&folder->clang, error) &&
+        host_library_build(&folder->declaration, &folder->clang, &folder->tree, families, &(Words){0}, error))
+        return folder;
+    *messages = folder->declaration.library.messages;
+    folder->declaration.library.messages = NULL;
+    folder_close(folder);
+    return NULL;
+}
+
+const AivOperator *folder_operator(Folder *folder, AivError *error) {
+    const AivHostOperator *source = host_library_load(&folder->declaration, &folder->tree, error);
+    if (!source || !definition_read(&folder->definition, source, error))
+        return NULL;
+    folder->op = (AivOperator){.name = folder->tree.type,
+                               .settings = settings,
+                               .tiling = tile,
+                               .signature = folder->definition.signature,
+                               .settable_fields = true,
+                               .context = folder,
+                               .build = build};
+    return &folder->op;
+}
+
+const char *folder_path(const Folder *folder) {
+    return folder->tree.path.text;
+}
+
+const char *folder_definition_file(const Folder *folder) {
+    return folder->tree.definition.text;
+}
+
+uint64_t folder_identity(const Folder *folder) {
+    return hash_mix(folder->tree.identity ^ folder->declaration.library.entry.identity);
+}
+
+void folder_close(Folder *folder) {
+    if (!folder)
+        return;
+    definition_free(&folder->definition);
+    host_library_free(&folder->host);
+    host_library_free(&folder->declaration);
+    tree_close(&folder->tree);
+    clang_close(&folder->clang);
+    free(folder);
+}

@@ -1,0 +1,29 @@
+/* An Ascend C operator's folder, with op_host/ and op_kernel/, presented as an operator.
+ *
+ * Opening it builds only its OpDef. The rest of its host code is built when a job first needs it
+ * for a chip, and its kernel when the tiling has chosen a key. */
+#pragma once
+
+#include <aivsim/operator.h>
+
+#include "toolchain/options.h"
+
+typedef struct Folder Folder;
+
+/* Whether a target's name is FOLDER or FOLDER:OPERATOR. */
+bool folder_is_named(const char *name);
+
+/* Runs none of the user's code. Borrows the options. NULL on failure, and then *messages has what
+ * the compiler said, if anything, for the caller to free. */
+Folder *folder_open(const char *name, const BuildOptions *options, char **messages, AivError *error);
+
+/* Runs the OpDef's constructor, which may crash. NULL on failure. */
+const AivOperator *folder_operator(Folder *folder, AivError *error);
+
+const char *folder_path(const Folder *folder);
+const char *folder_definition_file(const Folder *folder);
+
+/* Changes with the text of its own files, and of the kernels of neighbours that it includes. */
+uint64_t folder_identity(const Folder *folder);
+
+void folder_close(Folder *folder);

@@ -1,0 +1,93 @@
+#include "ascendc/folder/symbols.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "sim/base/text.h"
+
+enum { MAX_NAME_LENGTH = 512 };
+
+/* Leaves out parameters, template arguments and tags, and any words before the name: a template's
+ * result, or "vtable for". A class's table goes with its members, so it becomes "Class::". */
+static void add_name(const char *symbol, Words *names) {
+    char name[MAX_NAME_LENGTH];
+    size_t length = 0;
+    int depth = 0;
+    for (const char *at = symbol; !strchr(depth ? "'\n" : "('\n", *at); at++) {
+        depth += *at == '<' || *at == '[';
+        if (depth == 0 && *at == ' ')
+            length = 0;
+        else if (depth == 0 && length < sizeof name - sizeof "::")
+            name[length++] = *at;
+        depth -= depth > 0 && (*at == '>' || *at == ']');
+    }
+    bool table = text_after_prefix(symbol, "vtable for") || text_after_prefix(symbol, "typeinfo for");
+    snprintf(name + length, sizeof name - length, "%s", table ? "::" : "");
+    if (!words_contain(names, name))
+        words_add(names, "%s", name);
+}
+
+void symbols_missing(const char *messages, Words *names) {
+    static const char *const marks[] = {"undefined reference to `", "undefined symbol: "};
+    for (int i = 0; i < COUNT_OF(marks); i++)
+        for (const char *at = messages; (at = strstr(at, marks[i])); at++)
+            add_name(at + strlen(marks[i]), names);
+}
+
+/* Whether the name at `at` heads a function's body or, unindented, gives a variable its value. */
+static bool is_defined_at(const char *text, const char *at) {
+    const char *line = at, *after = at + sources_word_length(at);
+    while (line > text && line[-1] != '\n')
+        line--;
+    const char *first = line + strspn(line, " \t"), *end = after + strcspn(after, ";{");
+    if (text_after_prefix(first, "static ") || strcspn(first, "(=.#\"") < (size_t)(at - first))
+        return false;
+    after += strspn(after, " \t");
+    if (*after != '(')
+        return first == line && *after && strchr("=[{", *after);
+    int depth = 0;
+    for (; after < end && depth >= 0; after++)
+        depth += (*after == '(') - (*after == ')');
+    return *end == '{' && depth == 0;
+}
+
+static bool seems_to_define(const char *text, const char *name) {
+    char word[MAX_NAME_LENGTH] = "";
+    for (const char *part = name; *part; part += strspn(part, ":~")) {
+        size_t length = strcspn(part, ":");
+        snprintf(word, sizeof word, "%.*s", (int)length, part);
+        if (!sources_find_word(text, word))
+            return false;
+        part += length;
+    }
+    bool is_class = text_has_suffix(name, "::");
+    for (const char *at = text; *word && (at = sources_find_word(at, word)); at += strlen(word)) {
+        const char *member = text_after_prefix(at + strlen(word), "::");
+        if (is_class ? member && is_defined_at(text, member + (*member == '~'))
+                     : is_defined_at(text, at))
+            return true;
+    }
+    return false;
+}
+
+void symbols_find_files(const Words *names, const Words *candidates, const Words *tried,
+                        Words *files) {
+    bool *found = calloc(names->count + 1, sizeof *found);
+    size_t left = found ? names->count : 0;
+    files->failed |= !found;
+    for (size_t i = 0; i < candidates->count && left > 0; i++) {
+        const char *path = candidates->items[i];
+        char *text = words_contain(tried, path) ? NULL : sources_read(path);
+        size_t before = left;
+        for (size_t j = 0; text && j < names->count; j++)
+            if (!found[j] && seems_to_define(text, names->items[j])) {
+                found[j] = true;
+                left--;
+            }
+        if (left < before)
+            words_add(files, "%s", path);
+        free(text);
+    }
+    free(found);
+}

@@ -1,0 +1,12 @@
+/* Finds the files that define what a link lacks, by their text, so that of a neighbour or a --with
+ * tree only what is called gets compiled. A wrong guess costs a compile: the linker is the judge. */
+#pragma once
+
+#include "ascendc/folder/sources.h"
+
+/* Adds the names of a linker's "undefined reference to `optiling::Tile(int)'", as optiling::Tile. */
+void symbols_missing(const char *messages, Words *names);
+
+/* For each name, adds the first candidate that seems to define it and is not among `tried`. */
+void symbols_find_files(const Words *names, const Words *candidates, const Words *tried,
+                        Words *files);

@@ -1,0 +1,78 @@
+/* The kernel's side of template_argument.h. The vendor's build makes a kernel for each combination
+ * that ASCENDC_TPL_SEL lists and no other, so a key outside the list cannot be launched. */
+#pragma once
+
+namespace aivsim::selection {
+
+using Values = std::initializer_list<uint64_t>;
+
+struct Choice {
+    const char *name;
+    uint64_t value;
+};
+
+/* The arguments that the tiling chose, as {"NAME", value}, each with a comma after it. */
+#ifndef AIV_TEMPLATE_CHOICES
+#define AIV_TEMPLATE_CHOICES
+#endif
+constexpr Choice choices[] = {AIV_TEMPLATE_CHOICES{"", 0}};
+
+template <class Test> constexpr bool Holds(const char *name, Test test) {
+    for (const Choice &choice : choices)
+        if (__builtin_strcmp(choice.name, name) == 0)
+            return test(choice.value);
+    return true;
+}
+
+constexpr bool Listed(const char *name, Values values) {
+    return Holds(name, [&](uint64_t chosen) {
+        for (uint64_t value : values)
+            if (value == chosen || value >= ASCENDC_TPL_INPUT(0))
+                return true;
+        return false;
+    });
+}
+
+/* `values` is the form, then for ranges their number and each one's ends, then single values. */
+constexpr bool Counted(const char *name, Values values) {
+    return Holds(name, [&](uint64_t chosen) {
+        const uint64_t *value = values.begin();
+        uint64_t ranges = *value++ == ASCENDC_TPL_UI_LIST ? 0 : *value++;
+        for (; ranges > 0; ranges--, value += 2)
+            if (value[0] <= chosen && chosen <= value[1])
+                return true;
+        for (; value != values.end(); value++)
+            if (*value == chosen)
+                return true;
+        return false;
+    });
+}
+
+constexpr bool Has(bool wanted, std::initializer_list<bool> tests) {
+    for (bool test : tests)
+        if (test == wanted)
+            return true;
+    return false;
+}
+
+} // namespace aivsim::selection
+
+#define ASCENDC_TPL_ARGS_DECL(...)
+
+#define ASCENDC_TPL_DTYPE_SEL(name, ...) ::aivsim::selection::Listed(#name, {__VA_ARGS__})
+#define ASCENDC_TPL_DATATYPE_SEL(name, ...) ::aivsim::selection::Listed(#name, {__VA_ARGS__})
+#define ASCENDC_TPL_FORMAT_SEL(name, ...) ::aivsim::selection::Listed(#name, {__VA_ARGS__})
+#define ASCENDC_TPL_BOOL_SEL(name, ...) ::aivsim::selection::Listed(#name, {__VA_ARGS__})
+#define ASCENDC_TPL_SHARED_KERNEL_TYPE_SEL(name, ...) \
+    ::aivsim::selection::Listed(#name, {__VA_ARGS__})
+#define ASCENDC_TPL_UINT_SEL(name, ...) ::aivsim::selection::Counted(#name, {__VA_ARGS__})
+
+/* These describe a combination, and do not narrow it. */
+#define ASCENDC_TPL_KERNEL_TYPE_SEL(...) true
+#define ASCENDC_TPL_DETERMINISTIC_SEL(...) true
+#define ASCENDC_TPL_TILING_STRUCT_SEL(...) true
+
+#define ASCENDC_TPL_ARGS_SEL(...) !::aivsim::selection::Has(false, {__VA_ARGS__})
+#define ASCENDC_TPL_SEL(...)                                     \
+    static_assert(::aivsim::selection::Has(true, {__VA_ARGS__}), \
+                  "the tiling chose template arguments that ASCENDC_TPL_SEL does not list");

@@ -1,0 +1,1 @@
+#include "infer_shape_context.h"

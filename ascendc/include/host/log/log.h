@@ -1,0 +1,1 @@
+#include "../op_common/log/log.h"

@@ -1,0 +1,5 @@
+/* The host side of the high-level calls. */
+#pragma once
+
+#include "../register/tilingdata_base.h"
+#include "platform/platform_ascendc.h"

@@ -1,0 +1,1 @@
+#include "../op_common/op_host/util/math_util.h"

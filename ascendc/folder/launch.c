@@ -59,7 +59,6 @@ static bool write_texts(const FolderJob *work, const Entry *entry, FILE *call, F
                         AivError *error) {
     const AivHostKeyForm *form = entry->is_template ? key_form(work) : NULL;
     fputs(entry->name, call);
-    fputs("#include <kernel_type.h>\n", prelude);
     return (!form || key_write_arguments(form, work->call.key, call, prelude, error)) &&
            (record_declare(work->host->registry, work->tree->type, work->call.key, prelude) ||
             error_memory(error));

@@ -60,7 +60,8 @@ AivHostPlatform family_platform(const AivProblem *problem, const Chip *chip, int
                              .register_bytes = family->register_bytes,
                              .system_workspace_bytes = SYSTEM_WORKSPACE_BYTES,
                              .ub_bytes = (uint64_t)chip->reported_ub_size,
-                             .ub_withheld_bytes = (uint64_t)(chip->reported_ub_size - problem->ub_bytes),
+                             .ub_withheld_bytes =
+                                 (uint64_t)(chip->reported_ub_size - problem->ub_bytes),
                              .l2_bytes = (uint64_t)chip->l2_bytes};
 }
 
@@ -90,7 +91,8 @@ static const struct {
 
 AivDtype element_from_number(int32_t number) {
     AivDtype dtype = 0;
-    while (dtype < AIV_DTYPE_COUNT && (!elements[dtype].kernel_name || elements[dtype].number != number))
+    while (dtype < AIV_DTYPE_COUNT &&
+           (!elements[dtype].kernel_name || elements[dtype].number != number))
         dtype++;
     return dtype;
 }
@@ -108,7 +110,8 @@ const char *element_kernel_name(int32_t number) {
 const char *element_macro_name(int32_t number) {
     switch (number) {
 #define DATA_TYPE(name, value, bits) \
-    case value: return #name;
+    case value:                      \
+        return #name;
 #include "ascendc/include/common/graph/data_types.def"
 #undef DATA_TYPE
     default: return NULL;
@@ -118,7 +121,8 @@ const char *element_macro_name(int32_t number) {
 const char *format_macro_name(int32_t number) {
     switch (number) {
 #define FORMAT(name, value) \
-    case value: return #name;
+    case value:             \
+        return #name;
 #include "ascendc/include/common/graph/formats.def"
 #undef FORMAT
     default: return NULL;

@@ -13,8 +13,8 @@ typedef struct Definition {
     ARRAY(AivOperand) operands;
     ARRAY(AivAttribute) attributes;
     ARRAY(AivCombination) combinations;
-    ARRAY(AivDtype) dtypes;  /* a row of operand_count for each combination */
-    ARRAY(int32_t) formats;  /* likewise */
+    ARRAY(AivDtype) dtypes; /* a row of operand_count for each combination */
+    ARRAY(int32_t) formats; /* likewise */
 } Definition;
 
 /* Free it in either case. */

@@ -22,7 +22,8 @@ struct Folder {
 };
 
 static const AivSetting settings[] = {
-    {"cores", "The count of vector cores that the tiling is told; by default the chip's", 1, MAX_CORES},
+    {"cores", "The count of vector cores that the tiling is told; by default the chip's", 1,
+     MAX_CORES},
     {0},
 };
 
@@ -49,10 +50,12 @@ static bool load_for_chip(Folder *folder, Job *job, AivError *error) {
     Words files = {0};
     job_now_compiling(job);
     tree_host_files(&folder->tree, family, &files);
-    bool built = host_library_build(&folder->host, &folder->clang, &folder->tree, family, &files, error);
+    bool built =
+        host_library_build(&folder->host, &folder->clang, &folder->tree, family, &files, error);
     words_free(&files);
     job_add_diagnostics(job, folder->host.library.messages);
-    Guarded guarded = {job, &folder->host, &folder->clang, "start-up code", load, &(Loading){folder, error}};
+    Guarded guarded = {
+        job, &folder->host, &folder->clang, "start-up code", load, &(Loading){folder, error}};
     return built && guard_run(&guarded, error) && folder->loaded;
 }
 
@@ -103,14 +106,16 @@ bool folder_is_named(const char *name) {
     return sources_is_folder(name) || sources_is_folder(path.text);
 }
 
-Folder *folder_open(const char *name, const BuildOptions *options, char **messages, AivError *error) {
+Folder *folder_open(const char *name, const BuildOptions *options, char **messages,
+                    AivError *error) {
     Folder *folder = calloc(1, sizeof *folder);
     if (!folder) {
         error_memory(error);
         return NULL;
     }
     if (tree_open(&folder->tree, name, options, error) && clang_open(&folder->clang, error) &&
-        host_library_build(&folder->declaration, &folder->clang, &folder->tree, families, &(Words){0}, error))
+        host_library_build(&folder->declaration, &folder->clang, &folder->tree, families,
+                           &(Words){0}, error))
         return folder;
     *messages = folder->declaration.library.messages;
     folder->declaration.library.messages = NULL;

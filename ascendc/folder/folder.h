@@ -15,7 +15,8 @@ bool folder_is_named(const char *name);
 
 /* Runs none of the user's code. Borrows the options. NULL on failure, and then *messages has what
  * the compiler said, if anything, for the caller to free. */
-Folder *folder_open(const char *name, const BuildOptions *options, char **messages, AivError *error);
+Folder *folder_open(const char *name, const BuildOptions *options, char **messages,
+                    AivError *error);
 
 /* Runs the OpDef's constructor, which may crash. NULL on failure. */
 const AivOperator *folder_operator(Folder *folder, AivError *error);

@@ -17,7 +17,7 @@ typedef struct FolderJob {
     const AivHostConfig *config;
     const HostLibrary *host;
     const AivHostFunctions *own_functions; /* those that its OpDef names */
-    AivHostFunctions functions; /* of all its registrations, the latest of each */
+    AivHostFunctions functions;            /* of all its registrations, the latest of each */
 
     AivHostCall call;
     ARRAY(void *) memory; /* what the call points into */

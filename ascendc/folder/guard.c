@@ -16,7 +16,12 @@
 
 /* A backtrace from the handler has the handler itself, the return from the signal, and then the
  * instruction that was interrupted. The rest are return addresses. */
-enum { MAX_FRAMES = 32, INTERRUPTED_FRAME = 2, HANDLER_STACK_BYTES = 1 << 16, MAX_LOG_BYTES = 1 << 20 };
+enum {
+    MAX_FRAMES = 32,
+    INTERRUPTED_FRAME = 2,
+    HANDLER_STACK_BYTES = 1 << 16,
+    MAX_LOG_BYTES = 1 << 20
+};
 
 /* The watchdog cannot say where the code was, so the timer must come first. */
 #define SHARE_OF_TIMEOUT 0.9

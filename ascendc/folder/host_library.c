@@ -58,8 +58,14 @@ static bool precompile(Assembly *assembly, AivError *error) {
     const Clang *clang = assembly->order->clang;
     Path header = path_in(clang->headers.folder.text, "host/aivsim_host/standard.h");
     words_add_list(&assembly->flags, host_flags);
-    LibrarySpec spec = {"header", "the C++ library", &clang->compiler, "c++-header",
-                        &(SourceUnit){header.text}, 1, .flags = &assembly->flags, .unlinked = true};
+    LibrarySpec spec = {"header",
+                        "the C++ library",
+                        &clang->compiler,
+                        "c++-header",
+                        &(SourceUnit){header.text},
+                        1,
+                        .flags = &assembly->flags,
+                        .unlinked = true};
     if (!library_build(&spec, &assembly->standard, error))
         return false;
     /* The cache has checked the content of what it was made from, whatever the files' times are. */
@@ -81,9 +87,17 @@ static bool compile(Assembly *assembly, const char *const *paths, size_t count, 
     for (size_t i = 0; i < count; i++)
         words_add(&assembly->sources, "%s", units[i].path = paths[i]);
     ShortText subject = text_short("the host code of %s", order->tree->type);
-    LibrarySpec spec = {"objects", subject.text, &order->clang->compiler, "c++", units, (int)count,
-                        order->tree->options, &order->tree->rewrites, &order->includes,
-                        &assembly->flags, .unlinked = true};
+    LibrarySpec spec = {"objects",
+                        subject.text,
+                        &order->clang->compiler,
+                        "c++",
+                        units,
+                        (int)count,
+                        order->tree->options,
+                        &order->tree->rewrites,
+                        &order->includes,
+                        &assembly->flags,
+                        .unlinked = true};
     Library *piece = &assembly->pieces.items[assembly->pieces.count - 1];
     bool ok = library_build(&spec, piece, error);
     free(units);
@@ -162,11 +176,11 @@ static bool link_all(Assembly *assembly, AivError *error) {
 static bool make_library(Workshop *workshop, const void *context, AivError *error) {
     const Order *order = context;
     Assembly assembly = {order, workshop};
-    bool ok = precompile(&assembly, error) &&
-              compile(&assembly, (const char *[]){order->tree->definition.text}, 1, error) &&
-              compile(&assembly, (const char *const *)order->files->items, order->files->count,
-                      error) &&
-              link_all(&assembly, error);
+    bool ok =
+        precompile(&assembly, error) &&
+        compile(&assembly, (const char *[]){order->tree->definition.text}, 1, error) &&
+        compile(&assembly, (const char *const *)order->files->items, order->files->count, error) &&
+        link_all(&assembly, error);
     for (size_t i = 0; i < assembly.pieces.count; i++)
         library_free(&assembly.pieces.items[i]);
     free(assembly.pieces.items);

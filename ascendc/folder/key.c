@@ -56,10 +56,12 @@ bool key_pack(const AivHostKeyForm *form, const uint64_t *arguments, size_t coun
             return aiv_refuse(error, "ASCENDC_TPL_UINT_DECL does not give %s the value %" PRIu64,
                               parts[i].name, arguments[i]);
         if (shifted_down(code, parts[i].bits) != 0)
-            return aiv_refuse(error, "%s = %" PRIu64 " does not fit in its %" PRIu32 " bits of the key",
+            return aiv_refuse(error,
+                              "%s = %" PRIu64 " does not fit in its %" PRIu32 " bits of the key",
                               parts[i].name, arguments[i], parts[i].bits);
         if (used + parts[i].bits > KEY_BITS)
-            return aiv_refuse(error, "the template arguments need more than a key's %d bits", KEY_BITS);
+            return aiv_refuse(error, "the template arguments need more than a key's %d bits",
+                              KEY_BITS);
         *key |= used < KEY_BITS ? code << used : 0;
     }
     return true;
@@ -77,7 +79,8 @@ bool key_write_arguments(const AivHostKeyForm *form, uint64_t key, FILE *argumen
         bool is_type = parts[i].kind == AIV_HOST_KEY_TYPE;
         if (is_type ? !element_kernel_name((int32_t)value)
                     : parts[i].kind == AIV_HOST_KEY_INDEX && !value_at(&parts[i], value, &value))
-            return aiv_refuse(error, "the tiling key %" PRIu64 " gives %s none of its declared values",
+            return aiv_refuse(error,
+                              "the tiling key %" PRIu64 " gives %s none of its declared values",
                               key, parts[i].name);
         fputs(i > 0 ? ", " : "", arguments);
         if (is_type)
@@ -89,6 +92,8 @@ bool key_write_arguments(const AivHostKeyForm *form, uint64_t key, FILE *argumen
     }
     fputc('\n', prelude);
     fputc('>', arguments);
-    return rest == 0 || aiv_refuse(error, "the tiling key %" PRIu64
-                                          " has more bits than ASCENDC_TPL_ARGS_DECL declares", key);
+    return rest == 0 || aiv_refuse(error,
+                                   "the tiling key %" PRIu64
+                                   " has more bits than ASCENDC_TPL_ARGS_DECL declares",
+                                   key);
 }

@@ -69,7 +69,8 @@ static bool compile(FolderJob *work, const Entry *entry, AivError *error) {
     size_t sizes[2];
     FILE *call = open_memstream(&texts[0], &sizes[0]);
     FILE *prelude = open_memstream(&texts[1], &sizes[1]);
-    bool ok = call && prelude ? write_texts(work, entry, call, prelude, error) : error_memory(error);
+    bool ok =
+        call && prelude ? write_texts(work, entry, call, prelude, error) : error_memory(error);
     if (call && fclose(call) != 0)
         ok = error_memory(error);
     if (prelude && fclose(prelude) != 0)
@@ -112,7 +113,8 @@ static bool describe_list(FolderJob *work, size_t operand, uint64_t *address, Ai
     Launch *launch = &work->job->launch;
     size_t count = slot_of(work, operand).count, head = 1;
     for (size_t i = 0; i < count; i++)
-        head += 1 + (size_t)aiv_max(launch->tensors[launch_index(work, operand, i)].type.shape.rank, 1);
+        head +=
+            1 + (size_t)aiv_max(launch->tensors[launch_index(work, operand, i)].type.shape.rank, 1);
     ShortText name = text_short("%s_%s", definition_operand(work->definition, NULL, operand)->name,
                                 operand < work->definition->input_count ? "list" : "out_list");
     *address = aiv_flat_gm(launch->tensor_count);
@@ -137,8 +139,8 @@ static void fill_output(FolderJob *work, size_t operand, double value) {
     for (size_t i = 0; i < slot_of(work, operand).count; i++) {
         LaunchTensor *tensor = &work->job->launch.tensors[launch_index(work, operand, i)];
         if (tensor->role == TENSOR_OUTPUT)
-            tensor->contents = (Contents){CONTENTS_SEEDED, tensor->type.dtype,
-                                          .range = {true, value, value}};
+            tensor->contents =
+                (Contents){CONTENTS_SEEDED, tensor->type.dtype, .range = {true, value, value}};
     }
 }
 
@@ -150,7 +152,8 @@ static uint64_t address_of(const Launch *launch, const char *name) {
 static bool bind(FolderJob *work, AivError *error) {
     const Definition *definition = work->definition;
     Launch *launch = &work->job->launch;
-    uint64_t *arguments = folder_job_allocate(work, definition->operand_count + 3, sizeof *arguments);
+    uint64_t *arguments =
+        folder_job_allocate(work, definition->operand_count + 3, sizeof *arguments);
     if (!arguments)
         return error_memory(error);
     size_t count = 0;
@@ -166,8 +169,10 @@ static bool bind(FolderJob *work, AivError *error) {
         if (operand->cleared || (work->call.clear_outputs && i >= definition->input_count))
             fill_output(work, i, operand->initial_value);
         if (operand->shape_computed)
-            aiv_note(&work->job->problem, "the kernel works out the shape of %s, and it is kept at "
-                     "the size that it was given", operand->name);
+            aiv_note(&work->job->problem,
+                     "the kernel works out the shape of %s, and it is kept at "
+                     "the size that it was given",
+                     operand->name);
         computed += operand->shape_computed;
         count++;
     }

@@ -30,9 +30,10 @@ static void describe_tensor(AivHostTensor *tensor, const AivTensorType *type, in
 static bool read_values(FolderJob *work, int input, AivHostTensor *tensor, AivError *error) {
     const LaunchTensor *source = &work->job->launch.tensors[input];
     if (source->bytes > MAX_VALUE_BYTES)
-        return aiv_refuse(error, "the host code of %s reads the values of %s, which has %s; the limit is %s",
-                          work->tree->type, source->name, text_bytes(source->bytes).text,
-                          text_bytes(MAX_VALUE_BYTES).text);
+        return aiv_refuse(
+            error, "the host code of %s reads the values of %s, which has %s; the limit is %s",
+            work->tree->type, source->name, text_bytes(source->bytes).text,
+            text_bytes(MAX_VALUE_BYTES).text);
     if (!(tensor->data = folder_job_allocate(work, (size_t)source->bytes, 1)))
         return error_memory(error);
     contents_read(&source->contents, 0, source->bytes, tensor->data);
@@ -53,7 +54,8 @@ static bool describe_side(FolderJob *work, Side side, AivError *error) {
         return error_memory(error);
     int number = 0;
     for (size_t slot = 0; slot < to->slot_count; slot++) {
-        const AivHostParameter *operand = definition_operand(definition, work->config, first + slot);
+        const AivHostParameter *operand =
+            definition_operand(definition, work->config, first + slot);
         int count = (inputs ? aiv_input_count : aiv_output_count)(&job->problem, operand->name);
         bool values_needed = inputs && (operand->value_needed ||
                                         (slot < 64 && work->functions.values_needed >> slot & 1));
@@ -73,8 +75,10 @@ static bool describe_side(FolderJob *work, Side side, AivError *error) {
 /* ---- Attributes ---- */
 
 static size_t item_bytes(AivValueKind kind, int depth) {
-    return depth > 0 ? sizeof(AivHostVector) : kind == AIV_REAL ? sizeof(float)
-           : kind == AIV_BOOLEAN ? sizeof(bool) : sizeof(int64_t);
+    return depth > 0             ? sizeof(AivHostVector)
+           : kind == AIV_REAL    ? sizeof(float)
+           : kind == AIV_BOOLEAN ? sizeof(bool)
+                                 : sizeof(int64_t);
 }
 
 static bool store_value(FolderJob *work, AivValueKind kind, int depth, const AivValue *value,
@@ -128,13 +132,15 @@ bool folder_job_describe_problem(FolderJob *work, AivError *error) {
 
 static const AivHostParameter *output_operand(const FolderJob *work, size_t output) {
     size_t operand = (size_t)work->job->outputs.items[output].stated.operand;
-    return definition_operand(work->definition, work->config, work->definition->input_count + operand);
+    return definition_operand(work->definition, work->config,
+                              work->definition->input_count + operand);
 }
 
 /* The inferred types may be another of the declared combinations than the one that was guessed. */
 static bool choose_combination(FolderJob *work, AivError *error) {
     Job *job = work->job;
-    TypeChoice *choices = folder_job_allocate(work, work->definition->operand_count, sizeof *choices);
+    TypeChoice *choices =
+        folder_job_allocate(work, work->definition->operand_count, sizeof *choices);
     if (!choices)
         return error_memory(error);
     for (size_t i = 0; i < work->definition->operand_count; i++) {
@@ -157,9 +163,10 @@ bool folder_job_take_types(FolderJob *work, AivError *error) {
         if (work->job->outputs.items[i].stated.has_dtype)
             *inferred = element_number(type->dtype);
         if (element_from_number(*inferred) == AIV_DTYPE_COUNT)
-            return aiv_refuse(error, "the InferDataType of %s gives %s the type DT_%s, which is not modelled",
-                              work->tree->type, output_operand(work, i)->name,
-                              element_macro_name(*inferred) ? element_macro_name(*inferred) : "UNDEFINED");
+            return aiv_refuse(
+                error, "the InferDataType of %s gives %s the type DT_%s, which is not modelled",
+                work->tree->type, output_operand(work, i)->name,
+                element_macro_name(*inferred) ? element_macro_name(*inferred) : "UNDEFINED");
         type->dtype = element_from_number(*inferred);
     }
     return choose_combination(work, error);
@@ -178,7 +185,8 @@ static bool take_shape(FolderJob *work, size_t output, AivShape *shape, AivError
         if (shape->dims[i] >= 0)
             continue;
         if (!stated)
-            return aiv_refuse(error, "the InferShape of %s gives %s a dimension of %" PRId64
+            return aiv_refuse(error,
+                              "the InferShape of %s gives %s a dimension of %" PRId64
                               "; give its shape with --shape %s=...",
                               work->tree->type, name, shape->dims[i], name);
         *shape = *stated;
@@ -193,12 +201,15 @@ static void assume_shape(FolderJob *work, size_t output, AivShape *shape) {
     const AivHostParameter *operand = output_operand(work, output);
     const AivShape *stated = aiv_stated_output_shape(problem, (int)output);
     int member = work->job->outputs.items[output].stated.member;
-    int followed = aiv_input(problem, operand->follows_shape ? operand->follows : operand->name, member);
+    int followed =
+        aiv_input(problem, operand->follows_shape ? operand->follows : operand->name, member);
     if (stated || followed >= 0)
         *shape = stated ? *stated : aiv_input_type(problem, followed)->shape;
     else if (member == 0)
-        aiv_note(problem, "%s has no InferShape, so %s was given the first input's shape; "
-                 "--shape %s=... gives it another", work->tree->type, operand->name, operand->name);
+        aiv_note(problem,
+                 "%s has no InferShape, so %s was given the first input's shape; "
+                 "--shape %s=... gives it another",
+                 work->tree->type, operand->name, operand->name);
 }
 
 bool folder_job_take_shapes(FolderJob *work, AivError *error) {

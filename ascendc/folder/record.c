@@ -28,7 +28,9 @@ typedef struct Namer {
 
 static void add_field(RecordFields *record, size_t offset, AivDtype dtype) {
     Words *names = &record->names;
-    names->failed = names->failed || !ARRAY_PUSH(&record->fields, (AivField){names->items[names->count - 1], offset, dtype});
+    names->failed =
+        names->failed ||
+        !ARRAY_PUSH(&record->fields, (AivField){names->items[names->count - 1], offset, dtype});
 }
 
 static void name_numbers(AivHostVisitor *visitor, const char *name, int32_t type, const void *first,
@@ -37,8 +39,8 @@ static void name_numbers(AivHostVisitor *visitor, const char *name, int32_t type
     AivDtype dtype = element_from_number(type);
     size_t offset = namer->offset + (size_t)((const char *)first - nowhere);
     for (size_t i = 0; i < count || i == 0; i++, offset += (size_t)aiv_dtype_bytes(dtype)) {
-        words_add(&namer->record->names, "%s%.*s%s", namer->prefix, name_length(namer->layout, name),
-                  name, count ? text_short("[%zu]", i).text : "");
+        words_add(&namer->record->names, "%s%.*s%s", namer->prefix,
+                  name_length(namer->layout, name), name, count ? text_short("[%zu]", i).text : "");
         add_field(namer->record, offset, dtype);
     }
 }

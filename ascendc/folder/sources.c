@@ -18,7 +18,8 @@ static bool is_among(const char *name, const char *const *names) {
 static bool wants_folder(const char *name, SourceKinds kinds, const Family *family) {
     static const char *const never[] = {"tests", "test", "examples", "build", "build_out", NULL};
     static const char *const not_host[] = {"op_api", "op_kernel", "op_kernel_aicpu", NULL};
-    if (*name == '.' || is_among(name, never) || (kinds == SOURCES_HOST && is_among(name, not_host)))
+    if (*name == '.' || is_among(name, never) ||
+        (kinds == SOURCES_HOST && is_among(name, not_host)))
         return false;
     return !family || !family_names_folder(name) || family_has_folder(family, name);
 }
@@ -78,7 +79,7 @@ char *sources_read(const char *path) {
     size_t bytes = 0;
     char *text = text_read_bytes(path, MAX_SOURCE_BYTES, &bytes, &ignored);
     for (char *at = text; at && (at = strpbrk(at, "\"'/"));)
-        at = *at != '/'                    ? after_literal(at)
+        at = *at != '/'                     ? after_literal(at)
              : at[1] == '/' || at[1] == '*' ? blank_comment(at)
                                             : at + 1;
     return text;

@@ -22,7 +22,8 @@ static void add_name(const char *symbol, Words *names) {
             name[length++] = *at;
         depth -= depth > 0 && (*at == '>' || *at == ']');
     }
-    bool table = text_after_prefix(symbol, "vtable for") || text_after_prefix(symbol, "typeinfo for");
+    bool table =
+        text_after_prefix(symbol, "vtable for") || text_after_prefix(symbol, "typeinfo for");
     snprintf(name + length, sizeof name - length, "%s", table ? "::" : "");
     if (!words_contain(names, name))
         words_add(names, "%s", name);

@@ -1,10 +1,12 @@
 /* Finds the files that define what a link lacks, by their text, so that of a neighbour or a --with
- * tree only what is called gets compiled. A wrong guess costs a compile: the linker is the judge. */
+ * tree only what is called gets compiled. A wrong guess costs a compile: the linker is the judge.
+ */
 #pragma once
 
 #include "ascendc/folder/sources.h"
 
-/* Adds the names of a linker's "undefined reference to `optiling::Tile(int)'", as optiling::Tile. */
+/* Adds the names of a linker's "undefined reference to `optiling::Tile(int)'", as optiling::Tile.
+ */
 void symbols_missing(const char *messages, Words *names);
 
 /* For each name, adds the first candidate that seems to define it and is not among `tried`. */

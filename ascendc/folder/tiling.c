@@ -97,7 +97,8 @@ static bool call(FolderJob *work, const char *name, AivHostFunction *function, A
     Step step = {work, function};
     *work->errors.text = '\0';
     work->host->registry->services = &work->services;
-    bool ok = guard_run(&(Guarded){work->job, work->host, work->clang, name, run_step, &step}, error);
+    bool ok =
+        guard_run(&(Guarded){work->job, work->host, work->clang, name, run_step, &step}, error);
     work->host->registry->services = NULL;
     if (!ok || step.status != 0)
         return ok && refuse_step(work, name, "failed", error);
@@ -133,7 +134,8 @@ static bool fill_plan(FolderJob *work, AivError *error) {
     plan->key = (int64_t)results->key;
     plan->local_memory_bytes = results->local_memory_bytes;
     plan->record_bytes = results->record.size;
-    if (!record_finish(&work->record, (size_t)aiv_min((int64_t)plan->record_bytes, sizeof plan->record)))
+    if (!record_finish(&work->record,
+                       (size_t)aiv_min((int64_t)plan->record_bytes, sizeof plan->record)))
         return error_memory(error);
     plan->fields = work->record.fields.items;
     if (plan->blocks == 0)
@@ -148,7 +150,8 @@ bool folder_job_plan(FolderJob *work, AivError *error) {
             gather_functions(work, at);
     gather_functions(work, work->own_functions);
     if (!work->functions.tiling)
-        return aiv_refuse(error, "%s has no tiling for %s: no file of its op_host for that chip has "
+        return aiv_refuse(error,
+                          "%s has no tiling for %s: no file of its op_host for that chip has "
                           "IMPL_OP_OPTILING(%s), and its OpDef no SetTiling",
                           work->tree->type, work->config->chip, work->tree->type);
     int64_t cores = aiv_setting(&job->problem, "cores", job->problem.cores);

@@ -14,8 +14,8 @@ typedef struct Tree {
 
     const BuildOptions *options;
     Rewrites rewrites;
-    Words includes;   /* the repository's and the --with trees' */
-    Words neighbours; /* in pairs: a name that kernels use after "../", and the folder it means */
+    Words includes;    /* the repository's and the --with trees' */
+    Words neighbours;  /* in pairs: a name that kernels use after "../", and the folder it means */
     uint64_t identity; /* of the text of its own files, and of those neighbours' */
 } Tree;
 

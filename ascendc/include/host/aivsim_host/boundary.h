@@ -140,7 +140,7 @@ typedef struct AivHostDefinition {
 /* Hears the members of a structure in order. `type` is an element's C_DT_ number. */
 typedef struct AivHostVisitor {
     void (*numbers)(struct AivHostVisitor *, const char *name, int32_t type, const void *first,
-                    size_t count);                 /* count is 0 if it is not an array */
+                    size_t count); /* count is 0 if it is not an array */
     void (*enter)(struct AivHostVisitor *, const char *name, const char *type_name,
                   int64_t index); /* index is -1 if it is not in an array */
     void (*leave)(struct AivHostVisitor *);
@@ -160,7 +160,11 @@ typedef struct AivHostRecordClass {
     const AivHostLayout *layout;
 } AivHostRecordClass;
 
-typedef enum AivHostKeyKind { AIV_HOST_KEY_NUMBER, AIV_HOST_KEY_TYPE, AIV_HOST_KEY_INDEX } AivHostKeyKind;
+typedef enum AivHostKeyKind {
+    AIV_HOST_KEY_NUMBER,
+    AIV_HOST_KEY_TYPE,
+    AIV_HOST_KEY_INDEX
+} AivHostKeyKind;
 
 typedef struct AivHostKeyPart {
     const char *name;

@@ -1,4 +1,5 @@
-/* Finds the names, types and places of a record's members, through Clang's __builtin_dump_struct. */
+/* Finds the names, types and places of a record's members, through Clang's __builtin_dump_struct.
+ */
 #pragma once
 
 #include "graph/c_types.h"
@@ -90,7 +91,8 @@ template <class T, class = void> constexpr const char *record_name = nullptr;
 template <class T>
 constexpr const char *record_name<T, std::void_t<decltype(T::AivName())>> = T::AivName();
 
-template <class T> inline const AivHostLayout layout_of{record_name<T>, sizeof(T), Members::Visit<T>};
+template <class T>
+inline const AivHostLayout layout_of{record_name<T>, sizeof(T), Members::Visit<T>};
 
 /* Tells the simulator that a T now lies at `at`, which is how a record's bytes get their names. */
 template <class T> void Placed(const void *at) {

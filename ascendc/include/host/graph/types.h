@@ -38,7 +38,8 @@ enum Format {
 inline int GetSizeByDataType(DataType type) {
     switch (type) {
 #define DATA_TYPE(name, number, bits) \
-    case DT_##name: return bits == 0 ? -1 : bits < 8 ? kDataTypeSizeBitOffset + bits : bits / 8;
+    case DT_##name:                   \
+        return bits == 0 ? -1 : bits < 8 ? kDataTypeSizeBitOffset + bits : bits / 8;
 #include "graph/data_types.def"
 #undef DATA_TYPE
     }
@@ -56,7 +57,8 @@ inline int64_t GetSizeInBytes(int64_t count, DataType type) {
 inline const char *GetFormatName(Format format) {
     switch (format) {
 #define FORMAT(name, number) \
-    case FORMAT_##name: return #name;
+    case FORMAT_##name:      \
+        return #name;
 #include "graph/formats.def"
 #undef FORMAT
     }
@@ -82,11 +84,21 @@ template <class A, class B, class R> bool MulOverflow(A a, B b, R &product) {
 class AscendString {
   public:
     AscendString(const char *text = "") : text_(text ? text : "") {}
-    const char *GetString() const { return text_.c_str(); }
-    size_t GetLength() const { return text_.size(); }
-    bool operator==(const AscendString &other) const { return text_ == other.text_; }
-    bool operator!=(const AscendString &other) const { return text_ != other.text_; }
-    bool operator<(const AscendString &other) const { return text_ < other.text_; }
+    const char *GetString() const {
+        return text_.c_str();
+    }
+    size_t GetLength() const {
+        return text_.size();
+    }
+    bool operator==(const AscendString &other) const {
+        return text_ == other.text_;
+    }
+    bool operator!=(const AscendString &other) const {
+        return text_ != other.text_;
+    }
+    bool operator<(const AscendString &other) const {
+        return text_ < other.text_;
+    }
 
   private:
     std::string text_;
@@ -97,9 +109,15 @@ class Shape {
   public:
     Shape() = default;
     explicit Shape(const std::vector<int64_t> &dims) : dims_(dims) {}
-    size_t GetDimNum() const { return dims_.size(); }
-    int64_t GetDim(size_t i) const { return i < dims_.size() ? dims_[i] : 0; }
-    std::vector<int64_t> GetDims() const { return dims_; }
+    size_t GetDimNum() const {
+        return dims_.size();
+    }
+    int64_t GetDim(size_t i) const {
+        return i < dims_.size() ? dims_[i] : 0;
+    }
+    std::vector<int64_t> GetDims() const {
+        return dims_;
+    }
     int64_t GetShapeSize() const {
         int64_t size = dims_.empty() ? 0 : 1;
         for (int64_t dim : dims_)

@@ -1,4 +1,5 @@
-/* The chip as its platform file describes it. Of the cube unit, only the count of cores is known. */
+/* The chip as its platform file describes it. Of the cube unit, only the count of cores is known.
+ */
 #pragma once
 
 #include "../aivsim_host/library.h"
@@ -9,10 +10,16 @@ enum class LocalMemType { L0_A, L0_B, L0_C, L1, L2, UB, HBM, RESERVED };
 
 class PlatFormInfos {
   public:
-    const AivHostPlatform &Chip() const { return chip_; }
+    const AivHostPlatform &Chip() const {
+        return chip_;
+    }
 
-    uint32_t GetCoreNum() const { return chip_.vector_cores; }
-    uint32_t GetCoreNumWithLock() const { return GetCoreNum(); }
+    uint32_t GetCoreNum() const {
+        return chip_.vector_cores;
+    }
+    uint32_t GetCoreNumWithLock() const {
+        return GetCoreNum();
+    }
     uint32_t GetCoreNumByType(const std::string &type) const {
         return type == "VectorCore" || type == "MIX_AIV" ? chip_.vector_cores : chip_.cube_cores;
     }

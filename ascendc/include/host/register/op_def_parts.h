@@ -10,7 +10,18 @@ namespace ops {
 enum Option { IGNORE, OPTIONAL, REQUIRED, DYNAMIC, VIRTUAL };
 enum class FollowType { ALL, DTYPE, FORMAT, SHAPE };
 enum class DependScope { ALL, TILING };
-enum class ScalarType { UINT64, INT64, UINT32, INT32, UINT16, INT16, UINT8, INT8, FLOAT32, FLOAT16 };
+enum class ScalarType {
+    UINT64,
+    INT64,
+    UINT32,
+    INT32,
+    UINT16,
+    INT16,
+    UINT8,
+    INT8,
+    FLOAT32,
+    FLOAT16
+};
 
 struct ScalarVar {
     ScalarType scalar_type;
@@ -19,20 +30,28 @@ struct ScalarVar {
 };
 
 /* A method that matters only to graphs, to generated aclnn calls or to documents. */
-#define AIV_HOST_NO_BEARING(Name) \
-    template <class... T> auto &Name(const T &...) { return *this; }
+#define AIV_HOST_NO_BEARING(Name)                    \
+    template <class... T> auto &Name(const T &...) { \
+        return *this;                                \
+    }
 
 class OpParamDef {
   public:
     explicit OpParamDef(const char *name) : entry_{strdup(name), AIV_HOST_REQUIRED} {}
-    const AivHostParameter &Entry() const { return entry_; }
+    const AivHostParameter &Entry() const {
+        return entry_;
+    }
 
     OpParamDef &ParamType(Option option) {
         entry_.presence = static_cast<AivHostPresence>(option);
         return *this;
     }
-    OpParamDef &DataType(std::vector<ge::DataType> types) { return Keep(entry_.types, types); }
-    OpParamDef &Format(std::vector<ge::Format> formats) { return Keep(entry_.formats, formats); }
+    OpParamDef &DataType(std::vector<ge::DataType> types) {
+        return Keep(entry_.types, types);
+    }
+    OpParamDef &Format(std::vector<ge::Format> formats) {
+        return Keep(entry_.formats, formats);
+    }
     OpParamDef &DataTypeList(std::vector<ge::DataType> types) {
         entry_.any_type = true;
         return DataType(types);
@@ -55,16 +74,24 @@ class OpParamDef {
         entry_.shape_computed = true;
         return *this;
     }
-    OpParamDef &InitValue(uint64_t value) { return InitValue({ScalarType::UINT64, value}); }
+    OpParamDef &InitValue(uint64_t value) {
+        return InitValue({ScalarType::UINT64, value});
+    }
     OpParamDef &InitValue(const ScalarVar &value) {
         entry_.cleared = true;
         entry_.initial_value = value.value;
         return *this;
     }
 
-    OpParamDef &UnknownShapeFormat(std::vector<ge::Format>) { return *this; }
-    OpParamDef &DataTypeForBinQuery(std::vector<ge::DataType>) { return *this; }
-    OpParamDef &FormatForBinQuery(std::vector<ge::Format>) { return *this; }
+    OpParamDef &UnknownShapeFormat(std::vector<ge::Format>) {
+        return *this;
+    }
+    OpParamDef &DataTypeForBinQuery(std::vector<ge::DataType>) {
+        return *this;
+    }
+    OpParamDef &FormatForBinQuery(std::vector<ge::Format>) {
+        return *this;
+    }
     AIV_HOST_NO_BEARING(AutoContiguous)
     AIV_HOST_NO_BEARING(IgnoreContiguous)
     AIV_HOST_NO_BEARING(Scalar)
@@ -85,16 +112,22 @@ class OpParamDef {
 class OpAttrDef {
   public:
     explicit OpAttrDef(const char *name) : entry_{strdup(name), AIV_HOST_INTEGER, true} {}
-    const AivHostAttribute &Entry() const { return entry_; }
+    const AivHostAttribute &Entry() const {
+        return entry_;
+    }
 
     OpAttrDef &AttrType(Option option) {
         entry_.required = option == REQUIRED;
         return *this;
     }
 
-#define AIV_HOST_ATTRIBUTE(Name, kind, T)            \
-    OpAttrDef &Name() { return Set(kind, nullptr); } \
-    OpAttrDef &Name(T fallback) { return Set(kind, strdup(Text(fallback).c_str())); }
+#define AIV_HOST_ATTRIBUTE(Name, kind, T)                 \
+    OpAttrDef &Name() {                                   \
+        return Set(kind, nullptr);                        \
+    }                                                     \
+    OpAttrDef &Name(T fallback) {                         \
+        return Set(kind, strdup(Text(fallback).c_str())); \
+    }
     AIV_HOST_ATTRIBUTE(Int, AIV_HOST_INTEGER, int64_t)
     AIV_HOST_ATTRIBUTE(Float, AIV_HOST_REAL, float)
     AIV_HOST_ATTRIBUTE(Bool, AIV_HOST_BOOLEAN, bool)
@@ -109,9 +142,15 @@ class OpAttrDef {
     AIV_HOST_NO_BEARING(Comment)
 
   private:
-    static std::string Text(const char *value) { return value; }
-    static std::string Text(int64_t value) { return std::to_string(value); }
-    static std::string Text(bool value) { return value ? "true" : "false"; }
+    static std::string Text(const char *value) {
+        return value;
+    }
+    static std::string Text(int64_t value) {
+        return std::to_string(value);
+    }
+    static std::string Text(bool value) {
+        return value ? "true" : "false";
+    }
 
     /* With the fewest digits that read back as the same float. */
     static std::string Text(float value) {

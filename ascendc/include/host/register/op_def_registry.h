@@ -15,8 +15,12 @@ class OpAICoreConfig {
   public:
     explicit OpAICoreConfig(const char * = nullptr) {}
 
-    OpParamDef &Input(const char *name) { return inputs_[name]; }
-    OpParamDef &Output(const char *name) { return outputs_[name]; }
+    OpParamDef &Input(const char *name) {
+        return inputs_[name];
+    }
+    OpParamDef &Output(const char *name) {
+        return outputs_[name];
+    }
 
     OpAICoreConfig &ExtendCfgInfo(const char *key, const char *value) {
         if (std::strcmp(key, "opFile.value") == 0)
@@ -70,13 +74,23 @@ class OpDef {
     using Registry = gert::OpImplKernelRegistry;
 
   public:
-    explicit OpDef(const char *type) { core_.functions_.type = type; }
+    explicit OpDef(const char *type) {
+        core_.functions_.type = type;
+    }
     virtual ~OpDef() = default;
 
-    OpParamDef &Input(const char *name) { return common_.Input(name); }
-    OpParamDef &Output(const char *name) { return common_.Output(name); }
-    OpAttrDef &Attr(const char *name) { return attributes_[name]; }
-    OpAICoreDef &AICore() { return core_; }
+    OpParamDef &Input(const char *name) {
+        return common_.Input(name);
+    }
+    OpParamDef &Output(const char *name) {
+        return common_.Output(name);
+    }
+    OpAttrDef &Attr(const char *name) {
+        return attributes_[name];
+    }
+    OpAICoreDef &AICore() {
+        return core_;
+    }
 
     OpDef &SetInferShape(Registry::InferShapeKernelFunc function) {
         gert::OpImplRegisterV2(&core_.functions_).InferShape(function);
@@ -104,8 +118,8 @@ class OpDef {
 
 } // namespace ops
 
-#define OP_ADD(Type, ...)                                                                   \
-    static const AivHostDefinition *AIV_HOST_UNIQUE(definition) = ::aivsim::Enlist(         \
-        AIV_HOST_LIBRARY.definitions,                                                       \
-        new AivHostDefinition{nullptr, #Type,                                               \
-                              [](const char *type) { return (new Type(type))->Entry(); }})
+#define OP_ADD(Type, ...)                                                                          \
+    static const AivHostDefinition *AIV_HOST_UNIQUE(definition) = ::aivsim::Enlist(                \
+        AIV_HOST_LIBRARY.definitions, new AivHostDefinition{nullptr, #Type, [](const char *type) { \
+                                                                return (new Type(type))->Entry();  \
+                                                            }})

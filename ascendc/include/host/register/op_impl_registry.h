@@ -23,7 +23,9 @@ class OpImplRegisterV2 : public OpImplKernelRegistry {
     explicit OpImplRegisterV2(const char *type)
         : entry_(aivsim::Enlist(AIV_HOST_LIBRARY.functions, new AivHostFunctions{nullptr, type})) {}
 
-    Self &InferShape(InferShapeKernelFunc function) { return Set(entry_->infer_shape, function); }
+    Self &InferShape(InferShapeKernelFunc function) {
+        return Set(entry_->infer_shape, function);
+    }
     Self &InferDataType(InferDataTypeKernelFunc function) {
         return Set(entry_->infer_type, function);
     }
@@ -60,9 +62,15 @@ class OpImplRegisterV2 : public OpImplKernelRegistry {
     }
 
     /* These serve graphs of unknown shapes and the choice among prebuilt kernels, not a launch. */
-    Self &InferShapeRange(InferShapeRangeKernelFunc) { return *this; }
-    Self &OutputShapeDependOnCompute(std::initializer_list<int32_t>) { return *this; }
-    template <class Function> Self &GenSimplifiedKey(Function) { return *this; }
+    Self &InferShapeRange(InferShapeRangeKernelFunc) {
+        return *this;
+    }
+    Self &OutputShapeDependOnCompute(std::initializer_list<int32_t>) {
+        return *this;
+    }
+    template <class Function> Self &GenSimplifiedKey(Function) {
+        return *this;
+    }
 
   private:
     template <class Function> Self &Set(AivHostFunction *&place, Function function) {

@@ -1,5 +1,5 @@
-// Each core gets a band of rows, and makes it a tile at a time. A tile is as many whole rows as fit,
-// or a piece of one row, so that it always leaves in one burst.
+// Each core gets a band of rows, and makes it a tile at a time. A tile is as many whole rows as
+// fit, or a piece of one row, so that it always leaves in one burst.
 #include "../op_kernel/diag_flat_tiling.h"
 #include "register/op_impl_registry.h"
 #include "util/math_util.h"
@@ -10,9 +10,9 @@ namespace optiling {
 using Ops::Base::CeilAlign;
 using Ops::Base::CeilDiv;
 
-constexpr int64_t TILE_BYTES = 32 * 1024;     // try --const TILE_BYTES=8192
-constexpr int64_t MIN_CORE_BYTES = 4 * 1024;  // less than this is not worth starting a core for
-constexpr int64_t DCACHE_BYTES = 32 * 1024;   // the least UB that SIMT needs for its cache
+constexpr int64_t TILE_BYTES = 32 * 1024;    // try --const TILE_BYTES=8192
+constexpr int64_t MIN_CORE_BYTES = 4 * 1024; // less than this is not worth starting a core for
+constexpr int64_t DCACHE_BYTES = 32 * 1024;  // the least UB that SIMT needs for its cache
 constexpr int64_t WARP = 32;
 
 static ge::graphStatus TileBands(gert::TilingContext *context) {
@@ -20,7 +20,8 @@ static ge::graphStatus TileBands(gert::TilingContext *context) {
     int64_t width = context->GetOutputShape(0)->GetStorageShape().GetDim(0);
     int64_t tileElements = TILE_BYTES / elementBytes;
     int64_t cores = Ops::Base::GetAivCoreNum(context);
-    int64_t bandRows = std::max(CeilDiv(width, cores), CeilDiv(MIN_CORE_BYTES, width * elementBytes));
+    int64_t bandRows =
+        std::max(CeilDiv(width, cores), CeilDiv(MIN_CORE_BYTES, width * elementBytes));
 
     DiagFlatTiling *tiling = context->GetTilingData<DiagFlatTiling>();
     tiling->inputs = context->GetInputShape(0)->GetStorageShape().GetShapeSize();

@@ -65,7 +65,8 @@ __global__ __aicore__ void mat_vec(GM_ADDR matrix, GM_ADDR vector, GM_ADDR bias,
 
         sumQueue.EnQue(sums);
         sums = sumQueue.DeQue<float>();
-        DataCopyPad(output[at], sums, DataCopyExtParams{1, uint32_t(rows * sizeof(float)), 0, 0, 0});
+        DataCopyPad(output[at], sums,
+                    DataCopyExtParams{1, uint32_t(rows * sizeof(float)), 0, 0, 0});
         sumQueue.FreeTensor(sums);
     }
     vectorQueue.FreeTensor(weights);

@@ -9,18 +9,28 @@ class InferShapeContext : public ExtendedKernelContext {
   public:
     AIV_HOST_INPUT_GETTERS(Shape, Shape)
     AIV_HOST_INPUT_GETTERS(Tensor, Tensor)
-    Shape *GetOutputShape(size_t i) { return Output<Shape>(i); }
+    Shape *GetOutputShape(size_t i) {
+        return Output<Shape>(i);
+    }
 };
 
 class InferDataTypeContext : public ExtendedKernelContext {
   public:
-    ge::DataType GetInputDataType(size_t i) const { return TypeOf(Input<Tensor>(i)); }
-    ge::DataType GetRequiredInputDataType(size_t i) const { return TypeOf(Member<Tensor>(i, 0)); }
-    ge::DataType GetOptionalInputDataType(size_t i) const { return TypeOf(Member<Tensor>(i, 0)); }
+    ge::DataType GetInputDataType(size_t i) const {
+        return TypeOf(Input<Tensor>(i));
+    }
+    ge::DataType GetRequiredInputDataType(size_t i) const {
+        return TypeOf(Member<Tensor>(i, 0));
+    }
+    ge::DataType GetOptionalInputDataType(size_t i) const {
+        return TypeOf(Member<Tensor>(i, 0));
+    }
     ge::DataType GetDynamicInputDataType(size_t i, size_t member) const {
         return TypeOf(Member<Tensor>(i, member));
     }
-    ge::DataType GetOutputDataType(size_t i) const { return TypeOf(Output<Tensor>(i)); }
+    ge::DataType GetOutputDataType(size_t i) const {
+        return TypeOf(Output<Tensor>(i));
+    }
 
     ge::graphStatus SetOutputDataType(size_t i, ge::DataType type) {
         if (!Output<Tensor>(i))
@@ -38,10 +48,18 @@ class InferDataTypeContext : public ExtendedKernelContext {
 template <class T> class Range {
   public:
     Range(T *least = nullptr, T *most = nullptr) : least_(least), most_(most) {}
-    T *GetMin() const { return least_; }
-    T *GetMax() const { return most_; }
-    void SetMin(T *least) { least_ = least; }
-    void SetMax(T *most) { most_ = most; }
+    T *GetMin() const {
+        return least_;
+    }
+    T *GetMax() const {
+        return most_;
+    }
+    void SetMin(T *least) {
+        least_ = least;
+    }
+    void SetMax(T *most) {
+        most_ = most;
+    }
 
   private:
     T *least_, *most_;
@@ -53,7 +71,9 @@ class InferShapeRangeContext : public ExtendedKernelContext {
   public:
     AIV_HOST_INPUT_GETTERS(ShapeRange, Range<Shape>)
     AIV_HOST_INPUT_GETTERS(TensorRange, TensorRange)
-    Range<Shape> *GetOutputShapeRange(size_t i) { return Output<Range<Shape>>(i); }
+    Range<Shape> *GetOutputShapeRange(size_t i) {
+        return Output<Range<Shape>>(i);
+    }
 };
 
 } // namespace gert

@@ -17,14 +17,28 @@ class Shape {
                 AppendDim(dim);
     }
 
-    size_t GetDimNum() const { return shape_.rank; }
-    void SetDimNum(size_t rank) { shape_.rank = rank; }
-    bool IsScalar() const { return shape_.rank == 0; }
-    void SetScalar() { shape_.rank = 0; }
+    size_t GetDimNum() const {
+        return shape_.rank;
+    }
+    void SetDimNum(size_t rank) {
+        shape_.rank = rank;
+    }
+    bool IsScalar() const {
+        return shape_.rank == 0;
+    }
+    void SetScalar() {
+        shape_.rank = 0;
+    }
 
-    int64_t GetDim(size_t i) const { return i < kMaxDimNum ? shape_.dims[i] : kInvalidDimValue; }
-    const int64_t &operator[](size_t i) const { return shape_.dims[i]; }
-    int64_t &operator[](size_t i) { return shape_.dims[i]; }
+    int64_t GetDim(size_t i) const {
+        return i < kMaxDimNum ? shape_.dims[i] : kInvalidDimValue;
+    }
+    const int64_t &operator[](size_t i) const {
+        return shape_.dims[i];
+    }
+    int64_t &operator[](size_t i) {
+        return shape_.dims[i];
+    }
 
     /* The rank grows to hold it. */
     void SetDim(size_t i, int64_t dim) {
@@ -51,7 +65,9 @@ class Shape {
         return std::equal(shape_.dims, shape_.dims + shape_.rank, other.shape_.dims,
                           other.shape_.dims + other.shape_.rank);
     }
-    bool operator!=(const Shape &other) const { return !(*this == other); }
+    bool operator!=(const Shape &other) const {
+        return !(*this == other);
+    }
 
   private:
     AivHostShape shape_{};
@@ -60,9 +76,15 @@ class Shape {
 class Stride : public Shape {
   public:
     using Shape::Shape;
-    int64_t GetStride(size_t i) const { return GetDim(i); }
-    void SetStride(size_t i, int64_t stride) { SetDim(i, stride); }
-    Stride &AppendStride(int64_t stride) { return static_cast<Stride &>(AppendDim(stride)); }
+    int64_t GetStride(size_t i) const {
+        return GetDim(i);
+    }
+    void SetStride(size_t i, int64_t stride) {
+        SetDim(i, stride);
+    }
+    Stride &AppendStride(int64_t stride) {
+        return static_cast<Stride &>(AppendDim(stride));
+    }
 };
 
 class StorageShape {
@@ -72,17 +94,31 @@ class StorageShape {
                  const std::initializer_list<int64_t> &storage)
         : origin_(origin), storage_(storage) {}
 
-    const Shape &GetShape() const { return origin_; }
-    const Shape &GetOriginShape() const { return origin_; }
-    const Shape &GetStorageShape() const { return storage_; }
-    Shape &MutableShape() { return origin_; }
-    Shape &MutableOriginShape() { return origin_; }
-    Shape &MutableStorageShape() { return storage_; }
+    const Shape &GetShape() const {
+        return origin_;
+    }
+    const Shape &GetOriginShape() const {
+        return origin_;
+    }
+    const Shape &GetStorageShape() const {
+        return storage_;
+    }
+    Shape &MutableShape() {
+        return origin_;
+    }
+    Shape &MutableOriginShape() {
+        return origin_;
+    }
+    Shape &MutableStorageShape() {
+        return storage_;
+    }
 
     bool operator==(const StorageShape &other) const {
         return origin_ == other.origin_ && storage_ == other.storage_;
     }
-    bool operator!=(const StorageShape &other) const { return !(*this == other); }
+    bool operator!=(const StorageShape &other) const {
+        return !(*this == other);
+    }
 
   private:
     Shape origin_, storage_;

@@ -7,8 +7,12 @@ namespace gert {
 
 class StorageFormat {
   public:
-    ge::Format GetOriginFormat() const { return origin_; }
-    ge::Format GetStorageFormat() const { return storage_; }
+    ge::Format GetOriginFormat() const {
+        return origin_;
+    }
+    ge::Format GetStorageFormat() const {
+        return storage_;
+    }
 
   private:
     ge::Format origin_ = ge::FORMAT_ND, storage_ = ge::FORMAT_ND;
@@ -17,25 +21,59 @@ class StorageFormat {
 /* Laid out as an AivHostTensor. */
 class Tensor {
   public:
-    const StorageShape &GetShape() const { return shape_; }
-    StorageShape &GetShape() { return shape_; }
-    const Shape &GetOriginShape() const { return shape_.GetOriginShape(); }
-    const Shape &GetStorageShape() const { return shape_.GetStorageShape(); }
-    Shape &MutableOriginShape() { return shape_.MutableOriginShape(); }
-    Shape &MutableStorageShape() { return shape_.MutableStorageShape(); }
-    int64_t GetShapeSize() const { return GetStorageShape().GetShapeSize(); }
-    size_t GetSize() const { return ge::GetSizeInBytes(GetShapeSize(), type_); }
+    const StorageShape &GetShape() const {
+        return shape_;
+    }
+    StorageShape &GetShape() {
+        return shape_;
+    }
+    const Shape &GetOriginShape() const {
+        return shape_.GetOriginShape();
+    }
+    const Shape &GetStorageShape() const {
+        return shape_.GetStorageShape();
+    }
+    Shape &MutableOriginShape() {
+        return shape_.MutableOriginShape();
+    }
+    Shape &MutableStorageShape() {
+        return shape_.MutableStorageShape();
+    }
+    int64_t GetShapeSize() const {
+        return GetStorageShape().GetShapeSize();
+    }
+    size_t GetSize() const {
+        return ge::GetSizeInBytes(GetShapeSize(), type_);
+    }
 
-    const StorageFormat &GetFormat() const { return format_; }
-    ge::Format GetOriginFormat() const { return format_.GetOriginFormat(); }
-    ge::Format GetStorageFormat() const { return format_.GetStorageFormat(); }
-    ge::DataType GetDataType() const { return type_; }
-    void SetDataType(ge::DataType type) { type_ = type; }
+    const StorageFormat &GetFormat() const {
+        return format_;
+    }
+    ge::Format GetOriginFormat() const {
+        return format_.GetOriginFormat();
+    }
+    ge::Format GetStorageFormat() const {
+        return format_.GetStorageFormat();
+    }
+    ge::DataType GetDataType() const {
+        return type_;
+    }
+    void SetDataType(ge::DataType type) {
+        type_ = type;
+    }
 
-    const void *GetAddr() const { return data_; }
-    void *GetAddr() { return data_; }
-    template <class T> const T *GetData() const { return static_cast<const T *>(data_); }
-    template <class T> T *GetData() { return static_cast<T *>(data_); }
+    const void *GetAddr() const {
+        return data_;
+    }
+    void *GetAddr() {
+        return data_;
+    }
+    template <class T> const T *GetData() const {
+        return static_cast<const T *>(data_);
+    }
+    template <class T> T *GetData() {
+        return static_cast<T *>(data_);
+    }
 
   private:
     StorageShape shape_;

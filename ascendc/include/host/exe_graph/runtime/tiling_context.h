@@ -10,11 +10,21 @@ namespace gert {
 /* The record's bytes. */
 class TilingData {
   public:
-    size_t GetCapacity() const { return bytes_.capacity; }
-    size_t GetDataSize() const { return bytes_.size; }
-    void SetDataSize(size_t size) { bytes_.size = size; }
-    void *GetData() { return bytes_.data; }
-    const void *GetData() const { return bytes_.data; }
+    size_t GetCapacity() const {
+        return bytes_.capacity;
+    }
+    size_t GetDataSize() const {
+        return bytes_.size;
+    }
+    void SetDataSize(size_t size) {
+        bytes_.size = size;
+    }
+    void *GetData() {
+        return bytes_.data;
+    }
+    const void *GetData() const {
+        return bytes_.data;
+    }
 
     /* The place of `size` more bytes; or null. */
     void *Expand(size_t size) {
@@ -32,7 +42,9 @@ class TilingData {
         aivsim::Placed<T>(place);
         return ge::GRAPH_SUCCESS;
     }
-    template <class T> ge::graphStatus Append(const T &value) { return Append(&value, 1); }
+    template <class T> ge::graphStatus Append(const T &value) {
+        return Append(&value, 1);
+    }
 
   private:
     AivHostVector bytes_;
@@ -43,33 +55,55 @@ class TilingParseContext : public ExtendedKernelContext {
     fe::PlatFormInfos *GetPlatformInfo() const {
         return reinterpret_cast<fe::PlatFormInfos *>(&call_.platform);
     }
-    template <class T> T *GetCompiledInfo() { return static_cast<T *>(call_.compile_info); }
-    const char *GetCompiledJson() const { return "{}"; }
+    template <class T> T *GetCompiledInfo() {
+        return static_cast<T *>(call_.compile_info);
+    }
+    const char *GetCompiledJson() const {
+        return "{}";
+    }
 };
 
 class TilingContext : public ExtendedKernelContext {
   public:
     AIV_HOST_INPUT_GETTERS(Shape, StorageShape)
     AIV_HOST_INPUT_GETTERS(Tensor, Tensor)
-    const StorageShape *GetOutputShape(size_t i) const { return Output<StorageShape>(i); }
+    const StorageShape *GetOutputShape(size_t i) const {
+        return Output<StorageShape>(i);
+    }
 
     fe::PlatFormInfos *GetPlatformInfo() const {
         return reinterpret_cast<fe::PlatFormInfos *>(&call_.platform);
     }
-    const void *GetCompileInfo() const { return call_.compile_info; }
+    const void *GetCompileInfo() const {
+        return call_.compile_info;
+    }
     template <class T> const T *GetCompileInfo() const {
         return static_cast<const T *>(call_.compile_info);
     }
 
     /* Every tensor is contiguous, and determinism is not asked for. */
-    bool InputIsView(size_t) const { return false; }
-    bool DynamicInputIsView(size_t, size_t) const { return false; }
-    const Stride *GetInputStride(size_t) const { return nullptr; }
-    const Stride *GetDynamicInputStride(size_t, size_t) const { return nullptr; }
-    int32_t GetDeterministic() const { return 0; }
-    int32_t GetDeterministicLevel() const { return 0; }
+    bool InputIsView(size_t) const {
+        return false;
+    }
+    bool DynamicInputIsView(size_t, size_t) const {
+        return false;
+    }
+    const Stride *GetInputStride(size_t) const {
+        return nullptr;
+    }
+    const Stride *GetDynamicInputStride(size_t, size_t) const {
+        return nullptr;
+    }
+    int32_t GetDeterministic() const {
+        return 0;
+    }
+    int32_t GetDeterministicLevel() const {
+        return 0;
+    }
 
-    TilingData *GetRawTilingData() { return reinterpret_cast<TilingData *>(&call_.record); }
+    TilingData *GetRawTilingData() {
+        return reinterpret_cast<TilingData *>(&call_.record);
+    }
 
     template <class T> T *GetTilingData() {
         if (sizeof(T) > call_.record.capacity)
@@ -79,7 +113,9 @@ class TilingContext : public ExtendedKernelContext {
         return static_cast<T *>(call_.record.data);
     }
 
-    size_t GetWorkspaceNum() const { return call_.workspace_count; }
+    size_t GetWorkspaceNum() const {
+        return call_.workspace_count;
+    }
     size_t *GetWorkspaceSizes(size_t count) {
         if (count > AIV_HOST_MAX_WORKSPACES)
             return nullptr;
@@ -88,7 +124,9 @@ class TilingContext : public ExtendedKernelContext {
     }
 
 #define AIV_HOST_RESULT(Name, member)                         \
-    auto Get##Name() const { return call_.member; }           \
+    auto Get##Name() const {                                  \
+        return call_.member;                                  \
+    }                                                         \
     ge::graphStatus Set##Name(decltype(call_.member) value) { \
         call_.member = value;                                 \
         return ge::GRAPH_SUCCESS;                             \

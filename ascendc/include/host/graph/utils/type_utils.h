@@ -11,7 +11,8 @@ struct TypeUtils {
             return "DT_BFLOAT16";
         switch (type) {
 #define DATA_TYPE(name, number, bits) \
-    case DT_##name: return "DT_" #name;
+    case DT_##name:                   \
+        return "DT_" #name;
 #include "graph/data_types.def"
 #undef DATA_TYPE
         }

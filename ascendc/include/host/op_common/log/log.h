@@ -62,12 +62,14 @@ void LogSentence(const char *file, int line, std::string_view sentence, const T 
         }                               \
     while (0)
 
-#define OP_CHECK_NULL_WITH_CONTEXT(context, pointer) \
-    OP_CHECK_IF((pointer) == nullptr, OP_LOGE(context, "%s is null", #pointer), return ge::GRAPH_FAILED)
+#define OP_CHECK_NULL_WITH_CONTEXT(context, pointer)                            \
+    OP_CHECK_IF((pointer) == nullptr, OP_LOGE(context, "%s is null", #pointer), \
+                return ge::GRAPH_FAILED)
 
 /* After the operator's name, these take what is wrong, what it has, and what it needs or why. */
 #define AIV_HOST_SAY(...) ::aivsim::LogSentence(__FILE__, __LINE__, __VA_ARGS__)
-#define AIV_HOST_NOT(what, who, ...) AIV_HOST_SAY("{} has the " what " {}, and needs {}", __VA_ARGS__)
+#define AIV_HOST_NOT(what, who, ...) \
+    AIV_HOST_SAY("{} has the " what " {}, and needs {}", __VA_ARGS__)
 #define AIV_HOST_WHY(what, who, ...) AIV_HOST_SAY("{} cannot have the " what " {}: {}", __VA_ARGS__)
 
 #define OP_LOGE_FOR_INVALID_SHAPE(...) AIV_HOST_NOT("shape", __VA_ARGS__)

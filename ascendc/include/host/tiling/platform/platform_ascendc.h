@@ -29,13 +29,27 @@ class PlatformAscendC {
   public:
     explicit PlatformAscendC(fe::PlatFormInfos *platform) : platform_(platform) {}
 
-    uint32_t GetCoreNum() const { return platform_->GetCoreNum(); }
-    uint32_t GetCoreNumAiv() const { return platform_->Chip().vector_cores; }
-    uint32_t GetCoreNumAic() const { return platform_->Chip().cube_cores; }
-    uint32_t GetCoreNumVector() const { return 0; } /* the 310P's cores of a second kind */
-    uint32_t GetVecRegLen() const { return platform_->Chip().register_bytes; }
-    uint32_t GetLibApiWorkSpaceSize() const { return platform_->Chip().system_workspace_bytes; }
-    NpuArch GetCurNpuArch() const { return static_cast<NpuArch>(platform_->Chip().arch); }
+    uint32_t GetCoreNum() const {
+        return platform_->GetCoreNum();
+    }
+    uint32_t GetCoreNumAiv() const {
+        return platform_->Chip().vector_cores;
+    }
+    uint32_t GetCoreNumAic() const {
+        return platform_->Chip().cube_cores;
+    }
+    uint32_t GetCoreNumVector() const {
+        return 0;
+    } /* the 310P's cores of a second kind */
+    uint32_t GetVecRegLen() const {
+        return platform_->Chip().register_bytes;
+    }
+    uint32_t GetLibApiWorkSpaceSize() const {
+        return platform_->Chip().system_workspace_bytes;
+    }
+    NpuArch GetCurNpuArch() const {
+        return static_cast<NpuArch>(platform_->Chip().arch);
+    }
 
     /* The 910_93 parts answer as the 910B does. */
     SocVersion GetSocVersion() const {
@@ -52,7 +66,9 @@ class PlatformAscendC {
             bytes -= platform_->Chip().ub_withheld_bytes + reserved_bytes_;
     }
 
-    void ReserveLocalMemory(ReservedSize size) { reserved_bytes_ = 8192 << static_cast<int>(size); }
+    void ReserveLocalMemory(ReservedSize size) {
+        reserved_bytes_ = 8192 << static_cast<int>(size);
+    }
 
     /* How many blocks of one cube core, with its vector cores, hold that many slices. */
     uint32_t CalcTschNumBlocks(uint32_t slices, uint32_t cube_cores, uint32_t vector_cores) const {
@@ -75,7 +91,8 @@ struct PlatformAscendCManager {
         AivHostServices *services = AIV_HOST_LIBRARY.services;
         if (!services)
             return nullptr;
-        instance = PlatformAscendC(reinterpret_cast<fe::PlatFormInfos *>(&services->call->platform));
+        instance =
+            PlatformAscendC(reinterpret_cast<fe::PlatFormInfos *>(&services->call->platform));
         return &instance;
     }
 };

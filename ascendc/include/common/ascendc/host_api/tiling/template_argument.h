@@ -1,5 +1,6 @@
 /* Tiling keys that stand for a kernel's template arguments. The host packs the arguments into a key
- * by their declaration. The kernel is compiled for one key, and checks that it is a selected one. */
+ * by their declaration. The kernel is compiled for one key, and checks that it is a selected one.
+ */
 #pragma once
 
 #include <cstdint>

@@ -8,6 +8,11 @@ extern "C" {
 __attribute__((visibility("default"), used)) inline AivHostLibrary AIV_HOST_LIBRARY;
 }
 
+/* Operators open these with `using namespace`, whatever else they have included. */
+namespace AscendC {}
+namespace optiling {}
+namespace ops {}
+
 namespace aivsim {
 
 /* Puts an entry at the head of one of the library's lists. */

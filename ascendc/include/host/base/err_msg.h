@@ -27,3 +27,6 @@ __attribute__((used)) inline void DlogRecord(int32_t, int32_t level, const char 
 
 #define REPORT_INNER_ERR_MSG(code, ...) ::aivsim::LogErrorf(__FILE__, __LINE__, __VA_ARGS__)
 #define REPORT_PREDEFINED_ERR_MSG(code, ...) ::aivsim::LogErrorf(__FILE__, __LINE__, "%s", code)
+
+/* A library's table of wordings for those codes. Its log has the same message in full. */
+#define REG_FORMAT_ERROR_MSG(table, bytes) static_assert(true)

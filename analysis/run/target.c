@@ -6,7 +6,9 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "analysis/run/folder_target.h"
 #include "analysis/run/library.h"
+#include "ascendc/folder/folder.h"
 #include "ops/ops.h"
 #include "sim/base/error.h"
 #include "sim/base/hash.h"
@@ -118,7 +120,7 @@ static bool refuse_name(const char *name, AivError *error) {
         return aiv_refuse(error, "there is no operator '%s'%s", name, nearest_hint(&nearest).text);
     return aiv_refuse(error,
                       "'%s' is neither an operator that `aivsim ops` lists, nor a FILE.aiv, "
-                      "FILE.c or FILE.so",
+                      "FILE.c or FILE.so, nor a folder",
                       name);
 }
 
@@ -147,11 +149,19 @@ uint64_t target_build_hash(const BuildOptions *build) {
     return hash;
 }
 
+static bool has_file_suffix(const char *name) {
+    return text_has_suffix(name, ".aiv") || text_has_suffix(name, ".c") ||
+           text_has_suffix(name, ".so");
+}
+
 bool target_open(Target *target, const char *name, const BuildOptions *build, AivError *error) {
     start(target);
     target->path = name;
     if (build)
         target->build = *build;
+    /* A built-in operator's name means that operator, even beside a folder of the same name. */
+    if (!builtin_operator(name) && !has_file_suffix(name) && folder_is_named(name))
+        return folder_target_open(target, name, error) && describe_operator(target, error);
     if (!check_build(&target->build, name, error))
         return false;
     if (text_has_suffix(name, ".aiv") || strcmp(name, "-") == 0)
@@ -171,6 +181,7 @@ void target_close(Target *target) {
         dlclose(target->library);
     free(target->operands[SIDE_INPUT].items);
     free(target->operands[SIDE_OUTPUT].items);
+    folder_close(target->source);
     free(target->widened);
     free(target->compiler_output);
     *target = (Target){0};

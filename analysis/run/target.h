@@ -30,11 +30,13 @@ typedef struct Target {
     uint64_t identity;
     char *compiler_output; /* what the compiler said of a FILE.c, even if it failed; or NULL */
     void *library;
-    AivOperator *widened; /* the copy of an operator that was built with fewer members */
+    struct Folder *source; /* of an Ascend C operator; or NULL */
+    AivOperator *widened;  /* the copy of an operator that was built with fewer members */
 } Target;
 
-/* `name` is an operator, FILE.aiv, FILE.c, FILE.so, or "-" for a stream on standard input. `build`
- * may be NULL, and is refused where it cannot apply. Close the target in either case. */
+/* `name` is an operator, a folder, FILE.aiv, FILE.c, FILE.so, or "-" for a stream on standard
+ * input. `build` may be NULL, and is refused where it cannot apply. Close the target in either
+ * case. */
 bool target_open(Target *target, const char *name, const BuildOptions *build, AivError *error);
 
 /* An operator that is part of the program, whether or not it is listed. */

@@ -11,9 +11,13 @@
 enum { SYSTEM_WORKSPACE_BYTES = 16 << 20, VECTOR_CORES_PER_CUBE = 2 };
 
 const Family families[] = {
-    {AIV_ARCH_950, "Ascend950", {"ascend950", "ascend910_95"}, {"arch35"}, 256},
-    {AIV_ARCH_910B, "Ascend910B", {"ascend910b"}, {"arch22", "arch32"}},
-    {AIV_ARCH_910B, "Ascend910_93", {"ascend910_93"}, {"arch22", "arch32"}},
+    {AIV_ARCH_950, "Ascend950", {"ascend950", "ascend910_95"}, {"arch35"}, .register_bytes = 256},
+    {AIV_ARCH_910B, "Ascend910B", {"ascend910b"}, {"arch22", "arch32"}, .ub_withheld_bytes = 256},
+    {AIV_ARCH_910B,
+     "Ascend910_93",
+     {"ascend910_93"},
+     {"arch22", "arch32"},
+     .ub_withheld_bytes = 256},
     {0},
 };
 
@@ -50,7 +54,7 @@ bool family_has_folder(const Family *family, const char *name) {
     return lists(family->folders, name) || lists(family->configs, name);
 }
 
-AivHostPlatform family_platform(const AivProblem *problem, const Chip *chip, int64_t cores) {
+AivHostPlatform family_platform(const Chip *chip, int64_t cores) {
     const Family *family = family_of(chip);
     return (AivHostPlatform){.name = chip->name,
                              .family = family->name,
@@ -59,9 +63,9 @@ AivHostPlatform family_platform(const AivProblem *problem, const Chip *chip, int
                              .cube_cores = (uint32_t)aiv_ceil_div(cores, VECTOR_CORES_PER_CUBE),
                              .register_bytes = family->register_bytes,
                              .system_workspace_bytes = SYSTEM_WORKSPACE_BYTES,
-                             .ub_bytes = (uint64_t)chip->reported_ub_size,
-                             .ub_withheld_bytes =
-                                 (uint64_t)(chip->reported_ub_size - problem->ub_bytes),
+                             .ub_bytes =
+                                 (uint64_t)chip->reported_ub_size + family->ub_withheld_bytes,
+                             .ub_withheld_bytes = family->ub_withheld_bytes,
                              .l2_bytes = (uint64_t)chip->l2_bytes};
 }
 

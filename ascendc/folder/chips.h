@@ -13,6 +13,7 @@ typedef struct Family {
     const char *configs[3]; /* for AddConfig; NULL after the last */
     const char *folders[3]; /* the subfolders that hold its own source; likewise */
     uint32_t register_bytes;
+    uint32_t ub_withheld_bytes; /* in the platform file's size, and not in GetCoreMemSize's */
 } Family;
 
 /* Ends with {0}. */
@@ -26,7 +27,7 @@ bool family_names_folder(const char *name);
 bool family_has_folder(const Family *family, const char *name);
 
 /* What the tiling is told about the chip. */
-AivHostPlatform family_platform(const AivProblem *problem, const Chip *chip, int64_t cores);
+AivHostPlatform family_platform(const Chip *chip, int64_t cores);
 
 /* AIV_DTYPE_COUNT for one of the framework's types that the simulator lacks. */
 AivDtype element_from_number(int32_t number);

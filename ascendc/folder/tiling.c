@@ -157,7 +157,7 @@ bool folder_job_plan(FolderJob *work, AivError *error) {
     int64_t cores = aiv_setting(&job->problem, "cores", job->problem.cores);
     work->services = (AivHostServices){&work->call, log_error, note_structure, pack_key};
     work->call = (AivHostCall){.type = work->tree->type,
-                               .platform = family_platform(&job->problem, job->launch.chip, cores),
+                               .platform = family_platform(job->launch.chip, cores),
                                .record = {sizeof job->plan.record, 0, job->plan.record}};
     return folder_job_describe_problem(work, error) && infer(work, error) &&
            call(work, "TilingParse", work->functions.parse, error) &&

@@ -87,9 +87,12 @@ static void print_place(const Fault *fault) {
     if (fault->site)
         print_source(fault->site);
     if (fault->related && !same_calls(fault->site, fault->related)) {
+        bool of_garbage =
+            fault->kind == FAULT_UNINITIALISED_READ || fault->kind == FAULT_BUFFER_OVERRUN;
         printf("%s%s:%d, %s\n", arrow.text, plain(fault->related->file).text, fault->related->line,
                fault->kind == FAULT_DEADLOCK      ? "held up too"
                : fault->kind == FAULT_FLAG_MISUSE ? "the earlier one"
+               : of_garbage                       ? "where the garbage came from"
                                                   : "the other access");
         print_source(fault->related);
     }

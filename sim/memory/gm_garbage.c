@@ -101,8 +101,9 @@ static void report_run(const Exec *any, int32_t tensor, const Run *run) {
                  .attempt = any->attempt};
     char sentence[sizeof(Phrase) + 100];
     snprintf(sentence, sizeof sentence,
-             "writes %" PRId64 " bytes of garbage to %s, and nothing overwrites them",
-             run->end - run->start, gm_phrase(&exec, tensor, run->start).text);
+             "writes %" PRId64 " byte%s of garbage to %s, and nothing overwrites them",
+             run->end - run->start, run->end - run->start == 1 ? "" : "s",
+             gm_phrase(&exec, tensor, run->start).text);
     FaultSpec place = {.has_address = true, .address_in_gm = true, .address = run->start};
     origins_report(&exec, spill->garbage, place, sentence);
 }

@@ -93,6 +93,7 @@ bool compiled_kernel_bind(CompiledKernel *kernel, const uint64_t *arguments, siz
     for (int64_t i = 0; i < image->findings->constant_count; i++)
         if (!add_constant(launch, &image->findings->constants[i], error))
             return false;
+    launch->from_source = true;
     launch->kernel = run_block;
     launch->program = kernel;
     launch->statics = (Statics){image->statics, (size_t)(image->statics_end - image->statics)};

@@ -96,7 +96,10 @@ typedef enum CostClass {
 /* How garbage in the sources reaches the results. */
 typedef enum GarbageSpread {
     SPREAD_BY_LANE, /* from every element that serves a lane to every result that serves it */
-    SPREAD_BY_MOVE, /* with the bytes themselves */
+    SPREAD_BY_BYTE, /* the same for each byte, unless the other source's bits decide the result */
+    SPREAD_BY_SHIFT,
+    SPREAD_BY_MOVE,   /* with the bytes themselves */
+    SPREAD_BY_CHOICE, /* the same, where values say which go where */
     SPREAD_NEVER
 } GarbageSpread;
 

@@ -75,7 +75,7 @@ static void choose(const Work *work) {
 static void choose_or_mask(const Work *work) {
     uint64_t bits;
     memcpy(&bits, work->registers->compare_mask, sizeof bits);
-    choose_or_value(work, bits);
+    choose_or_value(work, work->on_marks ? 0 : bits);
 }
 
 static void choose_by_mask(const Work *work) {

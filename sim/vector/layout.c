@@ -150,6 +150,10 @@ static int offset_of(const Place *place, int lane) {
     return (lane >> place->shift) * place->size;
 }
 
+int64_t geometry_address(const Geometry *geometry, const Place *place, int64_t repeat, int lane) {
+    return address_of(place, geometry_start(geometry, place, repeat), offset_of(place, lane));
+}
+
 static void cover_repeat(UbSpan *span, const Geometry *g, const Place *place, int64_t repeat) {
     int first = place->whole ? 0 : offset_of(place, g->first);
     int last = place_bytes(place, place->whole ? g->lanes : geometry_end(g, repeat)) - 1;

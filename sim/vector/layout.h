@@ -98,6 +98,9 @@ static inline int64_t geometry_start(const Geometry *geometry, const Place *plac
            (repeat - row * geometry->row_repeats) * place->step;
 }
 
+/* The address of the element that serves a lane. */
+int64_t geometry_address(const Geometry *geometry, const Place *place, int64_t repeat, int lane);
+
 /* For an operand whose place is known, in an instruction that has repeats. */
 UbSpan geometry_span(const Geometry *geometry, int role);
 

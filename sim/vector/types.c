@@ -84,8 +84,7 @@ static Ruling check_pair(Exec *exec) {
 }
 
 static const char *way_round(const VectorRow *row, AivDtype dtype) {
-    if (row->spread == SPREAD_BY_MOVE || !row->operands[1].name ||
-        (row->cost == COST_LOGIC && !type_set_has(row->on_910b, AIV_FLOAT32) && row->on_910b))
+    if (row->spread != SPREAD_BY_LANE || row->cost == COST_MOVE)
         return "reinterpret the tensors as one of those";
     return dtype_is_float(dtype) ? "cast to float32, compute, and cast back"
                                  : "cast to one of those, compute, and cast back";

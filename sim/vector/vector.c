@@ -5,21 +5,24 @@
 
 #include "sim/vector/plan.h"
 #include "sim/vector/rules.h"
-#include "sim/vector/work.h"
+#include "sim/vector/spread.h"
 
 struct VectorShared {
     const Chip *chip;
     PlanCache cache;
     Lines lines;
+    Spreader spreader;
     uint8_t *touched; /* for Found */
     uint8_t staged[]; /* as large as UB: results wait here, at their own addresses */
 };
 
 VectorShared *vector_shared_new(const Chip *chip) {
-    VectorShared *shared = calloc(1, sizeof *shared + 2 * (size_t)chip->ub_bytes);
+    VectorShared *shared =
+        calloc(1, sizeof *shared + (2 + SPREADER_IMAGES) * (size_t)chip->ub_bytes);
     if (shared) {
         shared->chip = chip;
         shared->touched = shared->staged + chip->ub_bytes;
+        spreader_init(&shared->spreader, shared->touched + chip->ub_bytes, chip->ub_bytes);
     }
     return shared;
 }
@@ -62,6 +65,7 @@ static bool admit(Exec *exec, const Geometry *g, int role, int64_t address, int 
         .start = span.start,
         .end = span.end,
         .reach = aiv_max(span.end, reach_of(exec, g, place)),
+        .followed = !place->writes,
     };
     return ub_admit(exec, &access) && !exec->stopped;
 }
@@ -100,64 +104,96 @@ static VectorFunction *function_of(Opcode opcode) {
     return lanewise_functions[opcode] ?: moving_functions[opcode] ?: choosing_functions[opcode] ?: reducing_functions[opcode];
 }
 
-static void compute(VectorShared *shared, Exec *exec, const VectorPlan *plan, Found *found) {
-    const Instruction *in = exec->instruction;
-    const ByteRange *ranges = shared->cache.ranges.items;
-    Work work = {exec->chip,
-                 vector_row(in),
-                 &plan->geometry,
-                 in->vector.count,
-                 in->vector.value,
-                 in->vector.mode,
-                 .to = shared->staged,
-                 .feedback = plan->feedback,
-                 .registers = &exec->registers,
-                 .lines = &shared->lines,
-                 .found = found};
-    for (int role = 0; role < MAX_VECTOR_OPERANDS; role++)
-        work.from[role] = plan->feedback && place_is_known(&plan->geometry.places[role])
-                              ? shared->staged
-                              : exec->ub;
-    for (uint32_t i = plan->first_range[0];
-         plan->feedback && i < plan->first_range[MAX_VECTOR_OPERANDS]; i++)
-        memcpy(shared->staged + ranges[i].start, exec->ub + ranges[i].start,
-               (size_t)ranges[i].bytes);
-    function_of(in->opcode)(&work);
-}
+/* An instruction as it runs. */
+typedef struct Running {
+    VectorShared *shared;
+    Exec *exec;
+    const VectorPlan *plan;
+    UbBounds own[MAX_VECTOR_OPERANDS]; /* of each source */
+    Found found;
+    Work work;
+    bool marked; /* some results may be garbage */
+} Running;
 
-static void touch(const VectorShared *shared, Exec *exec, bool write, int64_t start,
-                  int64_t bytes) {
-    if (write) {
-        ub_write(exec, start, bytes, exec->values ? shared->staged + start : NULL);
-        exec->ub_write_bytes += bytes;
-    } else {
-        ub_read(exec, UNIT_VECTOR, start, bytes);
-    }
-}
+typedef void Visit(Running *running, int role, int64_t start, int64_t bytes);
 
-static void touch_found(const VectorShared *shared, Exec *exec, bool write, const Found *found) {
+static void visit_found(Running *running, int role, Visit *visit) {
+    const Found *found = &running->found;
     const uint8_t *touched = found->touched;
     for (int64_t start = found->start; start < found->end;) {
         const uint8_t *gap = memchr(touched + start, 0, (size_t)(found->end - start));
         int64_t end = gap ? gap - touched : found->end;
-        touch(shared, exec, write, start, end - start);
+        visit(running, role, start, end - start);
         const uint8_t *next = memchr(touched + end, 1, (size_t)(found->end - end));
         start = next ? next - touched : found->end;
     }
 }
 
-static void touch_operands(const VectorShared *shared, Exec *exec, const VectorPlan *plan,
-                           const Found *found, bool write) {
-    const ByteRange *ranges = shared->cache.ranges.items;
+/* Goes through each range that is read, or each that is written. */
+static inline void visit_ranges(Running *running, OperandAccess access, Visit *visit) {
+    const VectorPlan *plan = running->plan;
+    const ByteRange *ranges = running->shared->cache.ranges.items;
     for (int role = 0; role < plan->span_count; role++) {
-        const Place *place = &plan->geometry.places[role];
-        if (!(write ? place->writes : place->reads))
+        const OperandRow *operand = &running->work.row->operands[role];
+        if (!(operand->access & access))
             continue;
         for (uint32_t i = plan->first_range[role]; i < plan->first_range[role + 1]; i++)
-            touch(shared, exec, write, ranges[i].start, ranges[i].bytes);
-        if (place->layout == LAYOUT_FOUND)
-            touch_found(shared, exec, write, found);
+            visit(running, role, ranges[i].start, ranges[i].bytes);
+        if (operand->layout == LAYOUT_FOUND)
+            visit_found(running, role, visit);
     }
+}
+
+static void stage(Running *running, int role, int64_t start, int64_t bytes) {
+    running->work.from[role] = running->shared->staged;
+    memcpy(running->shared->staged + start, running->exec->ub + start, (size_t)bytes);
+}
+
+static void compute(Running *running) {
+    for (int role = 0; role < MAX_VECTOR_OPERANDS; role++)
+        running->work.from[role] = running->exec->ub;
+    if (running->plan->feedback)
+        visit_ranges(running, OPERAND_READS, stage);
+    function_of(running->exec->instruction->opcode)(&running->work);
+    for (int role = 0; role < MAX_VECTOR_OPERANDS; role++) /* garbage is judged by what was there */
+        running->work.from[role] = running->exec->ub;
+}
+
+static void look_for_garbage(Running *running, int role, int64_t start, int64_t bytes) {
+    running->marked =
+        running->marked || ub_has_garbage(running->exec, running->own[role], start, bytes);
+}
+
+static void take_marks(Running *running, int role, int64_t start, int64_t bytes) {
+    Spreader *spreader = &running->shared->spreader;
+    spreader_take(spreader, running->exec, spreader->sources[role], running->own[role], start,
+                  bytes);
+    if (running->plan->feedback)
+        memcpy(spreader->results + start, spreader->sources[role] + start, (size_t)bytes);
+}
+
+static void follow_garbage(Running *running) {
+    Spreader *spreader = &running->shared->spreader;
+    visit_ranges(running, OPERAND_READS, look_for_garbage);
+    if (!running->marked)
+        return;
+    spreader_begin(spreader);
+    visit_ranges(running, OPERAND_READS, take_marks);
+    running->marked = spreader_run(spreader, running->exec, &running->work,
+                                   function_of(running->exec->instruction->opcode));
+}
+
+static void write_range(Running *running, int role, int64_t start, int64_t bytes) {
+    Exec *exec = running->exec;
+    (void)role;
+    ub_write(exec, start, bytes, exec->values ? running->shared->staged + start : NULL);
+    exec->ub_write_bytes += bytes;
+    if (running->marked)
+        spreader_put(&running->shared->spreader, exec, start, bytes);
+}
+
+static void read_range(Running *running, int role, int64_t start, int64_t bytes) {
+    ub_read_own(running->exec, running->own[role], start, bytes);
 }
 
 /* Checks what the function found. A run without values cannot know that: it goes on without a
@@ -181,16 +217,35 @@ static bool admit_found(Exec *exec, const VectorPlan *plan, const Found *found) 
 }
 
 static void run(VectorShared *shared, Exec *exec, const VectorPlan *plan) {
-    Found found = {shared->touched, INT64_MAX, INT64_MIN};
+    const Instruction *in = exec->instruction;
+    Running running = {shared, exec, plan, .found = {shared->touched, INT64_MAX, INT64_MIN}};
+    const Found *found = &running.found;
+    running.work = (Work){exec->chip,
+                          vector_row(in),
+                          &plan->geometry,
+                          in->vector.count,
+                          in->vector.value,
+                          in->vector.mode,
+                          .to = shared->staged,
+                          .feedback = plan->feedback,
+                          .registers = &exec->registers,
+                          .lines = &shared->lines,
+                          .found = &running.found};
+    for (int role = 0; role < plan->span_count; role++) {
+        const Place *place = &plan->geometry.places[role];
+        running.own[role] =
+            place->writes ? ALL_OF_UB : ub_bounds(exec, place->at.address, place->at.buffer);
+    }
     check_vector_scratch(exec);
     if (exec->values)
-        compute(shared, exec, plan, &found);
-    if (admit_found(exec, plan, &found)) {
-        touch_operands(shared, exec, plan, &found, true);
-        touch_operands(shared, exec, plan, &found, false);
+        compute(&running);
+    follow_garbage(&running);
+    if (admit_found(exec, plan, found)) {
+        visit_ranges(&running, OPERAND_WRITES, write_range);
+        visit_ranges(&running, OPERAND_READS, read_range);
     }
-    if (found.start < found.end)
-        memset(found.touched + found.start, 0, (size_t)(found.end - found.start));
+    if (found->start < found->end)
+        memset(found->touched + found->start, 0, (size_t)(found->end - found->start));
 }
 
 VectorTime vector_execute(VectorShared *shared, Exec *exec) {

@@ -44,6 +44,7 @@ typedef struct Work {
     const uint8_t *from[MAX_VECTOR_OPERANDS];
     uint8_t *to;
     bool feedback;
+    bool on_marks; /* the images hold marks of garbage, in which a scalar is 0 */
     VectorRegisters *registers;
     Lines *lines;
     Found *found;

@@ -143,7 +143,7 @@ static void addresses_are_checked_in_every_operand(void **state) {
         {"copy_in ub=0 gm=x bytes=64 bursts=2 gm_gap=-60", "", ERROR("bad_parameter (0, 0x10000000000000, 0)")},
         {"buffer b 0 100\ncopy_in ub=b gm=x bytes=100", BOTH(ERROR("buffer_overrun"))},
         {"buffer b 256 256\nscalar_store ub=b-4 value=0", BOTH(ERROR("buffer_overrun"))},
-        {"buffer b 0 256\nabs dst=1024 a=0 count=65", BOTH(ERROR("buffer_overrun"))},
+        {"buffer b 0 256\nabs dst=1024 a=0 count=65\nbarrier all\ncopy_out ub=1024 gm=y bytes=260", BOTH(ERROR("buffer_overrun"))},
         {"add dst=32 a=0 b=1024 count=64", BOTH(ERROR("bad_parameter"))},
         {"local_memory 262148", BOTH(ERROR("launch_refused 107000"))},
         {"copy_out ub=4064 gm=y bytes=64", BOTH(WARNING("uninitialised_read"))},

@@ -2,6 +2,8 @@
 
 #include <csv.h>
 #include <ctype.h>
+#include <errno.h>
+#include <iconv.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -216,6 +218,39 @@ bool csv_file_read(CsvFile *file, const char *path, const char *const *key_colum
     bool ok = text && csv_file_parse(file, path, text, key_columns, error);
     free(text);
     return ok;
+}
+
+static bool converts(const char *encoding, const char *text) {
+    iconv_t converter = iconv_open("WCHAR_T", encoding);
+    if ((intptr_t)converter == -1)
+        return false;
+    char *next = (char *)text;
+    size_t left = strlen(text), done;
+    do {
+        char room[1024], *to = room;
+        done = iconv(converter, &next, &left, &to, &(size_t){sizeof room});
+    } while (done == (size_t)-1 && errno == E2BIG);
+    iconv_close(converter);
+    return left == 0;
+}
+
+static bool is_ascii(const char *text) {
+    while (*text && (unsigned char)*text < 0x80)
+        text++;
+    return !*text;
+}
+
+bool csv_file_check_encoding(const CsvFile *file, const char *path, int column, AivError *error) {
+    for (size_t i = 0; i < file->rows.count; i++) {
+        const char *cell = csv_file_cell(file, &file->rows.items[i], column);
+        if (!is_ascii(cell) && !converts("UTF-8", cell))
+            return aiv_refuse(error, "%s:%d: %s is not UTF-8 text%s; save the file as CSV UTF-8",
+                              path, file->rows.items[i].line,
+                              csv_file_cell(file, &file->header, column),
+                              converts("GBK", cell) ? ", and may be in the encoding GBK"
+                                                    : ", but in another encoding");
+    }
+    return true;
 }
 
 void csv_file_free(CsvFile *file) {

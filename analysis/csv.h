@@ -42,4 +42,8 @@ int csv_file_column(const CsvFile *file, const char *name);
 /* "" for NO_COLUMN, and past the end of a short row. */
 const char *csv_file_cell(const CsvFile *file, const CsvRow *row, int column);
 
+/* Refuses a file in which a column that will be shown or stored is not UTF-8. Others, such as
+ * remarks, may be in any encoding. Takes NO_COLUMN. */
+bool csv_file_check_encoding(const CsvFile *file, const char *path, int column, AivError *error);
+
 void csv_file_free(CsvFile *file);

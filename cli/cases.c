@@ -1,6 +1,7 @@
 #include <inttypes.h>
 #include <math.h>
 #include <string.h>
+#include <sys/stat.h>
 
 #include "analysis/cases/cases.h"
 #include "cli/command.h"
@@ -11,7 +12,8 @@
 #include "sim/base/text.h"
 
 static const Option own_options[] = {
-    {"target", "TARGET", "Your own operator, FILE.c or FILE.so, in place of the built-in one"},
+    {"target", "TARGET",
+     "Your own operator, a folder, FILE.c or FILE.so, in place of the built-in one"},
     {"baseline", "OLD.db", "Compare each case's time with that of the same name there"},
     {"max-slowdown", "PCT", "With --baseline, fail a case that is slower by more than this"},
     {"seed", "N", "Seed of the inputs"},
@@ -36,19 +38,22 @@ static Tally count_outcomes(const Cases *cases) {
 }
 
 /* In the form that editors and CI services turn into links. */
-static void print_remark(const Cases *cases, const CaseOutcome *outcome, const char *severity,
-                         const char *text) {
-    fprintf(stderr, "%s:%d: %s: %.128s%s%s\n", plain(cases->file.path).text, outcome->row->line,
+static void print_remark(const CaseOutcome *outcome, const char *severity, const char *text) {
+    fprintf(stderr, "%s:%d: %s: %.128s%s%s\n", plain(outcome->file->path).text, outcome->row->line,
             severity, plain(outcome->name).text, *outcome->name ? ": " : "",
             outcome->state == CASE_RAN ? plain_lines(text).text : plain(text).text);
 }
 
+/* Why cases are not verified is said once for all that share the reason. */
 static void print_remarks(const Cases *cases) {
+    const char *said = "";
     EACH_OUTCOME(at, cases) {
+        if (at->why_not_verified && !at->reason && strcmp(at->why_not_verified, said) != 0)
+            print_remark(at, "not verified", said = at->why_not_verified);
         for (size_t i = 0; i < at->warnings.count; i++)
-            print_remark(cases, at, "warning", at->warnings.items[i]);
+            print_remark(at, "warning", at->warnings.items[i]);
         if (at->reason)
-            print_remark(cases, at, "error", at->reason);
+            print_remark(at, "error", at->reason);
     }
 }
 
@@ -116,6 +121,7 @@ static bool json_case(Json *json, Store *store, const CaseOutcome *outcome, AivE
         "  'message', message, 'count', count) FROM faults WHERE run_id = ? ORDER BY position";
     json_begin_object(json, NULL);
     json_text(json, "name", outcome->name);
+    json_text(json, "file", outcome->file->path);
     json_integer(json, "line", outcome->row->line);
     json_text(json, "problem", outcome->problem);
     if (outcome->run_id)
@@ -124,6 +130,9 @@ static bool json_case(Json *json, Store *store, const CaseOutcome *outcome, AivE
         json_null(json, "run_id");
     json_text(json, "status", case_status_name(outcome));
     json_bool(json, "verified", outcome->verified);
+    json_text(json, "why_not_verified", outcome->why_not_verified);
+    json_real(json, "max_abs_error", outcome->errors.known ? outcome->errors.absolute : NAN);
+    json_real(json, "max_rel_error", outcome->errors.known ? outcome->errors.relative : NAN);
     json_bool(json, "passed", !outcome->reason);
     json_text(json, "reason", outcome->reason);
     json_real(json, "time_us", outcome->time_us);
@@ -187,13 +196,15 @@ static bool run_and_show(Invocation *call, Cases *cases, Store *store, int jobs,
                       : print_cases(cases, option_given(call, "baseline"), error);
 }
 
-static bool run_file(Invocation *call, const Target *substitute, AivError *error) {
+static bool run_file(Invocation *call, const char *path, const Target *substitute,
+                     AivError *error) {
     const char *baseline = option_text(call, "baseline", NULL);
     Cases cases = {substitute, configure, call};
     int jobs;
     bool ok = option_jobs(call, &jobs, error) && option_fail_on(call, &cases.fail_on, error) &&
               read_limit(call, &cases.max_slowdown_pct, error) &&
-              cases_load(&cases, call->operands[0], error) &&
+              (path ? cases_load(&cases, path, error)
+                    : cases_load_folder(&cases, substitute->folder, error)) &&
               (!baseline || cases_load_baseline(&cases, baseline, error));
     Store *store = ok ? store_open(option_database(call), STORE_WRITE, error) : NULL;
     ok = store && run_and_show(call, &cases, store, jobs, error);
@@ -204,29 +215,49 @@ static bool run_file(Invocation *call, const Target *substitute, AivError *error
 
 static bool run(Invocation *call, AivError *error) {
     const char *name = option_text(call, "target", NULL);
+    const char *path = call->operand_count ? call->operands[0] : NULL;
+    struct stat status;
+    if (path && stat(path, &status) == 0 && S_ISDIR(status.st_mode)) {
+        if (name)
+            return aiv_refuse(error, "%s is a folder; with --target, name a case file", path);
+        name = path;
+        path = NULL;
+    }
+    if (!name && !path)
+        return aiv_refuse(error, "cases needs FILE.csv or FOLDER, as in: aivsim %s",
+                          call->command->examples[0].arguments);
+    for (const Option *option = build_options; !name && option->name; option++)
+        if (option_given(call, option->name))
+            return aiv_refuse(error, "%s needs a --target to compile",
+                              option_dashed(option->name).text);
     if (!name)
-        return run_file(call, NULL, error);
+        return run_file(call, path, NULL, error);
     Target target;
-    bool ok = open_target(call, &target, name, error) && run_file(call, &target, error);
+    bool ok = open_target(call, &target, name, error) &&
+              (path || target.folder ||
+               aiv_refuse(error, "%s has no case files of its own; name one", name)) &&
+              run_file(call, path, &target, error);
     target_close(&target);
     return ok;
 }
 
 const Command cases_command = {
     .name = "cases",
-    .operands = "FILE.csv",
-    .min_operands = 1,
+    .operands = "FILE.csv|FOLDER",
     .max_operands = 1,
     .summary = "Run and verify each row of a TTK case file",
-    .description = "Disabled rows are skipped. Output shapes are worked out, with a warning where "
-                   "the file's differ. A bad row is reported with its line, and the others still "
-                   "run. The exit status is 1 if any row is unreadable, faults, gives a wrong "
-                   "output or slows past --max-slowdown.",
+    .description =
+        "A FOLDER of Ascend C runs its own case files, those under its tests/, against its own "
+        "golden. Disabled rows are skipped. Output shapes are worked out, with a warning where "
+        "the file's differ. A bad row is reported with its line, and the others still "
+        "run. The exit status is 1 if any row is unreadable, faults, gives a wrong "
+        "output or slows past --max-slowdown.",
     .options = {own_options, tiling_options, build_options, chip_options, simulation_options,
-                database_options, trace_options, fail_on_options, jobs_options},
+                checking_options, database_options, trace_options, fail_on_options, jobs_options},
     .examples = {{"cases examples/cases.csv --db old.db", "Run the cases, and keep a baseline"},
                  {"cases ttk_abs.csv --target my_abs.c --baseline old.db --max-slowdown 2 "
                   "--fail-on warning",
-                  "Gate a change to a kernel"}},
+                  "Gate a change to a kernel"},
+                 {"cases my_op --require-verified", "Run a folder's own cases"}},
     .run = run,
 };

@@ -42,7 +42,7 @@ typedef struct Command {
     const char *summary;     /* one short line */
     const char *description; /* paragraphs, which the help wraps; or NULL */
     /* Tables of options. Of two with one name, the earlier hides the later. */
-    const Option *options[14];
+    const Option *options[16];
     Example examples[8];
     /* On false, the error is printed and gives the exit status. */
     bool (*run)(Invocation *call, AivError *error);
@@ -90,6 +90,9 @@ bool option_jobs(const Invocation *call, int *jobs, AivError *error);
 
 /* Sets every option given that is part of a request. */
 bool options_to_request(const Invocation *call, Request *request, AivError *error);
+
+/* Those of them that are needed before there is a target. */
+bool options_to_build(const Invocation *call, BuildOptions *build, AivError *error);
 
 /* Adds to the call's diagnostics. Takes NULL. */
 void keep_diagnostics(Invocation *call, const char *text);

@@ -131,16 +131,22 @@ void keep_diagnostics(Invocation *call, const char *text) {
     call->diagnostics = all;
 }
 
-bool open_target(Invocation *call, Target *target, const char *name, AivError *error) {
+bool options_to_build(const Invocation *call, BuildOptions *build, AivError *error) {
     Request early = {0};
-    *target = (Target){0};
     for (size_t i = 0; i < call->options.count; i++) {
         const GivenOption *given = &call->options.items[i];
         if (option_shapes_build(given->option->name) &&
             !request_set(&early, given->option->name, given->text, error))
             return false;
     }
-    bool ok = target_open(target, name, &early.build, error);
+    *build = early.build;
+    return true;
+}
+
+bool open_target(Invocation *call, Target *target, const char *name, AivError *error) {
+    BuildOptions build;
+    *target = (Target){0};
+    bool ok = options_to_build(call, &build, error) && target_open(target, name, &build, error);
     keep_diagnostics(call, target->compiler_output);
     return ok;
 }

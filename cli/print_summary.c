@@ -83,16 +83,32 @@ static void print_time(const Result *result) {
                result->setup.chip.clock_mhz, counted(totals->instructions, "instruction").text);
 }
 
+/* A reference is expected to be met exactly, which needs no mention. */
+static void print_errors(const Result *result) {
+    const Errors *errors = &result->errors;
+    Line line = {0};
+    if (!errors->known ||
+        (errors->absolute == 0 && strcmp(result->verified_by.text, "the reference") == 0))
+        return;
+    add(&line, "largest error %.3g", errors->absolute);
+    if (errors->absolute > 0)
+        add(&line, " absolute, %.3g relative", errors->relative);
+    print_row("", line.text);
+}
+
 static void print_output(const Result *result) {
     print_label("Output");
     if (result->verdict == AIV_RIGHT) {
-        printf("%sverified%s against the reference\n", style(GREEN), style(PLAIN));
+        printf("%sverified%s against %s\n", style(GREEN), style(PLAIN),
+               *result->verified_by.text ? plain(result->verified_by.text).text : "the reference");
     } else if (result->verdict == AIV_WRONG) {
         printf("%sWRONG%s\n", style(RED), style(PLAIN));
         print_row("", result->verdict_reason);
     } else {
-        printf("%snot verified%s: %s\n", style(YELLOW), style(PLAIN), result->verdict_reason);
+        printf("%snot verified%s: %s\n", style(YELLOW), style(PLAIN),
+               plain(result->verdict_reason).text);
     }
+    print_errors(result);
     const Request *request = &result->request;
     for (const TensorRequest *at = request->tensors; at < request->tensors + request->tensor_count;
          at++)

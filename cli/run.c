@@ -70,14 +70,15 @@ const Command run_command = {
     .min_operands = 1,
     .max_operands = 1,
     .summary = "Simulate a kernel once, check its output, and store the trace",
-    .description = "TARGET is an operator that `aivsim ops` lists, a stream FILE.aiv (- for "
+    .description = "TARGET is a folder of Ascend C with op_host/ and op_kernel/, an operator that "
+                   "`aivsim ops` lists, a stream FILE.aiv (- for "
                    "standard input), or your own "
                    "operator as FILE.c or FILE.so. Every instruction is traced unless --trace says "
                    "otherwise. A tiling override that the hardware cannot take is simulated, and "
                    "faults.",
     .options = {problem_options, tiling_options, build_options, chip_options, simulation_options,
-                timing_only_options, output_options, database_options, trace_options,
-                fail_on_options},
+                timing_only_options, output_options, expect_options, checking_options,
+                database_options, trace_options, fail_on_options},
     .examples = {{"run diag_flat --shape 4096", "Time a built-in operator, and verify its output"},
                  {"run diag_flat --shape 4096 --tile 8192 --buffers 1", "Try another tiling"},
                  {"run diag_flat --shape 100 --variant scatter",

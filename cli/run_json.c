@@ -1,7 +1,6 @@
 /* A run's result as JSON. */
 #include <limits.h>
 #include <math.h>
-#include <string.h>
 
 #include "analysis/run/verdict.h"
 #include "cli/run_output.h"
@@ -128,11 +127,7 @@ static void json_attributes(Json *json, const Result *result) {
     const AivOperator *op = request->target->op;
     json_begin_object(json, "attributes");
     for (const AivAttribute *at = op ? op->signature.attributes : NULL; at && at->name; at++) {
-        const char *text = at->fallback;
-        for (int i = 0; i < request->attribute_count; i++)
-            if (strcmp(request->attributes[i].name, at->name) == 0)
-                text = request->attributes[i].text;
-        json_attribute(json, at->name, at, text);
+        json_attribute(json, at->name, at, request_attribute_text(request, at));
     }
     json_end(json);
 }
@@ -177,6 +172,8 @@ void json_run(Json *json, const Result *result) {
     json_bool(json, "verified", result->verdict == AIV_RIGHT);
     json_text(json, "why_not_verified",
               result->verdict == AIV_RIGHT ? NULL : result->verdict_reason);
+    json_real(json, "max_abs_error", result->errors.known ? result->errors.absolute : NAN);
+    json_real(json, "max_rel_error", result->errors.known ? result->errors.relative : NAN);
     json_bool(json, "finished", outcome->totals.finished);
     json_bool(json, "sampled", outcome->totals.sampled);
     json_time(json, result);

@@ -15,7 +15,7 @@
 enum { DEFAULT_TIE_PCT = 3 };
 
 static const Option own_options[] = {
-    {"shape", "64x64,128x128", "Shapes of the inputs, or a range of lengths"},
+    {"shape", "[NAME=]64x64,128x128", "Shapes of the inputs or of one, or a range of lengths"},
     {"shapes", "FILE", "Shapes, one on each line"},
     {"shard", "I/N", "Run part I of N, counted from 1; `aivsim merge` joins the parts"},
     {"fresh", NULL, "Simulate again the points that the database already holds"},
@@ -103,12 +103,17 @@ static bool show(const Invocation *call, const Sweep *sweep, double seconds, Aiv
     return ok;
 }
 
+static bool judge(Invocation *call, const Sweep *sweep, AivError *error) {
+    return sweep_failed(sweep->store, sweep->id, &call->kernel_failed, error) &&
+           (call->kernel_failed || !sweep->grid->base.require_verified ||
+            sweep_left_unverified(sweep->store, sweep->id, &call->kernel_failed, error));
+}
+
 static bool run_and_show(Invocation *call, Sweep *sweep, AivError *error) {
     double started_at = clock_seconds();
     interrupt_defer();
     if (sweep_run(sweep, error))
-        return sweep_failed(sweep->store, sweep->id, &call->kernel_failed, error) &&
-               show(call, sweep, clock_seconds() - started_at, error);
+        return judge(call, sweep, error) && show(call, sweep, clock_seconds() - started_at, error);
     if (interrupt_pending())
         error_host(error,
                    "interrupted with %" PRId64 " of %zu points stored; the same command%s "
@@ -135,7 +140,16 @@ static bool sweep_target(Invocation *call, const Target *target, AivError *error
 }
 
 static bool run(Invocation *call, AivError *error) {
-    return with_target(call, sweep_target, error);
+    BuildOptions given;
+    Words first_values = {0};
+    Target target = {0};
+    bool ok = options_to_build(call, &given, error) &&
+              rebuild_open_first(&target, call->operands[0], &given, &first_values, error);
+    keep_diagnostics(call, target.compiler_output);
+    ok = ok && sweep_target(call, &target, error);
+    target_close(&target);
+    words_free(&first_values);
+    return ok;
 }
 
 const Command sweep_command = {
@@ -147,14 +161,15 @@ const Command sweep_command = {
     .description =
         "A value may be a list 1,2,4, a range 1024:8192:512 or a doubling range 256:16384:x2. "
         "In a list, `auto` leaves a setting to the operator. --shape is a list of shapes "
-        "(64x64,128x128) or a range of lengths. With no list, or no tiling option, a grid is "
+        "(64x64,128x128) or a range of lengths. --attr, -D and --const take lists too. With no "
+        "list, or no tiling option, a grid is "
         "picked for the operator. A sweep has at most 200000 points.\n\n"
         "Points are timed without values, and the best of each problem is then run in full, "
         "verified and traced. --fail-on runs them all in full. A point that the database already "
         "holds is reused, so the same command resumes an interrupted sweep.",
     .options = {own_options, problem_options, tiling_options, build_options, chip_options,
-                simulation_options, timing_only_options, database_options, trace_options,
-                fail_on_options, jobs_options},
+                simulation_options, timing_only_options, expect_options, checking_options,
+                database_options, trace_options, fail_on_options, jobs_options},
     .examples = {{"sweep diag_flat --shape 4096", "Look for a better tiling, on a default grid"},
                  {"sweep diag_flat --shape 4096 --tile 1024:23552:1024 --cores 8,16,32,64",
                   "Choose the grid"},

@@ -1,6 +1,7 @@
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "analysis/validate/families.h"
 #include "analysis/validate/plot.h"
@@ -190,7 +191,8 @@ static bool validate_target(Invocation *call, const Target *target, AivError *er
 static bool run(Invocation *call, AivError *error) {
     const char *name = call->operand_count ? call->operands[0] : "";
     bool is_target = builtin_operator(name) || text_has_suffix(name, ".aiv") ||
-                     text_has_suffix(name, ".c") || text_has_suffix(name, ".so");
+                     text_has_suffix(name, ".c") || text_has_suffix(name, ".so") ||
+                     access(path_in(name, "op_kernel").text, F_OK) == 0;
     if (!option_given(call, "profile"))
         return is_target ? aiv_refuse(error, "%s needs --profile PATH to be compared with", name)
                          : validate_table(call, error);

@@ -26,6 +26,8 @@ typedef struct Case {
     CaseTensors inputs;
     CaseTensors outputs;             /* as far as the file states them, which it may do wrongly */
     ARRAY(CaseAttribute) attributes; /* by name */
+    ARRAY(Tolerance) tolerances;     /* of each output; the last serves any further ones */
+    bool bad_tolerances;             /* they could not be read, so there are none */
 } Case;
 
 /* Refuses a row that cannot be read, naming the column. Free the case either way. */

@@ -118,6 +118,9 @@ static bool apply_attribute(const CaseAttribute *attribute, Request *request, Ai
 }
 
 bool case_apply(const Case *found, Request *request, AivError *error) {
+    request->case_name = found->name;
+    request->case_tolerances = found->tolerances.items;
+    request->case_tolerance_count = (int)found->tolerances.count;
     bool ok = apply_inputs(&found->inputs, request, error) &&
               apply_outputs(&found->outputs, request, error);
     for (size_t i = 0; ok && i < found->attributes.count; i++)

@@ -13,6 +13,8 @@ static const char *const column_names[CASE_COLUMN_COUNT][5] = {
     [CASE_DTYPES] = {"input_dtypes", "tensor_dtypes", "stc_input_dtypes"},
     [CASE_ATTRIBUTES] = {"attributes"},
     [CASE_RANGES] = {"input_data_ranges"},
+    [CASE_TOLERANCES] = {"precision_tolerances"},
+    [CASE_ABSOLUTE_TOLERANCE] = {"absolute_precision"},
     [CASE_OUTPUT_SHAPES] = {"output_shapes", "output_ori_shapes", "stc_outputs"},
     [CASE_OUTPUT_DTYPES] = {"output_dtypes"},
     [CASE_OUTPUT_INDEXES] = {"output_tensor_indexes"},
@@ -30,6 +32,8 @@ bool case_file_open(CaseFile *file, const char *path, AivError *error) {
         for (const char *const *name = column_names[column];
              *name && file->columns[column] == NO_COLUMN; name++)
             file->columns[column] = csv_file_column(&file->csv, *name);
+        if (!csv_file_check_encoding(&file->csv, path, file->columns[column], error))
+            return false;
     }
     for (int i = 0; i < COUNT_OF(needed); i++)
         if (file->columns[needed[i]] == NO_COLUMN)

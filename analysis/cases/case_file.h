@@ -2,8 +2,7 @@
  * each cell. Columns are found by name, so every kernel-level layout reads alike, as does the API
  * level's, whose inputs and outputs share one list.
  *
- * Formats, tolerances and coverage labels are not read: the operator's reference decides what is
- * right. */
+ * Formats and coverage labels are not read. */
 #pragma once
 
 #include "analysis/csv.h"
@@ -16,6 +15,8 @@ typedef enum CaseColumn {
     CASE_DTYPES,
     CASE_ATTRIBUTES,
     CASE_RANGES,
+    CASE_TOLERANCES,
+    CASE_ABSOLUTE_TOLERANCE,
     CASE_OUTPUT_SHAPES,
     CASE_OUTPUT_DTYPES,
     CASE_OUTPUT_INDEXES,

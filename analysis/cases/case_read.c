@@ -139,6 +139,47 @@ static bool read_ranges(const Literal *cell, CaseTensors *tensors, AivError *err
     return true;
 }
 
+/* ---- Tolerances ---- */
+
+static bool read_amount(const Literal *item, double *amount, bool *given, AivError *error) {
+    if (!item || item->kind == LITERAL_NONE)
+        return true;
+    *amount = item->number;
+    return (*given = item->kind == LITERAL_NUMBER && *amount >= 0) ||
+           literal_refuse(item, "a number from 0 up", error);
+}
+
+/* For each output: (the relative error, the share of the elements that may have more). */
+static bool read_tolerances(const Literal *cell, Case *found, AivError *error) {
+    for (const Literal *pair = first_list(cell); pair; pair = pair->next) {
+        Tolerance tolerance = {0};
+        const Literal *first = literal_first(pair);
+        if (!read_amount(first, &tolerance.relative, &tolerance.has_relative, error) ||
+            !read_amount(first ? literal_next(pair, first) : NULL, &tolerance.share, &(bool){0},
+                         error))
+            return false;
+        if (!ARRAY_PUSH(&found->tolerances, tolerance))
+            return error_memory(error);
+    }
+    return true;
+}
+
+static bool read_absolute_tolerances(const Literal *cell, Case *found, AivError *error) {
+    while (found->tolerances.count < (size_t)literal_count(cell)) {
+        size_t count = found->tolerances.count;
+        Tolerance last = count ? found->tolerances.items[count - 1] : (Tolerance){0};
+        if (!ARRAY_PUSH(&found->tolerances, last))
+            return error_memory(error);
+    }
+    const Literal *item = literal_first(cell);
+    for (size_t i = 0; item && i < found->tolerances.count; i++, item = item_or_last(item, 1)) {
+        Tolerance *tolerance = &found->tolerances.items[i];
+        if (!read_amount(item, &tolerance->absolute, &tolerance->has_absolute, error))
+            return false;
+    }
+    return true;
+}
+
 /* ---- Attributes ---- */
 
 /* A whole number has one spelling, so that it matches a baseline's. */
@@ -214,6 +255,8 @@ static bool read_value(CaseColumn column, const Literal *cell, Case *found, AivE
     case CASE_SHAPES: return read_shapes(cell, &found->inputs, error);
     case CASE_DTYPES: return read_dtypes(cell, &found->inputs, error);
     case CASE_RANGES: return read_ranges(cell, &found->inputs, error);
+    case CASE_TOLERANCES: return read_tolerances(cell, found, error);
+    case CASE_ABSOLUTE_TOLERANCE: return read_absolute_tolerances(cell, found, error);
     case CASE_ATTRIBUTES: return read_attributes(cell, found, error);
     case CASE_OUTPUT_SHAPES: return read_shapes(cell, &found->outputs, error);
     case CASE_OUTPUT_DTYPES: return read_dtypes(cell, &found->outputs, error);
@@ -240,6 +283,10 @@ bool case_read(const CaseFile *file, const CsvRow *row, Case *found, AivError *e
     for (CaseColumn column = CASE_SHAPES; column <= CASE_RANGES; column++)
         if (!read_cell(file, row, column, found, error))
             return false;
+    found->bad_tolerances = !read_cell(file, row, CASE_TOLERANCES, found, &ignored) ||
+                            !read_cell(file, row, CASE_ABSOLUTE_TOLERANCE, found, &ignored);
+    if (found->bad_tolerances)
+        found->tolerances.count = 0;
     if (case_file_is_for_api(file))
         return read_cell(file, row, CASE_OUTPUT_INDEXES, found, error);
     /* The operator works its outputs out, so one that is missing or dynamic does no harm. */
@@ -278,6 +325,7 @@ void case_free(Case *found) {
         free(found->attributes.items[i].text);
     }
     free(found->attributes.items);
+    free(found->tolerances.items);
     free(found->inputs.items);
     free(found->outputs.items);
     *found = (Case){0};

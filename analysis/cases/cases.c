@@ -72,21 +72,20 @@ static const Request *base_request(Cases *cases, const AivOperator *op, AivError
                : NULL;
 }
 
-static bool substitutes_all(const Cases *cases) {
-    for (size_t i = 0; cases->substitute && i < cases->count; i++)
-        if (case_names_operator(&cases->file, &cases->file.csv.rows.items[i],
-                                cases->substitute->name))
+static bool substitutes_all(const Cases *cases, const CaseFile *file) {
+    for (size_t i = 0; cases->substitute && i < file->csv.rows.count; i++)
+        if (case_names_operator(file, &file->csv.rows.items[i], cases->substitute->name))
             return false;
     return cases->substitute != NULL;
 }
 
-static const AivOperator *find_operator(const Cases *cases, const CsvRow *row,
+static const AivOperator *find_operator(const Cases *cases, const CaseFile *file, const CsvRow *row,
                                         bool substitute_all) {
     if (cases->substitute &&
-        (substitute_all || case_names_operator(&cases->file, row, cases->substitute->name)))
+        (substitute_all || case_names_operator(file, row, cases->substitute->name)))
         return cases->substitute->op;
     const AivOperator *const *op = builtin_operators;
-    while (*op && !case_names_operator(&cases->file, row, (*op)->name))
+    while (*op && !case_names_operator(file, row, (*op)->name))
         op++;
     return *op;
 }
@@ -94,7 +93,7 @@ static const AivOperator *find_operator(const Cases *cases, const CsvRow *row,
 /* ---- Rows ---- */
 
 static bool load_row(Cases *cases, CaseOutcome *outcome, bool substitute_all, AivError *error) {
-    const CaseFile *file = &cases->file;
+    const CaseFile *file = outcome->file;
     const CsvRow *row = outcome->row;
     AivError why;
     bool enabled;
@@ -108,7 +107,7 @@ static bool load_row(Cases *cases, CaseOutcome *outcome, bool substitute_all, Ai
     outcome->problem = case_problem(&outcome->read);
     if (!outcome->problem)
         return error_memory(error);
-    const AivOperator *op = find_operator(cases, row, substitute_all);
+    const AivOperator *op = find_operator(cases, file, row, substitute_all);
     outcome->state = op ? CASE_READY : CASE_REFUSED;
     if (!op)
         return case_fail(outcome, error, "there is no operator '%.64s'; give yours with --target",
@@ -116,6 +115,9 @@ static bool load_row(Cases *cases, CaseOutcome *outcome, bool substitute_all, Ai
     const char *files = case_cell(file, row, CASE_INPUT_FILES);
     if (strchr(files, '.') &&
         !case_warn(outcome, error, "its input files are not read; the inputs are seeded"))
+        return false;
+    if (outcome->read.bad_tolerances &&
+        !case_warn(outcome, error, "its tolerances cannot be read, so the type's apply"))
         return false;
     outcome->base = base_request(cases, op, error);
     bool ok = outcome->base != NULL;
@@ -127,25 +129,32 @@ static bool load_row(Cases *cases, CaseOutcome *outcome, bool substitute_all, Ai
 }
 
 bool cases_load(Cases *cases, const char *path, AivError *error) {
-    CaseFile *file = &cases->file;
     if (cases->substitute && !cases->substitute->op)
         return aiv_refuse(error, "--target must be an operator: a stream takes no shapes");
-    if (!case_file_open(file, path, error))
+    LoadedFile *loaded = calloc(1, sizeof *loaded + strlen(path) + 1);
+    if (!loaded)
+        return error_memory(error);
+    loaded->next = cases->files;
+    cases->files = loaded;
+    CaseFile *file = &loaded->file;
+    if (!case_file_open(file, memcpy(loaded->path, path, strlen(path)), error))
         return false;
     if (!cases->substitute && file->columns[CASE_OP] == NO_COLUMN)
         return aiv_refuse(error,
                           "%s:%d: the header has no column op_name; add it, or give --target", path,
                           file->csv.header.line);
-    cases->outcomes = calloc(file->csv.rows.count, sizeof *cases->outcomes);
-    if (!cases->outcomes)
+    CaseOutcome *outcomes =
+        reallocarray(cases->outcomes, cases->count + file->csv.rows.count, sizeof *outcomes);
+    if (!outcomes)
         return error_memory(error);
-    cases->count = file->csv.rows.count;
-    bool substitute_all = substitutes_all(cases);
-    for (size_t i = 0; i < cases->count; i++) {
+    cases->outcomes = outcomes;
+    bool substitute_all = substitutes_all(cases, file);
+    for (size_t i = 0; i < file->csv.rows.count; i++) {
         const CsvRow *row = &file->csv.rows.items[i];
-        cases->outcomes[i] =
-            (CaseOutcome){row, case_cell(file, row, CASE_NAME), .time_us = NAN, .baseline_us = NAN};
-        if (!load_row(cases, &cases->outcomes[i], substitute_all, error))
+        CaseOutcome *outcome = &outcomes[cases->count++];
+        *outcome = (CaseOutcome){file, row, case_cell(file, row, CASE_NAME), .time_us = NAN,
+                                 .baseline_us = NAN};
+        if (!load_row(cases, outcome, substitute_all, error))
             return false;
     }
     return true;
@@ -156,10 +165,12 @@ bool cases_load(Cases *cases, const char *path, AivError *error) {
 static bool take_baseline(void *context, sqlite3_stmt *row, AivError *error) {
     CaseOutcome *outcome = context;
     const char *problem = sql_column_text(row, 1), *chip = sql_column_text(row, 2);
+    outcome->lacks_baseline = true;
     if (sqlite3_column_type(row, 0) == SQLITE_NULL)
         return case_warn(outcome, error, "the baseline has no clean run of this name");
     if (strcmp(problem, outcome->problem) != 0)
         return case_warn(outcome, error, "not compared: in the baseline, this name is %s", problem);
+    outcome->lacks_baseline = false;
     outcome->baseline_us = sqlite3_column_double(row, 0);
     return strcmp(chip, outcome->base->chip.name) == 0 ||
            case_warn(outcome, error, "its baseline ran on %s", chip);
@@ -194,6 +205,7 @@ void cases_free(Cases *cases) {
         case_free(&at->read);
         free(at->problem);
         free(at->reason);
+        free(at->why_not_verified);
     }
     free(cases->outcomes);
     for (CaseOperator *at = cases->operators, *next; at; at = next) {
@@ -201,5 +213,9 @@ void cases_free(Cases *cases) {
         target_close(&at->target);
         free(at);
     }
-    case_file_free(&cases->file);
+    for (LoadedFile *at = cases->files, *next; at; at = next) {
+        next = at->next;
+        case_file_free(&at->file);
+        free(at);
+    }
 }

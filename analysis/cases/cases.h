@@ -14,6 +14,7 @@ typedef enum CaseState {
 } CaseState;
 
 typedef struct CaseOutcome {
+    const CaseFile *file;
     const CsvRow *row;
     const char *name;
     CaseState state;
@@ -26,7 +27,10 @@ typedef struct CaseOutcome {
     int64_t run_id;
     RunStatus status;
     bool verified;
+    char *why_not_verified; /* if it was not compared; else NULL */
+    Errors errors;
     int64_t kernel_warnings;
+    bool lacks_baseline;         /* although one was given */
     double time_us, baseline_us; /* NAN where there is none */
 } CaseOutcome;
 
@@ -35,6 +39,12 @@ typedef struct CaseOperator {
     Request base;
     struct CaseOperator *next;
 } CaseOperator;
+
+typedef struct LoadedFile {
+    CaseFile file;
+    struct LoadedFile *next;
+    char path[];
+} LoadedFile;
 
 typedef struct Cases {
     /* Takes the place of the operator of its own name or, if no row names that, of every row's. */
@@ -45,14 +55,17 @@ typedef struct Cases {
     Severity fail_on;
     double max_slowdown_pct; /* INFINITY for no limit */
 
-    CaseFile file;
+    LoadedFile *files;
     CaseOutcome *outcomes; /* one for each row */
     size_t count;
     CaseOperator *operators;
 } Cases;
 
-/* Reads the file and finds each row's operator. Call cases_free() in either case. */
+/* Adds a file's rows, and finds the operator of each. Call cases_free() in either case. */
 bool cases_load(Cases *cases, const char *path, AivError *error);
+
+/* The same for each file of kernel cases under a folder's tests/. Refuses a folder with none. */
+bool cases_load_folder(Cases *cases, const char *folder, AivError *error);
 
 /* Finds the latest clean run of each case's name and problem in an older database. */
 bool cases_load_baseline(Cases *cases, const char *path, AivError *error);

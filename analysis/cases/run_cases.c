@@ -1,8 +1,11 @@
 /* Running the cases that were loaded, and judging each. */
+#include <inttypes.h>
 #include <math.h>
+#include <string.h>
 
 #include "analysis/cases/cases.h"
 #include "analysis/run/storing.h"
+#include "sim/base/error.h"
 #include "sim/data/shape.h"
 
 typedef struct Runner {
@@ -57,15 +60,27 @@ static bool judge(const Cases *cases, CaseOutcome *outcome, const Result *result
     outcome->time_us = result->outcome.totals.finished ? result_microseconds(result) : NAN;
     for (size_t i = 0; i < result->outcome.faults.count; i++)
         outcome->kernel_warnings += result->outcome.faults.items[i].severity == SEVERITY_WARNING;
+    outcome->errors = result->errors;
+    if (result->verdict == AIV_UNCHECKED &&
+        !(outcome->why_not_verified = strdup(result->verdict_reason)))
+        return error_memory(error);
+    if (result->verdict == AIV_RIGHT && result->errors.forgiven > 0 &&
+        !case_warn(outcome, error, "%" PRId64 " elements are beyond its tolerance, which it allows",
+                   result->errors.forgiven))
+        return false;
     if (result->status == RUN_MISMATCH)
         return case_fail(outcome, error, "wrong output: %s", result->verdict_reason);
-    if (result_failed(result, cases->fail_on)) {
+    if (result->status == RUN_FAULT || outcome_fault_count(&result->outcome, cases->fail_on) > 0) {
         const Fault *fault = &result->outcome.faults.items[0];
         const char *kind = fault_kind_name(fault->kind);
         return fault->site ? case_fail(outcome, error, "%s at %s:%d: %s", kind, fault->site->file,
                                        fault->site->line, fault->message)
                            : case_fail(outcome, error, "%s: %s", kind, fault->message);
     }
+    if (result_failed(result, cases->fail_on))
+        return case_fail(outcome, error, "not verified: %s", result->verdict_reason);
+    if (outcome->lacks_baseline && cases->fail_on == SEVERITY_WARNING)
+        return case_fail(outcome, error, "it has no baseline, which --fail-on warning requires");
     return !(case_slowdown_pct(outcome) > cases->max_slowdown_pct) ||
            case_fail(outcome, error, "%.2f%% slower than its baseline, and the limit is %g%%",
                      case_slowdown_pct(outcome), cases->max_slowdown_pct);
@@ -76,7 +91,7 @@ static bool record_case(const Runner *runner, CaseOutcome *outcome, const Result
     return result_store(result, runner->store, runner->command, 0, &outcome->run_id, error) &&
            sql_run(runner->store, "INSERT INTO cases VALUES (?, ?, ? || ':' || ?, ?)",
                    SQL_VALUES(sql_int(outcome->run_id), sql_text(outcome->name),
-                              sql_text(runner->cases->file.path), sql_int(outcome->row->line),
+                              sql_text(outcome->file->path), sql_int(outcome->row->line),
                               sql_text(outcome->problem)),
                    error);
 }

@@ -112,6 +112,15 @@ static void add_build(Lister *lister, const BuildOptions *build) {
         add(lister, "tile-loop", sql_text(build->tile_loop), true);
 }
 
+static void add_checking(Lister *lister, const Request *request) {
+    if (request->golden_path)
+        add(lister, "golden", sql_text(request->golden_path), true);
+    if (request->tolerance.has_relative)
+        add(lister, "rtol", sql_real(request->tolerance.relative), true);
+    if (request->tolerance.has_absolute)
+        add(lister, "atol", sql_real(request->tolerance.absolute), true);
+}
+
 static void add_about(Lister *lister, const char *option, TensorPlace place, const char *text) {
     ShortText name = target_tensor_name(lister->result->request.target, place);
     add(lister, text_short("%s.%s", option, name.text).text, sql_text(text), true);
@@ -197,6 +206,7 @@ bool describe_run(Result *result, const Launch *launch, const Job *job, AivError
     }
     add_simulation(&lister, launch);
     add_build(&lister, &result->request.build);
+    add_checking(&lister, &result->request);
     result->setup.shown_settings = (int)result->settings.count;
     if (job)
         add_tensors(&lister, job);

@@ -4,6 +4,7 @@
 #include <string.h>
 #include <sys/stat.h>
 
+#include "analysis/check/check.h"
 #include "analysis/run/host_memory.h"
 #include "analysis/run/message.h"
 #include "analysis/run/prepare.h"
@@ -77,30 +78,7 @@ static bool run_kernel(const Launch *launch, Watch *watch, Result *result, AivEr
     return ok && (!result->spool || spool_finish(result->spool, &result->outcome, error));
 }
 
-static const char *why_not_to_verify(const Job *job, const Result *result) {
-    if (!result->outcome.totals.finished)
-        return "the kernel did not finish";
-    if (!job)
-        return "a stream has no reference";
-    if (result->request.task != TASK_RUN)
-        return "only the stream was asked for";
-    return result->request.timing_only ? "--timing-only computes no values" : NULL;
-}
-
-static void judge(Job *job, Watch *watch, Result *result) {
-    AivError why = {0};
-    const char *reason = why_not_to_verify(job, result);
-    result->verdict = AIV_UNCHECKED;
-    if (!reason) {
-        watch->stage = STAGE_REFERENCE;
-        result->verdict = job_verify(job, &result->outcome, &watch->progress, &why);
-        watch->stage = STAGE_OWN;
-        reason = result->verdict == AIV_RIGHT ? "" : why.message;
-    }
-    snprintf(result->verdict_reason, sizeof result->verdict_reason, "%.*s",
-             (int)sizeof result->verdict_reason - 1, reason);
-    if (why.status == AIV_HOST_FAILED)
-        result->error = why;
+static void set_status(Result *result) {
     result->status = outcome_fault_count(&result->outcome, SEVERITY_ERROR) > 0 ? RUN_FAULT
                      : result->verdict == AIV_WRONG                            ? RUN_MISMATCH
                                                                                : RUN_OK;
@@ -163,9 +141,12 @@ void execute(void *context, Watch *watch, FILE *to_parent) {
     bool ok = prepare(&prepared, result, watch, &error);
     message_send_setup(result, to_parent);
     if (ok && result->request.task != TASK_TILING) {
-        ok = run_kernel(prepared.launch, watch, result, &error);
+        Check check;
+        ok = check_begin(&check, &prepared, result, &error) &&
+             run_kernel(prepared.launch, watch, result, &error) &&
+             check_finish(&check, watch, &error);
         if (ok) {
-            judge(prepared.job, watch, result);
+            set_status(result);
             write_outputs(&prepared, work);
         }
     }

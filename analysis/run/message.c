@@ -120,6 +120,8 @@ static void carry_outcome(Wire *wire, Result *result) {
     CARRY(wire, result->status);
     CARRY(wire, result->verdict);
     CARRY(wire, result->verdict_reason);
+    CARRY(wire, result->verified_by);
+    CARRY(wire, result->errors);
     CARRY(wire, result->outputs_written);
     CARRY(wire, result->outcome.totals);
     CARRY_ARRAY(wire, result->outcome.cores);

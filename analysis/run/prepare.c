@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "analysis/check/check.h"
 #include "analysis/run/describe.h"
 #include "analysis/run/host_memory.h"
 #include "analysis/run/inputs.h"
@@ -70,7 +71,9 @@ static bool place_operands(Prepared *prepared, const Request *request, AivError 
 static bool prepare_operator(Prepared *prepared, Result *result, Watch *watch, AivError *error) {
     const Request *request = &result->request;
     Inputs inputs;
-    if (!inputs_make(request, result->setup.chip.arch, &inputs, error))
+    if (!inputs_make(request, result->setup.chip.arch, &inputs, error) ||
+        !check_remake_inputs(request, result->setup.chip.arch, inputs.items, inputs.count,
+                             &prepared->remake_failure, error))
         return false;
     JobRequest job = {.op = request->target->op,
                       .chip = &result->setup.chip,
@@ -95,6 +98,9 @@ static bool prepare_operator(Prepared *prepared, Result *result, Watch *watch, A
     watch->stage = STAGE_OWN;
     if (!prepared->job)
         return false;
+    if (prepared->remake_failure.status != AIV_OK)
+        aiv_note(&prepared->job->problem, "The inputs are random, and may not be valid, since %s",
+                 prepared->remake_failure.message);
     prepared->launch = &prepared->job->launch;
     prepared->launch->tiling_load = request->tiling_load;
     return place_operands(prepared, request, error);

@@ -14,7 +14,8 @@ typedef struct Placed {
 typedef struct Prepared {
     Job *job; /* NULL for a stream */
     Launch *launch;
-    ARRAY(Placed) sides[2]; /* the inputs and the outputs, by Side */
+    ARRAY(Placed) sides[2];  /* the inputs and the outputs, by Side */
+    AivError remake_failure; /* why a folder's golden did not make the inputs that it wanted to */
 } Prepared;
 
 /* Fills in the result's setup, tiling and record. Refuses a run too large for the host's memory. */

@@ -1,6 +1,7 @@
 /* The library's public face: <aivsim/run.h> in terms of targets, requests and results. */
 #include <aivsim/run.h>
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -75,14 +76,17 @@ static bool run_target(Held *held, const AivOption *options, AivError *error) {
         !run_request(&request, NULL, &held->result, error))
         return false;
     const Totals *totals = &result->outcome.totals;
-    held->run = (AivRun){.status = result->status == RUN_OK ? AIV_OK : AIV_KERNEL_FAILED,
-                         .verdict = result->verdict,
-                         .why_not = result->verdict_reason,
-                         .finished = totals->finished,
-                         .cycles = totals->finished ? totals->cycles : 0,
-                         .time_us = totals->finished ? result_microseconds(result) : 0,
-                         .blocks = result->setup.blocks,
-                         .instructions = totals->instructions};
+    held->run =
+        (AivRun){.status = result_failed(result, SEVERITY_ERROR) ? AIV_KERNEL_FAILED : AIV_OK,
+                 .verdict = result->verdict,
+                 .why_not = result->verdict_reason,
+                 .finished = totals->finished,
+                 .cycles = totals->finished ? totals->cycles : 0,
+                 .time_us = totals->finished ? result_microseconds(result) : 0,
+                 .blocks = result->setup.blocks,
+                 .instructions = totals->instructions,
+                 .max_abs_error = result->errors.known ? result->errors.absolute : NAN,
+                 .max_rel_error = result->errors.known ? result->errors.relative : NAN};
     return describe_faults(&result->outcome, &held->run, error) &&
            (!request.database || store_run(held, request.database, error));
 }

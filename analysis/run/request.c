@@ -1,5 +1,6 @@
 #include "analysis/run/request.h"
 
+#include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 
@@ -17,9 +18,9 @@ Request request_for(const Target *target) {
 }
 
 const Option *request_find_option(const char *name) {
-    static const Option *const tables[] = {problem_options,    tiling_options,      chip_options,
-                                           simulation_options, timing_only_options, output_options,
-                                           trace_options,      build_options};
+    static const Option *const tables[] = {
+        problem_options, tiling_options, chip_options,  simulation_options, timing_only_options,
+        output_options,  trace_options,  build_options, expect_options,     checking_options};
     for (int i = 0; i < COUNT_OF(tables); i++)
         for (const Option *option = tables[i]; option->name; option++)
             if (strcmp(option->name, name) == 0)
@@ -31,6 +32,13 @@ bool request_set(Request *request, const char *name, const char *text, AivError 
     const Option *option = request_find_option(name);
     return option ? option->set(request, option->name, text, error)
                   : aiv_refuse(error, "a run has no option --%s", name);
+}
+
+const char *request_attribute_text(const Request *request, const AivAttribute *attribute) {
+    for (int i = 0; i < request->attribute_count; i++)
+        if (strcmp(request->attributes[i].name, attribute->name) == 0)
+            return request->attributes[i].text;
+    return attribute->fallback;
 }
 
 bool request_chip(const Request *request, Chip *chip, AivError *error) {
@@ -79,6 +87,32 @@ static bool hash_tensor(uint64_t *hash, const TensorRequest *said, AivError *err
     return ok;
 }
 
+static uint64_t hash_tolerance(uint64_t hash, const Tolerance *tolerance) {
+    const double numbers[] = {tolerance->has_relative ? tolerance->relative : -1,
+                              tolerance->has_absolute ? tolerance->absolute : -1, tolerance->share};
+    return HASH_VALUE(hash, numbers);
+}
+
+/* By its content, so that shards on different hosts agree. */
+static uint64_t hash_script(uint64_t hash, const Path *script) {
+    size_t bytes = 0;
+    char *text = text_read_bytes(script->text, MAX_GOLDEN_BYTES, &bytes, &(AivError){0});
+    hash = text ? hash_bytes(hash, text, bytes) : hash;
+    free(text);
+    return hash;
+}
+
+static uint64_t hash_checking(uint64_t hash, const Request *request) {
+    Path script;
+    if (request_golden(request, &script)) {
+        Path inputs = path_in(path_folder(script.text).text, "input.py");
+        hash = hash_script(hash_script(hash_text(hash, request->case_name), &script), &inputs);
+    }
+    for (int i = 0; i < request->case_tolerance_count; i++)
+        hash = hash_tolerance(hash, &request->case_tolerances[i]);
+    return hash_tolerance(hash, &request->tolerance);
+}
+
 static uint64_t hash_chip(uint64_t hash, const Chip *chip) {
     hash = HASH_VALUE(hash_text(hash, chip->name), chip->arch);
     for (int i = 0; i < CHIP_PARAMETER_COUNT; i++) {
@@ -99,7 +133,7 @@ bool request_identity(const Request *request, uint64_t *identity, AivError *erro
         request->max_instructions,   request->first_launch, request->every_warp};
     uint64_t hash = HASH_VALUE(hash_chip(request->target->identity, &chip), choices);
     hash = HASH_VALUE(hash_text(hash, request->variant), request->timeout_seconds);
-    hash = hash_mix(hash) + target_build_hash(&request->build);
+    hash = hash_checking(hash, request) + target_build_hash(&request->build);
     /* A sum, since the order in which things were given does not matter. */
     for (const SettingValue *at = request->settings;
          at < request->settings + request->setting_count; at++)

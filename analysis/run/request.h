@@ -14,6 +14,9 @@
 enum { MAX_CHIP_CHANGES = 64, MAX_TENSOR_REQUESTS = 256, MAX_GIVEN_ATTRIBUTES = 64 };
 enum { DEFAULT_TIMEOUT_SECONDS = 10, DEFAULT_SEED = 1 };
 
+#define FOLDER_GOLDEN "tests/assets/golden.py"
+enum { MAX_GOLDEN_BYTES = 16 << 20 };
+
 typedef enum Task {
     TASK_RUN,
     TASK_TILING, /* stops after the host tiling */
@@ -61,6 +64,13 @@ typedef struct Request {
     bool has_seed;
     uint64_t seed;
 
+    const char *golden_path; /* or NULL: see request_golden() */
+    Tolerance tolerance;
+    bool require_verified;
+    const char *case_name;            /* or NULL */
+    const Tolerance *case_tolerances; /* for each output; the last serves any further ones */
+    int case_tolerance_count;
+
     const char *variant; /* the operator's own spelling; NULL for its default */
     SettingValue settings[MAX_SETTINGS];
     int setting_count;
@@ -95,7 +105,7 @@ typedef struct Option {
 /* The options of a request, in groups, since not every command takes them all. See options/. */
 extern const Option problem_options[], output_options[], tiling_options[], chip_options[];
 extern const Option simulation_options[], timing_only_options[], trace_options[];
-extern const Option build_options[];
+extern const Option build_options[], expect_options[], checking_options[];
 
 /* "--name", or "-I" */
 ShortText option_dashed(const char *name);
@@ -121,6 +131,12 @@ bool request_set_setting(Request *request, const char *name, int64_t value, AivE
 
 /* The same as request_set(request, "attr", "name=text", error), for an operator. */
 bool request_set_attribute(Request *request, const char *name, const char *text, AivError *error);
+
+/* The text given for an attribute, or else its default; or NULL. */
+const char *request_attribute_text(const Request *request, const AivAttribute *attribute);
+
+/* --golden, or else the folder's own. False, with an empty path, if there is none. */
+bool request_golden(const Request *request, Path *script);
 
 /* The entry for exactly that place; or NULL. */
 const TensorRequest *request_find_tensor(const Request *request, TensorPlace place);

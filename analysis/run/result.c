@@ -21,7 +21,8 @@ const ResultTensor *result_first_input(const Result *result) {
 }
 
 bool result_failed(const Result *result, Severity fail_on) {
-    return result->status != RUN_OK || outcome_fault_count(&result->outcome, fail_on) > 0;
+    return result->status != RUN_OK || outcome_fault_count(&result->outcome, fail_on) > 0 ||
+           (result->request.require_verified && result->verdict != AIV_RIGHT);
 }
 
 TraceLevel result_trace_level(const Result *result) {
@@ -33,6 +34,7 @@ bool result_store(const Result *result, Store *store, const char *command, int64
     const Setup *setup = &result->setup;
     const ResultTensor *input = result_first_input(result);
     ShapeText shape = input ? shape_text(&input->type.shape) : (ShapeText){0};
+    const Errors *errors = &result->errors;
     Verdict verdict = verdict_of(result);
     StoredRun run = {.sweep_id = sweep_id,
                      .op = result->request.target->name,
@@ -44,6 +46,8 @@ bool result_store(const Result *result, Store *store, const char *command, int64
                      .bottleneck = *verdict.sentence ? verdict.sentence : NULL,
                      .advice = *verdict.advice ? verdict.advice : NULL,
                      .verified = result->verdict == AIV_RIGHT,
+                     .max_abs_error = errors->known ? sql_real(errors->absolute) : sql_null(),
+                     .max_rel_error = errors->known ? sql_real(errors->relative) : sql_null(),
                      .command = command,
                      .chip = &setup->chip,
                      .blocks = setup->blocks,

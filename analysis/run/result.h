@@ -44,6 +44,8 @@ typedef struct Result {
     RunStatus status;
     AivVerdict verdict;       /* AIV_RIGHT only if the output was compared and is equal */
     char verdict_reason[512]; /* where it is wrong, or why it was not checked */
+    TextList verified_by;     /* "the reference", "golden.py and y.npy" */
+    Errors errors;
     bool outputs_written;
     bool worker_died; /* in the kernel, so that its one fault is all that is known of the run */
 
@@ -69,8 +71,8 @@ static inline bool result_host_held(const Result *result, AivError *error) {
     return result->error.status != AIV_HOST_FAILED;
 }
 
-/* Whether the run should give exit status 1: it has a wrong output, or a fault of severity
- * `fail_on` or worse. */
+/* Whether the run should give exit status 1: it has a wrong output, a fault of severity `fail_on`
+ * or worse, or an output that is not verified although that was required. */
 bool result_failed(const Result *result, Severity fail_on);
 
 /* How much was traced, which past the limit of rows is less than was asked for. */

@@ -5,15 +5,27 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "analysis/run/describe.h"
 #include "analysis/sweep/grid.h"
 #include "analysis/sweep/values.h"
 #include "sim/base/error.h"
 #include "sim/data/dtype.h"
 #include "sim/data/shape.h"
+#include "sim/host/attribute.h"
 
 enum { MAX_SHAPES_FILE_BYTES = 16 << 20 };
 
-typedef enum Kind { WORD, FILE_OR_WORD, SHAPE, DTYPE, NUMBER, SETTING, NEVER_A_LIST } Kind;
+typedef enum Kind {
+    WORD,
+    FILE_OR_WORD,
+    SHAPE,
+    DTYPE,
+    NUMBER,
+    SETTING,
+    ATTRIBUTE,
+    MACRO,
+    NEVER_A_LIST
+} Kind;
 
 typedef struct Sweepable {
     const char *option;
@@ -26,6 +38,10 @@ static const Sweepable sweepables[] = {
     {"dtype", DTYPE, ROLE_PROBLEM},
     {"input", NEVER_A_LIST, ROLE_PROBLEM},
     {"range", NEVER_A_LIST, ROLE_PROBLEM},
+    {"value", NEVER_A_LIST, ROLE_PROBLEM},
+    {"attr", ATTRIBUTE, ROLE_PROBLEM},
+    {"D", MACRO, ROLE_PROBLEM}, /* a choice, once it has a list */
+    {"const", MACRO, ROLE_PROBLEM},
     {"seed", NUMBER, ROLE_PROBLEM},
     {"chip", FILE_OR_WORD, ROLE_PROBLEM},
     {"chip-set", NUMBER, ROLE_PROBLEM},
@@ -71,7 +87,8 @@ static const char *usual_spelling(Kind kind, const char *value, ShapeText *room)
         return aiv_dtype_name(dtype);
     if (kind == SHAPE && shape_parse(value, &shape, &ignored))
         *room = shape_text(&shape);
-    else if ((kind == NUMBER || kind == SETTING) && text_parse_integer(value, &integer))
+    else if ((kind == NUMBER || kind == SETTING || kind == ATTRIBUTE) &&
+             text_parse_integer(value, &integer))
         snprintf(room->text, sizeof room->text, "%" PRId64, integer);
     else
         return value;
@@ -140,52 +157,107 @@ static void describe_setting(const AivOperator *op, Axis *axis) {
     }
 }
 
-/* Moves *text past its NAME=, if it has one. */
-static bool describe_axis(const Grid *grid, const Sweepable *sweepable, const char **text,
-                          Axis *axis, AivError *error) {
-    const char *name = sweepable->option;
-    bool of_chip = strcmp(name, "chip-set") == 0;
-    *axis = (Axis){.option = request_find_option(name),
-                   .role = sweepable->role,
-                   .numeric = sweepable->kind == NUMBER || sweepable->kind == SETTING};
-    snprintf(axis->name, sizeof axis->name, "%s", name);
-    if (of_chip || strcmp(name, "set") == 0) {
-        int length = strcspn(*text, "=");
-        if (length == 0 || length >= MAX_NAME_BYTES || !(*text)[length])
-            return aiv_refuse(error, "--%s takes NAME=VALUES, not '%s'", name, *text);
-        snprintf(axis->key, sizeof axis->key, "%.*s=", length, *text);
-        snprintf(axis->name, sizeof axis->name, "%s%.*s", of_chip ? "chip." : "", length, *text);
-        *text += length + 1;
+static void describe_attribute(const AivAttribute *attribute, const char *text, Filler *filler,
+                               Axis *axis) {
+    *axis = (Axis){.option = request_find_option("attr"),
+                   .role = ROLE_PROBLEM,
+                   .numeric = attribute->depth == 0 && attribute->kind <= AIV_REAL};
+    snprintf(axis->name, sizeof axis->name, "%.*s", (int)sizeof axis->name - 1,
+             describe_attribute_name(attribute->name).text);
+    snprintf(axis->key, sizeof axis->key, "%s=", attribute->name);
+    /* Without brackets, the commas of a list are its own. */
+    bool one_list = attribute->depth > 0 && !strchr("([", *text);
+    filler->kind = axis->numeric ? ATTRIBUTE : one_list ? NEVER_A_LIST : WORD;
+}
+
+/* An attribute is one axis whether it comes with --attr, --set or an option of its own. */
+static void describe_named(const char *text, Filler *filler, Axis *axis) {
+    const AivOperator *op = filler->grid->base.target->op;
+    const AivAttribute *attribute = op ? attribute_find(op, axis->name) : NULL;
+    bool is_setting = op && operator_find_setting(op, axis->name);
+    if (attribute && (filler->kind == ATTRIBUTE || !is_setting)) {
+        describe_attribute(attribute, text, filler, axis);
+    } else if (filler->kind == SETTING || is_setting) {
+        if (filler->kind == ATTRIBUTE)
+            axis->option = request_find_option("set");
+        filler->kind = SETTING;
+        axis->numeric = true;
+        describe_setting(op, axis);
     }
-    if (sweepable->kind == SETTING)
-        describe_setting(grid->base.target->op, axis);
+}
+
+/* Moves the NAME= of a text to the axis, whose name gets the prefix. */
+static bool take_key(Axis *axis, const char *prefix, const char **text, AivError *error) {
+    int length = (int)strcspn(*text, "=");
+    if (length == 0 || length >= MAX_NAME_BYTES || !(*text)[length])
+        return aiv_refuse(error, "%s takes NAME=VALUES, not '%s'",
+                          option_dashed(axis->option->name).text, *text);
+    snprintf(axis->key, sizeof axis->key, "%.*s=", length, *text);
+    snprintf(axis->name, sizeof axis->name, "%.6s%s%.*s", prefix, *prefix ? "." : "", length,
+             *text);
+    *text += length + 1;
+    return true;
+}
+
+/* NULL if the option takes no NAME=, as it is written. */
+static const char *key_prefix(const Sweepable *sweepable, const char *text) {
+    const char *name = sweepable->option;
+    if (strcmp(name, "chip-set") == 0)
+        return "chip";
+    if (strcmp(name, "set") == 0 || sweepable->kind == ATTRIBUTE)
+        return "";
+    bool of_tensor = sweepable->kind == SHAPE || sweepable->kind == DTYPE;
+    return sweepable->kind == MACRO || (of_tensor && option_names_tensor(text)) ? name : NULL;
+}
+
+/* Moves *text past its NAME=, if it has one. */
+static bool describe_axis(Filler *filler, const Sweepable *sweepable, const char **text, Axis *axis,
+                          AivError *error) {
+    const char *name = sweepable->option, *prefix = key_prefix(sweepable, *text);
+    Kind kind = sweepable->kind;
+    *axis = (Axis){.option = request_find_option(name), .role = sweepable->role};
+    snprintf(axis->name, sizeof axis->name, "%s", name);
+    if (prefix && !take_key(axis, prefix, text, error))
+        return false;
+    axis->numeric = kind == NUMBER || (kind == MACRO && rebuild_takes_ranges(*text));
+    if (kind == SETTING || kind == ATTRIBUTE)
+        describe_named(*text, filler, axis);
     /* A second --input is another tensor, and not another value. */
-    for (int n = 2; sweepable->kind == NEVER_A_LIST && grid_find_axis(grid, axis->name); n++)
+    for (int n = 2; kind == NEVER_A_LIST && grid_find_axis(filler->grid, axis->name); n++)
         snprintf(axis->name, sizeof axis->name, "%s%d", name, n);
     return true;
 }
 
+static bool has_value(const char *text) {
+    const char *equals = strchr(text, '=');
+    return equals && equals[1];
+}
+
 bool grid_add(Grid *grid, const Option *option, const char *text, AivError *error) {
     const Sweepable *sweepable = find_sweepable(option->name);
-    if (!sweepable)
+    if (!sweepable || (sweepable->kind == MACRO && !has_value(text)))
         return option->set(&grid->base, option->name, text, error);
     Axis wanted;
-    Kind kind = sweepable->kind;
-    if (!describe_axis(grid, sweepable, &text, &wanted, error))
+    Filler filler = {grid, .kind = sweepable->kind};
+    if (!describe_axis(&filler, sweepable, &text, &wanted, error))
         return false;
-    Filler filler = {grid, axis_like(grid, &wanted, error), kind};
-    if (!filler.axis)
+    Axis *axis = filler.axis = axis_like(grid, &wanted, error);
+    if (!axis)
         return false;
+    Kind kind = filler.kind;
     bool ranges = wanted.numeric || kind == SHAPE;
     bool single = kind == NEVER_A_LIST || (kind == FILE_OR_WORD && access(text, F_OK) == 0);
     if (single ? take_value(&filler, text, error)
                : values_expand(text, ranges, MAX_SWEEP_POINTS, take_value, &filler, error)) {
-        filler.axis->listed |= filler.values_taken > 1 || filler.axis->arguments.count > 1 ||
-                               (ranges && strchr(text, ':'));
+        axis->listed |=
+            filler.values_taken > 1 || axis->arguments.count > 1 || (ranges && strchr(text, ':'));
+        if (kind == MACRO && axis->listed)
+            axis->role = ROLE_CHOICE;
         return true;
     }
     /* Most refusals name the option already. */
-    return !text_after_prefix(error->message, "--") && error_prefix(error, "--%s: ", option->name);
+    return !text_after_prefix(error->message, "-") &&
+           error_prefix(error, "%s: ", option_dashed(option->name).text);
 }
 
 /* ---- A file of shapes ---- */

@@ -87,7 +87,9 @@ bool grid_request(Grid *grid, Point point, Request *request, AivError *error) {
         grid->cached_problem = point.problem;
     }
     *request = grid->cached_request;
-    return point.choice == OWN_CHOICE || apply_all(grid, ROLE_CHOICE, point.choice, request, error);
+    return (point.choice == OWN_CHOICE ||
+            apply_all(grid, ROLE_CHOICE, point.choice, request, error)) &&
+           rebuild_for(&grid->rebuilds, request, error);
 }
 
 void grid_free(Grid *grid) {
@@ -96,4 +98,5 @@ void grid_free(Grid *grid) {
         free(axis->arguments.items);
     }
     free(grid->points.items);
+    rebuild_free(grid->rebuilds);
 }

@@ -6,6 +6,7 @@
 #pragma once
 
 #include "analysis/run/pool.h"
+#include "analysis/sweep/rebuild.h"
 
 enum { MAX_SWEEP_POINTS = 200000, MAX_AXES = 48, OWN_CHOICE = 0 };
 
@@ -17,7 +18,7 @@ typedef enum Role { ROLE_PROBLEM, ROLE_CHOICE } Role;
 typedef struct Axis {
     char name[MAX_NAME_BYTES + 8]; /* "tile", "reserve", "chip.hbm_gbps" */
     const Option *option;
-    char key[MAX_NAME_BYTES + 1]; /* "reserve=" for --set and --chip-set; else empty */
+    char key[MAX_NAME_BYTES + 1]; /* "reserve=" for an option that takes a name; else empty */
     Role role;
     bool numeric;
     bool listed;             /* the user wrote a list or a range */
@@ -35,6 +36,7 @@ typedef struct Grid {
     int axis_count;
     ARRAY(Point) points; /* by problem, then choice: see plan.h */
     bool picked;         /* some axes are the default grid's */
+    Rebuild *rebuilds;
 
     /* Setting up a problem may read a chip file, so the latest is kept. */
     int64_t cached_problem;

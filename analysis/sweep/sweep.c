@@ -118,6 +118,16 @@ bool sweep_run(Sweep *sweep, AivError *error) {
     return ok && confirm_leaders(sweep, error);
 }
 
+bool sweep_left_unverified(Store *store, int64_t sweep_id, bool *unverified, AivError *error) {
+    static const char sql[] = "SELECT EXISTS (SELECT 1 FROM sweep_check_rows c"
+                              " JOIN runs r ON r.id = c.run_id"
+                              " WHERE c.sweep_id = ? AND status = 'ok' AND NOT verified)";
+    int64_t answer = 0;
+    bool ok = sql_get_int(store, sql, SQL_VALUES(sql_int(sweep_id)), &answer, error);
+    *unverified = answer;
+    return ok;
+}
+
 bool sweep_failed(Store *store, int64_t sweep_id, bool *failed, AivError *error) {
     static const char sql[] =
         "SELECT EXISTS (SELECT 1 FROM sweep_problems"

@@ -31,3 +31,6 @@ bool sweep_owns(const Sweep *sweep, Point point);
 /* Whether a stored sweep should give exit status 1: a problem has all its points and none is clean,
  * or a run has what its `fail_on` names. */
 bool sweep_failed(Store *store, int64_t sweep_id, bool *failed, AivError *error);
+
+/* Whether a point that was run in full, to confirm it, had nothing to be verified against. */
+bool sweep_left_unverified(Store *store, int64_t sweep_id, bool *unverified, AivError *error);

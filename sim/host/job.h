@@ -6,7 +6,7 @@
  * record. All are there when the operator's `build` is called. */
 #pragma once
 
-#include "sim/core/simulate.h"
+#include "sim/host/compare.h"
 #include "sim/host/signature.h"
 
 enum { MAX_SETTINGS = 32 };
@@ -100,8 +100,10 @@ typedef struct AivJob {
 /* Runs the operator's own code, which may crash. NULL, with the error set, on failure. */
 Job *job_new(const JobRequest *request, AivError *error);
 
-/* The outcome must be of this job's launch, and have values. Reports progress if given one. */
-AivVerdict job_verify(Job *job, const Outcome *outcome, Progress *progress, AivError *why);
+/* Holds one output against the reference; an operator's `verify` judges them all at once. Set the
+ * job's outcome first, which must have values, and its progress if there is one. With no tolerance
+ * given, the operator's applies. */
+AivVerdict job_verify_output(Job *job, int output, Tolerance given, Errors *errors, AivError *why);
 
 void job_free(Job *job);
 

@@ -108,7 +108,11 @@ void trial_run_operator(Trial *trial) {
 }
 
 AivVerdict trial_verify(Trial *trial) {
-    return job_verify(trial->job, &trial->outcome, NULL, &trial->error);
+    AivVerdict verdict = AIV_RIGHT;
+    trial->job->outcome = &trial->outcome;
+    for (int i = 0; verdict == AIV_RIGHT && (i == 0 || i < (int)trial->job->outputs.count); i++)
+        verdict = job_verify_output(trial->job, i, (Tolerance){0}, &(Errors){0}, &trial->error);
+    return verdict;
 }
 
 bool trial_parse_stream(Trial *trial, const char *text) {

@@ -47,6 +47,7 @@ AIV_PRINTF(1, 0) static char *keep_printed(const char *format, va_list arguments
 int program_setup(void **state) {
     (void)state;
     const char *temporary = getenv("TMPDIR");
+    setenv("PYTHON", "/usr/bin/python3", false); /* the one for which NumPy is installed */
     if (asprintf(&folder, "%s/aivsim-test-XXXXXX", temporary ? temporary : "/tmp") < 0)
         return -1;
     return !mkdtemp(keep(folder)) || chdir(folder) || symlink(SOURCE_DIR "/examples", "examples");

@@ -10,8 +10,8 @@
 
 #include <aivsim/operator.h>
 
-/* An option of `aivsim run`, without the dashes. A list of them ends with {0}. Nothing is stored
- * unless "db" is given. "fail-on", "json" and "help" belong to the command alone. */
+/* An option of `aivsim run`, without the dashes: "attr", "D". A list of them ends with {0}. Nothing
+ * is stored unless "db" is given. "fail-on", "json" and "help" belong to the command alone. */
 typedef struct AivOption {
     const char *name;
     const char *value; /* NULL for one that takes none */
@@ -39,10 +39,11 @@ typedef struct AivRun {
     int64_t run_id; /* in the database; 0 without one */
     const AivFault *faults;
     size_t fault_count;
+    double max_abs_error, max_rel_error; /* over the outputs; NaN if none was compared */
 } AivRun;
 
-/* `target` is a built-in operator, FILE.aiv, FILE.c or FILE.so. NULL, with the error set, if the
- * request is refused or the host fails; a kernel's fault is neither. */
+/* `target` is a built-in operator, a folder, FILE.aiv, FILE.c or FILE.so. NULL, with the error set,
+ * if the request is refused or the host fails; a kernel's fault is neither. */
 AIV_API AivRun *aiv_run(const char *target, const AivOption *options, AivError *error);
 
 /* The same for an operator that is linked into your program. */

@@ -41,6 +41,15 @@ bool expected_open(TensorFile *file, const char *path, const LaunchTensor *outpu
                       output->name, aiv_dtype_name(type->dtype), shape_text(&type->shape).text);
 }
 
+/* An integer that the output cannot hold becomes the nearest that it can, and does not wrap. */
+static uint64_t convert(AivDtype from, AivDtype to, uint64_t bits) {
+    double value = dtype_bits_to_double(from, bits);
+    uint64_t exact = dtype_bits_from_int64(to, dtype_bits_to_int64(from, bits));
+    return !dtype_is_float(to) && dtype_bits_to_double(to, exact) == value
+               ? exact
+               : dtype_bits_from_double(to, value);
+}
+
 void expected_read(const TensorFile *file, AivDtype dtype, int64_t first, int64_t count,
                    void *elements) {
     int64_t size = aiv_dtype_bytes(file->type.dtype);
@@ -53,8 +62,7 @@ void expected_read(const TensorFile *file, AivDtype dtype, int64_t first, int64_
     for (int64_t i = 0; i < count * (size / from_size); i++) {
         uint64_t bits = 0;
         tensor_file_read(file, first * size + i * from_size, from_size, &bits);
-        bits = dtype_is_float(to) ? dtype_bits_from_double(to, dtype_bits_to_double(from, bits))
-                                  : dtype_bits_from_int64(to, dtype_bits_to_int64(from, bits));
+        bits = convert(from, to, bits);
         memcpy((uint8_t *)elements + i * to_size, &bits, (size_t)to_size);
     }
 }

@@ -163,6 +163,24 @@ static void the_gate_fails_a_slowdown_past_the_limit(void **state) {
     assert_float_equal(json_number_at(out, "$.cases[2].slowdown_pct"), pct, 1e-3);
     assert_status(aivsim(CASES " --cores 1 --baseline old.db --max-slowdown %f", pct + 0.1), 0);
     assert_status(aivsim(CASES " --cores 1 --baseline old.db --max-slowdown %f", pct - 0.1), 1);
+    out = aivsim(CASES " --baseline old.db --fail-on warning");
+    assert_status(out, 1);
+    assert_contains(out->err, "error: new: it has no baseline");
+    assert_contains(out->err, "error: b: it has no baseline");
+    assert_contains(out->out, "1 passed, 2 failed");
+}
+
+static void names_that_are_not_utf8_are_refused_and_remarks_pass(void **state) {
+    (void)state;
+    write_file("cases.csv", HEADER "\xD3\xC3\xC0\xFD,abs,[[6]],int8,{},\n");
+    const Output *out = aivsim(CASES);
+    assert_status(out, 2);
+    assert_contains(out->err,
+                    "cases.csv:2: testcase_name is not UTF-8 text, and may be in the encoding GBK");
+    write_file("cases.csv", HEADER "caf\xE9,abs,[[6]],int8,{},\n");
+    assert_contains(aivsim(CASES)->err, "is not UTF-8 text, but in another encoding");
+    write_file("cases.csv", "remark," HEADER "\xD3\xC3,\xE7\x94\xA8,abs,[[6]],int8,{},\n");
+    assert_string_equal(json_text_at(aivsim(CASES " --json"), "$.cases[0].name"), "\xE7\x94\xA8");
 }
 
 static void the_gate_fails_faults_and_on_request_warnings(void **state) {
@@ -195,6 +213,7 @@ int main(void) {
         program_test(a_bad_row_is_reported_with_its_line_and_the_others_run),
         program_test(a_bad_file_or_option_is_refused_whole),
         program_test(the_gate_fails_a_slowdown_past_the_limit),
+        program_test(names_that_are_not_utf8_are_refused_and_remarks_pass),
         program_test(the_gate_fails_faults_and_on_request_warnings),
         program_test(a_target_takes_the_rows_of_its_name),
     };

@@ -54,6 +54,8 @@ bool board_runs_read(BoardRuns *runs, const char *path, AivError *error) {
     if (file->rows.count == 0 || file->rows.count > MAX_BOARD_RUNS)
         return aiv_refuse(error, "%s has %zu rows; it must have from 1 to %d", runs->path,
                           file->rows.count, MAX_BOARD_RUNS);
+    if (!csv_file_check_encoding(file, runs->path, csv_file_column(file, "id"), error))
+        return false;
     if (!ARRAY_RESERVE(runs, file->rows.count))
         return error_memory(error);
     for (; runs->count < file->rows.count; runs->count++) {

@@ -163,7 +163,7 @@ static void the_gate_fails_a_slowdown_past_the_limit(void **state) {
     assert_float_equal(json_number_at(out, "$.cases[2].slowdown_pct"), pct, 1e-3);
     assert_status(aivsim(CASES " --cores 1 --baseline old.db --max-slowdown %f", pct + 0.1), 0);
     assert_status(aivsim(CASES " --cores 1 --baseline old.db --max-slowdown %f", pct - 0.1), 1);
-    out = aivsim(CASES " --baseline old.db --fail-on warning");
+    out = aivsim("cases cases.csv --baseline old.db --fail-on warning");
     assert_status(out, 1);
     assert_contains(out->err, "error: new: it has no baseline");
     assert_contains(out->err, "error: b: it has no baseline");

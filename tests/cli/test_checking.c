@@ -101,12 +101,19 @@ static void types_that_numpy_lacks_pass_through_a_golden(void **state) {
                        "@register_golden(['diag_flat'])\n"
                        "def any_name(x, **kwargs):\n"
                        "    return np.diagflat(x, kwargs['diagonal'])\n");
-    static const char *const types[] = {"bfloat16", "complex32", "int64"};
+    static const char *const types[] = {"bfloat16", "complex64", "int64"};
     for (int i = 0; i < COUNT_OF(types); i++)
         assert_status(aivsim("run diag_flat --shape 3x5 --diagonal -2 --dtype %s --golden g.py "
                              "--rtol 0 --atol 0 --require-verified",
                              types[i]),
                       0);
+    write_file("g.py", "def golden(x): assert x.dtype == 'complex64'; return abs(x)\n");
+    assert_status(aivsim("run abs --dtype complex32 --shape 9 --golden g.py --require-verified"),
+                  0);
+    write_file("g.py",
+               "def golden(x): return ((x / 16) ** 2).sum(-1, 'f4') ** 0.5 * 16 # complex32\n");
+    assert_status(
+        aivsim("run abs --dtype complex32 --value x=3,-5 --golden g.py --require-verified"), 0);
     /* 1 + 2^-8 lies half way between two bfloat16s, and so does 1 + 3 * 2^-8: ties go to even. */
     write_file("g.py", "def golden(x): return [1 + 2**-8, 1 + 3 * 2**-8]\n");
     assert_status(aivsim("run abs --dtype bf16 --value x=1,1.015625 --golden g.py --rtol 0 "

@@ -195,7 +195,7 @@ static void a_case_file_states_all_of_that(void **state) {
     assert_status(out, 1);
     assert_string_equal(json_text_at(out, "$.cases[0].problem"),
                         "float16 2 + float16 3x4, none, int32 3 axes=(1,) keep=1 parts=2 "
-                        "perm=[2,0,1] seed='ab'");
+                        "perm=[2,0,1] seed='a b'");
     assert_string_equal(json_text_at(out, "$.cases[0].warnings"),
                         "[\"the output shape is 0x1, and not 0x5 as the file says\"]");
     assert_string_equal(db_text("aivsim.db",
@@ -246,6 +246,7 @@ static void a_library_of_the_first_release_loads_and_is_known_by_all_it_links_to
                         "    return (plan->key = key());\n"
                         "}\n"
                         "static void kernel(AivKernel *k) {}\n"
+                        "__attribute__((used)) static\n"
                         "const struct { const void *words[33], *after[6]; } whole = {\n"
                         "    {\"old\", [2] = \"x\", [10] = \"y\", [28] = tiling, [30] = kernel},\n"
                         "    {0, (void *)8, (void *)8, (void *)8, (void *)8, (void *)8}};\n"

@@ -311,9 +311,9 @@ char *case_problem(const Case *found) {
     }
     for (size_t i = 0; i < found->attributes.count; i++) {
         fprintf(to, "%s%s=", ftell(to) > 0 ? " " : "", found->attributes.items[i].name);
-        const char *text = found->attributes.items[i].text;
-        for (const char *next = text; *next; next++)
-            if (*next != ' ' || strpbrk(text, "'\""))
+        const char *value = found->attributes.items[i].text;
+        for (const char *next = value; *next; next++)
+            if (*next != ' ' || strpbrk(value, "'\""))
                 fputc(*next, to);
     }
     fclose(to);

@@ -1,5 +1,6 @@
 /* Optional inputs, lists, values and typed attributes: from the command line, case files and sweeps
  * to what an operator's tiling sees. */
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 

@@ -1,8 +1,5 @@
 /* Inlining, and the optimisation that follows it. */
-#include <llvm-c/Comdat.h>
 #include <llvm-c/DebugInfo.h>
-#include <llvm/Config/llvm-config.h>
-#include <string.h>
 
 #include "ascendc/compiler/steps.h"
 
@@ -11,19 +8,11 @@
 
 enum { INLINING_ROUNDS = 3 };
 
-static unsigned attribute_kind(const char *name) {
-    return LLVMGetEnumAttributeKindForName(name, strlen(name));
-}
-
 static void make_internal(LLVMValueRef global) {
     const char *name = unit_name(global);
     /* Code generation calls the helpers that convert floats, so they look unused until then. */
-    if (LLVMIsDeclaration(global) || name_starts(name, "aivc_") || name_starts(name, "llvm.") ||
-        name_starts(name, "__trunc"))
-        return;
-    LLVMSetComdat(global, NULL);
-    LLVMSetVisibility(global, LLVMDefaultVisibility);
-    LLVMSetLinkage(global, LLVMInternalLinkage);
+    if (!name_starts(name, "aivc_") && !name_starts(name, "llvm.") && !name_starts(name, "__trunc"))
+        unit_make_internal(global);
 }
 
 /* Constructors of statics run at the start of each block, and not when the object is loaded. */
@@ -64,17 +53,10 @@ void flatten(const Unit *unit) {
     for (LLVMValueRef global = LLVMGetFirstGlobal(unit->module); global;
          global = LLVMGetNextGlobal(global))
         make_internal(global);
-    LLVMAttributeRef always =
-        LLVMCreateEnumAttribute(unit->context, attribute_kind("alwaysinline"), 0);
     EACH_FUNCTION (function, unit->module) {
         make_internal(function);
-        if (LLVMGetLinkage(function) != LLVMInternalLinkage)
-            continue;
-        LLVMRemoveEnumAttributeAtIndex(function, LLVMAttributeFunctionIndex,
-                                       attribute_kind("optnone"));
-        LLVMRemoveEnumAttributeAtIndex(function, LLVMAttributeFunctionIndex,
-                                       attribute_kind("noinline"));
-        LLVMAddAttributeAtIndex(function, LLVMAttributeFunctionIndex, always);
+        if (LLVMGetLinkage(function) == LLVMInternalLinkage)
+            unit_force_inlining(unit, function);
     }
     unit_run_passes(unit, unit->module, "globaldce," TIDYING);
     /* A call through a pointer may become a plain one, and be inlined in the next round. */
@@ -90,12 +72,7 @@ void flatten(const Unit *unit) {
 /* Nothing is unrolled or vectorised, and no loop becomes a memset. */
 void optimise(const Unit *unit) {
     unit_run_passes(unit, unit->module,
-                    "function(sroa,early-cse<memssa>,"
-#if LLVM_VERSION_MAJOR >= 18
-                    "instcombine<no-verify-fixpoint>,"
-#else
-                    "instcombine,"
-#endif
-                    "simplifycfg,reassociate,loop-mssa(loop-rotate,licm),early-cse<memssa>,"
+                    "function(sroa,early-cse<memssa>," INSTCOMBINE
+                    ",simplifycfg,reassociate,loop-mssa(loop-rotate,licm),early-cse<memssa>,"
                     "div-rem-pairs,instsimplify,adce,simplifycfg),globaldce");
 }

@@ -60,7 +60,9 @@ int main(int count, char **arguments) {
     read_module(&unit, arguments[3]);
     choose_machine(&unit);
 
+    simt_translate(&unit);
     flatten(&unit);
+    simt_refuse_strays(&unit);
     calls_resolve(&unit);
     const char *tiles = tiles_mark(&unit, *arguments[2] ? arguments[2] : NULL);
     optimise(&unit);

@@ -53,6 +53,14 @@ ShortText source_line(const Frame *frame) {
     return squeezed(start, end);
 }
 
+bool source_has_word(const Frame *frame, const char *word) {
+    const char *line = line_start(frame);
+    if (frame->column < 1 || (size_t)frame->column > strcspn(line, "\n"))
+        return false;
+    const char *rest = text_after_prefix(line + frame->column - 1, word);
+    return rest && !isalnum((unsigned char)*rest) && *rest != '_';
+}
+
 ShortText source_argument(const Frame *frame, int index) {
     const char *line = line_start(frame);
     if (frame->column < 1 || (size_t)frame->column > strcspn(line, "\n"))

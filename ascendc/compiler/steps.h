@@ -3,9 +3,15 @@
 
 #include "ascendc/compiler/unit.h"
 
+/* Replaces each SIMT function that is launched by its listing. */
+void simt_translate(const Unit *unit);
+
 /* Makes the kernel one function, as far as recursion allows, so that each call of the API has one
  * chain of callers and lies inside all of its loops. */
 void flatten(const Unit *unit);
+
+/* Refuses what belongs in a SIMT function, and is still in the kernel. */
+void simt_refuse_strays(const Unit *unit);
 
 /* Gives each call of the API the user's place and the names that it asks for, and refuses a call of
  * a function that nobody defines. */

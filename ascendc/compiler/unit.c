@@ -1,5 +1,6 @@
 #include "ascendc/compiler/unit.h"
 
+#include <llvm-c/Comdat.h>
 #include <llvm-c/Error.h>
 #include <llvm-c/Transforms/PassBuilder.h>
 #include <stdarg.h>
@@ -48,6 +49,26 @@ void unit_run_passes(const Unit *unit, LLVMModuleRef module, const char *passes)
     if (failure)
         unit_refuse(unit, NULL, "LLVM refuses its passes: %s", LLVMGetErrorMessage(failure));
     LLVMDisposePassBuilderOptions(options);
+}
+
+unsigned unit_attribute(const char *name) {
+    return LLVMGetEnumAttributeKindForName(name, strlen(name));
+}
+
+void unit_make_internal(LLVMValueRef global) {
+    if (LLVMIsDeclaration(global))
+        return;
+    LLVMSetComdat(global, NULL);
+    LLVMSetVisibility(global, LLVMDefaultVisibility);
+    LLVMSetLinkage(global, LLVMInternalLinkage);
+}
+
+void unit_force_inlining(const Unit *unit, LLVMValueRef function) {
+    LLVMAttributeIndex index = LLVMAttributeFunctionIndex;
+    LLVMRemoveEnumAttributeAtIndex(function, index, unit_attribute("optnone"));
+    LLVMRemoveEnumAttributeAtIndex(function, index, unit_attribute("noinline"));
+    LLVMAddAttributeAtIndex(
+        function, index, LLVMCreateEnumAttribute(unit->context, unit_attribute("alwaysinline"), 0));
 }
 
 const char *unit_name(LLVMValueRef value) {

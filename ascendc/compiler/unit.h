@@ -7,6 +7,7 @@
 #include <llvm-c/Core.h>
 #include <llvm-c/Target.h>
 #include <llvm-c/TargetMachine.h>
+#include <llvm/Config/llvm-config.h>
 
 #include <aivsim/types.h>
 
@@ -14,6 +15,12 @@
 
 #define ENTRY_NAME "aivc_entry"
 #define STATE_NAME "aivc_state"
+
+#if LLVM_VERSION_MAJOR >= 18
+#define INSTCOMBINE "instcombine<no-verify-fixpoint>"
+#else
+#define INSTCOMBINE "instcombine"
+#endif
 
 typedef struct Unit {
     LLVMContextRef context;
@@ -48,6 +55,13 @@ void *unit_allocate(size_t count, size_t item_bytes); /* zeroed */
 
 /* `passes` is in the notation of `opt -passes`. */
 void unit_run_passes(const Unit *unit, LLVMModuleRef module, const char *passes);
+
+/* The number by which LLVM knows an attribute such as "noinline". */
+unsigned unit_attribute(const char *name);
+
+/* Lets optimisation drop a definition that nothing in the module uses. */
+void unit_make_internal(LLVMValueRef global);
+void unit_force_inlining(const Unit *unit, LLVMValueRef function);
 
 const char *unit_name(LLVMValueRef value);
 

@@ -37,16 +37,21 @@ static void count_own(const Access *access, AivcWork work) {
     }
 }
 
-AivTensor aivc_global(AivcState *state, uint64_t address, AivDtype dtype) {
-    int32_t tensor = aiv_flat_tensor(address);
-    if (tensor >= 0)
-        return (AivTensor){aiv_flat_offset(address), tensor, AIV_GM, dtype};
+uint64_t aivc_device_address(const AivcState *state, uint64_t address) {
     const AivcFindings *findings = state->owner->image->findings;
     for (int i = 0; i < findings->constant_count; i++) {
         uint64_t offset = address - (uintptr_t)findings->constants[i].start;
         if (offset < (uint64_t)findings->constants[i].bytes)
-            return (AivTensor){(int64_t)offset, state->owner->first_constant + i, AIV_GM, dtype};
+            return aiv_flat_gm(state->owner->first_constant + i) + offset;
     }
+    return address;
+}
+
+AivTensor aivc_global(AivcState *state, uint64_t address, AivDtype dtype) {
+    address = aivc_device_address(state, address);
+    int32_t tensor = aiv_flat_tensor(address);
+    if (tensor >= 0)
+        return (AivTensor){aiv_flat_offset(address), tensor, AIV_GM, dtype};
     if (address >> 32 == 0 && !is_own(state, address, 1, false))
         kernel_misuse(state->at, FAULT_GM_OUT_OF_RANGE,
                       "the GM address is %" PRIu64 " bytes past a null pointer\n"

@@ -61,6 +61,7 @@ typedef struct CompiledFunction {
     const char *text;
     AivDtype dtype;
     struct VfProgram *program;
+    const AivSite *caller; /* of a listing, whose statements have it among their callers */
 } CompiledFunction;
 
 typedef struct Outcome {

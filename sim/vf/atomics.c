@@ -1,10 +1,12 @@
-/* What each atomic leaves in memory, from what was there and the thread's operands. */
+/* What each atomic leaves in memory. */
 #include "sim/vf/lanes.h"
 #include "sim/vf/operations.h"
 
-#define COMBINING(name, code)                                                          \
-    static uint64_t name(VfType type, uint64_t old, uint64_t value, uint64_t unused) { \
-        return scalar_compute(&(VfOp){code, type}, old, value, unused);                \
+enum { OLD, GIVEN, EXPECTED };
+
+#define COMBINING(name, code)                                              \
+    static uint64_t name(VfType type, const uint64_t *in) {                \
+        return scalar_compute(&(VfOp){code, type}, in[OLD], in[GIVEN], 0); \
     }
 
 COMBINING(add, VF_ADD)
@@ -15,24 +17,24 @@ COMBINING(both, VF_AND)
 COMBINING(either, VF_OR)
 COMBINING(differing, VF_XOR)
 
-static uint64_t exchange(VfType type, uint64_t old, uint64_t value, uint64_t unused) {
-    (void)type, (void)old, (void)unused;
-    return value;
-}
-
-static uint64_t swap_if_equal(VfType type, uint64_t old, uint64_t value, uint64_t expected) {
+static uint64_t exchange(VfType type, const uint64_t *in) {
     (void)type;
-    return old == expected ? value : old;
+    return in[GIVEN];
 }
 
-static uint64_t count_up(VfType type, uint64_t old, uint64_t limit, uint64_t unused) {
-    (void)type, (void)unused;
-    return old >= limit ? 0 : old + 1;
+static uint64_t swap_if_equal(VfType type, const uint64_t *in) {
+    (void)type;
+    return in[OLD] == in[EXPECTED] ? in[GIVEN] : in[OLD];
 }
 
-static uint64_t count_down(VfType type, uint64_t old, uint64_t limit, uint64_t unused) {
-    (void)type, (void)unused;
-    return old == 0 || old > limit ? limit : old - 1;
+static uint64_t count_up(VfType type, const uint64_t *in) {
+    (void)type;
+    return in[OLD] >= in[GIVEN] ? 0 : in[OLD] + 1;
+}
+
+static uint64_t count_down(VfType type, const uint64_t *in) {
+    (void)type;
+    return in[OLD] == 0 || in[OLD] > in[GIVEN] ? in[GIVEN] : in[OLD] - 1;
 }
 
 enum { COUNTERS = 1 << VF_U32 | 1 << VF_U64 };

@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "sim/vf/simt_functions.h"
+
 const VfOperation vf_operations[VF_CODE_COUNT] = {
 #define OPERATION(code, ...) {__VA_ARGS__},
 #include "sim/vf/operations.def"

@@ -22,12 +22,10 @@ typedef struct VfVariant {
     const char *name; /* NULL ends a list */
     unsigned types;
     double instructions; /* of an operation that has `run`: the simple ones that it is worth */
-    /* What `run` or the access makes of one lane's operands. */
-    union {
-        uint64_t (*bits)(VfType type, uint64_t a, uint64_t b, uint64_t c);
-        double (*unary)(double a);
-        double (*binary)(double a, double b);
-    };
+    /* What `run` or the access makes of one lane's operands. A variant has at most one. */
+    uint64_t (*bits)(VfType type, const uint64_t *operands);
+    double (*unary)(double a);
+    double (*binary)(double a, double b);
 } VfVariant;
 
 struct Registers;
@@ -45,7 +43,7 @@ typedef struct VfOperation {
 
 extern const VfOperation vf_operations[VF_CODE_COUNT];
 
-/* The value that an atomic leaves is bits(type, the old value, c, d). The first is the addition. */
+/* The value that an atomic leaves is `bits` of the old value, c and d. The first one adds. */
 extern const VfVariant vf_atomic_variants[];
 
 static inline const VfOperation *vf_operation(const VfOp *op) {

@@ -154,7 +154,8 @@ static void update_atomically(const Access *access, Span span) {
         gm_peek(exec, access->region, span.address, access->size, &element);
     lanes_unpack(type, &old, access->in_gm ? (void *)&element : exec->ub + span.address, 1);
     uint64_t expected = register_lane(&access->group->registers.items[access->op->d], span.lane);
-    uint64_t updated = vf_variant(access->op)->bits(type, old, access->stored[span.lane], expected);
+    uint64_t updated =
+        vf_variant(access->op)->bits(type, (uint64_t[]){old, access->stored[span.lane], expected});
     lanes_pack(type, &element, &updated, 1);
     write_bytes(access, span, &element);
     access->results[span.lane] = old;

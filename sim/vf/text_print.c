@@ -107,7 +107,7 @@ static void print_op(Printer *p, const VfOp *op) {
             print_register(p, " ", operands[i]);
     if (vf_takes(op, 'L'))
         fprintf(p->out, " L%d", number_of(&p->labels[op->target], &p->label_count));
-    if (op->code == VF_CAST || op->from)
+    if (op->code == VF_CAST || op->code == VF_CONVERT || op->from)
         fprintf(p->out, " from=%s", vf_type_name(op->from));
     if (!p->program->signature.simt && op->mask != NO_REGISTER)
         print_register(p, " mask=", op->mask);

@@ -55,8 +55,8 @@ static bool verify_kind(Verifier *v, const VfOp *op) {
     unsigned types = row->variants ? vf_variant(op)->types : row->types;
     if (types != NO_TYPE && !(types >> op->type & 1))
         return REFUSE(v, "%s does not take %s", row->name, vf_type_name(op->type));
-    if (op->code == VF_CAST && op->from == VF_F16X2)
-        return REFUSE(v, "an f16x2 converts to nothing else");
+    if (op->from == VF_F16X2 || (op->code == VF_CONVERT && op->from == VF_BOOL))
+        return REFUSE(v, "%s does not take from=%s", row->name, vf_type_name(op->from));
     if (simt && (op->vec || op->form != FORM_INDEXED))
         return REFUSE(v, "only a SIMD function has vec operations, and forms of access");
     bool needs_lanes = !simt && !vf_is_lanewise(op->code) && vf_takes(op, 'r');

@@ -18,6 +18,7 @@ typedef enum VfParameterKind {
 typedef struct VfParameter {
     const char *name; /* never "dtype" or "threads", which a stream's call line uses */
     VfParameterKind kind;
+    bool flat; /* it was a VF_FLAT_POINTER, and its argument has settled its kind */
 } VfParameter;
 
 typedef struct VfSignature {

@@ -10,6 +10,7 @@
 #include "aivsim_device/launch.h"
 #include "aivsim_device/pipe.h"
 #include "aivsim_device/scalar.h"
+#include "aivsim_device/simt.h"
 #include "aivsim_device/sync.h"
 #include "aivsim_device/tensor_list.h"
 #include "aivsim_device/vector.h"

@@ -294,6 +294,12 @@ AIV_API void aiv_call_function(AivCall at, const AivFunction *function, AivDtype
 #define aiv_call_simd(k, function, dtype, ...) \
     aiv_call_function(AIV_HERE(k), function, dtype, 0, AIV_ARGUMENTS(__VA_ARGS__))
 
+/* For compilers: calls a SIMT function that is given as a listing of operations, with a word for
+ * each parameter. A `pointer` is a flat address (<aivsim/address.h>), a float is the bits of a
+ * double, and an integer wraps to its type. The listing must outlive the run. */
+AIV_API void aiv_call_listing(AivCall at, const char *listing, int64_t threads,
+                              const uint64_t *words);
+
 static inline AivArgument aiv_integer_argument(int64_t value) {
     return (AivArgument){.kind = AIV_INTEGER_ARGUMENT, .integer = value};
 }

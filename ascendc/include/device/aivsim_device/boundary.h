@@ -81,6 +81,9 @@ AIV_API const char *aivc_argument_text(int index);
 /* Scalar code between a call with `muted` and one without is not charged. They nest. */
 AIV_API void aivc_mute_scalar(AivcState *state, bool muted);
 
+/* The flat address of a pointer into a constant array; any other pointer as it is. */
+AIV_API uint64_t aivc_device_address(const AivcState *state, uint64_t address);
+
 /* The GM tensor at a flat address, or at a pointer to a constant array, for the call at hand. */
 AIV_API AivTensor aivc_global(AivcState *state, uint64_t address, AivDtype dtype);
 

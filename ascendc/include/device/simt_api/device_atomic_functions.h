@@ -1,0 +1,3 @@
+#pragma once
+
+#include "aivsim_device/simt/threads.h"

@@ -1,0 +1,27 @@
+/* The operations of SIMT functions that run by a function of their own: the rows of operations.def
+ * name these. What each variant is worth in instructions is assumed, from how such functions are
+ * usually written; none has been measured. */
+#pragma once
+
+#include "sim/vf/operations.h"
+#include "sim/vf/registers.h"
+
+/* Mathematics, worked out in double and rounded once. The device's approximations are not modelled.
+ */
+extern const VfVariant vf_math_variants[];
+void vf_run_math(Registers *registers, const VfOp *op, const Mask *active);
+
+extern const VfVariant vf_bits_variants[];
+void vf_run_bits(Registers *registers, const VfOp *op, const Mask *active);
+
+/* A cast from the type `from`, with a way of rounding. */
+extern const VfVariant vf_convert_variants[];
+void vf_run_convert(Registers *registers, const VfOp *op, const Mask *active);
+
+/* Shuffles, votes and reductions, among the active threads of each warp. */
+extern const VfVariant vf_warp_variants[];
+void vf_run_warp(Registers *registers, const VfOp *op, const Mask *active);
+
+/* Here every access is seen by all threads at once, so a fence has only its time. */
+extern const VfVariant vf_fence_variants[];
+void vf_run_fence(Registers *registers, const VfOp *op, const Mask *active);

@@ -40,14 +40,12 @@ static void tidy_path(char *path) {
     *to = '\0';
 }
 
-/* An operator reaches its neighbours through links in the cache, which mean nothing to the user. */
-static char *shown_path(const Unit *unit, char *given) {
-    const char *cache_end = strrchr(unit->own_headers, '/');
-    bool cached = strncmp(given, unit->own_headers, (size_t)(cache_end - unit->own_headers)) == 0;
+/* The path as it was written, tidied; unless a link in it makes that another file. */
+static char *shown_path(char *given) {
     char *real = realpath(given, NULL);
     tidy_path(given);
     char *tidied = realpath(given, NULL);
-    bool keep = !real || (!cached && tidied && strcmp(real, tidied) == 0);
+    bool keep = !real || (tidied && strcmp(real, tidied) == 0);
     free(tidied);
     free(keep ? real : given);
     return keep ? given : real;
@@ -68,7 +66,7 @@ static File file_of(const Unit *unit, LLVMMetadataRef location) {
             return files.items[i];
     unsigned length = 0;
     const char *given = metadata ? LLVMDIFileGetFilename(metadata, &length) : "";
-    char *name = shown_path(unit, memcpy(unit_allocate(length, 1), given, length));
+    char *name = shown_path(memcpy(unit_allocate(length, 1), given, length));
     File file = {metadata, name, author_of(unit, name)};
     for (size_t i = 0; i < files.count; i++)
         if (strcmp(files.items[i].name, name) == 0)

@@ -66,7 +66,7 @@ static void free_work(void *own) {
     free(work->memory.items);
     record_free(&work->record);
     compiled_kernel_free(&work->kernel);
-    cache_release(&work->links);
+    cache_release(&work->neighbours);
     free(work);
 }
 

@@ -25,7 +25,7 @@ typedef struct FolderJob {
     const AivHostKeyForm *key_form; /* the one that last made a key; or NULL */
     RecordFields record;
 
-    CacheEntry links;
+    CacheEntry neighbours; /* see tree_kernel_includes() */
     CompiledKernel kernel;
 } FolderJob;
 

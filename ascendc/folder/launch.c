@@ -87,7 +87,7 @@ static bool compile(FolderJob *work, const Entry *entry, AivError *error) {
                            .options = work->tree->options,
                            .rewrites = &work->tree->rewrites};
     job_now_compiling(work->job);
-    ok = ok && tree_kernel_includes(work->tree, &work->links, &includes, error) &&
+    ok = ok && tree_kernel_includes(work->tree, &work->neighbours, &includes, error) &&
          compiled_kernel_build(work->clang, &source, &work->kernel, error);
     if (!ok)
         job_add_diagnostics(work->job, work->kernel.library.messages);

@@ -4,15 +4,14 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 #include "sim/base/error.h"
 #include "sim/base/hash.h"
 #include "sim/base/text.h"
+#include "toolchain/headers.h"
 
-/* How deep in op_kernel/ a file may lie, and still reach a neighbour through its "../"s. */
-enum { MAX_KERNEL_DEPTH = 3 };
+/* Empty folders beside the neighbours, from which one, two or three "../" lead to them. */
+#define INNERMOST "-/-/-"
 
 /* Adds the folders that match a pattern under a folder, whose own name is taken literally. */
 static void add_matches(Words *folders, const char *under, const char *pattern) {
@@ -117,29 +116,37 @@ static void read_files(Tree *tree, Words *files, bool find_neighbours) {
     words_free(files);
 }
 
-static bool make_links(Workshop *workshop, const void *context, AivError *error) {
-    const Words *neighbours = context;
+/* Headers that only include the real ones, so that messages and faults name those. */
+static bool lay_out_neighbours(const Words *neighbours, CacheEntry *entry, AivError *error) {
+    Words words = {0}; /* in pairs: a path, and its text */
+    WORDS_ADD(&words, "include/" INNERMOST "/empty.h", "");
     for (size_t i = 0; i < neighbours->count; i += 2) {
-        Path link = path_in(workshop->folder.text, neighbours->items[i]);
-        if (symlink(neighbours->items[i + 1], link.text) != 0)
-            return error_file(error, "make", link.text);
+        const char *name = neighbours->items[i], *folder = neighbours->items[i + 1];
+        Words files = {0};
+        sources_list(folder, SOURCES_AND_HEADERS, NULL, &files);
+        for (size_t j = 0; j < files.count; j++) {
+            words_add(&words, "include/%s%s", name, files.items[j] + strlen(folder));
+            words_add(&words, "#include \"%s\"\n", files.items[j]);
+        }
+        words.failed |= files.failed;
+        words_free(&files);
     }
-    Path inner = workshop->folder;
-    for (int depth = 0; depth < MAX_KERNEL_DEPTH; depth++)
-        if (mkdir((inner = path_in(inner.text, "-")).text, 0700) != 0)
-            return error_file(error, "make", inner.text);
-    return true;
+    Resource *headers = words.failed ? NULL : calloc(words.count / 2 + 1, sizeof *headers);
+    for (size_t i = 0; headers && i < words.count; i += 2)
+        headers[i / 2] = (Resource){basename(words.items[i]), words.items[i], words.items[i + 1]};
+    bool ok = headers ? headers_get(headers, entry, error) : error_memory(error);
+    free(headers);
+    words_free(&words);
+    return ok;
 }
 
-bool tree_kernel_includes(const Tree *tree, CacheEntry *links, Words *includes, AivError *error) {
+bool tree_kernel_includes(const Tree *tree, CacheEntry *layout, Words *includes, AivError *error) {
     words_add(includes, "%s/op_kernel", tree->path.text);
     if (tree->neighbours.count > 0) {
-        Recipe recipe = {"links", words_hash(0, &tree->neighbours), make_links, &tree->neighbours};
-        if (!*links->folder.text && !cache_get(&recipe, links, error))
+        if (!lay_out_neighbours(&tree->neighbours, layout, error))
             return false;
-        Path inner = links->folder;
-        for (int depth = 0; depth < MAX_KERNEL_DEPTH; depth++)
-            words_add(includes, "%s", (inner = path_in(inner.text, "-")).text);
+        for (int length = 1; length <= (int)strlen(INNERMOST); length += 2)
+            words_add(includes, "%s/%.*s", layout->folder.text, length, INNERMOST);
     }
     words_add_all(includes, &tree->includes);
     return true;

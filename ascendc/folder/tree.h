@@ -30,7 +30,7 @@ void tree_host_files(const Tree *tree, const Family *family, Words *paths);
 void tree_other_host_files(const Tree *tree, const Family *family, Words *paths);
 
 /* Adds a kernel's include folders. The vendor's build puts each op_kernel/ under its operator's
- * name, side by side; `links` gets a folder of the cache that looks the same, if one is needed. */
-bool tree_kernel_includes(const Tree *tree, CacheEntry *links, Words *includes, AivError *error);
+ * name, side by side; `layout` gets a folder of the cache that looks the same, if one is needed. */
+bool tree_kernel_includes(const Tree *tree, CacheEntry *layout, Words *includes, AivError *error);
 
 void tree_close(Tree *tree);

@@ -76,6 +76,13 @@ template <bool vector_cores_only = true> void SyncAll() {
     (aiv_sync_all)(aivsim::here());
 }
 
+/* Kernels that also serve older chips name this form in a branch that is discarded here. */
+template <bool vector_cores_only = true>
+void SyncAll(const GlobalTensor<int32_t> &, const LocalTensor<int32_t> &, int32_t = 0) {
+    static_assert(vector_cores_only && !vector_cores_only,
+                  "aivsim: SyncAll through a workspace is not modelled; SyncAll() is");
+}
+
 #if __NPU_ARCH__ == 3510
 using MutexID = uint8_t;
 

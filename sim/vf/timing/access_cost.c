@@ -91,9 +91,12 @@ static LineCounts access_even_lines(SimtCost *cost, Exec *exec, const VfOp *op,
     uint64_t stride = (uint64_t)stretch->stride,
              reach = stride * (WARP_THREADS - 1) + (uint64_t)size - 1;
     LineCounts lines = {0};
-    /* Every fourth warp starts at the same place in its line. */
+    /* Every fourth warp starts at the same place in its line, and most often every one does. */
     enum { PERIOD = LINE_BYTES / WARP_THREADS };
-    for (int w = 0; w < PERIOD; w++) {
+    if (stride % PERIOD == 0)
+        lines.touched =
+            (int64_t)(line_of(stretch->first % LINE_BYTES + reach) + 1) * stretch->warp_count;
+    for (int w = 0; stride % PERIOD != 0 && w < PERIOD; w++) {
         uint64_t place = (stretch->first + stride * WARP_THREADS * (uint64_t)w) % LINE_BYTES;
         lines.touched += (int64_t)(line_of(place + reach) + 1) *
                          ((stretch->warp_count + PERIOD - 1 - w) / PERIOD);
@@ -112,8 +115,10 @@ static LineCounts access_scattered_lines(SimtCost *cost, Exec *exec, const VfOp 
                                          const Stretch *stretch, int warp) {
     uint64_t addresses[WARP_THREADS], lines[WARP_THREADS], highest = 0;
     int count = stretch_addresses(stretch, warp, addresses), line_count = 0, sharers[WARP_THREADS];
-    for (int i = 0; i < count; i++) {
+    for (int i = 0, end = 0; i < count; i = end) {
         uint64_t line = line_of(addresses[i]);
+        while (end < count && line_of(addresses[end]) == line)
+            end++;
         int found = line > highest ? -1 : line_count - 1;
         while (found >= 0 && lines[found] != line)
             found--;
@@ -122,7 +127,7 @@ static LineCounts access_scattered_lines(SimtCost *cost, Exec *exec, const VfOp 
             sharers[found] = 0;
             highest = line > highest ? line : highest;
         }
-        sharers[found]++;
+        sharers[found] += end - i;
     }
     /* Atomics do not coalesce. */
     LineCounts counts = {op->code == VF_ATOMIC ? count : line_count};

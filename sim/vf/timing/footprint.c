@@ -1,5 +1,7 @@
 #include "sim/vf/timing/footprint.h"
 
+#include <string.h>
+
 #include "sim/base/vectorise.h"
 
 void footprint_add_even(Footprint *footprint, int warp, int warp_count, uint64_t first,
@@ -36,6 +38,10 @@ int stretch_addresses(const Stretch *stretch, int warp, uint64_t addresses[WARP_
     if (!stretch->lanes) {
         for (int i = 0; i < WARP_THREADS; i++)
             addresses[i] = stretch->first + (uint64_t)(stretch->stride * (warp * WARP_THREADS + i));
+        return WARP_THREADS;
+    }
+    if (stretch->active == UINT32_MAX) {
+        memcpy(addresses, stretch->lanes, WARP_THREADS * sizeof *addresses);
         return WARP_THREADS;
     }
     int count = 0;

@@ -8,7 +8,7 @@ static uint64_t largest(VfType type) {
 }
 
 /* For how many threads a line keeps the sign that it starts with, 0 counting as positive. */
-static int keeps_sign(Line line, int count) {
+static inline int keeps_sign(Line line, int count) {
     if ((line.first < 0) == (line.step < 0) || line.step == 0 ||
         (line.first < 0) == (line.first + line.step * (count - 1) < 0))
         return count;
@@ -27,7 +27,7 @@ static int stays_on_stair(Line line, int64_t most, int count) {
 }
 
 /* Wraps a line that was worked out modulo 2^64 to a type, as far as the type's next wrap. */
-static int wrap(VfType type, uint64_t first, uint64_t step, int count, Line *result) {
+static inline int wrap(VfType type, uint64_t first, uint64_t step, int count, Line *result) {
     int spare = 64 - 8 * vf_size(type);
     if (spare == 0) {
         int64_t last;
@@ -43,7 +43,7 @@ static int wrap(VfType type, uint64_t first, uint64_t step, int count, Line *res
 }
 
 /* Whether a < b in the first thread, and for how many threads that is so. */
-static int less(VfType type, Line a, Line b, int count, bool *truth) {
+static inline int less(VfType type, Line a, Line b, int count, bool *truth) {
     if (type == VF_U64) {
         count = keeps_sign(b, keeps_sign(a, count));
         *truth = b.first < 0;
@@ -55,25 +55,6 @@ static int less(VfType type, Line a, Line b, int count, bool *truth) {
     return __builtin_sub_overflow(a.first, b.first, &gap.first) ? 0 : keeps_sign(gap, count);
 }
 
-static int compare(const VfOp *op, Line a, Line b, int count, Line *result) {
-    bool truth;
-    if (op->code == VF_LESS) {
-        count = less(op->type, a, b, count, &truth);
-    } else if (op->code == VF_AT_MOST) {
-        count = less(op->type, b, a, count, &truth);
-        truth = !truth;
-    } else if (a.first == b.first) {
-        count = a.step == b.step ? count : 1;
-        truth = op->code == VF_EQUAL;
-    } else {
-        count = a.first < b.first ? less(VF_I64, a, b, count, &truth)
-                                  : less(VF_I64, b, a, count, &truth);
-        truth = op->code == VF_UNEQUAL;
-    }
-    *result = (Line){truth};
-    return count;
-}
-
 /* The result's low bits are a's own, their inverse or constants, until a carry leaves them. */
 static int combine_bits(VfCode code, Line a, int64_t bits, int count, Line *result) {
     bool low_set = bits & 1;
@@ -83,7 +64,7 @@ static int combine_bits(VfCode code, Line a, int64_t bits, int count, Line *resu
         *result = (Line){a.first | bits, low_set ? 0 : a.step};
     else
         *result = (Line){a.first ^ bits, low_set ? -a.step : a.step};
-    if (bits == 0 || bits == -1)
+    if (a.step == 0 || bits == 0 || bits == -1)
         return count;
     if (bits > 0 && bits < (a.step & -a.step)) { /* it meets only bits of a that never change */
         result->step = code == VF_AND ? 0 : a.step;
@@ -113,60 +94,129 @@ static int divide(VfCode code, Line a, int64_t divisor, int count, Line *result)
     return stays_on_stair(rest, divisor - 1, keeps_sign(a, count));
 }
 
-/* At least one of the operands has a step. */
-static int compute_integers(const VfOp *op, Line a, Line b, int count, Line *result) {
-    VfType type = op->type;
-    uint64_t a0 = (uint64_t)a.first, a1 = (uint64_t)a.step;
-    uint64_t b0 = (uint64_t)b.first, b1 = (uint64_t)b.step;
-    int shift = (int)(b.first & (8 * vf_size(type) - 1));
-    bool truth;
-    switch ((VfCode)op->code) {
-    case VF_CAST: return vf_is_float(op->from) ? 0 : wrap(type, a0, a1, count, result);
-    case VF_NEGATE: return wrap(type, -a0, -a1, count, result);
-    case VF_ADD: return wrap(type, a0 + b0, a1 + b1, count, result);
-    case VF_SUBTRACT: return wrap(type, a0 - b0, a1 - b1, count, result);
-    case VF_MULTIPLY: return a1 && b1 ? 0 : wrap(type, a0 * b0, a0 * b1 + a1 * b0, count, result);
-    case VF_SHIFT_LEFT: return b1 ? 0 : wrap(type, a0 << shift, a1 << shift, count, result);
-    case VF_SHIFT_RIGHT: return b1 ? 0 : shift_right(type, a, shift, count, result);
-    case VF_DIVIDE:
-    case VF_REMAINDER: return b1 ? 0 : divide(op->code, a, b.first, count, result);
-    case VF_AND:
-    case VF_OR:
-    case VF_XOR:
-        return a1 && b1 ? 0
-                        : combine_bits(op->code, a1 ? a : b, a1 ? b.first : a.first, count, result);
-    case VF_MIN:
-    case VF_MAX:
-        count = less(type, a, b, count, &truth);
-        *result = truth == (op->code == VF_MIN) ? a : b;
-        return count;
-    case VF_EQUAL:
-    case VF_UNEQUAL:
-    case VF_LESS:
-    case VF_AT_MOST: return compare(op, a, b, count, result);
-    default: return 0;
-    }
+/* ---- A rule for each operation ---- */
+
+#define RULE(name) \
+    static int name##_rule(const VfOp *op, const Line *a, const Line *b, int count, Line *result)
+#define FIRST(line) ((uint64_t)(line)->first)
+#define STEP(line) ((uint64_t)(line)->step)
+
+static int shift_count(const VfOp *op, const Line *b) {
+    return (int)(b->first & (8 * vf_size(op->type) - 1));
 }
 
-int line_compute(const VfOp *op, const Line operands[3], int count, Line *result) {
-    Line a = operands[0], b = operands[1], c = operands[2];
-    if (op->code == VF_MOVE || (op->code == VF_SELECT && c.step == 0)) {
-        *result = op->code == VF_MOVE || c.first ? a : b;
+RULE(advance) {
+    int shift = vf_size_shift(op->type);
+    return wrap(VF_I64, FIRST(a) + (FIRST(b) << shift), STEP(a) + (STEP(b) << shift), count,
+                result);
+}
+
+RULE(cast) {
+    (void)b;
+    return vf_is_float(op->from) ? 0 : wrap(op->type, FIRST(a), STEP(a), count, result);
+}
+
+RULE(negate) {
+    (void)b;
+    return wrap(op->type, -FIRST(a), -STEP(a), count, result);
+}
+
+RULE(add) {
+    return wrap(op->type, FIRST(a) + FIRST(b), STEP(a) + STEP(b), count, result);
+}
+
+RULE(subtract) {
+    return wrap(op->type, FIRST(a) - FIRST(b), STEP(a) - STEP(b), count, result);
+}
+
+RULE(multiply) {
+    if (a->step && b->step)
+        return 0;
+    return wrap(op->type, FIRST(a) * FIRST(b), FIRST(a) * STEP(b) + STEP(a) * FIRST(b), count,
+                result);
+}
+
+RULE(divide) {
+    return b->step ? 0 : divide(op->code, *a, b->first, count, result);
+}
+
+RULE(shift_left) {
+    int shift = shift_count(op, b);
+    return b->step ? 0 : wrap(op->type, FIRST(a) << shift, STEP(a) << shift, count, result);
+}
+
+RULE(shift_right) {
+    return b->step ? 0 : shift_right(op->type, *a, shift_count(op, b), count, result);
+}
+
+RULE(bits) {
+    if (a->step && b->step)
+        return 0;
+    return combine_bits(op->code, a->step ? *a : *b, a->step ? b->first : a->first, count, result);
+}
+
+RULE(extreme) {
+    bool truth;
+    count = less(op->type, *a, *b, count, &truth);
+    *result = truth == (op->code == VF_MIN) ? *a : *b;
+    return count;
+}
+
+RULE(equal) {
+    bool truth;
+    *result = (Line){(a->first == b->first) == (op->code == VF_EQUAL)};
+    if (a->step == b->step)
         return count;
-    }
-    if (op->code == VF_ADVANCE) {
-        int shift = vf_size_shift(op->type);
-        return wrap(VF_I64, (uint64_t)a.first + ((uint64_t)b.first << shift),
-                    (uint64_t)a.step + ((uint64_t)b.step << shift), count, result);
-    }
-    if (a.step | b.step | c.step) {
-        int done = vf_is_integer(op->type) ? compute_integers(op, a, b, count, result) : 0;
-        if (done > 0 || count > FEW_THREADS)
-            return done;
+    if (a->first == b->first)
+        return 1;
+    return a->first < b->first ? less(VF_I64, *a, *b, count, &truth)
+                               : less(VF_I64, *b, *a, count, &truth);
+}
+
+RULE(less) {
+    bool truth;
+    count = less(op->type, *a, *b, count, &truth);
+    *result = (Line){truth};
+    return count;
+}
+
+RULE(at_most) {
+    bool truth;
+    count = less(op->type, *b, *a, count, &truth);
+    *result = (Line){!truth};
+    return count;
+}
+
+LineRule *const line_rules[VF_CODE_COUNT] = {
+    [VF_ADVANCE] = advance_rule,
+    [VF_CAST] = cast_rule,
+    [VF_NEGATE] = negate_rule,
+    [VF_ADD] = add_rule,
+    [VF_SUBTRACT] = subtract_rule,
+    [VF_MULTIPLY] = multiply_rule,
+    [VF_DIVIDE] = divide_rule,
+    [VF_REMAINDER] = divide_rule,
+    [VF_SHIFT_LEFT] = shift_left_rule,
+    [VF_SHIFT_RIGHT] = shift_right_rule,
+    [VF_AND] = bits_rule,
+    [VF_OR] = bits_rule,
+    [VF_XOR] = bits_rule,
+    [VF_MIN] = extreme_rule,
+    [VF_MAX] = extreme_rule,
+    [VF_EQUAL] = equal_rule,
+    [VF_UNEQUAL] = equal_rule,
+    [VF_LESS] = less_rule,
+    [VF_AT_MOST] = at_most_rule,
+};
+
+int line_compute_without_rule(const VfOp *op, const Line *a, const Line *b, const Line *c,
+                              int count, Line *result) {
+    if (a->step | b->step | c->step) {
+        if (count > FEW_THREADS)
+            return 0;
         count = 1;
     }
-    *result = (Line){
-        (int64_t)scalar_compute(op, (uint64_t)a.first, (uint64_t)b.first, (uint64_t)c.first)};
+    *result = (Line){(int64_t)scalar_compute(op, FIRST(a), FIRST(b), FIRST(c))};
     return count;
 }
 

@@ -15,9 +15,27 @@ typedef struct Line {
 /* So that a step times a count of threads never overflows. */
 #define MAX_LINE_STEP (INT64_C(1) << 48)
 
+/* The two halves of line_compute(). A rule is for integers, and for pointers to any type. */
+typedef int LineRule(const VfOp *op, const Line *a, const Line *b, int count, Line *result);
+extern LineRule *const line_rules[VF_CODE_COUNT];
+int line_compute_without_rule(const VfOp *op, const Line *a, const Line *b, const Line *c,
+                              int count, Line *result);
+
 /* Does a lane-wise operation for the first of `count` threads, and for as many more as keep its
  * result on a line. Returns their number; or 0 if it is quicker to take every thread by itself. */
-int line_compute(const VfOp *op, const Line operands[3], int count, Line *result);
+static inline int line_compute(const VfOp *op, const Line *a, const Line *b, const Line *c,
+                               int count, Line *result) {
+    LineRule *rule = line_rules[op->code];
+    if (rule && (!vf_is_float(op->type) || op->code == VF_ADVANCE)) {
+        int done = rule(op, a, b, count, result);
+        if (done > 0)
+            return done;
+    } else if (op->code == VF_MOVE || (op->code == VF_SELECT && c->step == 0)) {
+        *result = op->code == VF_MOVE || c->first ? *a : *b;
+        return count;
+    }
+    return line_compute_without_rule(op, a, b, c, count, result);
+}
 
 /* Thread i holds (first + step * i) >> shift, from 0 to INT64_MAX. A division by a multiplication
  * passes through such values, which are on no line, to a quotient that is on a few. */

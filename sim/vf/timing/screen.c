@@ -19,31 +19,33 @@ void screen_free(Screen *screen) {
     free(screen->places.items);
 }
 
-/* Adds the elements from `low` to `high`, or only those two and some between if not `dense`. */
-static void add_elements(Reach *reach, uint64_t low, uint64_t high, bool dense) {
+/* Adds the elements from `low` to `high`, of which those up to `end` have no gap. */
+static inline void add_elements(Reach *reach, uint64_t low, uint64_t high, uint64_t end) {
     reach->lowest = low < reach->lowest ? low : reach->lowest;
     reach->highest = high > reach->highest ? high : reach->highest;
     reach->bits |= low;
-    uint64_t end = (dense ? high : low) + (uint64_t)vf_size(reach->op->type);
     if (low <= reach->end && end >= reach->start) {
         reach->start = low < reach->start ? low : reach->start;
         reach->end = end > reach->end ? end : reach->end;
     }
 }
 
-static void add_stretch(Reach *reach, const Stretch *stretch) {
+static void add_stretch(Reach *reach, const Stretch *stretch, int size) {
     if (stretch->lanes) {
+        uint64_t before = ~stretch->first;
         for (uint32_t left = stretch->active; left; left &= left - 1) {
             uint64_t address = stretch->lanes[__builtin_ctz(left)];
-            add_elements(reach, address, address, true);
+            if (address != before)
+                add_elements(reach, address, address, address + (uint64_t)size);
+            before = address;
         }
         return;
     }
     uint64_t first = stretch->first;
     uint64_t last = first + (uint64_t)(stretch->stride * (stretch->warp_count * WARP_THREADS - 1));
+    uint64_t low = first < last ? first : last, high = first < last ? last : first;
     reach->bits |= (uint64_t)stretch->stride;
-    add_elements(reach, first < last ? first : last, first < last ? last : first,
-                 llabs(stretch->stride) <= vf_size(reach->op->type));
+    add_elements(reach, low, high, (llabs(stretch->stride) <= size ? high : low) + (uint64_t)size);
 }
 
 void screen_access(Screen *screen, const VfOp *op, int index, const Footprint *footprint) {
@@ -54,7 +56,7 @@ void screen_access(Screen *screen, const VfOp *op, int index, const Footprint *f
         screen->reaches.items[*place] = (Reach){op, first, first, 0, first, first};
     }
     for (int i = 0; i < footprint->count; i++)
-        add_stretch(&screen->reaches.items[*place], &footprint->stretches[i]);
+        add_stretch(&screen->reaches.items[*place], &footprint->stretches[i], vf_size(op->type));
 }
 
 static bool is_admitted(Exec *exec, const Reach *reach) {

@@ -41,10 +41,10 @@ const uint64_t *values_lanes(Values *values, int reg, int first, int end) {
     if (value->form == AS_RAMP)
         for (int t = (int)aiv_max(first, value->ramp_first); t < aiv_min(end, value->ramp_end); t++)
             lanes[t] = ramp_at(&value->ramp, t - value->ramp_first);
-    for (const Piece *piece = value->pieces; value->form == AS_PIECES && first < end;
-         first = piece->end) {
+    const Piece *piece = value->form == AS_RAMP ? NULL : values_pieces(values, reg);
+    for (; piece && first < end; first = piece->end) {
         piece = piece_of(piece, first);
-        fill_line(lanes + first, piece_at(piece, first), (uint64_t)piece->step,
+        fill_line(lanes + first, piece_at(piece, first), (uint64_t)piece->line.step,
                   (int)aiv_min(piece->end, end) - first);
     }
     return lanes;
@@ -56,7 +56,7 @@ static void turn_to_lanes(Values *values, int reg) {
 }
 
 void values_set_to_threads(Values *values, int reg) {
-    values->items[reg].one.step = 1;
+    values->items[reg].one.line.step = 1;
     if (values->most_pieces == 0)
         turn_to_lanes(values, reg);
 }
@@ -79,8 +79,8 @@ static inline bool extend(Draft *draft, Line line, int end) {
     if (draft->count > 0) {
         Piece *last = &draft->pieces[draft->count - 1];
         int64_t next;
-        if ((last->step == line.step || end == start + 1) &&
-            !__builtin_add_overflow((int64_t)piece_at(last, start - 1), last->step, &next) &&
+        if ((last->line.step == line.step || end == start + 1) &&
+            !__builtin_add_overflow((int64_t)piece_at(last, start - 1), last->line.step, &next) &&
             next == line.first) {
             last->end = end;
             return true;
@@ -88,16 +88,16 @@ static inline bool extend(Draft *draft, Line line, int end) {
     }
     if (draft->count == draft->most)
         return false;
-    draft->pieces[draft->count++] =
-        (Piece){(uint64_t)line.first - (uint64_t)line.step * (uint64_t)start, line.step, end};
+    draft->pieces[draft->count++] = (Piece){
+        {(int64_t)((uint64_t)line.first - (uint64_t)line.step * (uint64_t)start), line.step}, end};
     return true;
 }
 
 static Line line_from(const Piece *piece, int thread) {
-    return (Line){(int64_t)piece_at(piece, thread), piece->step};
+    return (Line){(int64_t)piece_at(piece, thread), piece->line.step};
 }
 
-static bool extend_with(Draft *draft, const Piece *piece, int end) {
+static inline bool extend_with(Draft *draft, const Piece *piece, int end) {
     while (draft->end < end) {
         piece = piece_of(piece, draft->end);
         if (!extend(draft, line_from(piece, draft->end), (int)aiv_min(piece->end, end)))
@@ -106,7 +106,7 @@ static bool extend_with(Draft *draft, const Piece *piece, int end) {
     return true;
 }
 
-static const Piece ZEROS = {0, 0, MAX_THREADS};
+static const Piece ZEROS = {{0}, MAX_THREADS};
 
 /* The threads that the draft lacks get their values from `rest`. */
 static bool finish_draft(Draft *draft, const Piece *rest, Values *values, int reg) {
@@ -114,9 +114,9 @@ static bool finish_draft(Draft *draft, const Piece *rest, Values *values, int re
         return false;
     Value *value = &values->items[reg];
     draft->pieces[draft->count - 1].end = MAX_THREADS;
-    value->form = AS_PIECES;
-    value->pieces = values->rooms[reg].pieces;
-    memcpy(value->pieces, draft->pieces, (size_t)draft->count * sizeof(Piece));
+    value->form = draft->count == 1 ? AS_LINE : AS_PIECES;
+    Piece *to = draft->count == 1 ? &value->one : values->rooms[reg].pieces;
+    memcpy(to, draft->pieces, (size_t)draft->count * sizeof *to);
     return true;
 }
 
@@ -135,33 +135,13 @@ static bool turn_to_stairs(Values *values, int reg) {
     return finish_draft(&draft, &ZEROS, values, reg);
 }
 
-const Piece *values_pieces(Values *values, int reg) {
-    const Value *value = &values->items[reg];
-    if (value->form == AS_RAMP && !turn_to_stairs(values, reg))
+void values_flatten(Values *values, int reg) {
+    if (!turn_to_stairs(values, reg))
         turn_to_lanes(values, reg);
-    return value->form == AS_PIECES ? value->pieces : NULL;
 }
 
 /* ---- Operations. Each form's returns false, with the result unchanged, if it cannot hold it. ----
  */
-
-static bool is_one_piece(const Value *value) {
-    return value->form == AS_PIECES && value->pieces->end == MAX_THREADS;
-}
-
-/* By far the most common case, and in plain mode the one that keeps a value the same for all. */
-static bool compute_one_piece(Values *values, const VfOp *op) {
-    const Value *a = &values->items[op->a], *b = &values->items[op->b], *c = &values->items[op->c];
-    if (!is_one_piece(a) || !is_one_piece(b) || !is_one_piece(c))
-        return false;
-    Line result,
-        operands[] = {line_from(a->pieces, 0), line_from(b->pieces, 0), line_from(c->pieces, 0)};
-    if (line_compute(op, operands, values->threads, &result) < values->threads)
-        return false;
-    values_set(values, op->dst, (uint64_t)result.first);
-    values->items[op->dst].one.step = result.step;
-    return true;
-}
 
 static bool compute_pieces(Values *values, const VfOp *op, const Crowd *active, bool merges) {
     const Piece *a = values_pieces(values, op->a), *b = values_pieces(values, op->b);
@@ -179,7 +159,7 @@ static bool compute_pieces(Values *values, const VfOp *op, const Crowd *active, 
             a = piece_of(a, t), b = piece_of(b, t), c = piece_of(c, t);
             int count = (int)aiv_min(aiv_min(a->end, b->end), aiv_min(c->end, end)) - t;
             Line result, operands[] = {line_from(a, t), line_from(b, t), line_from(c, t)};
-            count = line_compute(op, operands, count, &result);
+            count = line_compute(op, &operands[0], &operands[1], &operands[2], count, &result);
             if (count == 0 || !extend(&draft, result, t + count))
                 return false;
         }
@@ -188,7 +168,9 @@ static bool compute_pieces(Values *values, const VfOp *op, const Crowd *active, 
 }
 
 /* A register as one ramp, from the first active thread to the last. */
-static bool as_ramp(const Value *value, const Crowd *active, bool is_unsigned_factor, Ramp *ramp) {
+static bool as_ramp(Values *values, int reg, const Crowd *active, bool is_unsigned_factor,
+                    Ramp *ramp) {
+    const Value *value = &values->items[reg];
     if (value->form == AS_RAMP) {
         *ramp = value->ramp;
         ramp->first += ramp->step * (unsigned)(active->first - value->ramp_first);
@@ -196,7 +178,7 @@ static bool as_ramp(const Value *value, const Crowd *active, bool is_unsigned_fa
     }
     if (value->form == AS_LANES)
         return false;
-    const Piece *piece = piece_of(value->pieces, active->first);
+    const Piece *piece = piece_of(values_pieces(values, reg), active->first);
     Line line = line_from(piece, active->first);
     *ramp = (Ramp){(uint64_t)line.first, (uint64_t)line.step};
     return piece->end >= active->end && line.step >= 0 &&
@@ -207,8 +189,8 @@ static bool compute_ramp(Values *values, const VfOp *op, const Crowd *active) {
     bool is_unsigned_factor = op->code == VF_MULHI && op->type == VF_U64;
     int count = active->end - active->first;
     Ramp a, b, result;
-    if (!as_ramp(&values->items[op->a], active, is_unsigned_factor, &a) ||
-        !as_ramp(&values->items[op->b], active, is_unsigned_factor, &b) ||
+    if (!as_ramp(values, op->a, active, is_unsigned_factor, &a) ||
+        !as_ramp(values, op->b, active, is_unsigned_factor, &b) ||
         !ramp_compute(op, &a, &b, count, &result))
         return false;
     Value *to = &values->items[op->dst];
@@ -216,17 +198,17 @@ static bool compute_ramp(Values *values, const VfOp *op, const Crowd *active) {
     if (first == ramp_at(&result, count - 1))
         values_set(values, op->dst, first);
     else
-        *to =
-            (Value){AS_RAMP, .ramp_first = active->first, .ramp_end = active->end, .ramp = result};
+        *to = (Value){AS_RAMP, to->one, .ramp_first = active->first, .ramp_end = active->end,
+                      .ramp = result};
     return true;
 }
 
 /* An operand, for the threads from `first` up to `end`. `same` has room for a warp. */
 static Source source_of(Values *values, int reg, int first, int end, uint64_t *same) {
     const Value *value = &values->items[reg];
-    if (!is_one_piece(value) || value->pieces->step != 0)
+    if (value->form != AS_LINE || value->one.line.step != 0)
         return (Source){values_lanes(values, reg, first, end) + first, WARP_THREADS};
-    lanes_fill(same, value->pieces->base, WARP_THREADS);
+    lanes_fill(same, piece_at(&value->one, 0), WARP_THREADS);
     return (Source){same, 0};
 }
 
@@ -255,10 +237,8 @@ static void compute_lanes(Values *values, const VfOp *op, const Crowd *active, b
     }
 }
 
-void values_compute(Values *values, const VfOp *op, const Crowd *active) {
+void values_compute_apart(Values *values, const VfOp *op, const Crowd *active) {
     bool merges = op->merges && !crowd_is_all(active, values->threads);
-    if (!merges && compute_one_piece(values, op))
-        return;
     if (values->most_pieces > 0) {
         /* An operand that is a ramp stays one for as long as it can. */
         bool has_ramp =
@@ -281,9 +261,9 @@ VECTORISED static uint32_t true_threads(const uint64_t *lanes) {
 static bool test_pieces(const Piece *piece, bool wanted, const Crowd *active, Crowd *found) {
     for (int t = active->first; t < active->end; t = piece->end) {
         piece = piece_of(piece, t);
-        if (piece->step & 1)
+        if (piece->line.step & 1)
             return false;
-        if ((piece->base & 1) == wanted)
+        if ((piece->line.first & 1) == wanted)
             crowd_add_range(found, t, (int)aiv_min(piece->end, active->end));
     }
     return true;

@@ -53,12 +53,12 @@ static void find_footprint(Walk *walk, const VfOp *op, Footprint *footprint) {
         int warp = __builtin_ctzll(left), first = warp * WARP_THREADS, count = 0;
         if (piece) {
             piece = piece_of(piece, first);
-            if (footprint_takes_stride(piece->step))
+            if (footprint_takes_stride(piece->line.step))
                 count =
                     (int)aiv_min(warp_run(active->whole, warp), piece->end / WARP_THREADS - warp);
         }
         if (count > 0)
-            footprint_add_even(footprint, warp, count, piece_at(piece, first), piece->step);
+            footprint_add_even(footprint, warp, count, piece_at(piece, first), piece->line.step);
         else
             footprint_add_warp(footprint, warp, crowd_word(active, warp),
                                values_lanes(&walk->values, reg, first, first + WARP_THREADS) +
@@ -125,6 +125,21 @@ static bool may_spin(Walk *walk, const Exec *exec, const SimtCost *cost, const V
            spin_compare(&walk->watch, walk->program, loop, walk->active.warps, hash_register, walk);
 }
 
+/* Takes the lane-wise operations that come next, and the one after them, which it returns undone.
+ */
+static const VfOp *run_arithmetic(Walk *walk, SimtCost *cost) {
+    int index = walk->next;
+    const VfOp *op = &walk->program->ops.items[index];
+    for (; vf_is_lanewise(op->code); op++, index++) {
+        simt_cost_issue(cost, op, index);
+        if (op->steers)
+            values_compute(&walk->values, op, &walk->active);
+    }
+    walk->executed += index + 1 - walk->next;
+    walk->next = index + 1;
+    return op;
+}
+
 void walk_run(Walk *walk, Exec *exec, SimtCost *cost, Screen *screen, int64_t until_executed) {
     const VfOp *ops = walk->program->ops.items;
     const Crowd *active = &walk->active;
@@ -132,13 +147,10 @@ void walk_run(Walk *walk, Exec *exec, SimtCost *cost, Screen *screen, int64_t un
     walk->at_barrier = false;
     simt_cost_begin_turn(cost, 1);
     while (!walk->at_barrier && !walk->done) {
-        int index = walk->next++;
-        const VfOp *op = &ops[index];
-        walk->executed++;
+        const VfOp *op = run_arithmetic(walk, cost);
+        int index = (int)(op - ops);
         simt_cost_issue(cost, op, index);
-        if (op->steers) {
-            values_compute(&walk->values, op, active);
-        } else if (vf_reaches_device(op)) {
+        if (vf_reaches_device(op)) {
             find_footprint(walk, op, &footprint);
             simt_cost_access(cost, exec, op, &footprint);
             if (screen) {

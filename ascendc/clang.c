@@ -10,14 +10,14 @@
 
 enum { OLDEST_LLVM = 17, NEWEST_LLVM = 40 };
 
-extern const Resource ascendc_headers[];
+extern const Resource device_headers[], host_headers[];
 
 /* Our compiler lies beside the program or the library in a build folder, and in libexec/aivsim once
  * installed. Its name has the version of LLVM that it was built for. */
 static bool find_lowering(int version, Path *path) {
     static const char *const places[] = {".", "..", "../libexec/aivsim", "../../libexec/aivsim"};
     Dl_info self = {0};
-    dladdr(ascendc_headers, &self);
+    dladdr(device_headers, &self);
     char own[PATH_MAX];
     bool in_library = self.dli_fname && strstr(self.dli_fname, "libaivsim.so");
     if (!realpath(in_library ? self.dli_fname : "/proc/self/exe", own))
@@ -52,7 +52,8 @@ bool clang_open(Clang *clang, AivError *error) {
         wanted = version;
         if (find_clang(version, &path)) {
             words_add(&clang->compiler, "%s", path.text);
-            return headers_get(ascendc_headers, &clang->headers, error);
+            return headers_get(device_headers, &clang->device_headers, error) &&
+                   headers_get(host_headers, &clang->host_headers, error);
         }
     }
     const char *named = getenv("AIVSIM_CLANG");
@@ -71,11 +72,13 @@ bool clang_open(Clang *clang, AivError *error) {
 }
 
 void clang_add_includes(const Clang *clang, const char *side, Words *includes) {
-    const char *root = clang->headers.folder.text;
+    const char *root =
+        (strcmp(side, "host") == 0 ? &clang->host_headers : &clang->device_headers)->folder.text;
     WORDS_ADD(includes, path_in(root, side).text, path_in(root, "common").text, root);
 }
 
 void clang_close(Clang *clang) {
     words_free(&clang->compiler);
-    cache_release(&clang->headers);
+    cache_release(&clang->device_headers);
+    cache_release(&clang->host_headers);
 }

@@ -8,9 +8,9 @@
 typedef struct Clang {
     Words compiler; /* for LibrarySpec.compiler */
     Path lowering;  /* aivsim-compile */
-    /* Has the folders device/, host/ and common/ of ascendc/include/, and the public headers'
-     * aivsim/. */
-    CacheEntry headers;
+    /* Each has its own folder of ascendc/include/ and common/; the first also has aivsim/, the
+     * public headers. They are apart so that a change to one side does not recompile the other. */
+    CacheEntry device_headers, host_headers;
 } Clang;
 
 /* Refuses, saying what to install, if a part is missing. Close it in either case. */

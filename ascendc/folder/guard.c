@@ -87,7 +87,7 @@ static Path find_place(const Guarded *guarded) {
          line = strtok_r(NULL, "\n", &rest)) {
         char *number = strrchr(line, ':');
         if (!number || number[1] < '1' || number[1] > '9' || strstr(line, "/include/c++/") ||
-            text_after_prefix(line, guarded->clang->headers.folder.text))
+            text_after_prefix(line, guarded->clang->host_headers.folder.text))
             continue;
         number[strcspn(number, " ")] = '\0';
         bool below = strncmp(line, here, length) == 0 && line[length] == '/';

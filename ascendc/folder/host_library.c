@@ -56,7 +56,7 @@ typedef struct Assembly {
 
 static bool precompile(Assembly *assembly, AivError *error) {
     const Clang *clang = assembly->order->clang;
-    Path header = path_in(clang->headers.folder.text, "host/aivsim_host/standard.h");
+    Path header = path_in(clang->host_headers.folder.text, "host/aivsim_host/standard.h");
     words_add_list(&assembly->flags, host_flags);
     LibrarySpec spec = {"header",
                         "the C++ library",

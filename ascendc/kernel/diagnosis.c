@@ -1,6 +1,8 @@
 #include "ascendc/kernel/diagnosis.h"
 
 #include <ctype.h>
+#include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "sim/base/text.h"
@@ -62,6 +64,19 @@ static void trim_to_reason(Remark *cause) {
         *cause = (Remark){cause->place, reason + 10, cause->place_length, (int)(end - reason) - 10};
 }
 
+/* An operator reaches its neighbours through links in the cache, which mean nothing to the user. */
+static Path shown_place(const Remark *remark, const char *own_headers) {
+    Path place, file;
+    char real[PATH_MAX];
+    snprintf(place.text, sizeof place.text, "%.*s", remark->place_length, remark->place);
+    const char *line = strchrnul(place.text, ':');
+    snprintf(file.text, sizeof file.text, "%.*s", (int)(line - place.text), place.text);
+    if (!text_after_prefix(file.text, path_folder(own_headers).text) || !realpath(file.text, real))
+        return place;
+    snprintf(file.text, sizeof file.text, "%s%.32s", real, line);
+    return file;
+}
+
 void diagnosis_give(const char *messages, const char *own_headers, const KernelSource *source,
                     AivError *error) {
     Remark cause = {0}, place = {0}, includer = {0};
@@ -86,6 +101,6 @@ void diagnosis_give(const char *messages, const char *own_headers, const KernelS
     trim_to_reason(&cause);
     if (!place.place)
         place = includer.place ? includer : (Remark){source->path, "", (int)strlen(source->path)};
-    aiv_refuse(error, "%.*s: %.*s%s", place.place_length, place.place, cause.text_length,
+    aiv_refuse(error, "%s: %.*s%s", shown_place(&place, own_headers).text, cause.text_length,
                cause.text, hint.text);
 }

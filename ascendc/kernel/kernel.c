@@ -59,7 +59,7 @@ static bool compile(const Clang *clang, const KernelSource *source, const char *
     words_add_all(&includes, source->includes);
     clang_add_includes(clang, "device", &includes);
     WORDS_ADD(&link_flags, "-nostdlib++", "-lm");
-    WORDS_ADD(&lowering, clang->lowering.text, clang->headers.folder.text,
+    WORDS_ADD(&lowering, clang->lowering.text, clang->device_headers.folder.text,
               tile_loop ? tile_loop : "");
     LibrarySpec spec = {.kind = "kernel",
                         .subject = source->path,
@@ -75,7 +75,7 @@ static bool compile(const Clang *clang, const KernelSource *source, const char *
                         .lowering = &lowering};
     bool ok = library_build(&spec, library, error);
     if (!ok && error->status == AIV_REFUSED && library->messages)
-        diagnosis_give(library->messages, clang->headers.folder.text, source, error);
+        diagnosis_give(library->messages, clang->device_headers.folder.text, source, error);
     words_free(&flags);
     words_free(&includes);
     words_free(&link_flags);

@@ -10,14 +10,14 @@
 
 enum { MAX_PARAMETERS = 512 };
 
+_Static_assert((int)AIVC_WORK_CLASSES == SCALAR_CLASSES, "the two lists are in the same order");
+
 static void charge_work(AivcState *state) {
     if (!state->work_site || state->muted)
         return;
-    int64_t ops = 0;
-    for (int i = 0; i < AIVC_WORK_CLASSES; i++)
-        ops += i == AIVC_DIVIDE ? 0 : state->work[i];
-    (aiv_scalar)((AivCall){state->at.kernel, state->work_site},
-                 (AivScalarWork){ops, state->work[AIVC_DIVIDE]});
+    Instruction in = {OP_SCALAR};
+    memcpy(in.scalar.counts, state->work, sizeof state->work);
+    kernel_issue((AivCall){state->at.kernel, state->work_site}, &in);
     memset(state->work, 0, sizeof state->work);
     state->work_site = NULL;
 }

@@ -1,5 +1,5 @@
 /* The device side of an operator. It follows Ascend C call for call and unit for unit;
- * docs/ascend-c.md has the map. Tensor arithmetic is in <aivsim/vector.h>.
+ * docs/c-operators.md has the map. Tensor arithmetic is in <aivsim/vector.h>.
  *
  * A kernel is a C function that runs once for each block. Scalar arithmetic is its own C; each call
  * here issues instructions. Every function that takes an AivCall is called with the kernel's handle

@@ -11,7 +11,7 @@ enum { INLINING_ROUNDS = 3 };
 static void make_internal(LLVMValueRef global) {
     const char *name = unit_name(global);
     /* Code generation calls the helpers that convert floats, so they look unused until then. */
-    if (!name_starts(name, "aivc_") && !name_starts(name, "llvm.") && !name_starts(name, "__trunc"))
+    if (!name_starts(name, "aivc") && !name_starts(name, "llvm.") && !name_starts(name, "__trunc"))
         unit_make_internal(global);
 }
 

@@ -60,6 +60,7 @@ int main(int count, char **arguments) {
     read_module(&unit, arguments[3]);
     choose_machine(&unit);
 
+    ub_arrays_place(&unit);
     simt_translate(&unit);
     flatten(&unit);
     simt_refuse_strays(&unit);

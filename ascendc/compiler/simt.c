@@ -44,13 +44,17 @@ static void put_remark(const Unit *unit, LLVMValueRef before, const char *name) 
     add_attributes(unit, LLVMGetCalledValue(call), "convergent", TOUCHES_HIDDEN_MEMORY);
 }
 
+static bool is_return(const char *statement) {
+    return name_starts(statement, "return;") || name_starts(statement, "return ");
+}
+
 /* Once optimised, `if (c) return;` cannot be told from an `if` around the rest of the function. */
 static void mark_returns(const Unit *unit, LLVMValueRef function) {
     EACH_BLOCK (block, function) {
         LLVMValueRef end = LLVMGetBasicBlockTerminator(block);
         Place place = place_at(unit, LLVMInstructionGetDebugLoc(end));
         if (LLVMIsABranchInst(end) && !LLVMIsConditional(end) && place.depth > 0 &&
-            source_has_word(&place.frames[0], "return"))
+            is_return(source_from(&place.frames[0], false).text))
             put_remark(unit, end, SIMT_RETURNS);
     }
 }
@@ -160,6 +164,15 @@ static ShortText short_name(const Unit *unit, LLVMValueRef function) {
     return kept > 0 ? text_short("%.*s", (int)kept, name) : text_short("function");
 }
 
+/* For a refusal that comes before any of the user's lines. */
+static LLVMValueRef first_of_users(const Unit *unit, LLVMValueRef function) {
+    EACH_BLOCK (block, function)
+        EACH_INSTRUCTION (instruction, block)
+            if (place_at(unit, LLVMInstructionGetDebugLoc(instruction)).depth > 0)
+                return instruction;
+    return NULL;
+}
+
 static char *translate(const Unit *unit, const Unit *copy, LLVMValueRef marker) {
     LLVMValueRef original = LLVMGetOperand(marker, MARKER_FUNCTION);
     LLVMValueRef entry = copy_of(copy, marker, MARKER_ENTRY);
@@ -168,7 +181,7 @@ static char *translate(const Unit *unit, const Unit *copy, LLVMValueRef marker) 
                      LLVMGetParam(entry, 0),
                      (int)constant_operand(marker, MARKER_WORDS),
                      constant_operand(marker, MARKER_SHAPED),
-                     .at = LLVMGetFirstInstruction(LLVMGetEntryBasicBlock(entry))};
+                     .at = first_of_users(unit, original)};
     AivError error;
     unit_need_memory(vf_builder_start(&t.builder, &error));
     VfProgram *program = t.builder.program;

@@ -27,8 +27,8 @@ void simt_move_to(Translation *t, LLVMValueRef instruction, LLVMMetadataRef loca
     VfBuilder *builder = &t->builder;
     if (builder->failed)
         return;
-    t->at = instruction;
     Place place = location ? place_at(t->unit, location) : place_of(t->unit, instruction);
+    t->at = place.depth > 0 ? instruction : t->at;
     if (place.depth == 0 ||
         same_lines(builder->program->statements.items[builder->statement].site, &place))
         return;

@@ -53,12 +53,17 @@ ShortText source_line(const Frame *frame) {
     return squeezed(start, end);
 }
 
-bool source_has_word(const Frame *frame, const char *word) {
-    const char *line = line_start(frame);
-    if (frame->column < 1 || (size_t)frame->column > strcspn(line, "\n"))
-        return false;
-    const char *rest = text_after_prefix(line + frame->column - 1, word);
-    return rest && !isalnum((unsigned char)*rest) && *rest != '_';
+ShortText source_from(const Frame *frame, bool with_word_before) {
+    const char *line = line_start(frame), *end = line + strcspn(line, "\n");
+    if (frame->column < 1 || frame->column > end - line)
+        return (ShortText){""};
+    const char *start = line + frame->column - 1;
+    while (with_word_before && start > line && isspace((unsigned char)start[-1]))
+        start--;
+    while (with_word_before && start > line &&
+           (isalnum((unsigned char)start[-1]) || start[-1] == '_'))
+        start--;
+    return squeezed(start, end);
 }
 
 ShortText source_argument(const Frame *frame, int index) {

@@ -7,8 +7,9 @@
 /* The frame's line, trimmed; empty if the file cannot be read. */
 ShortText source_line(const Frame *frame);
 
-/* True if the frame points at the start of this word. */
-bool source_has_word(const Frame *frame, const char *word);
+/* The rest of the frame's line, from its column on; or from the word before that, which may be a
+ * macro that expands to nothing. */
+ShortText source_from(const Frame *frame, bool with_word_before);
 
 /* An argument, counted from 0, of the call that the frame points at; empty if there is none. */
 ShortText source_argument(const Frame *frame, int index);

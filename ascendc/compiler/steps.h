@@ -3,6 +3,9 @@
 
 #include "ascendc/compiler/unit.h"
 
+/* Gives each `__ubuf__` array its address. */
+void ub_arrays_place(const Unit *unit);
+
 /* Replaces each SIMT function that is launched by its listing. */
 void simt_translate(const Unit *unit);
 

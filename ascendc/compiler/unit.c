@@ -56,7 +56,7 @@ unsigned unit_attribute(const char *name) {
 }
 
 void unit_make_internal(LLVMValueRef global) {
-    if (LLVMIsDeclaration(global))
+    if (LLVMIsDeclaration(global) || LLVMGetLinkage(global) == LLVMPrivateLinkage)
         return;
     LLVMSetComdat(global, NULL);
     LLVMSetVisibility(global, LLVMDefaultVisibility);

@@ -4,6 +4,8 @@
 #include <inttypes.h>
 #include <string.h>
 
+#include <aivsim/pipe.h>
+
 #include "ascendc/include/device/aivsim_device/boundary.h"
 #include "ascendc/kernel/kernel.h"
 #include "sim/kernel/coroutine.h"
@@ -35,6 +37,12 @@ static void count_own(const Access *access, AivcWork work) {
         access->state->work[work]++;
         access->state->work_site = access->site;
     }
+}
+
+void aivc_name_array(AivcState *state, const AivSite *site, const char *name, int64_t start,
+                     int64_t bytes) {
+    aivc_arrive(state, site, AIVC_SETUP);
+    (aiv_name_buffer)(state->at, name, aiv_local(AIV_UINT8, start), bytes);
 }
 
 uint64_t aivc_device_address(const AivcState *state, uint64_t address) {

@@ -1,5 +1,6 @@
 /* SIMT functions from Ascend C source: values, faults, masked stores, time and recordings. */
 #include <math.h>
+#include <stdio.h>
 #include <stdlib.h>
 
 #include "sim/base/hash.h"
@@ -158,6 +159,19 @@ static void a_store_is_masked_only_if_the_source_puts_it_under_a_condition(void 
     trial_free(trial);
 }
 
+static void arrays_in_ub_are_shared_and_come_before_the_buffers(void **state) {
+    Trial *trial = begin();
+    run_clean(trial, SHARED_ARRAYS, 9, 0);
+    for (uint32_t i = 0; i < 64; i++)
+        assert_int_equal(y.u32[i], 100 * (i % 8) + i / 8);
+    assert_int_equal(y.u32[128], (8 * 9 + 8) * sizeof(uint32_t));
+    assert_int_equal(y.u32[129], y.u32[128]);
+    run(trial, SHARED_ARRAYS, 7, 0);
+    assert_contains(assert_fault(trial, FAULT_RACE, SEVERITY_ERROR)->message, "buffer tile + 28");
+    assert_int_equal(trial->launch.tensor_count, 4); /* only one constant is a tensor */
+    trial_free(trial);
+}
+
 static void warps_shuffle_vote_and_reduce(void **state) {
     Trial *trial = begin();
     run_clean(trial, WARPS, 0, 0);
@@ -294,7 +308,8 @@ static void what_is_not_modelled_is_refused_at_its_line(void **state) {
         {"*y = Depth(*y);", "kernel.cpp:4: the recursive call of Depth"},
         {"PipeBarrier<PIPE_ALL>();", "kernel.cpp:4: a SIMT function cannot make this call"},
         {"static int calls; *y = ++calls;", "kernel.cpp:4: this use of the static variable"},
-        {"int many[4096] = {}; many[*y] = 1; *y = many[y[1]];", "at most 8192 bytes of arrays"},
+        {"int many[4096] = {}; many[*y] = 1; *y = many[y[1]];",
+         "kernel.cpp:4: in the SIMT function F: a vector function may have at most 8192 bytes"},
         {"} int Index() { return threadIdx.x; } int index = Index(); void Rest() {",
          "kernel.cpp:4: threadIdx is only for a SIMT function"}};
     Trial *trial = trial_new("950");
@@ -330,6 +345,7 @@ int main(void) {
         program_test(one_load_can_reach_every_memory),
         program_test(a_fault_names_the_line_its_callers_and_the_thread),
         program_test(a_store_is_masked_only_if_the_source_puts_it_under_a_condition),
+        program_test(arrays_in_ub_are_shared_and_come_before_the_buffers),
         program_test(warps_shuffle_vote_and_reduce),
         program_test(atomics_give_what_any_order_would),
         program_test(halves_round_at_each_step_and_casts_as_they_say),

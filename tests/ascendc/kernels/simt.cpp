@@ -158,6 +158,14 @@ __simt_vf__ void Overrun(__ubuf__ uint32_t *out) {
     out[threadIdx.x] = 0; // past its buffer
 }
 
+__simt_vf__ void Transpose(__gm__ uint32_t *y, __ubuf__ uint32_t *given, uint32_t pitch) {
+    __ubuf__ uint32_t tile[8][9];
+    __ubuf__ uint32_t *rows[2] = {tile[0], given};
+    rows[0][threadIdx.y * pitch + threadIdx.x] = rows[1][threadIdx.y] + threadIdx.x; // fills it
+    asc_syncthreads();
+    y[threadIdx.y * 8 + threadIdx.x] = tile[threadIdx.x][threadIdx.y];
+}
+
 extern "C" __global__ __aicore__ void kernel(GM_ADDR choices, GM_ADDR x, GM_ADDR y) {
     __gm__ int32_t *choice = (__gm__ int32_t *)choices;
     uint32_t a = choice[1], b = choice[2];
@@ -205,6 +213,17 @@ extern "C" __global__ __aicore__ void kernel(GM_ADDR choices, GM_ADDR x, GM_ADDR
         break;
     }
     case MATHEMATICS: asc_vf_call<Mathematics>(dim3(18), (__gm__ float *)y, a / 100.0F); break;
+    case SHARED_ARRAYS: {
+        __ubuf__ uint32_t hundreds[8];
+        extern __ubuf__ uint32_t rest[];
+        for (int i = 0; i < 8; i++)
+            hundreds[i] = 100 * i;
+        PipeBarrier<PIPE_ALL>();
+        asc_vf_call<Transpose>(dim3(8, 8), (__gm__ uint32_t *)y, hundreds, a);
+        y64[64] = uint64_t(uint32_t(uint64_t(rest))) << 32 | uint32_t(uint64_t(shared));
+        DataCacheCleanAndInvalid<uint64_t, CacheLine::ENTIRE_DATA_CACHE>(GlobalTensor<uint64_t>());
+        break;
+    }
     case OVERRUN: asc_vf_call<Overrun>(dim3(a), shared); break;
     }
 }

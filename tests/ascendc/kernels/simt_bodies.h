@@ -155,7 +155,8 @@ enum {
     ATOMICS,
     HALVES,
     MATHEMATICS,
-    OVERRUN
+    OVERRUN,
+    SHARED_ARRAYS
 };
 
 /* What STORES does. */

@@ -33,6 +33,7 @@ using half = _Float16;
 using bfloat16_t = __bf16;
 
 extern "C" AivcState aivc_state;
+extern "C" __ubuf__ char aivc_rest_of_ub[];
 
 namespace AscendC {
 
@@ -64,6 +65,11 @@ inline AivCall here(int role = AIVC_OTHER) {
 
 inline AivKernel *kernel() {
     return aivc_state.at.kernel;
+}
+
+/* The offset after the kernel's `__ubuf__` arrays. */
+inline uint32_t first_free_ub() {
+    return uint32_t(reinterpret_cast<uint64_t>(aivc_rest_of_ub));
 }
 
 /* A type that the simulator does not know, such as a structure, is only moved, as its bits. */

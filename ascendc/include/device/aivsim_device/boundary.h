@@ -81,6 +81,10 @@ AIV_API const char *aivc_argument_text(int index);
 /* Scalar code between a call with `muted` and one without is not charged. They nest. */
 AIV_API void aivc_mute_scalar(AivcState *state, bool muted);
 
+/* The compiler puts this at the start of the kernel for each `__ubuf__` array. */
+AIV_API void aivc_name_array(AivcState *state, const AivSite *site, const char *name, int64_t start,
+                             int64_t bytes);
+
 /* The flat address of a pointer into a constant array; any other pointer as it is. */
 AIV_API uint64_t aivc_device_address(const AivcState *state, uint64_t address);
 

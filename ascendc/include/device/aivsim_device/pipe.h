@@ -230,7 +230,7 @@ class TPipe : public aivsim::Allocator<TPipe> {
     }
 
     void Init() {
-        (aiv_open_pipe)(aivsim::here(AIVC_SETUP), 0);
+        (aiv_open_pipe)(aivsim::here(AIVC_SETUP), aivsim::first_free_ub());
         open = true;
     }
 

@@ -22,6 +22,11 @@ void vf_run_convert(Registers *registers, const VfOp *op, const Mask *active);
 extern const VfVariant vf_warp_variants[];
 void vf_run_warp(Registers *registers, const VfOp *op, const Mask *active);
 
+/* The lanes of its warp, a bit each, whose operand a reaches a lane's result. Without `known`
+ * values of b and c, only those that must. */
+uint32_t vf_warp_sources(const Registers *registers, const VfOp *op, const Mask *active, int lane,
+                         bool known);
+
 /* Here every access is seen by all threads at once, so a fence has only its time. */
 extern const VfVariant vf_fence_variants[];
 void vf_run_fence(Registers *registers, const VfOp *op, const Mask *active);

@@ -90,6 +90,18 @@ void vf_run_warp(Registers *registers, const VfOp *op, const Mask *active) {
     registers_merge(registers, op, results, active);
 }
 
+uint32_t vf_warp_sources(const Registers *registers, const VfOp *op, const Mask *active, int lane,
+                         bool known) {
+    uint32_t threads = active->words[lane / WARP_THREADS];
+    if (op->variant > LANE)
+        return threads;
+    if (op->variant == LANE || !known)
+        return 0;
+    return threads & 1U << source_lane(op->variant, (uint32_t)lane % WARP_THREADS,
+                                       (uint32_t)register_lane(&registers->items[op->b], lane),
+                                       (uint32_t)register_lane(&registers->items[op->c], lane));
+}
+
 const VfVariant vf_fence_variants[] = {{"block", NO_TYPE, 1}, {"device", NO_TYPE, 1}, {0}};
 
 void vf_run_fence(Registers *registers, const VfOp *op, const Mask *active) {

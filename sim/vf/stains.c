@@ -1,6 +1,6 @@
 #include "sim/vf/stains.h"
 
-#include "sim/vf/operations.h"
+#include "sim/vf/simt_functions.h"
 #include "sim/vf/simt_private.h"
 
 /* The low bits of `bits`, as a lane of this type holds them. */
@@ -126,6 +126,24 @@ static Stain compute_lane(const Stains *stains, const Registers *registers, cons
     return (Stain){op->type == VF_BOOL ? bits & 1 : held(op->type, bits), origin};
 }
 
+/* A shuffle moves a stain as it is, a vote has a bit for each thread, and a reduction mixes all. */
+static Stain gather_lane(const Stains *stains, const Registers *registers, const VfOp *op,
+                         const Mask *active, int lane, bool known) {
+    Stain b = stain_of(stains, op->b, lane), c = stain_of(stains, op->c, lane), result = {0};
+    if (b.bits | c.bits)
+        return (Stain){held(op->type, UINT64_MAX), b.bits ? b.origin : c.origin};
+    uint32_t sources = vf_warp_sources(registers, op, active, lane, known);
+    for (uint32_t left = sources; left; left &= left - 1) {
+        Stain a = stain_of(stains, op->a, lane - lane % WARP_THREADS + __builtin_ctz(left));
+        if (!a.bits)
+            continue;
+        if (strcmp(vf_variant(op)->name, "ballot") != 0)
+            return (Stain){sources & (sources - 1) ? held(op->type, UINT64_MAX) : a.bits, a.origin};
+        result = (Stain){result.bits | (left & -left), a.origin};
+    }
+    return result;
+}
+
 void stains_compute(Stains *stains, Exec *exec, const Registers *registers, const VfOp *op,
                     const Mask *active) {
     if (!stains_in(stains, op->a) && !stains_in(stains, op->b) && !stains_in(stains, op->c)) {
@@ -133,9 +151,12 @@ void stains_compute(Stains *stains, Exec *exec, const Registers *registers, cons
         return;
     }
     Stain results[MAX_LANES] = {0};
+    bool known = exec->values || op->steers;
     for (int lane = mask_find(active, 0, true); lane < MAX_LANES;
          lane = mask_find(active, lane + 1, true))
-        results[lane] = compute_lane(stains, registers, op, lane, exec->values || op->steers);
+        results[lane] = op->code == VF_WARP
+                            ? gather_lane(stains, registers, op, active, lane, known)
+                            : compute_lane(stains, registers, op, lane, known);
     stains_put(stains, exec, op, active, results);
 }
 

@@ -180,6 +180,17 @@ static void the_verdict_uses_the_chip_with_its_assumed_parameters_scaled(void **
     assert_float_equal(json_number_at(out, "$.problems[0].halved_speedup"), own / ours, 0.005);
 }
 
+static void a_verdict_compares_two_runs_of_every_warp(void **state) {
+    (void)state;
+    const Output *out = aivsim("sweep diag_v2 --shape 63200x63200 --cores 57:59 --json");
+    assert_status(out, 0);
+    assert_string_equal(json_text_at(out, "$.problems[0].verdict"), "tie");
+    assert_int_equal(db_number("aivsim.db", "SELECT count(*) FROM sweep_problems, settings"
+                                            " WHERE run_id IN (best_run_id, default_run_id)"
+                                            " AND name = 'every-warp'"),
+                     2);
+}
+
 static void points_that_fault_or_overcommit_are_kept_and_never_win(void **state) {
     (void)state;
     /* Two float32 buffers fill the local memory at 23552 elements; the reserve lies above it. */
@@ -376,6 +387,7 @@ int main(void) {
         program_test(the_default_grid_gives_each_chip_what_its_kernel_takes),
         program_test(points_have_the_cycles_of_full_runs_and_rank_by_them),
         program_test(the_verdict_uses_the_chip_with_its_assumed_parameters_scaled),
+        program_test(a_verdict_compares_two_runs_of_every_warp),
         program_test(points_that_fault_or_overcommit_are_kept_and_never_win),
         program_test(a_default_with_a_wrong_output_is_not_recommended),
         program_test(a_leader_with_a_wrong_output_gives_way_to_the_next),

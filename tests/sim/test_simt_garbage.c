@@ -2,6 +2,7 @@
  * branch. */
 #include <stdio.h>
 
+#include "sim/base/text.h"
 #include "tests/support/function.h"
 
 /* Only the first 100 words of t, and the low half of the next, are written. */
@@ -65,10 +66,43 @@ static void garbage_from_past_a_buffer_is_an_overrun(void **state) {
     }
 }
 
+/* Thread 5 alone loads garbage, into r5. `ops` make r9 of it, which every thread stores. */
+static void assert_garbage_bytes(Bench *bench, const char *ops, const char *words) {
+    char text[1024];
+    snprintf(text, sizeof text,
+             "simt(1024) f ops {\nprivate 16\nr1 = parameter y gm\nr2 = parameter x gm\n"
+             "r3 = parameter t ub\nr4 = equal u32 tid 5\nr6 = load u32 r3 tid\n"
+             "r5 = select u32 r6 tid r4\n%s\nstore u32 r1 tid r9\n}",
+             ops);
+    if (words)
+        bench_run_faulty(bench, text, "threads=64", FAULT_UNINITIALISED_READ, SEVERITY_WARNING,
+                         words);
+    else
+        bench_run_clean(bench, text, "threads=64");
+}
+
+static void garbage_crosses_lanes_with_its_value(void **state) {
+    assert_garbage_bytes(*state, "r9 = warp.shuffle u32 r5 0 32", NULL);
+    assert_garbage_bytes(*state, "r9 = warp.shuffle_down u32 r5 2 32",
+                         "4 bytes of garbage to GM y + 12,");
+    assert_garbage_bytes(*state, "r9 = warp.sum u32 r5 0 0", "128 bytes of garbage to GM y + 0,");
+    assert_garbage_bytes(*state, "r7 = warp.ballot u32 r5 0 0\nr9 = and u32 r7 31", NULL);
+    assert_garbage_bytes(*state, "r7 = warp.ballot u32 r5 0 0\nr9 = and u32 r7 32", "to GM y + 0,");
+}
+
+static void garbage_passes_through_private_memory(void **state) {
+    static const char form[] =
+        "store u32 0x2000000000000000 1 r5\nr9 = load u32 0x2000000000000000 %d";
+    assert_garbage_bytes(*state, text_short(form, 0).text, NULL);
+    assert_garbage_bytes(*state, text_short(form, 1).text, "4 bytes of garbage to GM y + 20,");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         BENCH_TEST(garbage_that_goes_nowhere_is_no_fault),
         BENCH_TEST(garbage_is_reported_where_it_matters),
+        BENCH_TEST(garbage_crosses_lanes_with_its_value),
+        BENCH_TEST(garbage_passes_through_private_memory),
         BENCH_TEST(garbage_from_past_a_buffer_is_an_overrun),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

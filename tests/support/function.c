@@ -35,7 +35,8 @@ void bench_run(Bench *bench, const char *function, const char *operands) {
                  simt ? ""
                       : "copy_in ub=in gm=x bytes=16384\n"
                         "duplicate dtype=uint32 dst=result value=0 count=4096\nbarrier all\n",
-                 simt ? "y=y x=x" : "y=result x=in", strstr(function, " *t") ? "t=spare" : "",
+                 simt ? "y=y x=x" : "y=result x=in",
+                 strstr(function, " *t") || strstr(function, "parameter t ") ? "t=spare" : "",
                  operands, simt ? "" : "barrier all\ncopy_out gm=y ub=result bytes=16384\n") > 0);
     if (!trial_parse_stream(trial, text))
         fail_msg("%s", trial->error.message);

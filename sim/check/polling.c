@@ -127,6 +127,17 @@ void polling_saw_race(Exec *exec, const Touch *touch, const Rival *rival) {
     }
 }
 
+bool polling_is_hopeless(const Exec *exec, int64_t writes) {
+    Attempt *attempt = exec->attempt;
+    attempt->cores[exec->core_index].poll_watch.stuck_at = writes + 1;
+    for (int i = 0; i < attempt->core_count; i++) {
+        const PollWatch *watch = &attempt->cores[i].poll_watch;
+        if (watch->can_write && watch->stuck_at != attempt->polling.writes + 1)
+            return false;
+    }
+    return true;
+}
+
 void gm_order_by_atomic(Exec *exec, int32_t tensor) {
     Polling *polling = &exec->attempt->polling;
     while (polling->atomics.count <= (size_t)tensor)

@@ -29,6 +29,8 @@ typedef struct PollWatch {
     int64_t overtaken;      /* a read of bytes that another block then changed, */
     const AivSite *overtaken_site;
     GmRange overtaken_range;
+    bool can_write;   /* it has a block that is neither stopped nor held in sync_all */
+    int64_t stuck_at; /* one more than Polling.writes when a library barrier last polled in vain */
 } PollWatch;
 
 typedef struct SignalWords {
@@ -52,6 +54,10 @@ bool polling_pass_order(Exec *exec, const Touch *touch);
 
 /* The lowest signals that have a byte from `start` up to `end`; or NULL. */
 const GmRange *polling_first_words(const Exec *exec, int32_t tensor, int64_t start, int64_t end);
+
+/* A barrier of the library has polled in vain, having begun when Polling.writes was `writes`. True
+ * if so has every core that could end the wait. */
+bool polling_is_hopeless(const Exec *exec, int64_t writes);
 
 /* Learns from a race between two blocks. */
 void polling_saw_race(Exec *exec, const Touch *touch, const Rival *rival);

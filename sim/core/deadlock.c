@@ -45,6 +45,11 @@ static void describe_pipe(FILE *out, const Pipe *pipe) {
     else if (slot->instruction.opcode == OP_GET_BUF)
         fprintf(out, "pipe %s waits for lock %" PRId64 ", whose release is held up\n", name,
                 sync->id);
+    else if (slot->instruction.opcode == OP_WAIT_CORES)
+        fprintf(out,
+                "pipe %s waits for cross-core flag %" PRId64 ", which %" PRId64 " of %" PRId64
+                " blocks have set\n",
+                name, sync->id, cross_flag_arrivals(pipe, sync), cross_flag_members(core, sync));
     else if (core->phase == CORE_AT_SYNC_ALL)
         describe_sync_all(out, core->machine);
     else

@@ -12,7 +12,7 @@ static int64_t code_arrival_cycle(const Launch *launch) {
 void dispatch_block(Core *core, int64_t free_cycle) {
     Machine *machine = core->machine;
     const Chip *chip = machine->chip;
-    core->phase = CORE_FREE;
+    core_enter(core, CORE_FREE);
     if (machine->next_block == machine->launch->blocks)
         return;
 
@@ -38,7 +38,7 @@ void dispatch_block(Core *core, int64_t free_cycle) {
                   chip_cycles(chip, chip->prologue_ns + (first ? chip->first_block_ns : 0)));
     ub_begin_block(&machine->memory.cores[core->index].ub);
     kernel_begin_block(core->kernel, core->block.block);
-    core->phase = CORE_ISSUING;
+    core_enter(core, CORE_ISSUING);
     machine->running = NULL;
     pipe_reach_now(&core->pipes[AIV_S]);
 }
@@ -57,7 +57,7 @@ void dispatch_end_block(Core *core) {
 void core_stop(Core *core) {
     if (core->phase == CORE_STOPPED || core->phase == CORE_FREE)
         return;
-    core->phase = CORE_STOPPED;
+    core_enter(core, CORE_STOPPED);
     for (int pipe = 0; pipe < PIPE_COUNT; pipe++)
         core->pipes[pipe].exec.stopped = true;
 }

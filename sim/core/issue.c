@@ -24,7 +24,7 @@ static bool fetch(Core *core) {
     const Instruction *in = kernel_fetch(core->kernel);
     if (!in) {
         if (machine->attempt.ending == ENDING_NONE)
-            core->phase = CORE_DRAINING;
+            core_enter(core, CORE_DRAINING);
         return false;
     }
     if (machine->outcome->totals.instructions >= machine->max_instructions) {
@@ -102,7 +102,7 @@ void scalar_pipe_run(Core *core) {
     Milestone end;
     if (core->phase == CORE_DRAINING && sync_drained(core, &end)) {
         account_wait(scalar, NULL, WAIT_DRAIN, &end);
-        core->phase = CORE_ENDING;
+        core_enter(core, CORE_ENDING);
     }
     if (core->phase == CORE_ENDING && pipe_reach_now(scalar))
         dispatch_end_block(core);

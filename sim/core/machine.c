@@ -142,6 +142,7 @@ void machine_free(Machine *machine) {
         vector_shared_free(machine->vector_shared);
     simd_recording_free(machine->attempt.recording);
     statics_free(&machine->statics);
+    cross_flags_free(&machine->cross_flags);
     signal_pool_free(&machine->signals);
     memory_free(&machine->memory);
     attempt_free(&machine->attempt);

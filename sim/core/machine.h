@@ -6,6 +6,7 @@
 #pragma once
 
 #include "sim/core/account.h"
+#include "sim/core/cross_flags.h"
 #include "sim/core/engine.h"
 #include "sim/core/simulate.h"
 #include "sim/core/sync.h"
@@ -82,6 +83,7 @@ typedef struct Machine {
     int64_t next_dispatch;  /* in Bandwidth's ticks */
     Release dispatch_after; /* why the latest dispatch was no earlier */
     Rendezvous rendezvous;
+    CrossFlags cross_flags;
     SignalPool signals;
 
     Memory memory;
@@ -133,6 +135,12 @@ static inline Exec *pipe_take(Pipe *pipe, const Slot *slot) {
 
 static inline Machine *exec_machine(const Exec *exec) {
     return exec->core->machine;
+}
+
+static inline void core_enter(Core *core, CorePhase phase) {
+    core->phase = phase;
+    core->machine->attempt.cores[core->index].poll_watch.can_write =
+        phase != CORE_FREE && phase != CORE_AT_SYNC_ALL && phase != CORE_STOPPED;
 }
 
 /* Each moves its pipe on until it must wait. */

@@ -37,7 +37,8 @@ static bool check_id(Exec *exec, const char *what, int64_t id, int first_reserve
 static Signal *pair_flag(Exec *exec, const Instruction *in) {
     const SyncOperands *sync = &in->sync;
     bool set = in->opcode == OP_SET_FLAG;
-    if (!check_id(exec, "event id", sync->id, FIRST_RESERVED_FLAG, FLAG_IDS))
+    if (!check_id(exec, "event id", sync->id, sync->managed ? FLAG_IDS : FIRST_RESERVED_FLAG,
+                  FLAG_IDS))
         return NULL;
     if (sync->from == sync->to) {
         if (!set)

@@ -80,7 +80,7 @@ static void release_rendezvous(Machine *machine) {
         account_wait(scalar, scalar->queue, WAIT_SYNC_ALL, &release);
         account_sync(scalar, scalar->queue, scalar->now);
         scalar->queued = 0;
-        core->phase = CORE_ISSUING;
+        core_enter(core, CORE_ISSUING);
         pipe_reach_now(scalar);
     }
 }
@@ -91,7 +91,7 @@ static void arrive_at_sync_all(Pipe *scalar) {
     Milestone at = sync_pipe_done(scalar);
     if (at.cycle > rendezvous->latest.cycle)
         rendezvous->latest = at;
-    core->phase = CORE_AT_SYNC_ALL;
+    core_enter(core, CORE_AT_SYNC_ALL);
     if (++rendezvous->arrived == core->machine->launch->blocks)
         release_rendezvous(core->machine);
 }
@@ -103,6 +103,8 @@ bool sync_execute(Pipe *pipe, Slot *slot) {
     case OP_RLS_BUF: raise_signal(pipe, slot); return true;
     case OP_WAIT_FLAG: return await_signal(pipe, slot, WAIT_FLAG);
     case OP_GET_BUF: return await_signal(pipe, slot, WAIT_LOCK);
+    case OP_SET_CORES: return cross_flag_set(pipe, slot);
+    case OP_WAIT_CORES: return cross_flag_wait(pipe, slot);
     case OP_SYNC_ALL:
         if (barrier_all(pipe, slot))
             arrive_at_sync_all(pipe);

@@ -47,7 +47,8 @@ typedef struct CopyOperands {
     bool compact;
     uint8_t atomic; /* AivAtomic: how a copy out combines its elements with those in GM */
     bool bypass_l2;
-    bool tiling; /* part of the tiling-data load, which may use the reserve */
+    bool tiling;  /* part of the tiling-data load, which may use the reserve */
+    bool signals; /* its bytes in GM are words by which cores signal, and do not race */
 } CopyOperands;
 
 typedef struct VectorOperand {
@@ -85,10 +86,14 @@ typedef struct CallOperands {
 
 enum { FLAG_IDS = 8, FIRST_RESERVED_FLAG = 6, LOCK_IDS = 32, FIRST_RESERVED_LOCK = 28 };
 
+enum { CROSS_FLAG_IDS = 16 };
+
 typedef struct SyncOperands {
     uint8_t from, to; /* flags: AivPipe */
-    uint8_t on;       /* locks and barriers: AivPipe */
+    uint8_t on;       /* locks, barriers and cross-core flags: AivPipe */
     bool no_wait;     /* locks: mode 1, in which get_buf does not block */
+    bool managed;     /* flags: the TPipe gave out the id, so it may be a reserved one */
+    bool pair;        /* cross-core flags: mode 1, between the two vector cores of an AI core */
     int64_t id;
 } SyncOperands;
 
@@ -160,6 +165,7 @@ typedef enum Form {
     FORM_FLAG,
     FORM_LOCK,
     FORM_BARRIER,
+    FORM_CORES,
     FORM_LOAD,
     FORM_STORE,
     FORM_LINE,
@@ -218,6 +224,8 @@ static inline AivPipe instruction_pipe(const Instruction *in) {
     switch (in->opcode) {
     case OP_SET_FLAG: return in->sync.from;
     case OP_WAIT_FLAG: return in->sync.to;
+    case OP_SET_CORES:
+    case OP_WAIT_CORES:
     case OP_GET_BUF:
     case OP_RLS_BUF:
     case OP_BARRIER: return in->sync.on == AIV_ALL ? AIV_S : in->sync.on;

@@ -32,7 +32,9 @@ typedef struct BlockState {
     int simd_depth; /* the register functions that it is in */
     int buffer_count;
     TPipe pipe;
-    uint8_t flags_set[PIPE_COUNT][PIPE_COUNT]; /* a bit for each id that no wait has followed */
+    uint8_t flags_set[PIPE_COUNT][PIPE_COUNT];    /* a bit for each id that no wait has followed */
+    uint8_t events_given[PIPE_COUNT][PIPE_COUNT]; /* and for each that the TPipe has given out */
+    uint8_t cross_modes[CROSS_FLAG_IDS];          /* of each cross-core flag's latest set */
     AutoSync auto_sync;
     Modes modes;
 } BlockState;

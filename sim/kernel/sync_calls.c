@@ -11,14 +11,20 @@ static uint8_t id_bit(int id) {
     return id >= 0 && id < FLAG_IDS ? (uint8_t)(1U << id) : 0;
 }
 
+static SyncOperands flag_operands(AivCall at, AivPipe from, AivPipe to, int id) {
+    bool managed =
+        id >= FIRST_RESERVED_FLAG && at.kernel->block.events_given[from][to] & id_bit(id);
+    return (SyncOperands){from, to, .managed = managed, .id = id};
+}
+
 void kernel_set_flag(AivCall at, AivPipe from, AivPipe to, int id) {
-    kernel_append(at, OP_SET_FLAG)->sync = (SyncOperands){from, to, .id = id};
+    kernel_append(at, OP_SET_FLAG)->sync = flag_operands(at, from, to, id);
     at.kernel->block.flags_set[from][to] |= id_bit(id);
     auto_sync_saw_set(&at.kernel->block.auto_sync, from, to);
 }
 
 void kernel_wait_flag(AivCall at, AivPipe from, AivPipe to, int id) {
-    kernel_append(at, OP_WAIT_FLAG)->sync = (SyncOperands){from, to, .id = id};
+    kernel_append(at, OP_WAIT_FLAG)->sync = flag_operands(at, from, to, id);
     at.kernel->block.flags_set[from][to] &= (uint8_t)~id_bit(id);
     auto_sync_saw_wait(&at.kernel->block.auto_sync, from, to);
 }
@@ -39,6 +45,7 @@ static int lowest_event(AivCall at, AivPipe from, AivPipe to, unsigned avoided) 
                       "all %d event ids from %s to %s are in use\nhelp: use fewer buffers, or "
                       "release ids sooner",
                       FLAG_IDS, pipe_name(from), pipe_name(to));
+    at.kernel->block.events_given[from][to] |= id_bit(id);
     return id;
 }
 

@@ -77,10 +77,15 @@ bool gm_admit(Exec *exec, const GmAccess *access) {
     return !access->quiet && report_range(exec, access, tensor->bytes);
 }
 
+static bool signals(const Exec *exec) {
+    return instruction_info(exec->instruction)->form == FORM_COPY &&
+           exec->instruction->copy.signals;
+}
+
 void gm_read(Exec *exec, int32_t tensor, int64_t offset, int64_t bytes, void *to) {
     const GmTensor *from = tensor_of(exec, tensor);
     if (from->writable) {
-        race_check(exec, &(Touch){TOUCH_READ, tensor, offset, bytes});
+        race_check(exec, &(Touch){TOUCH_READ, tensor, offset, bytes, NULL, signals(exec)});
         if (exec->memory->shared->dirty_scalar_lines > 0 &&
             !polling_first_words(exec, tensor, offset, offset + bytes))
             scalar_cache_check_unflushed(exec, (GmAddress){offset, tensor}, bytes);
@@ -91,7 +96,8 @@ void gm_read(Exec *exec, int32_t tensor, int64_t offset, int64_t bytes, void *to
 
 void gm_write(Exec *exec, int32_t tensor, int64_t offset, int64_t bytes, const void *data,
               bool atomic) {
-    race_check(exec, &(Touch){atomic ? TOUCH_ATOMIC : TOUCH_WRITE, tensor, offset, bytes, data});
+    race_check(exec, &(Touch){atomic ? TOUCH_ATOMIC : TOUCH_WRITE, tensor, offset, bytes, data,
+                              signals(exec)});
     if (!atomic)
         gm_garbage_erase(exec, tensor, offset, bytes);
     if (data)

@@ -43,13 +43,17 @@ const Operand operand_table[] = {
     {"l2", IN(COPY), KIND_CHOICE, NEED_OPTIONAL, AT(copy.bypass_l2), "Whether the data takes a place in L2", 0, l2_modes},
     {"compact", IN(COPY), KIND_SWITCH, NEED_OPTIONAL, AT(copy.compact), "950: the bursts lie end to end in UB"},
     {"tiling", IN(COPY), KIND_SWITCH, NEED_OPTIONAL, AT(copy.tiling), "Part of the tiling-data load, which may use the reserve"},
+    {"signals", IN(COPY), KIND_SWITCH, NEED_OPTIONAL, AT(copy.signals), "The bytes in GM are polled: a write there orders this block before those that read it"},
 
     {"from", IN(FLAG), KIND_CHOICE, NEED_POSITIONAL, AT(sync.from), "The pipe that sets", 0, pipes},
     {"to", IN(FLAG), KIND_CHOICE, NEED_POSITIONAL, AT(sync.to), "The pipe that waits", 0, pipes},
-    {"pipe", IN(LOCK), KIND_CHOICE, NEED_POSITIONAL, AT(sync.on), "The pipe that executes it", 0, pipes},
+    {"pipe", IN(LOCK) | IN(CORES), KIND_CHOICE, NEED_POSITIONAL, AT(sync.on), "The pipe that executes it", 0, pipes},
     {"pipe", IN(BARRIER), KIND_CHOICE, NEED_POSITIONAL, AT(sync.on), "Whose earlier work it waits for", 0, pipes_or_all},
     {"id", IN(FLAG), KIND_INTEGER, NEED_POSITIONAL, AT(sync.id), "Each pair of pipes has flags 0 to 7"},
     {"id", IN(LOCK), KIND_INTEGER, NEED_POSITIONAL, AT(sync.id), "A core has locks 0 to 31"},
+    {"id", IN(CORES), KIND_INTEGER, NEED_POSITIONAL, AT(sync.id), "There are cross-core flags 0 to 15"},
+    {"managed", IN(FLAG), KIND_SWITCH, NEED_OPTIONAL, AT(sync.managed), "The TPipe gave out the id, so it may be one of the reserved 6 and 7"},
+    {"pair", IN(CORES), KIND_SWITCH, NEED_OPTIONAL, AT(sync.pair), "Mode 1: only between cores 2n and 2n + 1"},
     {"no_wait", IN(LOCK), KIND_SWITCH, NEED_OPTIONAL, AT(sync.no_wait), "Mode 1, in which `get_buf` does not block"},
 
     {"ub", ACCESS, KIND_UB, NEED_FIRST_WAY, AT(access.ub), "The element, if it is in UB"},

@@ -2,6 +2,7 @@
  * stack of its own, from which cmocka cannot jump, so it leaves what it saw in `seen`. */
 #include <aivsim/pipe.h>
 #include <aivsim/vector.h>
+#include <stdlib.h>
 
 #include "tests/support/machine.h"
 
@@ -212,6 +213,39 @@ static void a_bound_queue_orders_three_pipes(void **state) {
         assert_sees(chips[i], computes_in_a_bound_queue, 0);
 }
 
+static void has_eight_buffers(AivKernel *k) {
+    AivQueue *queues[4];
+    for (int i = 0; i < 4; i++)
+        queues[i] = aiv_init_queue(k, "q", AIV_VECIN_OUT, AIV_FLOAT32, 2, BYTES);
+    for (int round = 0; round < 20; round++)
+        pass_through(k, queues[round % 4], round);
+    int id = 0;
+    for (int i = 0; i < 8; i++)
+        id = aiv_alloc_event(k, AIV_V, AIV_S);
+    aiv_set_flag(k, AIV_V, AIV_S, id);
+    aiv_wait_flag(k, AIV_V, AIV_S, id);
+    see(id);
+}
+
+static void takes_a_reserved_id(AivKernel *k) {
+    aiv_set_flag(k, AIV_V, AIV_S, 7);
+    aiv_wait_flag(k, AIV_V, AIV_S, 7);
+}
+
+static void the_pipe_may_give_out_the_reserved_ids(void **state) {
+    for (int i = 0; i < COUNT_OF(chips); i++)
+        assert_sees(chips[i], has_eight_buffers, 7);
+    Trial *trial = run("910b", has_eight_buffers);
+    seen_count = 0;
+    char *text = trial_record(trial, &trial->launch, EVERY_BLOCK);
+    trial_run_stream(trial, text);
+    assert_no_fault(trial);
+    free(text);
+    trial_run_kernel(trial, takes_a_reserved_id, 1);
+    assert_contains(assert_fault(trial, FAULT_FLAG_MISUSE, SEVERITY_WARNING)->message, "reserved");
+    trial_free(trial);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_block_can_have_any_number_of_pipes_and_pools),
@@ -220,6 +254,7 @@ int main(void) {
         cmocka_unit_test(queues_and_the_kernel_share_the_ids),
         cmocka_unit_test(a_queue_holds_as_many_as_its_depth),
         cmocka_unit_test(a_bound_queue_orders_three_pipes),
+        cmocka_unit_test(the_pipe_may_give_out_the_reserved_ids),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

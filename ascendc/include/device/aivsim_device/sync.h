@@ -1,13 +1,17 @@
 /* Flags, locks and barriers between pipes and between cores, and the scalar cache's flush. */
 #pragma once
 
+#include <aivsim/cores.h>
+
 #include "aivsim_device/tensors.h"
 
 /* The events of a vector core, each from one pipe to another. */
-#define AIVSIM_EVENTS(EVENT)                                                                     \
-    EVENT(MTE2, V)                                                                               \
-    EVENT(V, MTE2) EVENT(MTE3, V) EVENT(V, MTE3) EVENT(V, V) EVENT(MTE3, MTE2) EVENT(MTE2, MTE3) \
-        EVENT(S, V) EVENT(V, S) EVENT(S, MTE2) EVENT(MTE2, S) EVENT(S, MTE3) EVENT(MTE3, S)
+#define AIVSIM_EVENTS(EVENT)                                                               \
+    EVENT(MTE2, V)                                                                         \
+    EVENT(V, MTE2)                                                                         \
+    EVENT(MTE3, V)                                                                         \
+    EVENT(V, MTE3) EVENT(V, V) EVENT(MTE3, MTE2) EVENT(MTE2, MTE3) EVENT(S, V) EVENT(V, S) \
+        EVENT(S, MTE2) EVENT(MTE2, S) EVENT(S, MTE3) EVENT(MTE3, S)
 
 namespace AscendC {
 
@@ -76,11 +80,33 @@ template <bool vector_cores_only = true> void SyncAll() {
     (aiv_sync_all)(aivsim::here());
 }
 
-/* Kernels that also serve older chips name this form in a branch that is discarded here. */
 template <bool vector_cores_only = true>
-void SyncAll(const GlobalTensor<int32_t> &, const LocalTensor<int32_t> &, int32_t = 0) {
-    static_assert(vector_cores_only && !vector_cores_only,
-                  "aivsim: SyncAll through a workspace is not modelled; SyncAll() is");
+void SyncAll(const GlobalTensor<int32_t> &words, const LocalTensor<int32_t> &local,
+             int32_t blocks = 0) {
+    AivCall at = aivsim::here();
+    (aiv_soft_sync_all)(at, words.operand(), local.operand(), blocks);
+}
+
+template <bool vector_cores_only = true>
+void IBSet(const GlobalTensor<int32_t> &words, const LocalTensor<int32_t> &local, int32_t block,
+           int32_t event) {
+    AivCall at = aivsim::here();
+    (aiv_ib_set)(at, words.operand(), local.operand(), block, event);
+}
+
+template <bool vector_cores_only = true>
+void IBWait(const GlobalTensor<int32_t> &words, const LocalTensor<int32_t> &local, int32_t block,
+            int32_t event) {
+    AivCall at = aivsim::here();
+    (aiv_ib_wait)(at, words.operand(), local.operand(), block, event);
+}
+
+template <uint8_t mode, pipe_t pipe> void CrossCoreSetFlag(uint16_t id) {
+    (aiv_cross_core_set)(aivsim::here(), mode, aivsim::pipe_of(pipe), id);
+}
+
+template <uint8_t mode = 0, pipe_t pipe = PIPE_S> void CrossCoreWaitFlag(uint16_t id) {
+    (aiv_cross_core_wait)(aivsim::here(), mode, aivsim::pipe_of(pipe), id);
 }
 
 #if __NPU_ARCH__ == 3510

@@ -1,0 +1,25 @@
+/* Order between blocks, other than by aiv_sync_all(). All of them must be on cores at once. */
+#pragma once
+
+#include <aivsim/kernel.h>
+
+/* CrossCoreSetFlag and CrossCoreWaitFlag. Mode 0 is among all blocks, and mode 1 between the two
+ * vector cores of an AI core. On 910B a wait has no mode or pipe of its own: it holds the scalar
+ * pipe. */
+AIV_API void aiv_cross_core_set(AivCall at, int mode, AivPipe pipe, int id);
+AIV_API void aiv_cross_core_wait(AivCall at, int mode, AivPipe pipe, int id);
+#define aiv_cross_core_set(k, ...) aiv_cross_core_set(AIV_HERE(k), __VA_ARGS__)
+#define aiv_cross_core_wait(k, ...) aiv_cross_core_wait(AIV_HERE(k), __VA_ARGS__)
+
+/* The barriers in software. `words` in GM must start as zeros, and has 32 bytes for each block, and
+ * for IBSet and IBWait that much for each event. They are polled through `local` in UB. */
+
+/* SyncAll among the first `blocks`, or all for 0. `local` needs 32 bytes for each. */
+AIV_API void aiv_soft_sync_all(AivCall at, AivTensor words, AivTensor local, int64_t blocks);
+/* IBSet and IBWait. `block` is the one that is waited for. `local` needs 32 bytes. */
+AIV_API void aiv_ib_set(AivCall at, AivTensor words, AivTensor local, int64_t block, int64_t event);
+AIV_API void aiv_ib_wait(AivCall at, AivTensor words, AivTensor local, int64_t block,
+                         int64_t event);
+#define aiv_soft_sync_all(k, ...) aiv_soft_sync_all(AIV_HERE(k), __VA_ARGS__)
+#define aiv_ib_set(k, ...) aiv_ib_set(AIV_HERE(k), __VA_ARGS__)
+#define aiv_ib_wait(k, ...) aiv_ib_wait(AIV_HERE(k), __VA_ARGS__)

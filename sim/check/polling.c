@@ -19,7 +19,7 @@ void polling_free(Polling *polling) {
     for (size_t i = 0; i < polling->words.count; i++)
         free(polling->words.items[i].report.cores);
     for (size_t i = 0; i < polling->atomics.count; i++)
-        free(polling->atomics.items[i].cores);
+        free(polling->atomics.items[i].report.cores);
     free(polling->words.items);
     free(polling->atomics.items);
 }
@@ -141,10 +141,15 @@ bool polling_is_hopeless(const Exec *exec, int64_t writes) {
 void gm_order_by_atomic(Exec *exec, int32_t tensor) {
     Polling *polling = &exec->attempt->polling;
     while (polling->atomics.count <= (size_t)tensor)
-        if (!ARRAY_PUSH(&polling->atomics, (Report){0})) {
+        if (!ARRAY_PUSH(&polling->atomics, (AtomicOrder){.core = NOWHERE})) {
             exec_out_of_memory(exec);
             return;
         }
-    hearsay_acquire(exec, &polling->atomics.items[tensor]);
-    hearsay_release(exec, &polling->atomics.items[tensor], exec->in_order ? exec->number + 1 : 0);
+    AtomicOrder *order = &polling->atomics.items[tensor];
+    if (order->core == exec->core_index && order->number == exec->number)
+        return;
+    order->core = exec->core_index;
+    order->number = exec->number;
+    hearsay_acquire(exec, &order->report);
+    hearsay_release(exec, &order->report, exec->in_order ? exec->number + 1 : 0);
 }

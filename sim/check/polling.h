@@ -38,11 +38,17 @@ typedef struct SignalWords {
     Report report;
 } SignalWords;
 
+typedef struct AtomicOrder {
+    Report report;
+    int32_t core;   /* of the latest instruction to pass through it, */
+    int64_t number; /* which learns nothing from doing so again */
+} AtomicOrder;
+
 typedef struct Polling {
     ARRAY(SignalWords) words;
-    ARRAY(Report) atomics; /* by tensor */
-    int64_t writes;        /* to any of the words */
-    bool found_more;       /* than the attempt began with */
+    ARRAY(AtomicOrder) atomics; /* by tensor */
+    int64_t writes;             /* to any of the words */
+    bool found_more;            /* than the attempt began with */
 } Polling;
 
 /* False without memory. */

@@ -72,9 +72,6 @@ typedef struct UbAccess {
 /* False if the access must not happen. A misaligned one happens under --keep-going. */
 bool ub_admit(Exec *exec, const UbAccess *access);
 
-/* Records that admitted bytes are read. Only UNIT_VECTOR may read bytes that nothing wrote. */
-void ub_read(Exec *exec, AccessUnit unit, int64_t address, int64_t bytes);
-
 /* The bytes that an operand may call its own: its buffer, or all of UB if it has none. */
 typedef struct UbBounds {
     int64_t start, end;

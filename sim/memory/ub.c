@@ -26,12 +26,6 @@ void ub_read_own(Exec *exec, UbBounds own, int64_t address, int64_t bytes) {
         race_check(exec, &(Touch){TOUCH_READ, IN_UB, start, end - start});
 }
 
-void ub_read(Exec *exec, AccessUnit unit, int64_t address, int64_t bytes) {
-    ub_read_own(exec, ALL_OF_UB, address, bytes);
-    if (unit == UNIT_SIMT)
-        garbage_report(exec, ub_garbage(exec, ALL_OF_UB, address, bytes, NULL), GARBAGE_AS_SCALAR);
-}
-
 static void check_tiling_load(Exec *exec, int64_t start, int64_t end) {
     Shadow *shadow = &exec->memory->ub.shadow;
     int64_t first =

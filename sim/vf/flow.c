@@ -9,7 +9,7 @@ enum { UNSET_ROOT = UINT8_MAX };
 
 typedef struct Flow {
     uint8_t root;
-    bool steers, loaded;
+    bool steers, loaded, used;
 } Flow;
 
 /* ---- Roots ---- */
@@ -102,8 +102,12 @@ static void survey_accesses(VfProgram *program, Flow *flows) {
             flows[op->dst].loaded = true;
         }
     }
-    for (VfOp *op = ops; op < end; op++)
+    for (VfOp *op = ops; op < end; op++) {
         op->uses_load = flows[op->a].loaded || flows[op->b].loaded || flows[op->c].loaded;
+        flows[op->a].used = flows[op->b].used = flows[op->c].used = flows[op->d].used = true;
+    }
+    for (VfOp *op = ops; op < end; op++)
+        op->used = op->dst != NO_REGISTER && flows[op->dst].used;
 }
 
 bool vf_trace_flow(VfBuilder *builder) {

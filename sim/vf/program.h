@@ -120,6 +120,7 @@ typedef struct VfOp {
     bool costless;  /* no instruction on a device */
     bool steers;    /* its result reaches an address or a branch */
     bool decides;   /* its result reaches a branch */
+    bool used;      /* some operation takes its result */
     bool reassigns; /* dst had a value before */
     bool uses_load; /* an operand comes straight from memory */
     bool ends_loop; /* a label: those who wait here have left a loop */

@@ -162,12 +162,15 @@ static void update_atomically(const Access *access, Span span) {
 }
 
 static void perform(const Access *access, Span span) {
-    if (access->op->code == VF_LOAD)
+    if (access->op->code == VF_LOAD) {
         load(access, span);
-    else if (access->op->code == VF_STORE)
+    } else if (access->op->code == VF_STORE) {
         store(access, span);
-    else
+    } else {
         update_atomically(access, span);
+        if (access->in_gm && access->op->used)
+            gm_order_by_atomic(access->exec, access->region);
+    }
 }
 
 /* A span with a fault in it goes a thread at a time, so that the fault names the right one. */

@@ -3,6 +3,7 @@
  */
 #include <aivsim/cores.h>
 #include <aivsim/vector.h>
+#include <stdio.h>
 #include <stdlib.h>
 
 #include "tests/support/machine.h"
@@ -222,12 +223,36 @@ static void a_loop_that_waits_for_a_word_is_no_race(void **state) {
     trial_free(trial);
 }
 
+static void run_counting(Trial *trial, const char *test) {
+    char text[512];
+    snprintf(text, sizeof text,
+             "blocks 4\ngm n 4 dtype=uint32 data=00000000\ngm parts 16 workspace\ngm y 4 out\n"
+             "simt f(gm u32 *n, gm u32 *parts, gm u32 *y, u32 b) {\n"
+             "  parts[b] = b;\n  %s y[0] = parts[0] + parts[1] + parts[2] + parts[3];\n}\n"
+             "scalar ops=5000*block\ncall f threads=1 n=n parts=parts y=y b=block\n",
+             test);
+    trial_run_stream(trial, text);
+}
+
+static void an_atomic_orders_the_blocks_that_use_its_result(void **state) {
+    Trial *trial = trial_new("950");
+    run_counting(trial, "if (atomic_add(n, 1) == 3)");
+    assert_no_fault(trial);
+    uint32_t sum;
+    outcome_read(&trial->outcome, 2, 0, sizeof sum, &sum);
+    assert_int_equal(sum, 6);
+    run_counting(trial, "atomic_add(n, 1); if (b == 3)");
+    assert_fault(trial, FAULT_RACE, SEVERITY_ERROR);
+    trial_free(trial);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_cross_core_flag_orders_the_work_of_its_pipe),
         cmocka_unit_test(a_wait_ends_a_fixed_time_after_the_last_set),
         cmocka_unit_test(the_barriers_in_software_order_those_that_meet),
         cmocka_unit_test(a_loop_that_waits_for_a_word_is_no_race),
+        cmocka_unit_test(an_atomic_orders_the_blocks_that_use_its_result),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -82,6 +82,17 @@ static void padding_without_a_value_is_garbage(void **state) {
     check_cases(cases, COUNT_OF(cases));
 }
 
+static void a_forgotten_copy_in_is_found_in_the_output(void **state) {
+#define ADDS(from) "adds dst=8192 a=" from " value=1 count=8" THEN
+    static const Case cases[] = {
+        {ADDS("a") "copy_out ub=8192 gm=y bytes=32"},
+        {ADDS("a+32") "copy_out ub=8192 gm=y bytes=32", "it comes from adds", 9, 7},
+        {ADDS("a+32") ADDS("a") "copy_out ub=8192 gm=y bytes=32"},
+        {ADDS("a+32")},
+    };
+    check_cases(cases, COUNT_OF(cases));
+}
+
 static void a_block_does_not_inherit_the_last_ones_ub(void **state) {
     Trial *trial = trial_new("950");
     trial->chip.cores = 1;
@@ -127,6 +138,7 @@ int main(void) {
         cmocka_unit_test(only_garbage_that_stays_in_an_output_matters),
         cmocka_unit_test(garbage_comes_back_from_the_workspace),
         cmocka_unit_test(padding_without_a_value_is_garbage),
+        cmocka_unit_test(a_forgotten_copy_in_is_found_in_the_output),
         cmocka_unit_test(a_block_does_not_inherit_the_last_ones_ub),
         cmocka_unit_test(the_shadow_agrees_with_a_plain_array),
     };

@@ -1,14 +1,12 @@
-/* The least that each kind of work could cost, with no simulator around it. Each runs in a process
- * of its own, as aivsim does, and returns that process's exit status. */
+/* The least that each kind of work could cost, with no simulator around it. */
 #pragma once
 
-enum { BASELINE_EVENTS = 10000000, BASELINE_ROWS = 1280000 };
-
-/* DiagFlat's per-element loop for 4096 floats, into a fresh output. */
+/* DiagFlat's per-element loop for 4096 floats, into a fresh output. It is timed as a process of its
+ * own, as aivsim is, and returns that process's exit status. */
 int baseline_diag_flat(void);
 
-/* A binary heap of 256 sources, with an indirect call for each event. */
-int baseline_events(void);
+/* Events a second through a binary heap of 256 sources, with an indirect call for each. */
+double baseline_events(void);
 
-/* Rows of 10 integers, inserted 64 at a time into a new baseline.db. */
-int baseline_inserts(void);
+/* Rows of 10 integers a second, inserted 64 at a time into a new baseline.db; 0 if that fails. */
+double baseline_inserts(void);

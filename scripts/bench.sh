@@ -9,4 +9,5 @@ compile build bench
 folder=$(mktemp -d)
 trap 'rm -rf "$folder"' EXIT
 cd "$folder"
-"$root/build/tests/bench/bench" "$root/build/aivsim"
+ln -s "$root/examples" examples
+AIVSIM_CACHE=$folder/cache "$root/build/tests/bench/bench" "$root/build/aivsim" "$@"

@@ -111,6 +111,8 @@ static void raw_pointers_reach_the_memory_that_they_name(void **state) {
     run(trial, CONSTANTS, 0, 0, 1);
     assert_no_fault(trial);
     assert_memory_equal(y, primes, sizeof primes);
+    assert_int_equal(launch_find_tensor(&trial->launch, "primes"), 3);
+    assert_int_equal(trial->launch.tensor_count, 4);
     end(trial);
 }
 

@@ -58,7 +58,8 @@ void image_finish(const Unit *unit, const char *tiles) {
         if (name_starts(name, "llvm."))
             continue;
         if (LLVMIsDeclaration(global)) {
-            if (LLVMGetVisibility(global) != LLVMHiddenVisibility)
+            if (LLVMGetVisibility(global) != LLVMHiddenVisibility &&
+                !name_starts(name, "aiv_operation_"))
                 unit_refuse(unit, NULL, "the kernel uses the variable %s, which it does not define",
                             unit_plain_name(global));
         } else if (!LLVMIsGlobalConstant(global)) {

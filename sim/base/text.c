@@ -9,6 +9,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
+#include <sys/stat.h>
 
 #include "sim/base/array.h"
 #include "sim/base/error.h"
@@ -146,10 +147,21 @@ ShortText nearest_hint(const Nearest *nearest) {
     return nearest->name[0] ? text_short("; did you mean '%s'?", nearest->name) : (ShortText){""};
 }
 
+static bool refuse_size(const char *name, size_t limit_bytes, AivError *error) {
+    return aiv_refuse(error, "%s is larger than the limit of %s", name,
+                      text_bytes((int64_t)limit_bytes).text);
+}
+
 static char *read_stream(FILE *stream, const char *name, size_t limit_bytes, size_t *bytes,
                          AivError *error) {
     enum { STEP_BYTES = 65536 };
     ARRAY(char) data = {0};
+    struct stat file;
+    if (fstat(fileno(stream), &file) == 0 && S_ISREG(file.st_mode) &&
+        (size_t)file.st_size > limit_bytes) {
+        refuse_size(name, limit_bytes, error);
+        return NULL;
+    }
     bool ok = true;
     do {
         if (!ARRAY_RESERVE(&data, data.count + STEP_BYTES + 1)) {
@@ -162,8 +174,7 @@ static char *read_stream(FILE *stream, const char *name, size_t limit_bytes, siz
         if (ferror(stream))
             ok = error_file(error, "read", name);
         else if (data.count > limit_bytes)
-            ok = aiv_refuse(error, "%s is larger than the limit of %s", name,
-                            text_bytes((int64_t)limit_bytes).text);
+            ok = refuse_size(name, limit_bytes, error);
     } while (ok && !feof(stream));
     *bytes = data.count;
     if (ok)

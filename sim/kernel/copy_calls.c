@@ -75,7 +75,7 @@ static int64_t counted_blocks(AivCall at, int64_t count, AivDtype dtype) {
         exec_note(at.kernel->exec, "rounded copy",
                   "DataCopy at %s:%d moves %" PRId64 " of its %" PRId64
                   " bytes: as on a device, a count is "
-                  "rounded down to 32 bytes. aiv_data_copy_pad moves any length",
+                  "rounded down to 32 bytes. DataCopyPad moves any length",
                   at.site->file, at.site->line, bytes, asked_bytes);
     return bytes / UB_BLOCK_BYTES;
 }

@@ -61,9 +61,12 @@ static void load_mask(AivCall at, const Instruction *in, const AivIssue *issue) 
 }
 
 static void take_mask(AivCall at, Instruction *in, const AivIssue *issue) {
+    static const Modes unmasked;
     const Modes *modes = &at.kernel->block.modes;
     VectorOperands *vector = &in->vector;
-    if (issue->extent != AIV_BY_REGISTER)
+    if (issue->extent == AIV_BY_REPEATS)
+        modes = &unmasked;
+    else if (issue->extent != AIV_BY_REGISTER)
         load_mask(at, in, issue);
     if (modes->counts) {
         vector->count = (int64_t)~modes->masked_off[0];

@@ -347,9 +347,12 @@ static bool parse_lines(Parser *parser) {
         return false;
     if (!reader->keyword)
         return aiv_refuse(parser->error, "%s has no lines but blanks and comments", reader->path);
-    while (reader->keyword)
-        if (!parse_line(parser) || !reader_next_line(reader))
+    while (reader->keyword) {
+        if (!parse_line(parser))
+            return reader_blame_punctuation(reader);
+        if (!reader_next_line(reader))
             return false;
+    }
     if (in_loop(parser)) {
         aiv_refuse(parser->error, "this loop has no `end`");
         return reader_locate(reader, parser->loop_places[parser->scope.count - 1]);

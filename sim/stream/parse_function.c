@@ -22,7 +22,7 @@ static const char *function_end(const char *at, const char *end) {
                 return NULL;
             at++;
         } else if (*at == '"') {
-            for (at++; at < end && *at != '"' && *at != '\n'; at++)
+            for (at++; at < end && *at != '"' && *at != '\n' && *at != '\r'; at++)
                 at += *at == '\\' && at + 1 < end;
         } else if (*at == '{') {
             depth++;
@@ -71,6 +71,9 @@ bool parse_function(Parser *parser) {
         return false;
     for (size_t i = 0; i < identifier_length(text); i++)
         text[i] |= 'a' - 'A';
+    for (char *at = text; (at = strchr(at, '\r')); at++)
+        if (at[1] != '\n')
+            *at = '\n';
     function.text = text;
     return parse_tail(parser, end) &&
            (ARRAY_PUSH(&parser->functions, function) || error_memory(parser->error));

@@ -183,6 +183,32 @@ bool reader_next_line(Reader *reader) {
     return true;
 }
 
+/* The code of a character of three bytes that is a space, a sign or a mark; or 0. */
+static unsigned foreign_punctuation(const char *at) {
+    if ((at[0] & 0xF0) != 0xE0 || !continues_character(at[1]) || !continues_character(at[2]))
+        return 0;
+    unsigned code = (at[0] & 0x0FU) << 12 | (at[1] & 0x3FU) << 6 | (at[2] & 0x3FU);
+    return code >> 8 == 0x20 || code >> 8 == 0x22 || code >> 6 == 0x3000 >> 6 || code >> 8 == 0xFF
+               ? code
+               : 0;
+}
+
+bool reader_blame_punctuation(Reader *reader) {
+    if (reader->error->status != AIV_REFUSED || !reader_resume_at(reader, reader->line))
+        return false;
+    bool quoted = false;
+    for (const char *at = reader->copy; *at; at++) {
+        quoted ^= *at == '"';
+        unsigned code = quoted ? 0 : foreign_punctuation(at);
+        if (code)
+            return reader_fail(
+                reader, at,
+                "unexpected '%.3s' (U+%04X); a stream's digits and punctuation are ASCII", at,
+                code);
+    }
+    return false;
+}
+
 /* ---- Words ---- */
 
 /* Replaces the quoted text at *at by what it stands for, and moves past it. */

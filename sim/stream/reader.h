@@ -61,3 +61,7 @@ size_t identifier_length(const char *text);
 size_t name_length(const char *text);
 
 const char *skip_spaces(const char *text);
+
+/* For a line that has been refused. If it has a character such as a full-width comma, which looks
+ * right and is the likelier cause, the error names that. Returns false. */
+bool reader_blame_punctuation(Reader *reader);

@@ -42,20 +42,25 @@ static void move_element(const Work *work, int result, int64_t to, int source, i
             work->from[source] + places[source].at.address + from * size, size);
 }
 
-enum { FIRST_OF_TWO_SOURCES = 2 };
+enum { AFTER_TWO_RESULTS = 2 };
 
 static void interleave(const Work *work) {
     for (int64_t i = 0; i < 2 * work->count; i++) {
         bool second = i >= work->count;
-        move_element(work, second, i - second * work->count, FIRST_OF_TWO_SOURCES + i % 2, i / 2);
+        move_element(work, second, i - second * work->count, AFTER_TWO_RESULTS + i % 2, i / 2);
     }
 }
 
 static void deinterleave(const Work *work) {
     for (int64_t i = 0; i < 2 * work->count; i++) {
         bool second = i >= work->count;
-        move_element(work, i % 2, i / 2, FIRST_OF_TWO_SOURCES + second, i - second * work->count);
+        move_element(work, i % 2, i / 2, AFTER_TWO_RESULTS + second, i - second * work->count);
     }
+}
+
+static void split(const Work *work) {
+    for (int64_t i = 0; i < work->count; i++)
+        move_element(work, i % 2, i / 2, AFTER_TWO_RESULTS, i);
 }
 
 static void transpose(const Work *work) {

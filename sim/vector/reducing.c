@@ -42,6 +42,10 @@ static void reduce(const Work *work) {
         fold_batch(work, &batch, dst->shift, line);
         memcpy(batch.out[DST], line,
                (size_t)place_bytes(dst, (int)batch.repeats * work->geometry->lanes));
+        /* The last step of a sum of all is one such repeat. */
+        if (work->row->arithmetic == ARITHMETIC_ADD && dst->layout == LAYOUT_PER_REPEAT &&
+            work->chip->arch == AIV_ARCH_950)
+            work->registers->results[AIV_RESULT_SUM] = element_at(line, dst->size, 0);
     }
 }
 

@@ -78,6 +78,7 @@ static inline AivStrided aiv_packed(AivTensor tensor) {
 typedef enum AivExtent {
     AIV_BY_COUNT,   /* the first `count` elements. On 910B this resets the mask and its mode */
     AIV_BY_ROWS,    /* `count` elements, `repeats` times over, a repeat stride apart */
+    AIV_BY_REPEATS, /* whole repeats, whatever the mask register holds */
     AIV_BY_LANES,   /* the first `count` lanes of each of `repeats` */
     AIV_BY_MASK,    /* the lanes of `mask` */
     AIV_BY_REGISTER /* whatever the mask register holds */

@@ -21,6 +21,13 @@ enum class CacheMode {
     CACHE_MODE_DISABLE, CACHE_MODE_NORMAL, CACHE_MODE_LAST, CACHE_MODE_PERSISTENT = 4
 };
 enum class CacheRwMode { READ = 1, WRITE, RW };
+
+enum class RoundMode : uint8_t {
+    CAST_NONE, CAST_RINT, CAST_FLOOR, CAST_CEIL, CAST_ROUND, CAST_TRUNC, CAST_ODD, CAST_HYBRID,
+    UNKNOWN = 0xFF
+};
+enum class CMPMODE : uint8_t { LT, GT, EQ, LE, GE, NE };
+enum class ReduceType { NONE = -1, SUM, MAX, MIN };
 // clang-format on
 
 constexpr uint16_t ONE_BLK_SIZE = 32, ONE_BLOCK_SIZE = 32, ONE_REPEAT_BYTE_SIZE = 256;

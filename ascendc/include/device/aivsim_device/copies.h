@@ -146,6 +146,32 @@ template <class T, TPosition = TPosition::MAX> void SetPadValue(T value) {
     (aiv_set_pad_bits)(aivsim::here(), aivsim::bits_of(value));
 }
 
+#if __NPU_ARCH__ == 3510
+struct LoopModeParams {
+    uint32_t loop1Size = 0, loop2Size = 0;
+    uint64_t loop1SrcStride = 0, loop1DstStride = 0, loop2SrcStride = 0, loop2DstStride = 0;
+
+    LoopModeParams() {}
+    LoopModeParams(uint32_t inner, uint32_t outer, uint64_t inner_source,
+                   uint64_t inner_destination, uint64_t outer_source, uint64_t outer_destination)
+        : loop1Size(inner), loop2Size(outer), loop1SrcStride(inner_source),
+          loop1DstStride(inner_destination), loop2SrcStride(outer_source),
+          loop2DstStride(outer_destination) {}
+};
+
+enum class DataCopyMVType : uint8_t { UB_TO_OUT, OUT_TO_UB };
+
+inline void SetLoopModePara(const LoopModeParams &p, DataCopyMVType way) {
+    const AivLoop loops[] = {{p.loop1Size, int64_t(p.loop1SrcStride), int64_t(p.loop1DstStride)},
+                             {p.loop2Size, int64_t(p.loop2SrcStride), int64_t(p.loop2DstStride)}};
+    (aiv_set_loops)(aivsim::here(), way == DataCopyMVType::OUT_TO_UB ? AIV_UB : AIV_GM, loops);
+}
+
+inline void ResetLoopModePara(DataCopyMVType way) {
+    (aiv_set_loops)(aivsim::here(), way == DataCopyMVType::OUT_TO_UB ? AIV_UB : AIV_GM, nullptr);
+}
+#endif
+
 template <class T> void SetAtomicAdd() {
     (aiv_set_atomic)(aivsim::here(), AIV_ATOMIC_ADD, aivsim::dtype_of<T>());
 }

@@ -34,6 +34,13 @@ template <class T> class LocalTensor {
     LocalTensor(TPosition position, uint32_t address, uint32_t count)
         : span{address, -1, uint32_t(count * sizeof(T)), position} {}
 
+    /* As in `sum = a + b`. */
+    template <class Formula, class = decltype(std::declval<Formula>().assigns_tensor)>
+    const LocalTensor &operator=(const Formula &formula) const {
+        formula.assign_to(*this);
+        return *this;
+    }
+
     uint64_t GetPhyAddr(uint32_t index = 0) const {
         return AIV_FLAT_UB + span.address + uint64_t(index) * sizeof(T);
     }

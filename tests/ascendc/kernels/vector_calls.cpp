@@ -1,0 +1,239 @@
+// Every vector call, in each of its forms. Each check compares results with scalar arithmetic, and
+// the kernel writes the line of the first that fails, and how many it made.
+#include <initializer_list>
+
+#include "kernel_operator.h"
+
+using namespace AscendC;
+
+constexpr int N = 128, STALE = -77;
+constexpr bool ON_950 = __NPU_ARCH__ == 3510;
+constexpr ExpConfig KEEPING{ExpAlgo::PRECISION_1ULP_FTZ_FALSE};
+
+// `call` leaves `want` in element i of `result` wherever `active`, and the rest as they were.
+#define CHECK(result, call, count, active, want)                                   \
+    do {                                                                           \
+        Clear(result);                                                             \
+        call;                                                                      \
+        Reset();                                                                   \
+        Expect(__LINE__, result, count, [&](int i) { return active ? float(want) : STALE; }); \
+    } while (0)
+
+#define UNARY(Name, dst, source, want)                                              \
+    CHECK(dst, Name(dst, source, 70), N, i < 70, want);                             \
+    CHECK(dst, Name(dst, source, 9, 1, {1, 1, 8, 8}), N, i < 9, want);              \
+    CHECK(dst, Name(dst, source, bits, 1, UnaryRepeatParams()), N, i == 0 || i == 34, want)
+#define BINARY(Name, dst, x, y, want)                                               \
+    CHECK(dst, Name(dst, x, y, 70), N, i < 70, want);                               \
+    CHECK(dst, Name(dst, x, y, bits, 1, {1, 1, 1, 8, 8, 8}), N, i == 0 || i == 34, want)
+#define WITH_SCALAR(Name, dst, source, value, want)                                 \
+    CHECK(dst, Name(dst, source, value, 70), N, i < 70, want);                      \
+    CHECK(dst, Name(dst, source, value, 9, 1, {1, 1, 8, 8}), N, i < 9, want)
+
+static float A(int i) {
+    return (i * 37 + 5) % 101 - 50;
+}
+
+static float B(int i) {
+    return i % 7 + 1;
+}
+
+class Checks {
+  public:
+    Checks() {
+        pipe.InitBuffer(memory, 32768);
+        int used = 0;
+        for (LocalTensor<float> *tensor : {&a, &b, &z, &z2, &work}) {
+            *tensor = memory.GetWithOffset<float>(N, used);
+            used += 1024;
+        }
+        m = memory.GetWithOffset<int16_t>(256, 8192);
+        n = memory.GetWithOffset<int16_t>(256, 9216);
+        k = memory.GetWithOffset<int16_t>(256, 10240);
+        choice = memory.GetWithOffset<uint8_t>(64, 11264);
+        offsets = memory.GetWithOffset<uint32_t>(N, 12288);
+        many = memory.GetWithOffset<float>(4000, 16384);
+        for (int i = 0; i < 256; i++) {
+            a.SetValue(i, A(i)), b.SetValue(i, B(i));
+            m.SetValue(i, A(i)), n.SetValue(i, B(i));
+            offsets.SetValue(i, 4 * (i * 5 % N));
+        }
+        Reset();
+    }
+
+    void Arithmetic() {
+        UNARY(Abs, z, a, A(i) < 0 ? -A(i) : A(i));
+        UNARY(Relu, z, a, A(i) < 0 ? 0 : A(i));
+        UNARY(Not, k, m, -1 - A(i));
+        UNARY(Exp, z, b, __builtin_exp(B(i)));
+        UNARY(Ln, z, b, __builtin_log(B(i)));
+        UNARY(Sqrt, z, b, __builtin_sqrt(B(i)));
+        UNARY(Rsqrt, z, b, 1 / __builtin_sqrt(B(i)));
+        UNARY(Reciprocal, z, b, 1 / B(i));
+        BINARY(Add, z, a, b, A(i) + B(i));
+        BINARY(Sub, z, a, b, A(i) - B(i));
+        BINARY(Mul, z, a, b, A(i) * B(i));
+        BINARY(Div, z, a, b, A(i) / B(i));
+        BINARY(Max, z, a, b, A(i) > B(i) ? A(i) : B(i));
+        BINARY(Min, z, a, b, A(i) < B(i) ? A(i) : B(i));
+        BINARY(And, k, m, n, int(A(i)) & int(B(i)));
+        BINARY(Or, k, m, n, int(A(i)) | int(B(i)));
+        BINARY(MulAddDst, z, a, b, A(i) * B(i) + STALE);
+        WITH_SCALAR(Adds, z, a, 2, A(i) + 2);
+        WITH_SCALAR(Muls, z, a, 0.5f, A(i) / 2);
+        WITH_SCALAR(Maxs, z, a, 3.0f, A(i) > 3 ? A(i) : 3);
+        WITH_SCALAR(Mins, z, a, 3.0f, A(i) < 3 ? A(i) : 3);
+        WITH_SCALAR(Axpy, z, a, 3.0f, 3 * A(i) + STALE);
+        WITH_SCALAR(LeakyRelu, z, a, 0.25f, A(i) < 0 ? A(i) / 4 : A(i));
+        WITH_SCALAR(ShiftLeft, k, m, 3, 8 * A(i));
+        WITH_SCALAR(ShiftRight, k, m, 2, int(A(i)) >> 2);
+        CHECK(z, z = a - b, N, true, A(i) - B(i));
+        CHECK(z, Add(z, a, b, 64, 2, {1, 1, 0, 8, 8, 0}), N, true, A(i) + B(i % 8));
+        CHECK(z, Cast(z, m, RoundMode::CAST_NONE, 70), N, i < 70, A(i));
+        CHECK(k, (Muls(z, a, 0.5f, N), Cast(k, z, RoundMode::CAST_CEIL, 64, 2, {1, 1, 4, 8})), N, true, __builtin_ceilf(A(i) / 2));
+        LocalTensor<half> halves = k.ReinterpretCast<half>();
+        SetDeqScale(half(0.25f));
+        CHECK(halves, Cast(halves, offsets.ReinterpretCast<int32_t>(), RoundMode::CAST_NONE, 70), N, i < 70, i * 5 % N);
+        CHECK(z, (Duplicate(work, -100.0f, 8), Exp<float, KEEPING>(z, work, 8)), N, i < 8, __builtin_exp(-100));
+        CHECK(z, Exp(z, work, 8), N, i < 8, ON_950 ? 0 : __builtin_exp(-100));
+        if constexpr (ON_950)
+            CHECK(z, Neg(z, a, 70), N, i < 70, -A(i));
+        else
+            CHECK(k, ShiftRight(k, m, 2, N, 1, {}, true), N, true, int(A(i) + 2) >> 2);
+    }
+
+    void Masks() {
+        CHECK(z, (SetVectorMask<float>(5), Abs<float, false>(z, b, MASK_PLACEHOLDER, 2, {})), N, i % 64 < 5, B(i));
+        CHECK(z, (SetVectorMask<float>(0, 6), Abs<float, false>(z, b, MASK_PLACEHOLDER_LIST, 1, {})), N, i == 1 || i == 2, B(i));
+        CHECK(z, (SetMaskCount(), SetVectorMask<float, MaskMode::COUNTER>(70), Brcb(work, b, 1, {}),
+                  Abs<float, false>(z, b, MASK_PLACEHOLDER, 1, {})), N, i < 70, B(i));
+        CHECK(z, (SetMaskCount(), Abs(z, b, 99, 1, {})), N, i < 99, B(i));
+        CHECK(z, (Abs(work, b, 3, 1, {}), Abs<float, false>(z, b, MASK_PLACEHOLDER, 1, {})), N, i < 3, B(i));
+        CHECK(z, (SetMaskCount(), SetVectorMask<float, MaskMode::COUNTER>(20), Adds<float, false>(z, b, 0, 30)), N, i < (ON_950 ? 30 : 20), B(i));
+        CHECK(z, (SetMaskCount(), Copy(z, a, 12, 3, {1, 1, 2, 4})), N, i < 48 && i % 16 < 12, A(i / 16 * 32 + i % 16));
+    }
+
+    void Choices() {
+        constexpr SELMODE BOTH = SELMODE::VSEL_TENSOR_TENSOR_MODE, SAME = SELMODE::VSEL_CMPMASK_SPR;
+        constexpr SELMODE SCALAR = SELMODE::VSEL_TENSOR_SCALAR_MODE;
+        Compare(choice, a, b, CMPMODE::LT, N);
+        CHECK(z, Select(z, choice, a, b, BOTH, 70), N, i < 70, A(i) < B(i) ? A(i) : B(i));
+        CHECK(z, Select(z, choice, a, b, SAME, 64, 2, {}), N, true, A(i % 64) < B(i % 64) ? A(i) : B(i));
+        choice = a >= b;
+        CHECK(z, Select(z, choice, a, 1.5f, SCALAR, 70), N, i < 70, A(i) >= B(i) ? A(i) : 1.5f);
+        CompareScalar(choice, b, 3.0f, CMPMODE::NE, N);
+        CHECK(z, Select(z, choice, a, 0.0f, SCALAR, 9, 2, {}), N, i % 64 < 9, B(i) != 3 ? A(i) : 0);
+        Compares(choice, b, 3.0f, CMPMODE::LE, 64, 2, {});
+        CHECK(z, (SetCmpMask(b[4]), Select(z, choice, a, 2, {})), N, true, B(i) <= 3 ? A(i) : B(4));
+        Compare(a, b, CMPMODE::GT, 64, {});
+        CHECK(z, (Select<float, SAME>(z, a, b, 2, {})), N, true, A(i % 64) > B(i % 64) ? A(i) : B(i));
+        GetCmpMask(choice);
+        CHECK(z, Select(z, choice, a, b, BOTH, 64), N, i < 64, A(i) > B(i) ? A(i) : B(i));
+    }
+
+    void Moves() {
+        uint64_t kept = 0;
+        CHECK(z, Duplicate(z, 2.5f, 70), N, i < 70, 2.5f);
+        CHECK(z, Duplicate(z, 2.5f, 16, 1, 2, 8), N, i < 24 && i / 8 != 1, 2.5f);
+        CHECK(z, CreateVecIndex(z, -3.0f, 70), N, i < 70, i - 3);
+        CHECK(z, DataCopy(z, a, {2, 3, 1, 2}), N, i < 64 && i % 40 < 24, A(i / 40 * 32 + i % 40));
+        CHECK(z, Brcb(z, a, 2, {1, 8}), N, true, A(i / 8));
+        CHECK(k, Transpose(k, m), 256, true, A(i % 16 * 16 + i / 16));
+        CHECK(z, Gather(z, a, offsets, 8, 70), N, i < 70, A(i * 5 % N + 2));
+        CHECK(z, Gather(z, a, offsets, 0, bits, 2, 8), N, i % 64 == 0 || i % 64 == 34, A(i * 5 % N));
+        CHECK(z, GatherMask(z, a, 2, false, 0, {1, 2, 8, 0}, kept), N, i < int(kept), A(2 * i + 1));
+        Note(__LINE__, kept == 64);
+        Duplicate(work.ReinterpretCast<uint32_t>(), 0x99999999, 8);
+        CHECK(z, GatherMask(z, a, work.ReinterpretCast<uint32_t>(), true, 70, {1, 2, 16, 0}, kept), N, i < 70,
+              A(i / 35 * N + i % 35 / 2 * 4 + i % 35 % 2 * 3));
+        Note(__LINE__, kept == 70);
+        if constexpr (ON_950) {
+            CHECK(z, Scatter(z, a, offsets, 0, N), N, true, A(i * 77 % N));
+            CHECK(z, Interleave(z2, z, a, b, 70), N, i < 70, i % 2 ? B(35 + i / 2) : A(35 + i / 2));
+            CHECK(z, DeInterleave(z2, z, a, b, 70), N, i < 70, i < 35 ? A(2 * i + 1) : B(2 * i - 69));
+            CHECK(z, DeInterleave(z, z2, a, 70), N, i < 35, A(2 * i));
+        }
+    }
+
+    void Reductions() {
+        LocalTensor<int32_t> index = z.ReinterpretCast<int32_t>();
+        CHECK(z, WholeReduceSum(z, a, 10, 2, 1, 1, 8), N, i < 2, Sum(64 * i, 10));
+        CHECK(z, RepeatReduceSum(z, a, 2, 10, 0, 1, 2, 8), N, i == 0 || i == 2, Sum(32 * i, 10));
+        CHECK(z, BlockReduceSum(z, a, 2, 64, 1, 1, 8), N, i < 16, Sum(8 * i, 8));
+        CHECK(z, ReduceDataBlock<ReduceType::MAX>(z, a, 64, 1, 1, 1, 8), N, i < 8, A(Best(8 * i, 8, 1)));
+        CHECK(z, PairReduceSum(z, a, 2, 64, 1, 1, 8), N, i < 64, Sum(2 * i, 2));
+        CHECK(z, WholeReduceMin(z, a, 64, 2, 1, 1, 8, ReduceOrder::ORDER_ONLY_VALUE), N, i < 2, A(Best(64 * i, 64, -1)));
+        CHECK(index, ReduceRepeat<ReduceType::MAX>(z, a, 64, 2, 1, 1, 8, ReduceOrder::ORDER_ONLY_INDEX), N, i < 2, Best(64 * i, 64, 1) % 64);
+        WholeReduceMax(z, a, 64, 2, 1, 1, 8, ReduceOrder::ORDER_INDEX_VALUE);
+        Note(__LINE__, index.GetValue(2) == Best(64, 64, 1) - 64 && z.GetValue(3) == A(Best(64, 64, 1)));
+        for (int count : {50, 200}) {
+            CHECK(z, ReduceSum(z, a, work, count), N, i == 0, Sum(0, count));
+            Note(__LINE__, GetAccVal<float>() == Sum(0, count));
+            CHECK(z, ReduceMin(z, a, work, count), N, i == 0, A(Best(0, count, -1)));
+        }
+        CHECK(z, ReduceSum(z, a, work, 64, 3, 8), N, i == 0, Sum(0, 192));
+        for (int place : {0, 2047, 2048, 3999}) {
+            Duplicate(many, 1.0f, 4000);
+            many.SetValue(place, 2), many.SetValue(3999, 2);
+            ReduceMax(z, many, work, 4000, true);
+            Note(__LINE__, z.GetValue(0) == 2 && index.GetValue(1) == place);
+            CHECK(z, ReduceMax(z, many, work, 4000), N, i == 0, 2);
+        }
+    }
+
+    int failed_line = 0, made = 0;
+
+  private:
+    static float Sum(int first, int count) {
+        return count ? A(first) + Sum(first + 1, count - 1) : 0;
+    }
+
+    static int Best(int first, int count, int sign) {
+        int best = first;
+        for (int i = first; i < first + count; i++)
+            best = sign * A(i) > sign * A(best) ? i : best;
+        return best;
+    }
+
+    void Reset() {
+        SetMaskNorm(), ResetMask(), PipeBarrier<PIPE_ALL>();
+    }
+
+    template <class T> void Clear(const LocalTensor<T> &result) {
+        Duplicate(result, STALE, 1024 / sizeof(T));
+    }
+
+    void Note(int line, bool holds) {
+        made++;
+        failed_line = failed_line || holds ? failed_line : line;
+    }
+
+    template <class T, class Want> void Expect(int line, const LocalTensor<T> &result, int count, Want want) {
+        bool holds = true;
+        for (int i = 0; i < count; i++)
+            holds &= float(result.GetValue(i)) == want(i);
+        Note(line, holds);
+    }
+
+    TPipe pipe;
+    TBuf<> memory;
+    LocalTensor<float> a, b, z, z2, work, many;
+    LocalTensor<int16_t> m, n, k;
+    LocalTensor<uint8_t> choice;
+    LocalTensor<uint32_t> offsets;
+    uint64_t bits[2] = {1 | uint64_t(1) << 34, 0};
+};
+
+extern "C" __global__ __aicore__ void kernel(GM_ADDR y) {
+    GlobalTensor<int32_t> out;
+    out.SetGlobalBuffer((__gm__ int32_t *)y);
+    Checks checks;
+    checks.Arithmetic();
+    checks.Masks();
+    checks.Choices();
+    checks.Moves();
+    checks.Reductions();
+    out.SetValue(0, checks.failed_line);
+    out.SetValue(1, checks.made);
+    DataCacheCleanAndInvalid<int32_t, CacheLine::ENTIRE_DATA_CACHE>(out);
+}

@@ -209,6 +209,7 @@ static bool run_file(Invocation *call, const char *path, const Target *substitut
     Store *store = ok ? store_open(option_database(call), STORE_WRITE, error) : NULL;
     ok = store && run_and_show(call, &cases, store, jobs, error);
     store_close(store);
+    keep_diagnostics(call, cases.diagnostics);
     cases_free(&cases);
     return ok;
 }

@@ -165,6 +165,13 @@ static void json_use(Json *json, const Result *result) {
     json_text(json, "advice", *verdict.advice ? verdict.advice : NULL);
 }
 
+void json_notes(Json *json, const Result *result) {
+    json_begin_array(json, "notes");
+    for (size_t i = 0; i < result->outcome.notes.count; i++)
+        json_text(json, NULL, result->outcome.notes.items[i]);
+    json_end(json);
+}
+
 void json_run(Json *json, const Result *result) {
     const Outcome *outcome = &result->outcome;
     json_setup(json, result);
@@ -181,8 +188,5 @@ void json_run(Json *json, const Result *result) {
     json_integer(json, "tiles", outcome->totals.tiles);
     json_use(json, result);
     json_faults(json, result);
-    json_begin_array(json, "notes");
-    for (size_t i = 0; i < outcome->notes.count; i++)
-        json_text(json, NULL, outcome->notes.items[i]);
-    json_end(json);
+    json_notes(json, result);
 }

@@ -16,6 +16,7 @@ void print_summary(const Result *result, const char *database, int64_t run_id);
 /* These add a member to the object being built: "faults"; "tiling"; and "cycles" and "time_us",
  * which are null unless the run finished. */
 void json_faults(Json *json, const Result *result);
+void json_notes(Json *json, const Result *result);
 void json_tiling(Json *json, const Result *result);
 void json_time(Json *json, const Result *result);
 

@@ -135,6 +135,7 @@ static bool sweep_target(Invocation *call, const Target *target, AivError *error
     sweep.store = ok ? store_open(option_database(call), STORE_WRITE, error) : NULL;
     ok = sweep.store && run_and_show(call, &sweep, error);
     store_close(sweep.store);
+    keep_diagnostics(call, grid.diagnostics);
     grid_free(&grid);
     return ok;
 }

@@ -4,6 +4,7 @@
 #include "cli/command.h"
 #include "cli/run_output.h"
 #include "cli/table.h"
+#include "cli/terminal.h"
 #include "sim/base/output_file.h"
 #include "sim/base/text.h"
 
@@ -30,7 +31,11 @@ static bool print_tiling(const Result *result, AivError *error) {
     for (size_t i = 0; i < result->tiling.count; i++)
         add_row(&table, text_short("  %s", result->tiling.items[i].name).text,
                 result->tiling.items[i].value);
-    return table_print(&table, error);
+    if (!table_print(&table, error))
+        return false;
+    for (size_t i = 0; i < result->outcome.notes.count; i++)
+        printf("%snote: %s\n", i ? "" : "\n", plain(result->outcome.notes.items[i]).text);
+    return true;
 }
 
 static bool show(const Invocation *call, const Result *result, AivError *error) {
@@ -43,6 +48,7 @@ static bool show(const Invocation *call, const Result *result, AivError *error) 
         return (path && is_standard_output(path)) || print_tiling(result, error);
     json_begin_object(call->json, NULL);
     json_setup(call->json, result);
+    json_notes(call->json, result);
     json_end(call->json);
     return true;
 }

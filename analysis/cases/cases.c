@@ -208,6 +208,7 @@ void cases_free(Cases *cases) {
         free(at->why_not_verified);
     }
     free(cases->outcomes);
+    free(cases->diagnostics);
     for (CaseOperator *at = cases->operators, *next; at; at = next) {
         next = at->next;
         target_close(&at->target);

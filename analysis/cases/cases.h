@@ -59,6 +59,7 @@ typedef struct Cases {
     CaseOutcome *outcomes; /* one for each row */
     size_t count;
     CaseOperator *operators;
+    char *diagnostics; /* what a compiler said for the first case that it refused; or NULL */
 } Cases;
 
 /* Adds a file's rows, and finds the operator of each. Call cases_free() in either case. */

@@ -99,8 +99,13 @@ static bool record_case(const Runner *runner, CaseOutcome *outcome, const Result
 static bool finish_case(void *context, int64_t index, Result *result, AivError *error) {
     const Runner *runner = context;
     CaseOutcome *outcome = &runner->cases->outcomes[index];
-    if (result->error.status != AIV_OK)
+    if (result->error.status != AIV_OK) {
+        if (!runner->cases->diagnostics) {
+            runner->cases->diagnostics = result->diagnostics;
+            result->diagnostics = NULL;
+        }
         return refuse_case(outcome, &result->error, error);
+    }
     return record_case(runner, outcome, result, error) &&
            compare_outputs(outcome, &result->setup, error) &&
            judge(runner->cases, outcome, result, error);

@@ -10,6 +10,8 @@ import sys
 if sys.path and not sys.path[0]:
     del sys.path[0]  # a file in the current folder must not stand in for a module
 
+import contextlib
+import importlib
 import inspect
 import json
 import mmap
@@ -92,10 +94,14 @@ class Script:
 class Tensors:
     """Between the shared file's bytes and the arrays that a golden expects."""
 
-    def __init__(self, descriptor: int, script: Script) -> None:
+    def __init__(self, descriptor: int, script: Script, uses_bfloat16: bool) -> None:
         import numpy
 
         self.np: Any = numpy
+        self.bfloat16: Any = None
+        if uses_bfloat16:
+            with contextlib.suppress(ImportError):  # it also teaches NumPy the name
+                self.bfloat16 = importlib.import_module("ml_dtypes").bfloat16
         self.memory = mmap.mmap(descriptor, 0)
         self.pairs = script.knows_complex32  # TTK's form: float16, with a last axis of 2
 
@@ -111,10 +117,10 @@ class Tensors:
             return array.astype(np.float32).view(np.complex64).reshape(tensor["shape"])
         if tensor["dtype"] != "bfloat16":
             return array
-        try:
-            return array.view(__import__("ml_dtypes").bfloat16)
-        except ImportError:  # float32 holds each value exactly
-            return (array.reshape(-1).astype(np.uint32) << 16).view(np.float32).reshape(array.shape)
+        if self.bfloat16:
+            return array.view(self.bfloat16)
+        wide = array.reshape(-1).astype(np.uint32) << 16  # float32 holds each value exactly
+        return wide.view(np.float32).reshape(array.shape)
 
     def to_bfloat16(self, array: Any) -> Any:
         np = self.np
@@ -174,12 +180,12 @@ def keywords(job: Json) -> Json:
 
 def call(function: Function, job: Json, tensors: Tensors) -> Any:
     """Gives it the inputs in order, and those attributes and facts that it can take."""
-    arguments = per_operand(job["inputs"], tensors.read)
+    arguments, attributes = per_operand(job["inputs"], tensors.read), job["attributes"]
     parameters = list(inspect.signature(function).parameters.values())
     positional = [p.name for p in parameters if p.kind <= p.POSITIONAL_OR_KEYWORD]
-    while arguments and arguments[-1] is None and (
-        len(arguments) > len(positional) or positional[len(arguments) - 1] in job["attributes"]
-    ):
+    while arguments and arguments[-1] is None:  # an absent input that it has no place for
+        if len(arguments) <= len(positional) and positional[len(arguments) - 1] not in attributes:
+            break
         arguments.pop()
     takes_any = any(p.kind == p.VAR_KEYWORD for p in parameters)
     taken = {p.name for p in parameters}
@@ -218,7 +224,7 @@ def run(job: Json) -> str:
     import numpy
 
     script = Script(job["script"], job["op"])
-    tensors = Tensors(job["data"], script)
+    tensors = Tensors(job["data"], script, "bfloat16" in str(job["inputs"] + job["outputs"]))
     making = job["task"] == "inputs"
     function = script.entry(script.names.get("__input__")) if making else script.golden()
     with numpy.errstate(all="ignore"):
@@ -232,6 +238,8 @@ def describe(error: BaseException, script: str) -> str:
     lines = [at.lineno for at in traceback.extract_tb(error.__traceback__) if at.filename == script]
     if isinstance(error, ModuleNotFoundError):
         cause = f"{sys.executable} has no module {error.name}; install it, or set PYTHON"
+    elif isinstance(error, TypeError) and "'bfloat16' not understood" in str(error):
+        cause = f"NumPy has no bfloat16; install ml_dtypes for {sys.executable}"
     elif isinstance(error, SystemExit):
         cause = f"it calls exit({error.code or 0})"
     else:

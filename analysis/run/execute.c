@@ -140,7 +140,7 @@ void execute(void *context, Watch *watch, FILE *to_parent) {
     Prepared prepared = {0};
     bool ok = prepare(&prepared, result, watch, &error);
     message_send_setup(result, to_parent);
-    if (ok && result->request.task != TASK_TILING) {
+    if (ok && result->request.task != TASK_TILING && result->request.task != TASK_BUILD) {
         Check check;
         ok = check_begin(&check, &prepared, result, &error) &&
              run_kernel(prepared.launch, watch, result, &error) &&

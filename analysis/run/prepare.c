@@ -190,5 +190,5 @@ bool prepare(Prepared *prepared, Result *result, Watch *watch, AivError *error) 
     return check_named_outputs(prepared, request, error) &&
            describe_run(result, prepared->launch, prepared->job, error) &&
            (!prepared->job || request->timing_only || request->task == TASK_TILING ||
-            check_room(prepared->launch, error));
+            request->task == TASK_BUILD || check_room(prepared->launch, error));
 }

@@ -20,6 +20,7 @@ enum { MAX_GOLDEN_BYTES = 16 << 20 };
 typedef enum Task {
     TASK_RUN,
     TASK_TILING, /* stops after the host tiling */
+    TASK_BUILD,  /* stops when the kernel is ready to run */
     TASK_STREAM  /* simulates, and writes the instruction stream to `stream_file` */
 } Task;
 

@@ -98,5 +98,6 @@ void grid_free(Grid *grid) {
         free(axis->arguments.items);
     }
     free(grid->points.items);
+    free(grid->diagnostics);
     rebuild_free(grid->rebuilds);
 }

@@ -37,6 +37,7 @@ typedef struct Grid {
     ARRAY(Point) points; /* by problem, then choice: see plan.h */
     bool picked;         /* some axes are the default grid's */
     Rebuild *rebuilds;
+    char *diagnostics; /* what a compiler said of the first point; or NULL */
 
     /* Setting up a problem may read a chip file, so the latest is kept. */
     int64_t cached_problem;

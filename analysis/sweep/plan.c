@@ -126,18 +126,27 @@ static bool check_size(const Grid *grid, AivError *error) {
 
 static bool prepare_candidate(void *context, int64_t index, Request *request, AivError *error) {
     Planner *planner = context;
-    return planner->found || tiling_request(planner, planner->candidates[index], request, error);
+    if (planner->found)
+        return true;
+    bool ok = tiling_request(planner, planner->candidates[index], request, error);
+    request->task = TASK_BUILD;
+    return ok;
 }
 
 static bool finish_candidate(void *context, int64_t index, Result *result, AivError *error) {
     Planner *planner = context;
     planner->found |= result->error.status == AIV_OK;
-    if (index == 0)
+    if (index == 0) {
         planner->refusal = result->error;
+        free(planner->grid->diagnostics);
+        planner->grid->diagnostics = result->diagnostics;
+        result->diagnostics = NULL;
+    }
     return result_host_held(result, error);
 }
 
-/* Refuses, as the operator does the first point, unless it takes one of them. */
+/* Refuses, as the operator does the first point, unless it takes one of them and its kernel
+ * compiles. */
 static bool check_any_is_taken(Planner *planner, size_t first, size_t count, AivError *error) {
     planner->candidates = planner->grid->points.items + first;
     planner->found = false;

@@ -47,7 +47,7 @@ static bool apply_inputs(const CaseTensors *inputs, Request *request, AivError *
     if (lone && !target->op->signature.inputs)
         return true;
     int reached = 0;
-    for (const CaseTensor *at = inputs->items; at < inputs->items + inputs->count; at++) {
+    for (const CaseTensor *at = inputs->items; at && at < inputs->items + inputs->count; at++) {
         TensorPlace place = find_place(operands, inputs, at->said.place);
         reached = place.operand + 1;
         if (reached > (int)operands->count)
@@ -70,7 +70,7 @@ static bool apply_inputs(const CaseTensors *inputs, Request *request, AivError *
 
 static bool apply_outputs(const CaseTensors *outputs, Request *request, AivError *error) {
     const Operands *operands = &request->target->operands[SIDE_OUTPUT];
-    for (const CaseTensor *at = outputs->items; at < outputs->items + outputs->count; at++) {
+    for (const CaseTensor *at = outputs->items; at && at < outputs->items + outputs->count; at++) {
         TensorPlace place = find_place(operands, outputs, at->said.place);
         place.side = SIDE_OUTPUT;
         if (place.operand < (int)operands->count &&

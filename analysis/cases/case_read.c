@@ -11,7 +11,7 @@
 #include "sim/data/shape.h"
 
 #define EACH_TENSOR(at, tensors) \
-    for (CaseTensor *at = (tensors)->items; at < (tensors)->items + (tensors)->count; at++)
+    for (CaseTensor *at = (tensors)->items; at && at < (tensors)->items + (tensors)->count; at++)
 
 static bool holds_lists(const Literal *literal) {
     for (const Literal *item = literal->first; item; item = item->next)

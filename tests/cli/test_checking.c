@@ -114,6 +114,11 @@ static void types_that_numpy_lacks_pass_through_a_golden(void **state) {
                "def golden(x): return ((x / 16) ** 2).sum(-1, 'f4') ** 0.5 * 16 # complex32\n");
     assert_status(
         aivsim("run abs --dtype complex32 --value x=3,-5 --golden g.py --require-verified"), 0);
+    /* Where there is a module ml_dtypes, here a stand-in, the bits go to its type and come back. */
+    write_file("ml_dtypes.py", "bfloat16 = 'V2'\n");
+    write_file("g.py", "def golden(x): return (x.view('u2') & 0x7FFF).view(x.dtype)\n");
+    assert_status(aivsim("run abs --dtype bf16 --shape 9 --golden g.py --require-verified"), 0);
+    write_file("ml_dtypes.py", "raise ImportError\n");
     /* 1 + 2^-8 lies half way between two bfloat16s, and so does 1 + 3 * 2^-8: ties go to even. */
     write_file("g.py", "def golden(x): return [1 + 2**-8, 1 + 3 * 2**-8]\n");
     assert_status(aivsim("run abs --dtype bf16 --value x=1,1.015625 --golden g.py --rtol 0 "

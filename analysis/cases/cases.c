@@ -137,7 +137,7 @@ bool cases_load(Cases *cases, const char *path, AivError *error) {
     loaded->next = cases->files;
     cases->files = loaded;
     CaseFile *file = &loaded->file;
-    if (!case_file_open(file, memcpy(loaded->path, path, strlen(path)), error))
+    if (!case_file_open(file, memcpy(loaded->path, path, strlen(path) + 1), error))
         return false;
     if (!cases->substitute && file->columns[CASE_OP] == NO_COLUMN)
         return aiv_refuse(error,

@@ -14,13 +14,16 @@ typedef struct Lister {
     bool failed; /* for want of memory */
 } Lister;
 
-/* The texts are copied, and left for the worker's end to free. */
 static void add(Lister *lister, const char *name, SqlValue value, bool given) {
-    NamedValue named = {strdup(name), value, given};
+    NamedValues *settings = &lister->result->settings;
+    if (!ARRAY_PUSH(settings, (NamedValue){NULL, value, given})) {
+        lister->failed = true;
+        return;
+    }
+    NamedValue *added = &settings->items[settings->count - 1];
+    lister->failed |= !(added->name = strdup(name));
     if (value.type == SQL_TEXT)
-        named.value.text = strdup(value.text);
-    lister->failed |= !named.name || (value.type == SQL_TEXT && !named.value.text) ||
-                      !ARRAY_PUSH(&lister->result->settings, named);
+        lister->failed |= !(added->value.text = strdup(value.text));
 }
 
 static void add_choice(Lister *lister, const char *name, Switch asked, const char *value) {

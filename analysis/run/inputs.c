@@ -33,15 +33,18 @@ static bool list_inputs(Maker *maker, AivError *error) {
     size_t total = 0;
     for (size_t i = 0; i < operands[SIDE_INPUT].count; i++)
         total += member_count(request, (int)i);
-    if (total > MAX_OPERAND_TENSORS)
-        return aiv_refuse(error, "%zu inputs are too many: the limit is %d", total,
-                          MAX_OPERAND_TENSORS);
+    if (total > MAX_OPERAND_TENSORS) {
+        aiv_refuse(error, "%zu inputs are too many: the limit is %d", total, MAX_OPERAND_TENSORS);
+        return false;
+    }
     JobInput *items = maker->inputs->items = calloc(total + 1, sizeof *items);
     maker->said = calloc(total + 1, sizeof *maker->said);
     maker->choices = calloc(operands[SIDE_INPUT].count + operands[SIDE_OUTPUT].count + 1,
                             sizeof *maker->choices);
-    if (!items || !maker->said || !maker->choices)
-        return error_memory(error);
+    if (!items || !maker->said || !maker->choices) {
+        error_memory(error);
+        return false;
+    }
     for (int i = 0; i < (int)operands[SIDE_INPUT].count; i++)
         for (int member = 0, count = member_count(request, i); member < count; member++) {
             int number = maker->inputs->count++;

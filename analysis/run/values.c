@@ -77,7 +77,9 @@ static uint8_t *convert(const Literal *literal, int64_t given, const AivTensorTy
         return NULL;
     }
     uint8_t *bytes = calloc((size_t)count + 1, (size_t)size), *next = bytes;
-    if (!(bytes ? store(literal, type->dtype, &next, error) : error_memory(error))) {
+    if (!bytes)
+        error_memory(error);
+    if (!bytes || !store(literal, type->dtype, &next, error)) {
         free(bytes);
         return NULL;
     }

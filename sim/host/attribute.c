@@ -18,12 +18,17 @@ const AivAttribute *attribute_find(const AivOperator *op, const char *name) {
     return found;
 }
 
+bool attribute_is_valid(const AivAttribute *attribute) {
+    return (unsigned)attribute->kind <= AIV_STRING && attribute->depth >= 0 &&
+           attribute->depth <= MAX_ATTRIBUTE_DEPTH;
+}
+
 const char *attribute_type_name(const AivAttribute *attribute) {
 #define TYPE_NAMES(word) \
     { word, "list of " word "s", "list of lists of " word "s" }
     static const char *const names[][MAX_ATTRIBUTE_DEPTH + 1] = {
         TYPE_NAMES("integer"), TYPE_NAMES("real"), TYPE_NAMES("boolean"), TYPE_NAMES("string")};
-    return names[attribute->kind][attribute->depth];
+    return attribute_is_valid(attribute) ? names[attribute->kind][attribute->depth] : "no type";
 }
 
 static bool read_string(const char *text, AivValue *value, AivError *error) {
@@ -122,7 +127,7 @@ static void print_value(FILE *out, AivValueKind kind, int depth, const AivValue 
 }
 
 char *attribute_text(const AivAttribute *attribute, const AivValue *value) {
-    if (value->string && !is_quoted(value->string))
+    if (attribute->kind == AIV_STRING && attribute->depth == 0 && !is_quoted(value->string))
         return strdup(value->string);
     char *text = NULL;
     size_t bytes = 0;

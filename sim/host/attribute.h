@@ -8,6 +8,9 @@ enum { MAX_ATTRIBUTE_DEPTH = 2 };
 /* The operator's declaration; or NULL. Letter case counts only if two names differ in no more. */
 const AivAttribute *attribute_find(const AivOperator *op, const char *name);
 
+/* Whether its kind and depth are among those that there are. */
+bool attribute_is_valid(const AivAttribute *attribute);
+
 /* "integer", "list of reals", "list of lists of integers" */
 const char *attribute_type_name(const AivAttribute *attribute);
 

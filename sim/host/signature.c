@@ -48,7 +48,7 @@ ShortText signature_tensor_name(const AivOperand *operand, int member) {
 }
 
 static bool check_attribute(const AivAttribute *attribute, AivError *error) {
-    if ((unsigned)attribute->kind > AIV_STRING || (unsigned)attribute->depth > MAX_ATTRIBUTE_DEPTH)
+    if (!attribute_is_valid(attribute))
         return aiv_refuse(error, "attribute %s has no valid kind and depth", attribute->name);
     if (!attribute->fallback)
         return true;

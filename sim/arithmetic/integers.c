@@ -2,11 +2,13 @@
 #include "sim/arithmetic/convert.h"
 #include "sim/arithmetic/formulas.h"
 
+#define UNROLLED _Pragma("GCC unroll 8")
+
 #define OPERATION(name, operand_count, way, real, whole)                       \
     case ARITHMETIC_##name:                                                    \
         for (int first = 0; first < count;                                     \
              first += width, x += steps[0], y += steps[1], z += steps[2])      \
-            INDEPENDENT for (int i = 0; i < width; i++) {                      \
+            INDEPENDENT UNROLLED for (int i = 0; i < width; i++) {             \
                 __attribute__((unused)) uint64_t a = x[i], b = y[i], c = z[i]; \
                 out[first + i] = (((uint64_t)(whole)&kept) ^ sign) - sign;     \
             }                                                                  \
@@ -28,9 +30,15 @@ INLINE void compute(Calculation how, uint64_t *out, const Source *operands, int 
 _Static_assert(AIV_INT8 == 0 && AIV_UINT16 == 3 && AIV_UINT64 == 7,
                "compute() counts on this order");
 
+/* The types of addresses get loops of their own, with no wrapping and no test of the type. */
 VECTORISED static void on_blocks(Calculation how, uint64_t *out, const Source *operands,
                                  int count) {
-    compute(how, out, operands, count, LANE_BLOCK);
+    if (how.dtype == AIV_UINT64)
+        compute((Calculation){how.operation, AIV_UINT64}, out, operands, count, LANE_BLOCK);
+    else if (how.dtype == AIV_INT64)
+        compute((Calculation){how.operation, AIV_INT64}, out, operands, count, LANE_BLOCK);
+    else
+        compute(how, out, operands, count, LANE_BLOCK);
 }
 
 void integers_compute(Calculation how, void *out, const void *const *operands, int count) {

@@ -114,6 +114,9 @@ void registers_compute(Registers *registers, const VfOp *op, const Mask *active)
     const Register *decided = deciding_operand(op, a, b, c);
     if (decided && is_uniform(decided)) {
         register_set(to, decided->same[0]);
+    } else if (decided) {
+        memmove(to->lanes, decided->lanes, (size_t)registers->lanes * sizeof *to->lanes);
+        to->holding = HOLDS_LANES;
     } else if (is_uniform(a) && is_uniform(b) && is_uniform(c)) {
         register_set(to, scalar_compute(op, a->same[0], b->same[0], c->same[0]));
     } else {

@@ -48,11 +48,9 @@ static void garbage_is_reported_where_it_matters(void **state) {
         {"if (t[tid] == 3) y[tid] = 1;", "thread 100"},
     };
     for (int i = 0; i < COUNT_OF(cases); i++) {
-        bench_run(*state, function_of(cases[i][0]), "threads=300");
-        const Fault *fault = trial_find_fault(((Bench *)*state)->trial, FAULT_UNINITIALISED_READ);
-        if (!fault)
-            fail_msg("no fault in %s", cases[i][0]);
-        assert_contains(fault->message, cases[i][1]);
+        const Fault *fault =
+            bench_run_faulty(*state, function_of(cases[i][0]), "threads=300",
+                             FAULT_UNINITIALISED_READ, SEVERITY_WARNING, cases[i][1]);
         assert_contains(fault->message, "nothing in this block has written");
     }
 }

@@ -136,7 +136,7 @@ static void write_stream(Writer *w, uint64_t seed, bool counting) {
            "u32 v = 0, s = 0, stores = 0; if (tid == 0) n[0] = 0; barrier();\n");
     put_statements(w, 0);
     put(w, "COUNT }\n");
-    char body[sizeof w->text], *rest = strcpy(body, w->text);
+    char body[sizeof w->text], *rest = memcpy(body, w->text, sizeof body);
     w->length = 0;
     for (char *mark; (mark = strstr(rest, "COUNT")); rest = mark + strlen("COUNT"))
         put(w, "%.*s%s", (int)(mark - rest), rest, counting ? "atomic_add(n, stores);" : "");

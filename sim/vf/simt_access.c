@@ -98,10 +98,19 @@ static UbBounds own_bytes(const Access *access, Span span) {
     return access->in_gm ? ALL_OF_UB : ub_bounds(access->exec, span.address, access->region);
 }
 
+/* The elements of a span, as lanes hold them: only one if it is shared. */
+static void fetch(const Access *access, Span span, uint64_t *results) {
+    uint64_t buffer[MAX_LANES];
+    if (access->in_gm)
+        gm_peek(access->exec, access->region, span.address, span_bytes(access, span), buffer);
+    lanes_unpack(access->op->type, results,
+                 access->in_gm ? (void *)buffer : access->exec->ub + span.address,
+                 span.stride ? span.count : 1);
+}
+
 static void load(const Access *access, Span span) {
     Exec *exec = access->exec;
     int64_t bytes = span_bytes(access, span);
-    uint64_t buffer[MAX_LANES];
     UbBounds own = own_bytes(access, span);
     check_threads(access, span, TOUCH_READ, NULL);
     if (access->in_gm)
@@ -111,12 +120,8 @@ static void load(const Access *access, Span span) {
     access_load_garbage(access, span, own);
     if (!access->results)
         return;
-    if (access->in_gm)
-        gm_peek(exec, access->region, span.address, bytes, buffer);
     uint64_t *results = access->results + span.lane;
-    lanes_unpack(access->op->type, results,
-                 access->in_gm ? (void *)buffer : exec->ub + span.address,
-                 span.stride ? span.count : 1);
+    fetch(access, span, results);
     if (span.stride == 0)
         lanes_fill(results, results[0], span.count);
 }
@@ -262,29 +267,64 @@ static void access_anywhere(Access access) {
     group->active = active;
 }
 
-void simt_access(SimtCall *call, Group *group, const VfOp *op) {
-    LoadedStains stains;
-    stains.any = false;
-    Access access = {call, call->exec, group, op, .size = vf_size(op->type), .stains = &stains};
+/* A whole group that loads one element needs no lanes. False, having done nothing, for any other
+ * access, and for one that is at fault. */
+static bool load_shared(const Access *access, uint64_t origin) {
+    const VfOp *op = access->op;
+    Registers *registers = &access->group->registers;
+    if (op->code != VF_LOAD || registers->items[op->a].holding == HOLDS_LANES ||
+        registers->items[op->b].holding == HOLDS_LANES ||
+        !mask_equal(&access->group->active, &registers->all))
+        return false;
+    Span span = {0, mask_find(&registers->all, 0, false),
+                 tame_address(registers_address(registers, op, 0) - origin), 0};
+    if (!admit(access, span, true))
+        return false;
+    access->call->culprit.lane = group_thread(access->group, 0);
+    load(access, span);
+    uint64_t element = 0;
+    if (op->steers || access->exec->values)
+        fetch(access, span, &element);
+    register_set(&registers->items[op->dst], element);
+    return true;
+}
+
+static void access_lanes(Access access, uint64_t origin) {
+    Group *group = access.group;
+    const VfOp *op = access.op;
     /* Apart from the register, which may also be one of the operands. */
     uint64_t results[MAX_LANES];
-    if (op->code != VF_STORE && (op->steers || call->exec->values))
+    if (op->code != VF_STORE && (op->steers || access.exec->values))
         access.results = memset(results, 0, (size_t)group->registers.lanes * sizeof *results);
-    culprit_set(&call->culprit, call->exec, op);
-    if (op->root == VF_ROOT_ANY) {
+    if (op->root == VF_ROOT_ANY)
         access_anywhere(access);
-    } else if (op->root >= VF_ROOT_TABLE) {
+    else if (op->root >= VF_ROOT_TABLE)
         access_own(&access);
-    } else {
-        access.in_gm = vf_root_in_gm(call->program, op->root);
-        access.region = call->operands->arguments[op->root].region;
-        access_device(access, access.in_gm ? aiv_flat_gm(access.region) : AIV_FLAT_UB);
-    }
-    if (op->code != VF_STORE && (stains.any || group->stains.count > 0))
-        stains_put(&group->stains, call->exec, op, &group->active,
-                   stains.any ? stains.lanes : NULL);
+    else
+        access_device(access, origin);
     if (access.results) {
         registers_merge(&group->registers, op, results, &group->active);
         registers_condense(&group->registers, op->dst);
     }
+}
+
+void simt_access(SimtCall *call, Group *group, const VfOp *op) {
+    LoadedStains stains;
+    stains.any = false;
+    bool has_parameter = op->root < VF_ROOT_TABLE;
+    Access access = {call,
+                     call->exec,
+                     group,
+                     op,
+                     vf_root_in_gm(call->program, op->root),
+                     has_parameter ? call->operands->arguments[op->root].region : NO_BUFFER,
+                     vf_size(op->type),
+                     .stains = &stains};
+    uint64_t origin = access.in_gm ? aiv_flat_gm(access.region) : AIV_FLAT_UB;
+    culprit_set(&call->culprit, call->exec, op);
+    if (!has_parameter || !load_shared(&access, origin))
+        access_lanes(access, origin);
+    if (op->code != VF_STORE && (stains.any || group->stains.count > 0))
+        stains_put(&group->stains, call->exec, op, &group->active,
+                   stains.any ? stains.lanes : NULL);
 }

@@ -179,9 +179,14 @@ static bool parse_op(Parser *p, const char *line, uint16_t *result) {
             return false;
     if (vf_takes(&op, 'L') && !take_label(p, &op.target))
         return false;
-    while (*take_word(p))
+    bool lacks_from = op.code == VF_CAST || op.code == VF_CONVERT;
+    while (*take_word(p)) {
+        lacks_from &= !word_is(p, "from");
         if (!parse_attribute(p, &op))
             return false;
+    }
+    if (lacks_from)
+        return expected(p, "from=, the type of the operand");
     if (result)
         op.dst = *result = *result ? *result : vf_new_register(p->builder);
     if (!p->has_statements)

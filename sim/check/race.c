@@ -115,11 +115,13 @@ static void check_run(Exec *exec, const Probe *probe, const Column *column, cons
 
 static void check_column(Exec *exec, const Probe *probe, const Column *column) {
     Ordered ordered = ordered_below(exec, column->by);
-    if (column->latest < (has_one_block(probe, column) ? ordered.own_block : ordered.other_blocks))
+    int64_t least = has_one_block(probe, column) ? ordered.own_block : ordered.other_blocks;
+    if (column->latest < least)
         return;
     int64_t start = probe->run.start;
     for (const Run *run; (run = runs_find(&column->runs, start, probe->run.end)); start = run->end)
-        check_run(exec, probe, column, run, ordered);
+        if (run->step || run->stamp >= least)
+            check_run(exec, probe, column, run, ordered);
 }
 
 static void check_scatter(Exec *exec, const Probe *probe, const LedgerPage *page,

@@ -3,6 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "sim/base/hash.h"
+
 /* A put adds at most two, so a chunk never needs room for more than 64. */
 enum { MOST_CHUNK_RUNS = 62 };
 
@@ -20,7 +22,11 @@ static RunChunk *chunk_at(const RunMap *map, int64_t address) {
 }
 
 /* The index of the first run that ends after `address`; chunk->count if there is none. */
-static size_t index_after(const RunChunk *chunk, int64_t address) {
+static size_t index_after(RunChunk *chunk, int64_t address) {
+    uint8_t *hint = &chunk->hints[(uint64_t)address * HASH_MULTIPLIER >> (64 - HINT_BITS)];
+    if (*hint < chunk->count && chunk->items[*hint].start <= address &&
+        address < chunk->items[*hint].end)
+        return *hint;
     size_t low = 0, high = chunk->count;
     while (low < high) {
         size_t middle = (low + high) / 2;
@@ -29,6 +35,7 @@ static size_t index_after(const RunChunk *chunk, int64_t address) {
         else
             high = middle;
     }
+    *hint = (uint8_t)low;
     return low;
 }
 
@@ -39,7 +46,7 @@ static int64_t chunk_end(const RunChunk *chunk) {
 const Run *runs_find(const RunMap *map, int64_t start, int64_t end) {
     if (map->count == 0 || start >= end || start >= chunk_end(&map->items[map->count - 1]))
         return NULL;
-    const RunChunk *chunk = chunk_at(map, start);
+    RunChunk *chunk = chunk_at(map, start);
     chunk += chunk_end(chunk) <= start;
     const Run *run = &chunk->items[index_after(chunk, start)];
     return run->start < end ? run : NULL;

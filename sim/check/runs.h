@@ -18,8 +18,16 @@ typedef struct Run {
     uint32_t tag;
 } Run;
 
+enum { HINT_BITS = 6 };
+
 /* The runs lie in short chunks, none empty, so that accesses in any order shift only a few. */
-typedef ARRAY(Run) RunChunk;
+typedef struct RunChunk {
+    Run *items;
+    size_t count, capacity;
+    /* A loop comes back to the same addresses. By their hashes, where a search last ended. */
+    uint8_t hints[1 << HINT_BITS];
+} RunChunk;
+
 typedef ARRAY(RunChunk) RunMap;
 
 /* One access, of one stamp. */

@@ -22,6 +22,7 @@ AivKernel *kernel_new(Exec *scalar, StaticsBank *statics, VectorShared *vector) 
     AivKernel *k = malloc(sizeof *k);
     if (!k)
         return NULL;
+    k->queues = k->buffers = (Kept){0};
     k->exec = scalar;
     k->statics = statics;
     k->vector = vector;
@@ -33,9 +34,30 @@ AivKernel *kernel_new(Exec *scalar, StaticsBank *statics, VectorShared *vector) 
     return NULL;
 }
 
+void *kernel_kept(AivKernel *k, Kept *kept, int index, size_t bytes) {
+    if ((size_t)index == kept->count) {
+        void *item = malloc(bytes);
+        if (!item || !ARRAY_PUSH(kept, item)) {
+            free(item);
+            attempt_out_of_memory(k->exec->attempt);
+            kernel_fail(k);
+        }
+    }
+    return kept->items[index];
+}
+
+static void free_kept(Kept *kept) {
+    for (size_t i = 0; i < kept->count; i++)
+        free(kept->items[i]);
+    free(kept->items);
+}
+
 void kernel_free(AivKernel *k) {
-    if (k)
-        coroutine_free(&k->coroutine);
+    if (!k)
+        return;
+    coroutine_free(&k->coroutine);
+    free_kept(&k->queues);
+    free_kept(&k->buffers);
     free(k);
 }
 

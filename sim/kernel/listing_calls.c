@@ -68,11 +68,13 @@ static const VfProgram *program_for(AivCall at, const char *listing, const uint6
 static int32_t buffer_at(const AivKernel *k, int64_t address) {
     int32_t found = NO_BUFFER;
     int64_t end = address;
-    for (int32_t i = 0; i < k->block.buffer_count; i++)
-        if (k->buffers[i].start <= address && k->buffers[i].start + k->buffers[i].bytes > end) {
+    for (int32_t i = 0; i < k->block.buffer_count; i++) {
+        const KernelBuffer *buffer = k->buffers.items[i];
+        if (buffer->start <= address && buffer->start + buffer->bytes > end) {
             found = i;
-            end = k->buffers[i].start + k->buffers[i].bytes;
+            end = buffer->start + buffer->bytes;
         }
+    }
     return found;
 }
 

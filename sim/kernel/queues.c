@@ -9,9 +9,9 @@
 static AivQueue *unused_queue(AivCall at, const char *name) {
     TPipe *pipe = &at.kernel->block.pipe;
     if (pipe->queue_count < MAX_QUEUES)
-        return &at.kernel->queues[pipe->queue_count++];
+        return kernel_kept(at.kernel, &at.kernel->queues, pipe->queue_count++, sizeof(AivQueue));
     for (int tries = 0; tries < MAX_QUEUES; tries++) {
-        AivQueue *queue = &at.kernel->queues[pipe->next_queue];
+        AivQueue *queue = at.kernel->queues.items[pipe->next_queue];
         pipe->next_queue = (pipe->next_queue + 1) % MAX_QUEUES;
         if (!queue->live)
             return queue;

@@ -39,6 +39,8 @@ typedef struct BlockState {
     Modes modes;
 } BlockState;
 
+typedef ARRAY(void *) Kept;
+
 struct AivKernel {
     Coroutine coroutine; /* first, so that its address is the kernel's */
     Exec *exec;          /* of the core's scalar pipe */
@@ -55,13 +57,15 @@ struct AivKernel {
     CallArgument arguments[4 * MAX_CALL_ARGUMENTS];
 
     char misuse_message[512];
-    /* These cost memory only as far as they are used. */
-    AivQueue queues[MAX_QUEUES];
-    KernelBuffer buffers[MAX_NAMED_BUFFERS];
+    /* Each is made when a block first needs it, and serves the core's later blocks too. */
+    Kept queues, buffers;
 };
 
 /* Lets the core take everything emitted so far. It does not return if the core stops. */
 void kernel_pause(AivKernel *k);
+
+/* The item at `index`, which is made if it is the next. Without memory, it ends the run. */
+void *kernel_kept(AivKernel *k, Kept *kept, int index, size_t bytes);
 
 /* Ends the whole run, with the attempt's error already set. */
 _Noreturn void kernel_fail(AivKernel *k);

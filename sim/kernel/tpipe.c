@@ -22,7 +22,7 @@ static int64_t whole_blocks(int64_t bytes) {
 static int32_t declare(AivCall at, const char *name, int64_t start, int64_t bytes) {
     AivKernel *k = at.kernel;
     for (int32_t i = k->block.buffer_count; i-- > 0;) {
-        const KernelBuffer *known = &k->buffers[i];
+        const KernelBuffer *known = k->buffers.items[i];
         if (known->start == start && known->bytes == bytes &&
             strncmp(known->name, name, sizeof known->name - 1) == 0)
             return i;
@@ -35,7 +35,7 @@ static int32_t declare(AivCall at, const char *name, int64_t start, int64_t byte
             MAX_NAMED_BUFFERS);
         return NO_BUFFER;
     }
-    KernelBuffer *buffer = &k->buffers[k->block.buffer_count];
+    KernelBuffer *buffer = kernel_kept(k, &k->buffers, k->block.buffer_count, sizeof *buffer);
     *buffer = (KernelBuffer){start, bytes};
     snprintf(buffer->name, sizeof buffer->name, "%s", name);
     kernel_append(at, OP_BUFFER)->buffer = (BufferOperands){buffer->name, start, bytes};
@@ -52,7 +52,7 @@ AivTensor(aiv_name_buffer)(AivCall at, const char *name, AivTensor start, int64_
 int64_t aiv_buffer_bytes(const AivKernel *k, AivTensor tensor) {
     if (tensor.space != AIV_UB || tensor.region < 0 || tensor.region >= k->block.buffer_count)
         return 0;
-    const KernelBuffer *buffer = &k->buffers[tensor.region];
+    const KernelBuffer *buffer = k->buffers.items[tensor.region];
     return buffer->start + buffer->bytes - gm_clamp(tensor.offset_bytes);
 }
 
@@ -104,7 +104,7 @@ AivPool(aiv_init_pool)(AivCall at, AivPool *parent, int64_t bytes, const AivPool
 static const AivQueue *end_queues(AivCall at, int64_t pool, bool settle) {
     const AivQueue *first = NULL;
     for (int i = 0; i < at.kernel->block.pipe.queue_count; i++) {
-        AivQueue *queue = &at.kernel->queues[i];
+        AivQueue *queue = at.kernel->queues.items[i];
         if (!queue->live || (pool != ALL_POOLS && queue->pool != pool))
             continue;
         if (settle)

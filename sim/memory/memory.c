@@ -17,14 +17,20 @@ static void warm_l2(Memory *memory, const Launch *launch) {
 }
 
 static bool init_cores(Memory *memory, const Chip *chip, int count) {
-    if (!(memory->cores = calloc((size_t)count + 1, sizeof *memory->cores)))
+    size_t room = shadow_room(chip->ub_bytes);
+    memory->ub_marks_bytes = (size_t)count * room * sizeof(Garbage);
+    memory->ub_marks = pages_new(memory->ub_marks_bytes, false);
+    memory->cores = calloc((size_t)count + 1, sizeof *memory->cores);
+    if (!memory->ub_marks || !memory->cores)
         return false;
     memory->core_count = count;
     for (CoreMemory *core = memory->cores; core < memory->cores + count; core++) {
         core->shared = memory;
         core->read_link = bandwidth_of(chip->core_read_rate);
         core->write_link = bandwidth_of(chip->core_write_rate);
-        if (!ub_init(&core->ub, chip) || !scalar_cache_init(&core->cache, chip))
+        core->ub.shadow =
+            shadow_in(memory->ub_marks + (size_t)(core - memory->cores) * room, chip->ub_bytes);
+        if (!scalar_cache_init(&core->cache, chip))
             return false;
     }
     return true;
@@ -61,6 +67,7 @@ void memory_free(Memory *memory) {
     }
     free(memory->cores);
     pages_free(memory->ub_values, memory->ub_values_bytes);
+    pages_free(memory->ub_marks, memory->ub_marks_bytes);
     free(memory->scratch);
     free(memory->scratch_marks);
     gm_garbage_free(&memory->gm_garbage);

@@ -25,6 +25,8 @@ typedef struct Memory {
     UbPartition partition;
     uint8_t *ub_values; /* of all cores; NULL without values */
     size_t ub_values_bytes;
+    Garbage *ub_marks; /* of all cores */
+    size_t ub_marks_bytes;
     uint8_t *scratch;
     Garbage *scratch_marks;
 

@@ -1,19 +1,15 @@
 #include "sim/memory/shadow.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 enum { MIXED = UINT16_MAX, BLOCK = UB_BLOCK_BYTES };
 
-bool shadow_init(Shadow *shadow, int64_t bytes) {
-    size_t blocks = (size_t)aiv_ceil_div(bytes, BLOCK);
-    shadow->blocks = malloc(blocks * (1 + BLOCK) * sizeof(Garbage));
-    shadow->bytes = shadow->blocks ? shadow->blocks + blocks : NULL;
-    return shadow->blocks != NULL;
+size_t shadow_room(int64_t bytes) {
+    return (size_t)aiv_ceil_div(bytes, BLOCK) * (1 + BLOCK);
 }
 
-void shadow_free(Shadow *shadow) {
-    free(shadow->blocks);
+Shadow shadow_in(Garbage *room, int64_t bytes) {
+    return (Shadow){room, room + aiv_ceil_div(bytes, BLOCK)};
 }
 
 void shadow_reset(Shadow *shadow, Garbage mark) {

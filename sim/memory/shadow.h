@@ -14,9 +14,9 @@ typedef struct Shadow {
     Garbage rest;        /* and have this mark */
 } Shadow;
 
-/* False without memory. */
-bool shadow_init(Shadow *shadow, int64_t bytes);
-void shadow_free(Shadow *shadow);
+/* How many marks of room the shadow of `bytes` needs. It touches only those that it uses. */
+size_t shadow_room(int64_t bytes);
+Shadow shadow_in(Garbage *room, int64_t bytes);
 
 /* Gives all bytes one mark, in constant time. */
 void shadow_reset(Shadow *shadow, Garbage mark);

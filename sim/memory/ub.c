@@ -6,13 +6,8 @@
 
 #include "sim/check/race.h"
 
-bool ub_init(Ub *ub, const Chip *chip) {
-    return shadow_init(&ub->shadow, chip->ub_bytes);
-}
-
 void ub_free(Ub *ub) {
     free(ub->buffers.items);
-    shadow_free(&ub->shadow);
 }
 
 void ub_begin_block(Ub *ub) {

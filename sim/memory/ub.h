@@ -30,8 +30,6 @@ typedef struct Ub {
 bool ub_partition_init(Exec *exec);
 bool ub_partition_admit_call(Exec *exec, bool simt, const char *function);
 
-/* False without memory. */
-bool ub_init(Ub *ub, const Chip *chip);
 void ub_free(Ub *ub);
 
 void ub_begin_block(Ub *ub);

@@ -63,9 +63,8 @@ void auto_sync_before(AivCall at, Instruction *in) {
         UbSpan span = dma_span(in);
         before_queued_access(at, instruction_pipe(in), &span, 1);
     } else if (instruction_is_vector(in)) {
-        const UbSpan *spans = NULL;
-        int count = vector_footprint(at.kernel->vector, in, &spans);
-        before_queued_access(at, AIV_V, spans, count);
+        UbSpan spans[MAX_VECTOR_OPERANDS];
+        before_queued_access(at, AIV_V, spans, vector_footprint(at.kernel->vector, in, spans));
     } else if ((form == FORM_LOAD || form == FORM_STORE) && !in->access.in_gm) {
         before_scalar_access(at, in);
     }

@@ -119,10 +119,9 @@ static void take_types(AivCall at, Instruction *in, const AivStrided *operands) 
         if (dtype >= AIV_DTYPE_COUNT)
             kernel_misuse(at, FAULT_BAD_PARAMETER, "there is no type %d", dtype);
         if (*known >= 0 && *known != dtype)
-            kernel_misuse(
-                at, FAULT_BAD_PARAMETER,
-                "%s mixes %s and %s\nhelp: convert with aiv_cast, or reinterpret with aiv_as",
-                name_of(in), aiv_dtype_name(*known), aiv_dtype_name(dtype));
+            kernel_misuse(at, FAULT_BAD_PARAMETER,
+                          "%s mixes %s and %s\nhelp: cast one of them, or reinterpret it",
+                          name_of(in), aiv_dtype_name(*known), aiv_dtype_name(dtype));
         *known = dtype;
     }
     in->dtype = (uint8_t)types[0];

@@ -2,12 +2,13 @@
 
 typedef unsigned __int128 Mask;
 
-static int lanes_of(AivDtype dtype, AivDtype from) {
-    return REPEAT_BYTES >> __builtin_ctzll(aiv_max(aiv_dtype_bytes(dtype), aiv_dtype_bytes(from)));
+static int lanes_of(const VectorRow *row, AivDtype dtype, AivDtype from) {
+    int result_bytes = row->operands[0].layout == LAYOUT_LANES ? aiv_dtype_bytes(dtype) : 1;
+    return REPEAT_BYTES >> __builtin_ctzll(aiv_max(result_bytes, aiv_dtype_bytes(from)));
 }
 
 int vector_lanes(const Instruction *in) {
-    return lanes_of(in->dtype, in->vector.from);
+    return lanes_of(vector_row(in), in->dtype, in->vector.from);
 }
 
 AivDtype vector_value_dtype(const Instruction *in) {
@@ -34,12 +35,11 @@ static int lanes_an_element(OperandLayout layout, int lanes) {
     }
 }
 
-static Place contiguous_place(const OperandRow *row, AivDtype dtype, AivDtype from) {
+static Place contiguous_place(const OperandRow *row, AivDtype dtype, AivDtype from, int lanes) {
     Place place = {row->layout, row->access & OPERAND_READS, row->access & OPERAND_WRITES,
                    .block_stride = UB_BLOCK_BYTES};
     if (place.layout == LAYOUT_ABSENT)
         return place;
-    int lanes = lanes_of(dtype, from);
     place.size = element_bytes(row->type, dtype, from);
     place.shift = __builtin_ctz(lanes_an_element(place.layout, lanes));
     place.step = place.repeat_stride = row->still ? 0 : place_bytes(&place, lanes);
@@ -50,7 +50,8 @@ static Place contiguous_place(const OperandRow *row, AivDtype dtype, AivDtype fr
 }
 
 VectorOperand vector_default_strides(const Instruction *in, int role) {
-    Place place = contiguous_place(&vector_row(in)->operands[role], in->dtype, in->vector.from);
+    Place place = contiguous_place(&vector_row(in)->operands[role], in->dtype, in->vector.from,
+                                   vector_lanes(in));
     return (VectorOperand){.block_stride = place.block_stride,
                            .repeat_stride = place.repeat_stride};
 }
@@ -122,12 +123,12 @@ void vector_geometry(AivArch arch, const Instruction *in, Geometry *geometry) {
     geometry->from = vector->from;
     if (on_910b && counted && row->rules & RULE_HALVES_ON_910B && aiv_dtype_bytes(in->dtype) == 4)
         geometry->dtype = geometry->from = AIV_UINT16;
-    geometry->lanes = lanes_of(geometry->dtype, geometry->from);
+    geometry->lanes = lanes_of(row, geometry->dtype, geometry->from);
     find_active_lanes(vector, on_910b && row->rules & RULE_WHOLE_ON_910B, geometry);
     for (int role = 0; role < MAX_VECTOR_OPERANDS; role++) {
         const OperandRow *operand = &row->operands[role];
         Place *place = &geometry->places[role];
-        *place = contiguous_place(operand, geometry->dtype, geometry->from);
+        *place = contiguous_place(operand, geometry->dtype, geometry->from, geometry->lanes);
         place->at = vector->operands[role].at;
         place->whole = place->writes && !on_910b && !counted && row->rules & RULE_FILLS_ON_950;
         if (operand->most_block_stride)

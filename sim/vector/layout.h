@@ -1,8 +1,8 @@
 /* Where the operands of a vector instruction lie in UB.
  *
- * A repeat has 256 bytes' worth of lanes of the wider of the instruction's two types. `count` and
- * `mask` speak of lanes. Strides are bytes from start to start, and by its row an operand is laid
- * out in one of these ways:
+ * A repeat has 256 bytes' worth of lanes of the widest type that has an element for each. `count`
+ * and `mask` speak of lanes. Strides are bytes from start to start, and by its row an operand is
+ * laid out in one of these ways:
  *
  *   layout      lane i of repeat r is at r * repeat_stride, plus
  *   LANES       n / 32 * block_stride + n % 32, where n is i * size. A cast's narrow side so uses

@@ -33,12 +33,12 @@ void vector_shared_free(VectorShared *shared) {
     free(shared);
 }
 
-int vector_footprint(VectorShared *shared, Instruction *in, const UbSpan **spans) {
+int vector_footprint(VectorShared *shared, Instruction *in, UbSpan spans[MAX_VECTOR_OPERANDS]) {
     const VectorPlan *plan = plan_of(&shared->cache, shared->chip, in);
     if (!plan) /* executing it will report that */
         return 0;
     in->vector.plan = plan->number;
-    *spans = plan->spans;
+    memcpy(spans, plan->spans, sizeof plan->spans);
     return plan->span_count;
 }
 

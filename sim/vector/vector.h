@@ -16,6 +16,6 @@ void vector_shared_free(VectorShared *shared);
 /* Checks and executes exec->instruction. The time does not depend on values. */
 VectorTime vector_execute(VectorShared *shared, Exec *exec);
 
-/* Gives the span of each operand, and returns how many there are. They last until the next call.
- * The instruction is marked, so that executing it works none of this out again. */
-int vector_footprint(VectorShared *shared, Instruction *in, const UbSpan **spans);
+/* Gives the span of each operand, and returns how many there are. The instruction is marked, so
+ * that executing it works none of this out again. */
+int vector_footprint(VectorShared *shared, Instruction *in, UbSpan spans[MAX_VECTOR_OPERANDS]);

@@ -109,6 +109,8 @@ static void a_stream_may_be_typed_in_many_ways(void **state) {
     check_expansion(*state, "gm x 3 data=\"01 02_03\"", EVERY_BLOCK, "data=010203\n");
     check_expansion(*state, "simt-stores masked\nscalar_store ub=0 value=0.5f", 0,
                     "value=0.5 @1\n");
+    assert_true(
+        trial_parse_stream(*state, "simt(32) f(ub u32 *y) {\r y[tid] = 1; // c\r}\rsync_all\r"));
 }
 
 static void mistakes_show_their_line_and_place(void **state) {
@@ -124,6 +126,8 @@ static void mistakes_show_their_line_and_place(void **state) {
     const char *const mistakes[][2] = {
         {"`copyin ub=0", "did you mean 'copy_in'"},
         {"`copy_in ub=0 bytes=4", "copy_in needs gm="},
+        {"copy_in ub=0`，gm=x，bytes=4", "'，' (U+FF0C)"},
+        {"scalar ops=`−1", "U+2212"},
         {"copy_in ub=0 gm=`z bytes=4", "no `gm` line above declares 'z'"},
         {"copy_in ub=`x gm=x bytes=4", "'x' is in GM"},
         {"copy_in ub=0 gm=`512 bytes=4", "starts with a tensor"},

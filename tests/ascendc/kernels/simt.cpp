@@ -158,7 +158,7 @@ __simt_vf__ void Overrun(__ubuf__ uint32_t *out) {
     out[threadIdx.x] = 0; // past its buffer
 }
 
-__simt_vf__ void Transpose(__gm__ uint32_t *y, __ubuf__ uint32_t *given, uint32_t pitch) {
+__simt_vf__ void Turn(__gm__ uint32_t *y, __ubuf__ uint32_t *given, uint32_t pitch) {
     __ubuf__ uint32_t tile[8][9];
     __ubuf__ uint32_t *rows[2] = {tile[0], given};
     rows[0][threadIdx.y * pitch + threadIdx.x] = rows[1][threadIdx.y] + threadIdx.x; // fills it
@@ -219,7 +219,7 @@ extern "C" __global__ __aicore__ void kernel(GM_ADDR choices, GM_ADDR x, GM_ADDR
         for (int i = 0; i < 8; i++)
             hundreds[i] = 100 * i;
         PipeBarrier<PIPE_ALL>();
-        asc_vf_call<Transpose>(dim3(8, 8), (__gm__ uint32_t *)y, hundreds, a);
+        asc_vf_call<Turn>(dim3(8, 8), (__gm__ uint32_t *)y, hundreds, a);
         y64[64] = uint64_t(uint32_t(uint64_t(rest))) << 32 | uint32_t(uint64_t(shared));
         DataCacheCleanAndInvalid<uint64_t, CacheLine::ENTIRE_DATA_CACHE>(GlobalTensor<uint64_t>());
         break;

@@ -30,6 +30,7 @@
 #define AIVSIM_USERS_WORK __attribute__((nodebug)) inline
 
 using half = _Float16;
+using float16_t = half;
 using bfloat16_t = __bf16;
 
 extern "C" AivcState aivc_state;

@@ -107,18 +107,39 @@ static bool print_cases(const Cases *cases, bool compared, AivError *error) {
     return true;
 }
 
-static bool embed_row(void *json, sqlite3_stmt *row, AivError *error) {
+static void json_lines(Json *json, const char *key, const char *lines) {
+    json_begin_array(json, key);
+    for (size_t length; lines && *lines; lines += length + (lines[length] == '\n')) {
+        char line[PATH_MAX + 16];
+        length = strcspn(lines, "\n");
+        snprintf(line, sizeof line, "%.*s", (int)length, lines);
+        json_text(json, NULL, line);
+    }
+    json_end(json);
+}
+
+static bool json_fault(void *json, sqlite3_stmt *row, AivError *error) {
     (void)error;
-    json_embed(json, NULL, sql_column_text(row, 0));
+    json_begin_object(json, NULL);
+    for (int i = 0; i < sqlite3_column_count(row); i++) {
+        const char *key = sqlite3_column_name(row, i);
+        bool is_integer = sqlite3_column_type(row, i) == SQLITE_INTEGER;
+        if (text_has_suffix(key, "stack"))
+            json_lines(json, key, (const char *)sqlite3_column_text(row, i));
+        else if (is_integer)
+            json_integer(json, key, sqlite3_column_int64(row, i));
+        else
+            json_text(json, key, (const char *)sqlite3_column_text(row, i));
+    }
+    json_end(json);
     return true;
 }
 
 static bool json_case(Json *json, Store *store, const CaseOutcome *outcome, AivError *error) {
     static const char faults_sql[] =
-        "SELECT json_object('severity', severity, 'kind', kind, 'code', code, 'core', core,"
-        "  'block', block, 'tile', tile, 'pipe', pipe, 'cycle', cycle, 'address', address,"
-        "  'address_space', address_space, 'source', source, 'related_source', related_source,"
-        "  'message', message, 'count', count) FROM faults WHERE run_id = ? ORDER BY position";
+        "SELECT severity, kind, code, core, block, tile, pipe, cycle, address, address_space,"
+        "  source, related_source, stack, related_stack, message, count"
+        " FROM faults WHERE run_id = ? ORDER BY position";
     json_begin_object(json, NULL);
     json_text(json, "name", outcome->name);
     json_text(json, "file", outcome->file->path);
@@ -144,7 +165,7 @@ static bool json_case(Json *json, Store *store, const CaseOutcome *outcome, AivE
     json_end(json);
     json_begin_array(json, "faults");
     bool ok =
-        sql_each(store, faults_sql, SQL_VALUES(sql_int(outcome->run_id)), embed_row, json, error);
+        sql_each(store, faults_sql, SQL_VALUES(sql_int(outcome->run_id)), json_fault, json, error);
     json_end(json);
     json_end(json);
     return ok;

@@ -191,6 +191,8 @@ static void the_gate_fails_faults_and_on_request_warnings(void **state) {
     const Output *out = aivsim("cases cases.csv --variant scatter --json");
     assert_status(out, 1);
     assert_string_equal(json_text_at(out, "$.cases[0].faults[0].code"), "340");
+    const Output *run = aivsim("run diag_flat --shape 256 --diagonal 0 --variant scatter --json");
+    assert_string_equal(json_text_at(out, "$.cases[0].faults"), json_text_at(run, "$.faults"));
 }
 
 static void a_target_takes_the_rows_of_its_name(void **state) {

@@ -3,22 +3,28 @@
 #include <inttypes.h>
 #include <math.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "sim/data/dtype.h"
 
-enum { PIECE_BYTES = 32768 };
+enum { PIECE_BYTES = 32768, SCALE_SAMPLES = 1024 };
 
 Tolerance tolerance_for(AivDtype dtype, Tolerance given) {
     /* One unit in the last place of a 16-bit type. The wider ones leave room for a long sum in
-     * another order. */
+     * another order, whose error is as large where it comes to nearly 0 as anywhere else. */
     static const double usual[AIV_DTYPE_COUNT][2] = {[AIV_FLOAT16] = {1e-3, 1e-3},
                                                      [AIV_BFLOAT16] = {8e-3, 8e-3},
                                                      [AIV_FLOAT32] = {1e-4, 1e-5},
                                                      [AIV_FLOAT64] = {1e-10, 1e-12}};
     const double *own = usual[dtype_part(dtype)];
-    return (Tolerance){true, true, given.has_relative ? given.relative : own[0],
-                       given.has_absolute ? given.absolute : own[1], given.share};
+    return (Tolerance){true,
+                       true,
+                       given.has_relative ? given.relative : own[0],
+                       given.has_absolute ? given.absolute : own[1],
+                       given.share,
+                       .scaled = !given.has_absolute && own[1] > 0 &&
+                                 aiv_dtype_bytes(dtype_part(dtype)) > 2};
 }
 
 typedef struct Mismatch {
@@ -70,6 +76,19 @@ static double magnitude(const Comparer *comparer, const uint8_t *element) {
         size = isfinite(value) ? hypot(size, value) : size;
     }
     return size;
+}
+
+static int compare_doubles(const void *a, const void *b) {
+    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
+}
+
+static double median_magnitude(const Comparer *comparer, const uint8_t *elements, int64_t count) {
+    double sizes[SCALE_SAMPLES];
+    count = aiv_min(count, SCALE_SAMPLES);
+    for (int64_t i = 0; i < count; i++)
+        sizes[i] = magnitude(comparer, elements + i * comparer->parts * comparer->part_bytes);
+    qsort(sizes, (size_t)count, sizeof *sizes, compare_doubles);
+    return sizes[(count - 1) / 2];
 }
 
 static void count_mismatch(Mismatch *mismatch, int64_t element, uint64_t a, uint64_t b) {
@@ -137,6 +156,8 @@ bool compare_output(const Comparison *comparison, Errors *errors, AivError *why)
         if (comparison->progress)
             comparison->progress->beats++;
         comparison->read(comparison->source, first, count, expected);
+        if (first == 0 && comparer.tolerance.scaled)
+            comparer.tolerance.absolute *= fmax(1, median_magnitude(&comparer, expected, count));
         outcome_read(comparison->outcome, comparison->tensor, first * size, count * size, actual);
         if (memcmp(actual, expected, (size_t)(count * size)) == 0)
             continue;

@@ -14,6 +14,7 @@ typedef struct Tolerance {
     /* Of the elements may be further off, if they are finite and were written. */
     double share;
     int ulps;
+    bool scaled; /* `absolute` grows with the size of a typical element, from 1 up */
 } Tolerance;
 
 /* Fills in the parts that are not given with those that suit the type. Integers must be equal. */

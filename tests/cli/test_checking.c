@@ -26,8 +26,10 @@ static void a_file_is_met_within_the_tolerances(void **state) {
     out = aivsim(COPY "--value x=1024,0,-4 --expect y=y.bin --rtol 0 --atol 0.0624");
     assert_status(out, 1);
     assert_contains(json_text_at(out, "$.why_not_verified"), "y[0] is 1024, and should be 1024.06");
-    assert_status(aivsim(COPY "--value x=1024,0.000009,-4 --expect y.bin"), 0);
-    assert_status(aivsim(COPY "--value x=1024,0.000011,-4 --expect y.bin"), 1);
+    /* The median magnitude is 4. */
+    assert_status(aivsim(COPY "--value x=1024,0.000039,-4 --expect y.bin"), 0);
+    assert_status(aivsim(COPY "--value x=1024,0.000041,-4 --expect y.bin"), 1);
+    assert_status(aivsim(COPY "--value x=1024,0.000011,-4 --expect y.bin --atol 1e-5"), 1);
 
     out = aivsim(COPY "--value x=1");
     assert_status(out, 0);

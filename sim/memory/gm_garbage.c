@@ -48,12 +48,17 @@ void gm_garbage_erase(Exec *exec, int32_t tensor, int64_t offset, int64_t bytes)
         exec_out_of_memory(exec);
 }
 
+static bool goes_on(const Spill *spill, const Exec *exec, Garbage mark) {
+    return spill->core == exec->core_index && spill->number == exec->number &&
+           spill->site == exec->site && spill->garbage == mark;
+}
+
 static bool add_spill(Exec *exec, int32_t tensor, int64_t start, int64_t end, Garbage mark) {
     GmGarbage *garbage = &exec->memory->shared->gm_garbage;
     while (garbage->tensors.count <= (size_t)tensor)
         if (!ARRAY_PUSH(&garbage->tensors, (RunMap){0}))
             return false;
-    RunMap *map = map_of(exec, tensor);
+    RunMap *map = &garbage->tensors.items[tensor];
     if (garbage->spills.count == MOST_SPILLS || map->count >= MOST_CHUNKS) {
         exec_note(
             exec, "garbage in GM",
@@ -61,10 +66,8 @@ static bool add_spill(Exec *exec, int32_t tensor, int64_t start, int64_t end, Ga
         return true;
     }
     const Instruction *in = exec->instruction;
-    const Spill *last =
-        garbage->spills.count ? &garbage->spills.items[garbage->spills.count - 1] : NULL;
-    bool again = last && last->core == exec->core_index && last->number == exec->number &&
-                 last->site == exec->site && last->garbage == mark;
+    bool again = garbage->spills.count > 0 &&
+                 goes_on(&garbage->spills.items[garbage->spills.count - 1], exec, mark);
     if (!again && !ARRAY_PUSH(&garbage->spills, (Spill){exec->site, in->site, exec->number,
                                                         exec->now, exec->core_index, exec->block,
                                                         in->tile, mark, exec->pipe, in->opcode}))

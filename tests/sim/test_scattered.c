@@ -63,7 +63,7 @@ static void a_thread_meets_an_early_scattered_write(void **state) {
 }
 
 static void a_transpose_takes_little_more_memory_than_its_output(void **state) {
-    if (*SANITIZER_FLAG || *EMULATOR)
+    if (sizeof(SANITIZER_FLAG EMULATOR) > 1)
         skip(); /* their own memory would count */
     write_file("t.aiv",
                "blocks 64\ngm x 2048*2048*4\ngm y 2048*2048*4 out\n"

@@ -47,6 +47,10 @@ void calls_resolve(const Unit *unit) {
                 if (strcmp(callee, "aivc_arrive") == 0) {
                     Place place = place_of(unit, instruction);
                     LLVMSetOperand(instruction, ARRIVE_SITE, place_site(unit, &place));
+                } else if (strcmp(callee, "aivc_site") == 0) {
+                    Place place = place_of(unit, instruction);
+                    LLVMReplaceAllUsesWith(instruction, place_site(unit, &place));
+                    LLVMInstructionEraseFromParent(instruction);
                 } else if (strcmp(callee, "aivc_argument_text") == 0) {
                     give_argument_text(unit, instruction);
                 } else if (LLVMIsACallInst(instruction)) {

@@ -62,6 +62,7 @@ int main(int count, char **arguments) {
 
     ub_arrays_place(&unit);
     simt_translate(&unit);
+    simd_enclose(&unit);
     flatten(&unit);
     simt_refuse_strays(&unit);
     calls_resolve(&unit);

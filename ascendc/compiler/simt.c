@@ -1,7 +1,6 @@
 /* Finds the launches of SIMT functions, and optimises those in a copy of the module. */
 #include "ascendc/compiler/simt.h"
 
-#include <ctype.h>
 #include <llvm-c/DebugInfo.h>
 #include <stdlib.h>
 #include <string.h>
@@ -148,22 +147,6 @@ static uint64_t launch_bound(const Unit *unit, LLVMValueRef function) {
     return DEFAULT_LAUNCH_BOUND;
 }
 
-/* Without its namespace or its template's arguments. */
-static ShortText short_name(const Unit *unit, LLVMValueRef function) {
-    enum { SUBPROGRAM_NAME = 2 };
-    LLVMMetadataRef subprogram = LLVMGetSubprogram(function);
-    unsigned length = 0, kept = 0;
-    const char *name =
-        subprogram ? LLVMGetMDString(LLVMGetOperand(LLVMMetadataAsValue(unit->context, subprogram),
-                                                    SUBPROGRAM_NAME),
-                                     &length)
-                   : "";
-    while (kept < length && kept + 1 < MAX_NAME_BYTES &&
-           (isalnum((unsigned char)name[kept]) || name[kept] == '_'))
-        kept++;
-    return kept > 0 ? text_short("%.*s", (int)kept, name) : text_short("function");
-}
-
 /* For a refusal that comes before any of the user's lines. */
 static LLVMValueRef first_of_users(const Unit *unit, LLVMValueRef function) {
     EACH_BLOCK (block, function)
@@ -188,7 +171,7 @@ static char *translate(const Unit *unit, const Unit *copy, LLVMValueRef marker) 
     program->signature.simt = true;
     uint64_t bound = launch_bound(unit, original);
     program->launch_bound = bound > MAX_THREADS ? 0 : (int)bound;
-    vf_set_name(&t.builder, short_name(unit, original).text);
+    vf_set_name(&t.builder, unit_short_name(unit, original).text);
     simt_start_arguments(&t, original);
     simt_translate_blocks(&t);
     program->signature.parameter_count = t.words_used;

@@ -9,6 +9,9 @@ void ub_arrays_place(const Unit *unit);
 /* Replaces each SIMT function that is launched by its listing. */
 void simt_translate(const Unit *unit);
 
+/* Makes the body of each __simd_vf__ function a register function, however it is called. */
+void simd_enclose(const Unit *unit);
+
 /* Makes the kernel one function, as far as recursion allows, so that each call of the API has one
  * chain of callers and lies inside all of its loops. */
 void flatten(const Unit *unit);

@@ -1,6 +1,8 @@
 #include "ascendc/compiler/unit.h"
 
+#include <ctype.h>
 #include <llvm-c/Comdat.h>
+#include <llvm-c/DebugInfo.h>
 #include <llvm-c/Error.h>
 #include <llvm-c/Transforms/PassBuilder.h>
 #include <stdarg.h>
@@ -9,6 +11,7 @@
 #include <string.h>
 
 #include "ascendc/compiler/places.h"
+#include "sim/launch/launch.h"
 
 enum { MOST_CALL_ARGUMENTS = 16 };
 
@@ -86,6 +89,21 @@ const char *unit_plain_name(LLVMValueRef value) {
     if (parameters)
         *parameters = '\0';
     return plain;
+}
+
+ShortText unit_short_name(const Unit *unit, LLVMValueRef function) {
+    enum { SUBPROGRAM_NAME = 2 };
+    LLVMMetadataRef subprogram = LLVMGetSubprogram(function);
+    unsigned length = 0, kept = 0;
+    const char *name =
+        subprogram ? LLVMGetMDString(LLVMGetOperand(LLVMMetadataAsValue(unit->context, subprogram),
+                                                    SUBPROGRAM_NAME),
+                                     &length)
+                   : "";
+    while (kept < length && kept + 1 < MAX_NAME_BYTES &&
+           (isalnum((unsigned char)name[kept]) || name[kept] == '_'))
+        kept++;
+    return kept > 0 ? text_short("%.*s", (int)kept, name) : text_short("function");
 }
 
 const char *unit_callee(LLVMValueRef instruction) {

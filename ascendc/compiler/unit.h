@@ -12,6 +12,7 @@
 #include <aivsim/types.h>
 
 #include "sim/base/array.h"
+#include "sim/base/text.h"
 
 #define ENTRY_NAME "aivc_entry"
 #define STATE_NAME "aivc_state"
@@ -67,6 +68,9 @@ const char *unit_name(LLVMValueRef value);
 
 /* A C++ name as it was written, without its parameters. */
 const char *unit_plain_name(LLVMValueRef value);
+
+/* A function's name without its namespace or its template's arguments. */
+ShortText unit_short_name(const Unit *unit, LLVMValueRef function);
 
 /* The name of the function that an instruction calls; "" if it is no call of a known one. */
 const char *unit_callee(LLVMValueRef instruction);

@@ -1,4 +1,5 @@
 /* A compiled kernel as a launch runs it: its arguments, its scalar time and its tiles. */
+#include <aivsim/simd.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -27,6 +28,16 @@ void aivc_mute_scalar(AivcState *state, bool muted) {
     state->muted += muted ? 1 : -1;
     memset(state->work, 0, sizeof state->work);
     state->work_site = NULL;
+}
+
+void aivc_simd_enter(AivcState *state, const char *name) {
+    aivc_mute_scalar(state, true);
+    aiv_simd_enter(state->at, name);
+}
+
+void aivc_simd_leave(AivcState *state) {
+    aivc_mute_scalar(state, false);
+    aiv_simd_leave(state->at.kernel);
 }
 
 void aivc_arrive(AivcState *state, const AivSite *site, int role) {

@@ -55,8 +55,10 @@ static SimdRecording *in_progress(AivCall at) {
 void aiv_simd_enter(AivCall at, const char *name) {
     AivKernel *k = at.kernel;
     Attempt *attempt = k->exec->attempt;
-    if (k->block.simd_depth++ > 0)
+    if (k->block.simd_depth++ > 0) {
+        attempt->recording->name = attempt->recording->name ?: name;
         return;
+    }
     if (!attempt->recording && !(attempt->recording = calloc(1, sizeof(SimdRecording))))
         fail_memory(k);
     SimdRecording *recording = attempt->recording;
@@ -72,7 +74,7 @@ static const VfProgram *shelve(AivCall at, SimdRecording *recording, CallArgumen
     const SimdTape *tape = &recording->recorder.tape;
     if (!ARRAY_RESERVE(&attempt->outcome->functions, attempt->outcome->functions.count + 1))
         fail_memory(at.kernel);
-    VfProgram *program = shelf_add(&recording->shelf, tape, recording->name, attempt->error);
+    VfProgram *program = shelf_add(&recording->shelf, tape, recording->name ?: "", attempt->error);
     if (!program)
         fail_at(at);
     attempt->outcome->functions.items[attempt->outcome->functions.count++] =
@@ -101,6 +103,14 @@ static int64_t ub_offset(AivCall at, const SimdOp *op, uint64_t address) {
     return aiv_flat_offset(address);
 }
 
+bool aiv_simd_casts_choose(const AivKernel *k) {
+    return k->block.casts_choose;
+}
+
+void aiv_simd_let_casts_choose(AivKernel *k, bool choose) {
+    k->block.casts_choose = choose;
+}
+
 void aiv_simd(AivCall at, AivSimdForm form, const AivSimdOperands *operands) {
     AivError *error = at.kernel->exec->attempt->error;
     if (at.kernel->block.simd_depth == 0 && form.flags & AIV_SIMD_FREE)
@@ -112,6 +122,8 @@ void aiv_simd(AivCall at, AivSimdForm form, const AivSimdOperands *operands) {
                           ?: "a register operation is called outside any register function\n"
                              "help: put it in a __VEC_SCOPE__ block or a __simd_vf__ function");
     TapeRecorder *recorder = &in_progress(at)->recorder;
+    if (!at.kernel->block.casts_choose)
+        form.flags &= (uint8_t) ~(AIV_SIMD_WRAPS | AIV_SIMD_SATURATES);
     SimdOp op = {form, .site = at.site};
     simd_op_shape(&op);
     for (int i = 0; i < AIV_SIMD_OPERAND_COUNT; i++)

@@ -29,6 +29,7 @@ typedef struct BlockState {
     int64_t index;
     int32_t tile;
     bool returned;
+    bool casts_choose;
     int simd_depth; /* the register functions that it is in */
     int buffer_count;
     TPipe pipe;

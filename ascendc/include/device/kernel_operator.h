@@ -9,6 +9,7 @@
 #include "aivsim_device/fill.h"
 #include "aivsim_device/launch.h"
 #include "aivsim_device/pipe.h"
+#include "aivsim_device/reg.h"
 #include "aivsim_device/scalar.h"
 #include "aivsim_device/simt.h"
 #include "aivsim_device/sync.h"

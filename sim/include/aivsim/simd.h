@@ -49,8 +49,13 @@ typedef struct AivSimdOperands {
     uint64_t value;
 } AivSimdOperands;
 
-/* These may nest, and the outermost pair makes the instruction. */
+/* These may nest, and the outermost pair makes the instruction. `name` may be NULL. */
 AIV_API void aiv_simd_enter(AivCall at, const char *name);
 AIV_API void aiv_simd_leave(AivKernel *kernel);
+
+/* Whether a cast's own flags say what it makes of a value out of range. At a block's start they do
+ * not, as bit 60 of CTRL is set: integers saturate, and floats do not. */
+AIV_API bool aiv_simd_casts_choose(const AivKernel *kernel);
+AIV_API void aiv_simd_let_casts_choose(AivKernel *kernel, bool choose);
 
 AIV_API void aiv_simd(AivCall at, AivSimdForm form, const AivSimdOperands *operands);

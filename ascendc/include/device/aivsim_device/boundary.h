@@ -88,6 +88,14 @@ AIV_API void aivc_name_array(AivcState *state, const AivSite *site, const char *
 /* The flat address of a pointer into a constant array; any other pointer as it is. */
 AIV_API uint64_t aivc_device_address(const AivcState *state, uint64_t address);
 
+/* The compiler replaces this by the user's place. */
+AIV_API const AivSite *aivc_site(void);
+
+/* Around a register function, which is the call at hand. The compiler puts them in one that is
+ * marked __simd_vf__. They nest, and the outermost name that is not NULL stands. */
+AIV_API void aivc_simd_enter(AivcState *state, const char *name);
+AIV_API void aivc_simd_leave(AivcState *state);
+
 /* The GM tensor at a flat address, or at a pointer to a constant array, for the call at hand. */
 AIV_API AivTensor aivc_global(AivcState *state, uint64_t address, AivDtype dtype);
 

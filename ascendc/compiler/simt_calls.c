@@ -32,6 +32,10 @@ static const struct {
                {"fmuladd", "fma"},
                {"fmod", "remainder"},
                {"powi", "math.pow"},
+               {"lrint", "convert.rint"},
+               {"llrint", "convert.rint"},
+               {"lround", "convert.round"},
+               {"llround", "convert.round"},
                {"labs", "abs", true},
                {"llabs", "abs", true},
                {"floor", "floor"},
@@ -99,7 +103,7 @@ static ShortText bare_name(const Translation *t, LLVMValueRef call) {
         for (size_t part; name[length] && (part = strcspn(name + length + 1, ".0123456789"),
                                           !isdigit((unsigned char)name[length + 1 + part]));)
             length += 1 + part;
-    } else if (LLVMTypeOf(call) == LLVMFloatTypeInContext(t->unit->context)) {
+    } else if (LLVMTypeOf(ARGUMENT(0)) == LLVMFloatTypeInContext(t->unit->context)) {
         length--;
     }
     return text_short("%.*s", (int)length, name);
@@ -124,6 +128,10 @@ static bool find_function(const Translation *t, LLVMValueRef call, VfOp *op) {
                            op))
         return false;
     op->type = simt_type(t, ARGUMENT(0), listed && renamed[row].is_signed);
+    if (op->code == VF_CONVERT) {
+        op->from = op->type;
+        op->type = simt_type(t, call, true);
+    }
     return !has_odd_width(t, ARGUMENT(0));
 }
 
@@ -165,7 +173,7 @@ Held simt_call(Translation *t, LLVMValueRef call) {
         return simt_held_as(simt_emit(t, op), op.type);
     }
     Held result = apply(t, op, call, 0);
-    result.sign_extended &= LLVMTypeOf(call) == LLVMTypeOf(ARGUMENT(0));
+    result.sign_extended &= simt_width(t, LLVMTypeOf(call)) > 1; /* a class test gives 0 or 1 */
     return result;
 }
 

@@ -9,37 +9,76 @@ static bool lies_within(uint64_t address, const VfOp *op, uint64_t start, size_t
     return offset < bytes && size <= bytes - offset && offset % size == 0;
 }
 
-static bool access_lane(const VfProgram *program, Registers *registers, const VfOp *op, int lane,
-                        uint64_t *results) {
-    uint64_t address = registers_address(registers, op, lane);
-    if (op->code == VF_LOAD && lies_within(address, op, VF_FLAT_TABLES, program->tables.count)) {
-        lanes_unpack(op->type, &results[lane], program->tables.items + (address - VF_FLAT_TABLES),
-                     1);
-        return true;
-    }
+/* Where an access lies: in a word of private memory, or in the tables; or in neither, if it is not
+ * allowed. */
+typedef struct Spot {
+    Register *word;
+    int byte; /* in the word */
+    const uint8_t *constant;
+} Spot;
+
+static Spot find_spot(const VfProgram *program, Registers *registers, const VfOp *op, int lane) {
+    uint64_t address = registers_address(registers, op, lane), offset = address - AIV_FLAT_PRIVATE;
+    if (op->code == VF_LOAD && lies_within(address, op, VF_FLAT_TABLES, program->tables.count))
+        return (Spot){.constant = program->tables.items + (address - VF_FLAT_TABLES)};
     if (op->code == VF_ATOMIC ||
         !lies_within(address, op, AIV_FLAT_PRIVATE, (size_t)program->private_bytes))
+        return (Spot){0};
+    return (Spot){&registers->items[program->private_register] + offset / WORD_BYTES,
+                  (int)(offset % WORD_BYTES)};
+}
+
+static uint64_t load(const VfOp *op, Spot spot, int lane) {
+    uint64_t word = spot.word ? register_lane(spot.word, lane) : 0, bits;
+    lanes_unpack(op->type, &bits, spot.word ? (uint8_t *)&word + spot.byte : spot.constant, 1);
+    return bits;
+}
+
+static uint64_t with_stored(const Registers *registers, const VfOp *op, Spot spot, int lane) {
+    uint64_t changed = UINT64_MAX >> (64 - 8 * vf_size(op->type)) << 8 * spot.byte;
+    return (register_lane(spot.word, lane) & ~changed) |
+           (register_lane(&registers->items[op->c], lane) << 8 * spot.byte & changed);
+}
+
+static bool is_uniform(const Register *reg) {
+    return reg->holding != HOLDS_LANES;
+}
+
+/* Arguments and tables are mostly read, and copied, by all threads alike. */
+static bool access_once(const VfProgram *program, Registers *registers, const VfOp *op,
+                        const Mask *active, uint64_t *results) {
+    const Register *items = registers->items;
+    if (!is_uniform(&items[op->a]) || !is_uniform(&items[op->b]) || !is_uniform(&items[op->c]) ||
+        !mask_equal(active, &registers->all))
         return false;
-    uint64_t offset = address - AIV_FLAT_PRIVATE;
-    uint16_t word = (uint16_t)((uint64_t)program->private_register + offset / WORD_BYTES);
-    if (op->code == VF_LOAD) {
-        uint64_t bits = register_lane(&registers->items[word], lane);
-        lanes_unpack(op->type, &results[lane], (uint8_t *)&bits + offset % WORD_BYTES, 1);
-    } else {
-        uint64_t bits = register_lane(&registers->items[op->c], lane);
-        uint64_t *words = registers_write(registers, &(VfOp){.merges = true, .dst = word});
-        lanes_pack(op->type, (uint8_t *)&words[lane] + offset % WORD_BYTES, &bits, 1);
-    }
+    Spot spot = find_spot(program, registers, op, 0);
+    if (spot.word ? !is_uniform(spot.word) : !spot.constant)
+        return false;
+    if (op->code == VF_LOAD)
+        lanes_fill(results, load(op, spot, 0), registers->lanes);
+    else if (spot.word)
+        register_set(spot.word, with_stored(registers, op, spot, 0));
     return true;
 }
 
 int simt_private_access(const VfProgram *program, Registers *registers, const VfOp *op,
                         const Mask *active, uint64_t *results) {
     int stray = NO_LANE;
+    if (access_once(program, registers, op, active, results))
+        return stray;
     for (int lane = mask_find(active, 0, true); lane < MAX_LANES;
-         lane = mask_find(active, lane + 1, true))
-        if (!access_lane(program, registers, op, lane, results) && stray == NO_LANE)
-            stray = lane;
+         lane = mask_find(active, lane + 1, true)) {
+        Spot spot = find_spot(program, registers, op, lane);
+        if (!spot.word && !spot.constant) {
+            stray = stray == NO_LANE ? lane : stray;
+        } else if (op->code == VF_LOAD) {
+            results[lane] = load(op, spot, lane);
+        } else if (spot.word) {
+            VfOp write = {.merges = true, .dst = (uint16_t)(spot.word - registers->items)};
+            uint64_t word = with_stored(registers, op, spot, lane);
+            registers_write(registers, &write)[lane] = word;
+        }
+    }
     return stray;
 }
 

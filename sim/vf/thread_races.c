@@ -50,14 +50,16 @@ static void report(const Probe *probe, const Run *rival, TouchKind rival_kind, i
     Culprit culprit = *probe->culprit;
     culprit.lane = (int)run_stamp_at(&probe->run, start);
     bool in_gm = touch->tensor != IN_UB;
-    exec_fault(
-        exec, (FaultSpec){FAULT_RACE, severity, DEVICE_SILENT, true, in_gm, start, rival->site},
-        "%s %s %s\nthread %d %s it in `%s`, and no barrier orders the two\n"
-        "help: put barrier() between them, give each thread its own bytes, or use atomic_add%s",
-        culprit_phrase(&culprit).text, touch_verb(touch->kind),
-        touch_phrase(exec, touch, start).text, (int)run_stamp_at(rival, start),
-        touch_verb(rival_kind), culprit.program->statements.items[rival->owner].text,
-        race_harmless_note(exec, harmless));
+    exec_fault(exec,
+               (FaultSpec){FAULT_RACE, severity, DEVICE_SILENT, true, in_gm, start, rival->site},
+               "%s %s %s\nthread %d %s it in `%s`, and no barrier orders the two\n"
+               "help: put %s() between them, give each thread its own bytes, or use %s%s",
+               culprit_phrase(&culprit).text, touch_verb(touch->kind),
+               touch_phrase(exec, touch, start).text, (int)run_stamp_at(rival, start),
+               touch_verb(rival_kind), culprit.program->statements.items[rival->owner].text,
+               exec->launch->from_source ? "asc_syncthreads" : "barrier",
+               exec->launch->from_source ? "asc_atomic_add" : "atomic_add",
+               race_harmless_note(exec, harmless));
 }
 
 /* Goes through the accesses in a column that other threads made to the probe's bytes. */

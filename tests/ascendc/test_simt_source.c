@@ -232,6 +232,8 @@ static void the_mathematics_is_within_a_few_places_of_the_truth(void **state) {
         bessel += exp(v * cos(M_PI * (k + 0.5) / 64)) / 64;
     double expected[] = {sin(v),
                          cos(v),
+                         sin(v),
+                         cos(v),
                          tanh(v),
                          pow(v, v),
                          log1p(v),
@@ -247,6 +249,10 @@ static void the_mathematics_is_within_a_few_places_of_the_truth(void **state) {
                          7,
                          -2,
                          11 % 8,
+                         -5,
+                         4,
+                         -0.25,
+                         -5,
                          v * 1e-30};
     for (int i = 0; i < COUNT_OF(expected); i++)
         if (!(fabs(y.f32[i] / expected[i] - 1) < (i == COUNT_OF(expected) - 1 ? 1e-5 : 3e-7)))

@@ -4,6 +4,8 @@
 #include "simt_api/asc_simt.h"
 #include "simt_bodies.h"
 
+#include <math.h>
+
 using namespace AscendC;
 
 template <auto body, uint32_t bound>
@@ -142,15 +144,32 @@ __simt_vf__ void Halves(__gm__ float *y, half a, bfloat16_t b, float wide, uint6
 
 __simt_vf__ void Mathematics(__gm__ float *y, float x) {
     int exponent, quotient;
-    float results[] = {sinf(x),         Simt::Cos(x),
-                       tanhf(x),        powf(x, x),
-                       log1pf(x),       erff(erfinvf(x)),
-                       sinpif(x + 4),   rsqrtf(x),
-                       atan2f(x, -1),   fmaxf(x, x * ASCRT_NAN_F),
-                       normcdff(x),     cyl_bessel_i0f(x),
-                       ldexpf(x, 5),    Simt::Frexp(x * 100, exponent),
-                       float(exponent), Simt::RemQuo(x * 100, 7.0F, &quotient),
-                       float(quotient), erfcf(erfcinvf(x * 1e-30F))};
+    float sine, cosine, whole;
+    sincosf(x, &sine, &cosine);
+    float results[] = {sine,
+                       cosine,
+                       sinf(x),
+                       Simt::Cos(x),
+                       tanhf(x),
+                       powf(x, x),
+                       log1pf(x),
+                       erff(erfinvf(x)),
+                       sinpif(x + 4),
+                       rsqrtf(x),
+                       atan2f(x, -1),
+                       fmaxf(x, x * ASCRT_NAN_F),
+                       normcdff(x),
+                       cyl_bessel_i0f(x),
+                       ldexpf(x, 5),
+                       frexpf(x * 100, &exponent),
+                       float(exponent),
+                       Simt::RemQuo(x * 100, 7.0F, &quotient),
+                       float(quotient),
+                       float(lroundf(-6 * x)),
+                       float(llrintf(6 * x)),
+                       modff(-7 * x, &whole),
+                       whole,
+                       erfcf(erfcinvf(x * 1e-30F))};
     y[threadIdx.x] = results[threadIdx.x];
 }
 
@@ -212,7 +231,7 @@ extern "C" __global__ __aicore__ void kernel(GM_ADDR choices, GM_ADDR x, GM_ADDR
                             magic, shift);
         break;
     }
-    case MATHEMATICS: asc_vf_call<Mathematics>(dim3(18), (__gm__ float *)y, a / 100.0F); break;
+    case MATHEMATICS: asc_vf_call<Mathematics>(dim3(24), (__gm__ float *)y, a / 100.0F); break;
     case SHARED_ARRAYS: {
         __ubuf__ uint32_t hundreds[8];
         extern __ubuf__ uint32_t rest[];

@@ -1,5 +1,6 @@
 /* The SIMT mathematics under C's names. What C's library has too is declared just as it declares
- * it, or is a template, so that <math.h> may be included as well. */
+ * it, so that <math.h> may be included as well; the rest are templates, which give way to others.
+ */
 #pragma once
 
 #include "aivsim_device/simt/namespace.h"
@@ -31,17 +32,17 @@ template <class T> AIVSIM_SIMT_FUNCTION(bool, isnan, (T x), is_nan(x))
 template <class T> AIVSIM_SIMT_FUNCTION(bool, isinf, (T x), is_infinite(x))
 template <class T> AIVSIM_SIMT_FUNCTION(bool, isfinite, (T x), is_finite(x))
 AIVSIM_FUNCTION(int, signbit, (float x), bit_cast<uint32_t>(x) >> 31)
-AIVSIM_FUNCTION(long, lrintf, (float x), convert<long>("convert.rint", x))
-AIVSIM_FUNCTION(long, lroundf, (float x), convert<long>("convert.round", x))
-AIVSIM_FUNCTION(long long, llrintf, (float x), lrintf<>(x))
-AIVSIM_FUNCTION(long long, llroundf, (float x), lroundf<>(x))
-AIVSIM_FUNCTION(int, ilogbf, (float x), exponent_of(x))
-AIVSIM_FUNCTION(float, scalbnf, (float x, int exponent), scale(x, exponent))
-AIVSIM_FUNCTION(float, scalblnf, (float x, long exponent), scale(x, exponent))
-AIVSIM_FUNCTION(float, frexpf, (float x, int *exponent), fraction_and_exponent(x, *exponent))
-AIVSIM_FUNCTION(float, remquof, (float x, float y, int *quotient), remainder_and_quotient(x, y, *quotient))
-AIVSIM_FUNCTION(float, modff, (float x, float *whole), *whole = truncf(x), copysignf(is_infinite(x) ? 0 : x - truncf(x), x))
-AIVSIM_FUNCTION(void, sincosf, (float x, float *sine, float *cosine), AscendC::Simt::Sincos(x, *sine, *cosine))
+extern "C" long lrintf(float) noexcept;
+extern "C" long lroundf(float) noexcept;
+extern "C" long long llrintf(float) noexcept;
+extern "C" long long llroundf(float) noexcept;
+extern "C" AIVSIM_SIMT_FUNCTION(int, ilogbf, (float x) noexcept, exponent_of(x))
+extern "C" AIVSIM_SIMT_FUNCTION(float, scalbnf, (float x, int exponent) noexcept, scale(x, exponent))
+extern "C" AIVSIM_SIMT_FUNCTION(float, scalblnf, (float x, long exponent) noexcept, scale(x, exponent))
+extern "C" AIVSIM_SIMT_FUNCTION(float, frexpf, (float x, int *exponent) noexcept, fraction_and_exponent(x, *exponent))
+extern "C" AIVSIM_SIMT_FUNCTION(float, remquof, (float x, float y, int *quotient) noexcept, remainder_and_quotient(x, y, *quotient))
+extern "C" AIVSIM_SIMT_FUNCTION(float, modff, (float x, float *whole) noexcept, *whole = truncf(x), copysignf(is_infinite(x) ? 0 : x - truncf(x), x))
+extern "C" AIVSIM_SIMT_FUNCTION(void, sincosf, (float x, float *sine, float *cosine) noexcept, AscendC::Simt::Sincos(x, *sine, *cosine))
 AIVSIM_FUNCTION(void, sincospif, (float x, float *sine, float *cosine), AscendC::Simt::Sincospi(x, *sine, *cosine))
 AIVSIM_FUNCTION(float, fdividef, (float x, float y), x / y)
 AIVSIM_FUNCTION(float, rcbrtf, (float x), 1 / cbrtf(x))

@@ -10,7 +10,11 @@
 #include "ascendc/compiler/source.h"
 #include "ascendc/compiler/steps.h"
 
-enum { LIFETIME_OBJECT = 1, ARRAY_ALIGNMENT = 32 };
+enum { ARRAY_ALIGNMENT = 32 };
+
+static LLVMValueRef whose_life(LLVMValueRef marker) {
+    return LLVMGetOperand(marker, LLVMGetNumArgOperands(marker) - 1);
+}
 
 static LLVMValueRef ub_pointer(const Unit *unit, int64_t offset) {
     return LLVMConstIntToPtr(unit_integer(unit->i64, AIV_FLAT_UB + (uint64_t)offset),
@@ -40,7 +44,7 @@ static void name_at_entry(const Unit *unit, const Place *place, const char *name
 
 /* Clang marks where a variable's life starts, at its declaration. Returns the bytes used so far. */
 static int64_t place_variable(const Unit *unit, LLVMValueRef life_starts, int64_t used) {
-    LLVMValueRef variable = LLVMGetOperand(life_starts, LIFETIME_OBJECT);
+    LLVMValueRef variable = whose_life(life_starts);
     if (!LLVMIsAAllocaInst(variable) ||
         LLVMGetTypeKind(LLVMGetAllocatedType(variable)) != LLVMArrayTypeKind)
         return used;
@@ -72,7 +76,7 @@ void ub_arrays_place(const Unit *unit) {
                 if (name_starts(callee, "llvm.lifetime.start"))
                     used = place_variable(unit, instruction, used);
                 if (name_starts(callee, "llvm.lifetime.") &&
-                    LLVMIsConstant(LLVMGetOperand(instruction, LIFETIME_OBJECT)))
+                    LLVMIsConstant(whose_life(instruction)))
                     LLVMInstructionEraseFromParent(instruction);
             }
     for (LLVMValueRef global = LLVMGetFirstGlobal(unit->module); global;

@@ -20,7 +20,7 @@ enum { MAX_FAULTS_SHOWN = 8, MAX_SOURCE_COLUMNS = 160 };
 
 static bool same_fault(const Fault *a, const Fault *b) {
     return a->severity == b->severity && a->kind == b->kind && a->code == b->code &&
-           site_same_line(a->site, b->site);
+           site_same_line(a->site, b->site) && site_same_line(a->related, b->related);
 }
 
 /* A built-in operator's files are named from the project's root, where we may not be. */

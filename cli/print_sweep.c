@@ -1,5 +1,7 @@
-/* A stored sweep as text. The views of traces/schema/40-sweeps.sql hold every judgement, and the
- * queries in sql/ only word it. There, a column whose name starts with '>' is aligned right. */
+/* A stored sweep as text. The views of traces/schema/ and the named queries hold every judgement,
+ * and the queries in sql/ only word it. There, a column whose name starts with '>' is aligned
+ * right. */
+#include "analysis/query/query.h"
 #include "cli/sweep_output.h"
 #include "cli/table.h"
 #include "cli/terminal.h"
@@ -35,10 +37,14 @@ static bool print_rows(Store *store, const char *sql, SqlValues values, AivError
     return ok;
 }
 
+static void print_labelled(const char *label, const char *text) {
+    printf("  %s%-*s%s", style(CYAN), LABEL_COLUMNS - 2, label, style(PLAIN));
+    print_wrapped(LABEL_COLUMNS, text);
+}
+
 static bool print_finding(void *context, sqlite3_stmt *row, AivError *error) {
     (void)context, (void)error;
-    printf("  %s%-*s%s", style(CYAN), LABEL_COLUMNS - 2, sql_column_text(row, 0), style(PLAIN));
-    print_wrapped(LABEL_COLUMNS, sql_column_text(row, 1));
+    print_labelled(sql_column_text(row, 0), sql_column_text(row, 1));
     return true;
 }
 
@@ -46,15 +52,41 @@ static void print_heading(const char *text) {
     printf("\n%s%s%s\n", style(BOLD), plain(text).text, style(PLAIN));
 }
 
+/* Only the first row of `verdict`, which is the whole sweep's. */
+static bool print_verdict(void *printed, sqlite3_stmt *row, AivError *error) {
+    enum { HEADLINE = 2, DETAIL, COMMAND };
+    (void)error;
+    if (*(bool *)printed)
+        return true;
+    print_heading(sql_column_text(row, HEADLINE));
+    if (*sql_column_text(row, DETAIL)) {
+        fputs("  ", stdout);
+        print_wrapped(2, sql_column_text(row, DETAIL));
+    }
+    if (*sql_column_text(row, COMMAND))
+        printf("  %s\n", plain(sql_column_text(row, COMMAND)).text);
+    return *(bool *)printed = true;
+}
+
+static bool print_credit(void *problem, sqlite3_stmt *row, AivError *error) {
+    enum { PROBLEM, SENTENCE = 3 };
+    (void)error;
+    if (sqlite3_column_int64(row, PROBLEM) == *(int64_t *)problem)
+        print_labelled("why", sql_column_text(row, SENTENCE));
+    return true;
+}
+
 static bool print_problem(void *context, sqlite3_stmt *row, AivError *error) {
     Store *store = context;
-    SqlValues key =
-        SQL_VALUES(sql_int(sqlite3_column_int64(row, 0)), sql_int(sqlite3_column_int64(row, 1)));
+    int64_t sweep_id = sqlite3_column_int64(row, 0), problem = sqlite3_column_int64(row, 1);
+    SqlValues key = SQL_VALUES(sql_int(sweep_id), sql_int(problem));
     print_heading(sql_column_text(row, 2));
     if (!print_rows(store, wording("top-points.sql"), key, error))
         return false;
     putchar('\n');
-    return sql_each(store, wording("findings.sql"), key, print_finding, NULL, error);
+    return sql_each(store, wording("findings.sql"), key, print_finding, NULL, error) &&
+           sql_visit(store, query_of_sweep(store, "credit", sweep_id, error), print_credit,
+                     &problem, error);
 }
 
 bool print_sweep(Store *store, int64_t sweep_id, AivError *error) {
@@ -65,7 +97,9 @@ bool print_sweep(Store *store, int64_t sweep_id, AivError *error) {
         " ORDER BY problem";
     SqlValues id = SQL_VALUES(sql_int(sweep_id));
     int64_t problems = 0;
-    if (!sql_get_int(store,
+    if (!sql_visit(store, query_of_sweep(store, "verdict", sweep_id, error), print_verdict,
+                   &(bool){false}, error) ||
+        !sql_get_int(store,
                      "SELECT problem_count FROM sweep_progress WHERE sweep_id = ? AND points > 0",
                      id, &problems, error) ||
         (problems <= MAX_DETAILED_PROBLEMS &&

@@ -51,7 +51,7 @@ static bool print_answer(const Invocation *call, const QueryRequest *request, Ai
     if (ok) {
         warn_if_ignored(call, query, "run");
         warn_if_ignored(call, query, "core");
-        ok = call->json                  ? rows_to_json(store, query, call->json, error)
+        ok = call->json                  ? rows_to_json(store, query, call->json, NULL, error)
              : option_given(call, "csv") ? rows_print_csv(store, query, error)
                                          : rows_print_table(store, query, error);
     }

@@ -130,9 +130,9 @@ static void add_json_value(Json *json, sqlite3_stmt *query, int column) {
     }
 }
 
-bool rows_to_json(Store *store, sqlite3_stmt *query, Json *json, AivError *error) {
+bool rows_to_json(Store *store, sqlite3_stmt *query, Json *json, const char *key, AivError *error) {
     bool has_row, ok;
-    json_begin_array(json, NULL);
+    json_begin_array(json, key);
     while ((ok = query_step(store, query, &has_row, error)) && has_row) {
         json_begin_object(json, NULL);
         for (int i = 0; i < sqlite3_column_count(query); i++)

@@ -11,4 +11,4 @@ bool rows_print_table(Store *store, sqlite3_stmt *query, AivError *error);
 bool rows_print_csv(Store *store, sqlite3_stmt *query, AivError *error);
 
 /* An array of objects. */
-bool rows_to_json(Store *store, sqlite3_stmt *query, Json *json, AivError *error);
+bool rows_to_json(Store *store, sqlite3_stmt *query, Json *json, const char *key, AivError *error);

@@ -123,13 +123,45 @@ static bool run_and_show(Invocation *call, Sweep *sweep, AivError *error) {
     return false;
 }
 
+/* A point that is run again is to be looked at, so it is traced as `run` does by default. */
+static bool belongs_in_run_command(const GivenOption *given) {
+    const char *name = given->option->name;
+    const Option *option = request_find_option(name);
+    return option && !grid_makes_axis(option, given->text) && strcmp(name, "trace") != 0;
+}
+
+/* What every point's command starts with, to free(); NULL if memory runs out. */
+static char *start_run_command(const Invocation *call) {
+    char *text = NULL;
+    size_t bytes = 0;
+    FILE *to = open_memstream(&text, &bytes);
+    if (!to)
+        return NULL;
+    fputs("aivsim run ", to);
+    print_shell_word(to, call->operands[0]);
+    for (size_t i = 0; i < call->options.count; i++) {
+        const GivenOption *given = &call->options.items[i];
+        if (!belongs_in_run_command(given))
+            continue;
+        fprintf(to, " %s%s", option_dashed(given->option->name).text, given->text ? " " : "");
+        if (given->text)
+            print_shell_word(to, given->text);
+    }
+    if (fclose(to) == 0)
+        return text;
+    free(text);
+    return NULL;
+}
+
 static bool sweep_target(Invocation *call, const Target *target, AivError *error) {
     Grid grid = {.base = request_for(target)};
+    char *run_command_start = start_run_command(call);
     Sweep sweep = {.grid = &grid,
                    .workers.monitor = &terminal_monitor,
                    .command = call->command_line,
+                   .run_command = run_command_start,
                    .tie_pct = DEFAULT_TIE_PCT};
-    bool ok = read_options(call, &sweep, error) &&
+    bool ok = (run_command_start || error_memory(error)) && read_options(call, &sweep, error) &&
               store_check_writable(option_database(call), error) &&
               plan_points(&grid, &sweep.workers, error);
     sweep.store = ok ? store_open(option_database(call), STORE_WRITE, error) : NULL;
@@ -137,6 +169,7 @@ static bool sweep_target(Invocation *call, const Target *target, AivError *error
     store_close(sweep.store);
     keep_diagnostics(call, grid.diagnostics);
     grid_free(&grid);
+    free(run_command_start);
     return ok;
 }
 

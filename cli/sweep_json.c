@@ -1,4 +1,6 @@
 /* A stored sweep as JSON. */
+#include "analysis/query/query.h"
+#include "cli/rows.h"
 #include "cli/sweep_output.h"
 
 /* A row `o` of sweep_outcomes, and its problem `q`. A setting that was left to the operator has the
@@ -12,6 +14,8 @@
     "   FROM json_each(o.settings) j)),"                                                        \
     " 'options', trim(q.options || ' ' || o.options), 'status', o.status, 'reason', o.reason,"  \
     " 'cycles', o.cycles, 'time_us', o.time_us, 'ub_bytes', o.ub_bytes, 'cores_used', o.cores," \
+    " 'command', (SELECT command FROM sweep_commands c"                                         \
+    "   WHERE (c.sweep_id, c.problem, c.choice) = (o.sweep_id, o.problem, o.choice)),"          \
     " 'verified', json(iif(o.verified, 'true', 'false'))"
 
 #define OUTCOME_OF_CHOICE(choice)                                         \
@@ -42,6 +46,12 @@ static const char rules_sql[] =
     "  'mean_slowdown_pct', mean_slowdown_pct, 'worst_slowdown_pct', worst_slowdown_pct)"
     " FROM sweep_rules WHERE sweep_id = ?1 AND rank IS NOT NULL ORDER BY rank";
 
+static const char standings_sql[] =
+    "SELECT json_object('place', place, 'default', json(iif(choice, 'false', 'true')),"
+    "  'options', options, 'mean_slowdown_pct', mean_slowdown_pct,"
+    "  'worst_slowdown_pct', worst_slowdown_pct, 'failed_problems', failed_problems)"
+    " FROM sweep_standings WHERE sweep_id = ?1 ORDER BY place IS NULL, place, choice";
+
 typedef struct Lister {
     Json *json;
     const Sweep *shard; /* of which to list the points; or NULL for every row */
@@ -64,6 +74,14 @@ static bool add_array(Lister lister, const char *key, Store *store, const char *
     return ok;
 }
 
+static bool add_query(Json *json, const char *key, Store *store, const char *name, int64_t sweep_id,
+                      AivError *error) {
+    sqlite3_stmt *rows = query_of_sweep(store, name, sweep_id, error);
+    bool ok = rows && rows_to_json(store, rows, json, key, error);
+    sqlite3_finalize(rows);
+    return ok;
+}
+
 static bool add_header(void *context, sqlite3_stmt *row, AivError *error) {
     (void)error;
     json_text(context, "op", sql_column_text(row, 0));
@@ -79,7 +97,10 @@ bool json_sweep(Json *json, Store *store, int64_t sweep_id, const Sweep *shard, 
                     "SELECT op, point_count, points = point_count, tie_pct FROM sweep_progress"
                     " WHERE sweep_id = ?",
                     SQL_VALUES(sql_int(sweep_id)), add_header, json, error) &&
+           add_query(json, "verdicts", store, "verdict", sweep_id, error) &&
+           add_query(json, "credits", store, "credit", sweep_id, error) &&
            add_array((Lister){json, shard}, "points", store, points_sql, sweep_id, error) &&
            add_array((Lister){json}, "problems", store, problems_sql, sweep_id, error) &&
-           add_array((Lister){json}, "rules", store, rules_sql, sweep_id, error);
+           add_array((Lister){json}, "rules", store, rules_sql, sweep_id, error) &&
+           add_array((Lister){json}, "standings", store, standings_sql, sweep_id, error);
 }

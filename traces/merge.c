@@ -29,23 +29,24 @@ static const char maps_sql[] =
     "  SELECT new, problem, choice FROM source.sweep_check_rows JOIN sweep_map ON old = sweep_id)";
 
 /* Writes a copying statement for each table, so that a new table with a run_id needs no code here.
- * The rows of a sweep's table may be there already; those of a run go with the run. What a
+ * A sweep's rows and source texts may be there already; those of a run go with the run. What a
  * source of an older format lacks is left at its default. */
 static const char copies_sql[] =
     "SELECT printf('INSERT %s INTO main.\"%w\" (%s) SELECT %s FROM source.\"%w\" s %s',"
-    "  iif(of_sweep, 'OR IGNORE', ''), table_name, group_concat(printf('\"%w\"', name)),"
+    "  iif(shared, 'OR IGNORE', ''), table_name, group_concat(printf('\"%w\"', name)),"
     "  group_concat(CASE"
     "    WHEN name = 'sweep_id' THEN '(SELECT new FROM sweep_map WHERE old = s.sweep_id)'"
-    "    WHEN name = run_column AND of_sweep THEN '(SELECT new FROM run_map WHERE old = s.run_id)'"
+    "    WHEN name = run_column AND shared THEN '(SELECT new FROM run_map WHERE old = s.run_id)'"
     "    WHEN name = run_column THEN 'm.new' ELSE printf('s.\"%w\"', name) END, ', '), table_name,"
-    "  iif(of_sweep, '', printf('JOIN run_map m ON m.old = s.%s AND m.added', run_column)))"
-    " FROM (SELECT t.name AS table_name, c.name, t.name GLOB 'sweep_*' AS of_sweep,"
+    "  iif(shared, '', printf('JOIN run_map m ON m.old = s.%s AND m.added', run_column)))"
+    " FROM (SELECT t.name AS table_name, c.name,"
+    "         t.name GLOB 'sweep_*' OR t.name = 'source_text_rows' AS shared,"
     "         iif(t.name = 'runs', 'id', 'run_id') AS run_column"
     "       FROM main.sqlite_schema t, pragma_table_info(t.name, 'main') c"
     "       WHERE t.type = 'table'"
     "         AND c.name IN (SELECT name FROM pragma_table_info(t.name, 'source'))"
     "       ORDER BY t.name, c.cid)"
-    " GROUP BY table_name HAVING of_sweep OR max(name = run_column)";
+    " GROUP BY table_name HAVING shared OR max(name = run_column)";
 
 static const char finish_sql[] =
     "INSERT OR REPLACE INTO main.run_uid_rows"

@@ -57,12 +57,12 @@ static bool number_key(Spool *spool, Numbering *numbering, uint64_t key, int64_t
 }
 
 static void put_site(Spool *spool, int64_t id, const AivSite *site, int opcode) {
-    SourceText source;
+    SourceText source, stack;
     InstructionInfo info = opcode < OPCODE_COUNT ? instruction_table[opcode] : (InstructionInfo){0};
     bool is_sync = info.form == FORM_FLAG || info.form == FORM_LOCK || info.form == FORM_BARRIER ||
                    opcode == OP_SYNC_ALL;
-    SqlValue row[] = {sql_int(id), sql_text(info.name), sql_source(site, &source),
-                      sql_int(is_sync)};
+    SqlValue row[] = {sql_int(id), sql_text(info.name), sql_source(site, &source), sql_int(is_sync),
+                      sql_stack(site, &stack)};
     spool_file_put(spool->file, SPOOL_SITES, 0, row);
 }
 

@@ -150,12 +150,20 @@ static bool add_run_row(Store *store, const StoredRun *run, AivError *error) {
                    values, error);
 }
 
+/* Most points of a sweep name no line. */
+static bool add_sources(Store *store, const StoredRun *run, int64_t run_id, AivError *error) {
+    bool traced = run->spool && spool_file_level(spool_file(run->spool)) == TRACE_INSTRUCTIONS;
+    return !run->read_source || (!traced && run->outcome->faults.count == 0) ||
+           source_files_add(store, run_id, run->read_source, run->source_context, error);
+}
+
 static bool add_run(Store *store, const StoredRun *run, int64_t *run_id, AivError *error) {
     if (!add_run_row(store, run, error))
         return false;
     *run_id = sqlite3_last_insert_rowid(store->db);
     return add_tables(store, run, *run_id, error) &&
-           (!run->spool || spool_file_load(spool_file(run->spool), store, *run_id, error));
+           (!run->spool || spool_file_load(spool_file(run->spool), store, *run_id, error)) &&
+           add_sources(store, run, *run_id, error);
 }
 
 bool store_add_run(Store *store, const StoredRun *run, int64_t *run_id, AivError *error) {

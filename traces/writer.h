@@ -1,8 +1,8 @@
 /* Stores a run, whole or not at all. */
 #pragma once
 
+#include "traces/source_files.h"
 #include "traces/spool.h"
-#include "traces/sql.h"
 
 typedef struct NamedValue {
     const char *name;
@@ -26,8 +26,10 @@ typedef struct StoredRun {
     int64_t blocks, tiling_key, workspace_bytes;
     const NamedValue *settings, *tiling; /* the tiling record's fields, in order */
     int setting_count, tiling_count;
-    const Outcome *outcome; /* its sites must be valid in this process; `gm` is not used */
-    const Spool *spool;     /* or NULL */
+    const Outcome *outcome;    /* its sites must be valid in this process; `gm` is not used */
+    const Spool *spool;        /* or NULL */
+    SourceReader *read_source; /* or NULL, to store none */
+    const void *source_context;
 } StoredRun;
 
 /* Uses a transaction of its own, unless the caller has begun one. In that case a failure leaves

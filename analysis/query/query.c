@@ -201,6 +201,11 @@ sqlite3_stmt *query_start(Store *store, const QueryRequest *request, AivError *e
     return NULL;
 }
 
+sqlite3_stmt *query_of_sweep(Store *store, const char *name, int64_t sweep_id, AivError *error) {
+    const Resource *file = find_named(name, error);
+    return file ? sql_prepare(store, file->text, SQL_VALUES(sql_int(sweep_id)), error) : NULL;
+}
+
 bool query_step(Store *store, sqlite3_stmt *query, bool *has_row, AivError *error) {
     int code = sqlite3_step(query);
     *has_row = code == SQLITE_ROW;

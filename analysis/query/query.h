@@ -32,5 +32,8 @@ typedef struct QueryRequest {
 /* A statement to step and finalize; or NULL. From here on, the store can only be read. */
 sqlite3_stmt *query_start(Store *store, const QueryRequest *request, AivError *error);
 
+/* The same for a named query that takes only :sweep. It leaves the store as it is. */
+sqlite3_stmt *query_of_sweep(Store *store, const char *name, int64_t sweep_id, AivError *error);
+
 /* Sets *has_row. */
 bool query_step(Store *store, sqlite3_stmt *query, bool *has_row, AivError *error);

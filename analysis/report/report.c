@@ -33,7 +33,9 @@ static const Block run_blocks[] = {
     {"critical-path", NAMED_QUERY, TRACE_INSTRUCTIONS},
     {"stalls", NAMED_QUERY, TRACE_INSTRUCTIONS},
     {"hot-lines", NAMED_QUERY, TRACE_INSTRUCTIONS},
+    {"files", ROWS},
     {"sites", ROWS, TRACE_INSTRUCTIONS},
+    {"site-times", ROWS, TRACE_INSTRUCTIONS},
     {"blocks", PACKED, TRACE_TILES},
     {"tiles", PACKED, TRACE_TILES},
     {"work", PACKED, TRACE_INSTRUCTIONS},
@@ -42,13 +44,9 @@ static const Block run_blocks[] = {
 };
 
 static const Block sweep_blocks[] = {
-    {"sweep", ROWS},
-    {"axes", ROWS},
-    {"problems", ROWS},
-    {"points", ROWS},
-    {"contenders", ROWS},
-    {"rules", ROWS},
-    {0},
+    {"sweep", ROWS},          {"axes", ROWS},          {"problems", ROWS},
+    {"points", ROWS},         {"contenders", ROWS},    {"rules", ROWS},
+    {"verdict", NAMED_QUERY}, {"credit", NAMED_QUERY}, {0},
 };
 
 typedef struct Report {
@@ -61,6 +59,8 @@ typedef struct Report {
 } Report;
 
 static sqlite3_stmt *prepare(const Report *report, const Block *block, AivError *error) {
+    if (block->form == NAMED_QUERY && report->sweep_id)
+        return query_of_sweep(report->store, block->name, report->sweep_id, error);
     if (block->form == NAMED_QUERY)
         return query_start(report->store,
                            &(QueryRequest){block->name, report->selection->run_id, ALL_CORES},

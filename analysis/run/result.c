@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "analysis/run/source_text.h"
 #include "analysis/run/verdict.h"
 #include "sim/data/dtype.h"
 #include "sim/data/shape.h"
@@ -58,7 +59,9 @@ bool result_store(const Result *result, Store *store, const char *command, int64
                      .tiling = result->tiling.items,
                      .tiling_count = (int)result->tiling.count,
                      .outcome = &result->outcome,
-                     .spool = result->spool};
+                     .spool = result->spool,
+                     .read_source = source_text_read,
+                     .source_context = result->request.target};
     return store_add_run(store, &run, run_id, error);
 }
 

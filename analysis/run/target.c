@@ -4,6 +4,7 @@
 #include <link.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "analysis/run/folder_target.h"
@@ -15,6 +16,7 @@
 #include "sim/base/resource.h"
 #include "sim/base/text.h"
 #include "sim/data/tensor_file.h"
+#include "traces/source_files.h"
 
 extern const Resource fault_examples[];
 
@@ -35,6 +37,7 @@ static int hash_notes(struct dl_phdr_info *program, size_t size, void *identity)
 static void start(Target *target) {
     *target = (Target){0};
     dl_iterate_phdr(hash_notes, &target->identity);
+    clock_gettime(CLOCK_REALTIME, &target->built_at);
 }
 
 static bool describe_operator(Target *target, AivError *error) {
@@ -105,11 +108,21 @@ static bool open_stream(Target *target, const char *path, AivError *error) {
     target->identity = hash_bytes(
         hash_bytes(target->identity, basename(path), strlen(basename(path))), text, bytes);
     target->stream = stream_parse(path, text, bytes, error);
-    free(text);
+    if (bytes <= MAX_SOURCE_FILE_BYTES)
+        target->stream_text = text;
+    else
+        free(text);
     if (!target->stream || !stream_load_chip(target->stream, &target->chip, error))
         return false;
     snprintf(target->name, sizeof target->name, "%s", basename(path));
     return describe_tensors(target, stream_launch(target->stream, &target->chip), error);
+}
+
+static bool open_library(Target *target, const char *path, AivError *error) {
+    struct stat status;
+    if (stat(path, &status) == 0)
+        target->built_at = status.st_mtim;
+    return library_load(target, path, error) && describe_operator(target, error);
 }
 
 static bool refuse_name(const char *name, AivError *error) {
@@ -169,7 +182,7 @@ bool target_open(Target *target, const char *name, const BuildOptions *build, Ai
     if (text_has_suffix(name, ".c"))
         return library_compile(target, name, error) && describe_operator(target, error);
     if (text_has_suffix(name, ".so"))
-        return library_load(target, name, error) && describe_operator(target, error);
+        return open_library(target, name, error);
     target->op = builtin_operator(name);
     return target->op ? describe_operator(target, error) : refuse_name(name, error);
 }
@@ -183,6 +196,7 @@ void target_close(Target *target) {
     free(target->operands[SIDE_OUTPUT].items);
     folder_close(target->source);
     free(target->widened);
+    free(target->stream_text);
     free(target->compiler_output);
     *target = (Target){0};
 }

@@ -2,6 +2,8 @@
  * serves any number of requests, since each worker has its own copy of it. */
 #pragma once
 
+#include <time.h>
+
 #include "sim/host/signature.h"
 #include "sim/stream/stream.h"
 #include "toolchain/options.h"
@@ -28,7 +30,9 @@ typedef struct Target {
     Chip chip; /* for a request that names none: the stream's own, or the default part */
     /* Changes with the user's code or the stream's text, and with this program's build. */
     uint64_t identity;
-    char *compiler_output; /* what the compiler said of a FILE.c, even if it failed; or NULL */
+    char *stream_text;        /* NULL if it is too long to store */
+    struct timespec built_at; /* source that changed after this is not what runs */
+    char *compiler_output;    /* what the compiler said of a FILE.c, even if it failed; or NULL */
     void *library;
     struct Folder *source; /* of an Ascend C operator; or NULL */
     AivOperator *widened;  /* the copy of an operator that was built with fewer members */

@@ -233,10 +233,15 @@ static bool has_value(const char *text) {
     return equals && equals[1];
 }
 
-bool grid_add(Grid *grid, const Option *option, const char *text, AivError *error) {
+bool grid_makes_axis(const Option *option, const char *text) {
     const Sweepable *sweepable = find_sweepable(option->name);
-    if (!sweepable || (sweepable->kind == MACRO && !has_value(text)))
+    return sweepable && (sweepable->kind != MACRO || has_value(text));
+}
+
+bool grid_add(Grid *grid, const Option *option, const char *text, AivError *error) {
+    if (!grid_makes_axis(option, text))
         return option->set(&grid->base, option->name, text, error);
+    const Sweepable *sweepable = find_sweepable(option->name);
     Axis wanted;
     Filler filler = {grid, .kind = sweepable->kind};
     if (!describe_axis(&filler, sweepable, &text, &wanted, error))

@@ -54,6 +54,9 @@ typedef struct Workers {
  * must outlast the grid. Giving an option again adds to its values. */
 bool grid_add(Grid *grid, const Option *option, const char *text, AivError *error);
 
+/* Whether grid_add() makes an axis of it. Any other is the same for every point. */
+bool grid_makes_axis(const Option *option, const char *text);
+
 /* Adds the shapes of a file that has one on each line. */
 bool grid_add_shapes(Grid *grid, const char *path, AivError *error);
 

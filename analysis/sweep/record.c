@@ -103,10 +103,14 @@ bool record_sweep(Sweep *sweep, uint64_t identity, AivError *error) {
     if (!sql_get_int(store, "SELECT id FROM sweeps WHERE identity = ?", row, &sweep->id, error) ||
         !sql_run(store, upsert, row, error))
         return false;
-    if (sweep->id == 0) {
+    bool is_new = sweep->id == 0;
+    if (is_new)
         sweep->id = sqlite3_last_insert_rowid(store->db);
+    if (!sql_run(store, "INSERT OR REPLACE INTO sweep_command_rows VALUES (?, ?)",
+                 SQL_VALUES(sql_int(sweep->id), sql_text(sweep->run_command)), error))
+        return false;
+    if (is_new)
         return add_grid(sweep, error);
-    }
     return !sweep->fresh || sql_run(store, "DELETE FROM sweep_check_rows WHERE sweep_id = ?",
                                     SQL_VALUES(sql_int(sweep->id)), error);
 }

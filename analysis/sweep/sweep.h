@@ -11,6 +11,7 @@ typedef struct Sweep {
     Store *store;
     Workers workers;
     const char *command;
+    const char *run_command;    /* "aivsim run", the target, and the options that are no axis */
     int64_t shard, shard_count; /* from 1 */
     bool fresh;
     const char *fail_on; /* "error", "warning" or NULL */

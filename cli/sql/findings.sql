@@ -1,6 +1,6 @@
 -- What follows from the points of problem ?2 of sweep ?1: a label and a sentence a row.
 WITH q AS MATERIALIZED (SELECT * FROM sweep_problems WHERE sweep_id = ?1 AND problem = ?2),
-     p AS MATERIALIZED (SELECT *, iif(options = '', '(none)', options) AS label
+     p AS MATERIALIZED (SELECT *, iif(options = '', 'the default', options) AS label
                         FROM sweep_points WHERE sweep_id = ?1 AND problem = ?2)
 
 SELECT 'best', printf('%.3f us, %s (run %d)', time_us, CASE
@@ -26,14 +26,14 @@ FROM q WHERE coalesce(default_reason, default_us) NOTNULL
 UNION ALL
 SELECT 'verdict', CASE verdict
     WHEN 'default_fails' THEN 'take the best point, since the default fails'
-    WHEN 'default_wins' THEN 'keep the default, which beats every point'
-    WHEN 'tie' THEN 'keep the default, which ties with the best point'
+    WHEN 'default_wins' THEN 'keep the default, which beats every point' || so_far
+    WHEN 'tie' THEN 'keep the default, which ties with the best point' || so_far
     ELSE printf('the best point beats the default, %s with the chip''s assumed parameters ' ||
                 'halved (%s) and doubled (%s)',
                 iif(verdict = 'robust_gain', 'and still does', 'but is not shown to'),
                 iif(halved_speedup NOTNULL, printf('%.2fx', halved_speedup), 'no result'),
                 iif(doubled_speedup NOTNULL, printf('%.2fx', doubled_speedup), 'no result')) END
-FROM q WHERE verdict NOTNULL
+FROM (SELECT *, iif(points < point_count, ' so far', '') AS so_far FROM q) WHERE verdict NOTNULL
 
 UNION ALL
 SELECT 'floor', printf('%.3f us for the memory traffic alone; the best takes %.2fx that',

@@ -4,7 +4,7 @@ SELECT iif(options = '', '(none)', options) AS problem,
        iif(speedup NOTNULL, printf('%.2fx', speedup), '-') AS '>gain',
        iif(floor_ratio NOTNULL, printf('%.2fx', floor_ratio), '-') AS '>floor',
        coalesce(replace(verdict, '_', ' '), '-') AS verdict,
-       CASE WHEN best_choice NOTNULL THEN iif(best_options = '', '(none)', best_options)
+       CASE WHEN best_choice NOTNULL THEN iif(best_options = '', 'the default', best_options)
             WHEN points = point_count THEN 'no point is clean'
             ELSE 'none so far' END AS best
 FROM sweep_problems q

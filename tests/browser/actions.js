@@ -69,9 +69,49 @@ function view() {
   return { from, to, length: to - from };
 }
 
-function runSuite(name) {
+function press(...keys) {
+  for (const key of keys)
+    document.activeElement.dispatchEvent(
+      new KeyboardEvent("keydown", { key, bubbles: true, cancelable: true }),
+    );
+}
+
+// Focuses an element, if the Tab key could.
+function tabTo(selector) {
+  expect(one(selector).tabIndex >= 0, `a tab stop at ${selector}`);
+  one(selector).focus();
+}
+
+const withText = (selector, part) => all(selector).find((one) => one.textContent.includes(part));
+
+// Each returns nothing, a remark, or LEFT_THE_PAGE if it is to be called again on coming back.
+const suites = {};
+const LEFT_THE_PAGE = Symbol();
+
+function checkPage(name, theme) {
+  checkNothingIsCutOff();
   const remark = suites[name]();
+  if (remark === LEFT_THE_PAGE) return remark;
+  checkNothingIsCutOff();
+  checkTheme(theme);
+  one("#source")?.remove(); // a program may have any word
   const [nonsense] = document.body.innerText.match(/.*\b(NaN|undefined|null|Infinity)\b.*/) ?? [];
   expect(!nonsense, `no '${nonsense}'`);
-  console.log(`passed ${checks} checks${remark ? `; ${remark}` : ""}`);
+  console.log(`${name} passed ${checks} checks${remark ? `; ${remark}` : ""}`);
+}
+
+// The address lists the pages that are to follow. A browser restores menus once a page has loaded.
+function runSuite(name) {
+  const address = new URLSearchParams(location.search),
+    [next, ...others] = address.get("next").split(",");
+  const run = () => {
+    try {
+      if (checkPage(name, address.get("theme")) === LEFT_THE_PAGE) return;
+    } catch (error) {
+      console.log(`${name} failed: ${error.message}`);
+    }
+    if (next) location.href = `${next}.html?theme=${address.get("theme")}&next=${others}`;
+    else console.log("finished");
+  };
+  addEventListener("pageshow", () => setTimeout(run, 50));
 }

@@ -72,8 +72,15 @@ static void a_kernel_that_dies_leaves_its_last_call(void **state) {
     }
 }
 
+static void a_line_that_races_with_two_others_is_shown_with_each(void **state) {
+    const char *text = aivsim("run " SOURCE_DIR "/tests/browser/races.aiv")->out;
+    assert_contains(text, "races.aiv:8, the other access");
+    assert_contains(text, "races.aiv:10, the other access");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
+        program_test(a_line_that_races_with_two_others_is_shown_with_each),
         program_test(callers_reach_every_output_and_faults_fold_by_line),
         program_test(a_kernel_that_dies_leaves_its_last_call),
     };

@@ -36,7 +36,7 @@ INSERT INTO tiles VALUES (2, 0, 0, 0, 110, 420, 40, 100, 200, 0, 1000, 0),
                          (2, 0, 0, 1, 150, 900, 60, 200, 140, 230, 1000, 2000),
                          (2, 1, 1, 0, 160, 550, 20, 0, 390, 0, 500, 0);
 
-INSERT INTO site_rows VALUES
+INSERT INTO site_rows (run_id, id, name, source, is_sync) VALUES
     (2, 0, 'copy_in', 'k.c:10', 0), (2, 1, 'set_flag', 'k.c:11', 1), (2, 2, 'wait_flag', 'k.c:12', 1),
     (2, 3, 'add', 'k.c:13', 0), (2, 4, 'copy_out', 'k.c:14', 0), (2, 5, NULL, 'k.c:12', 0),
     (2, 6, NULL, NULL, 0);

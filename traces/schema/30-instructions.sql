@@ -7,6 +7,7 @@ CREATE TABLE site_rows (
     name    TEXT, -- NULL for the site of a wait
     source  TEXT,
     is_sync INTEGER NOT NULL,
+    stack   TEXT, -- the callers of `source`, innermost first, one a line; or NULL
     PRIMARY KEY (run_id, id)
 ) WITHOUT ROWID;
 

@@ -7,3 +7,5 @@ ALTER TABLE runs ADD COLUMN max_rel_error REAL;
 ALTER TABLE faults ADD COLUMN stack TEXT;
 ALTER TABLE faults ADD COLUMN related_stack TEXT;
 ALTER TABLE faults ADD COLUMN waived INTEGER DEFAULT 0;
+
+ALTER TABLE site_rows ADD COLUMN stack TEXT;

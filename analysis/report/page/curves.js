@@ -6,10 +6,10 @@ const LINE_COLORS = [
   "#1f9d6b",
   "#8a5cd6",
   "#17a2b8",
-  "#8c6d46",
-  "#5d6878",
+  "#a07d50",
+  "#7d8898",
   "#9aad1f",
-  "#1c2866",
+  "#c2563b",
 ];
 const PLOT = { left: 56, right: 24, top: 24, bottom: 40, height: 320 };
 
@@ -57,7 +57,9 @@ function drawCurves(grid, across, lines) {
   const centerOf = (point) => ({ cx: xOf(point.settings[across.name]), cy: yOf(point.time_us) });
   const level = (us, look) =>
     svg("line", { x1: PLOT.left, x2: right, y1: yOf(us), y2: yOf(us), ...look });
-  const labelEvery = Math.ceil(48 / step),
+  const labelEvery = Math.ceil(
+      (CHARACTER_WIDTH * largest(across.values.map((value) => `${value}  `.length))) / step,
+    ),
     best = centerOf(grid.best);
 
   setContent(
@@ -77,7 +79,7 @@ function drawCurves(grid, across, lines) {
         across.name,
       ),
       ticks.map((us) => [
-        level(us, { stroke: COLORS.line }),
+        level(us, { style: "stroke:var(--line)" }),
         svg("text", { x: PLOT.left - 8, y: yOf(us) + 4, "text-anchor": "end" }, formatNumber(us)),
       ]),
       across.values.map(
@@ -116,7 +118,8 @@ function drawCurves(grid, across, lines) {
             fill: color,
             stroke: "transparent",
             "stroke-width": 8,
-            ...tooltipOf(() => describePoint(point)),
+            ...pointControl(point),
+            tabindex: null, // the heat map and the table have them all
           }),
         ),
       ]),
@@ -124,7 +127,7 @@ function drawCurves(grid, across, lines) {
       svg(
         "text",
         {
-          x: clamp(best.cx, PLOT.left + 40, right - 40),
+          x: clamp(best.cx, PLOT.left + 50, right - 50),
           y: best.cy + 19,
           "text-anchor": "middle",
           style: `fill:${BEST_COLOR}`,

@@ -45,6 +45,41 @@ const tooltipOf = (describe) => ({
   pointerleave: (event) => showTooltip(event, null),
 });
 
+// The attributes that let a pointer or the keyboard press an element that is no button.
+const pressable = (press) => ({
+  class: "clickable",
+  tabindex: 0,
+  click: press,
+  keydown: (event) => {
+    if (event.target !== event.currentTarget || !["Enter", " "].includes(event.key)) return;
+    event.preventDefault();
+    press(event);
+  },
+});
+
+// Calls move(across, down) for each arrow key, with steps of -1, 0 or 1.
+function onArrows(element, move) {
+  const steps = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
+  element.addEventListener("keydown", (event) => {
+    if (!steps[event.key] || event.altKey || event.metaKey) return;
+    event.preventDefault();
+    move(...steps[event.key]);
+  });
+}
+
+// A command line, with a button that copies it; null if there is none.
+function commandBox(command) {
+  const text = html("code", {}, command);
+  const click = ({ target }) => {
+    getSelection().selectAllChildren(text);
+    // Unlike navigator.clipboard, this also works on a page that is served without TLS.
+    if (document.execCommand("copy")) target.textContent = "Copied";
+  };
+  return command
+    ? html("div", { class: "command" }, text, html("button", { click }, "Copy"))
+    : null;
+}
+
 const swatch = (color, label) =>
   html("span", {}, html("i", { class: "swatch", style: `background:${color}` }), label);
 
@@ -54,18 +89,23 @@ function heatLegend(lowLabel, highLabel) {
   return html("span", {}, lowLabel, ramp, highLabel);
 }
 
-// `tone` is "ok", "warning" or "error", and `figures` maps labels to values, which may be null.
-function showVerdict({ subject, tone, verdict, explanation, figures }) {
+function showSubject(subject) {
   document.title = `${subject} · aivsim`;
-  document.querySelector("header").className = tone;
   setContent("subject", subject);
-  setContent("verdict", verdict);
+}
+
+// Fills in the elements whose ids start with `prefix`. `tone` is "ok", "warning" or "error", and
+// `figures` maps labels to values, which may be null.
+function showVerdict(prefix, { tone, verdict, explanation, command, figures }) {
+  byId(`${prefix}verdict`).closest("header, section").className = `verdict ${tone}`;
+  setContent(`${prefix}verdict`, verdict);
   setContent(
-    "explanation",
+    `${prefix}explanation`,
     explanation.filter(Boolean).map((text) => html("p", {}, text)),
+    commandBox(command),
   );
   setContent(
-    "figures",
+    `${prefix}figures`,
     Object.entries(figures)
       .filter(([, value]) => value != null)
       .map(([label, value]) => html("div", {}, html("dt", {}, label), html("dd", {}, value))),

@@ -30,14 +30,24 @@ function roundTicks(low, high, count) {
 }
 
 const PIPE_COLORS = { S: "#8b93a3", MTE2: "#3b7ddd", V: "#1f9d6b", MTE3: "#e8862a" };
-const COLORS = {
-  ink: "#1c2430",
-  muted: "#5d6878",
-  line: "#dde2e9",
-  shade: "#f3f5f8",
-  error: "#c8242f",
-  warning: "#f2b705",
-};
+
+// The style sheet's colours, for a canvas. They follow the system's theme.
+const COLORS = {};
+
+function readColors() {
+  const style = getComputedStyle(document.documentElement);
+  for (const name of ["paper", "ink", "muted", "line", "shade", "issuing", "error"])
+    COLORS[name] = style.getPropertyValue(`--${name}`).trim();
+  COLORS.warning = "#f2b705";
+}
+
+readColors();
+matchMedia("(prefers-color-scheme: dark)").addEventListener("change", () => {
+  readColors();
+  dispatchEvent(new Event("resize")); // on which all is drawn again
+});
+
+const INK_ON_PALE = "#1c2430"; // in either theme
 
 // From pale for 0 to dark for 1, so that the order survives grey print and colour blindness.
 const HEAT_STOPS = [
@@ -57,4 +67,4 @@ function heatColor(share) {
   return `rgb(${mixed.map(Math.round)})`;
 }
 
-const heatInk = (share) => (share > 0.55 ? "white" : COLORS.ink);
+const heatInk = (share) => (share > 0.55 ? "white" : INK_ON_PALE);

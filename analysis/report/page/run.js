@@ -23,12 +23,14 @@ function runVerdict(run, faults) {
 function showRunVerdict(run, faults, notes) {
   const [tone, verdict] = runVerdict(run, faults);
   const name = `${run.op}${run.variant ? ` (${run.variant})` : ""}`;
-  showVerdict({
-    tone,
-    verdict,
-    subject: [`Run ${run.run_id}`, name, [run.dtype, run.shape].join(" ").trim(), run.chip]
+  showSubject(
+    [`Run ${run.run_id}`, name, [run.dtype, run.shape].join(" ").trim(), run.chip]
       .filter(Boolean)
       .join(" · "),
+  );
+  showVerdict("", {
+    tone,
+    verdict,
     explanation: [
       run.mismatch,
       [run.bottleneck, run.advice].filter(Boolean).map(formatSentence).join(" "),
@@ -36,7 +38,7 @@ function showRunVerdict(run, faults, notes) {
     ],
     figures: {
       [run.finished ? "Cycles" : "Stopped at cycle"]: formatNumber(run.end_cycle),
-      "Cores working": `${run.working_cores} of ${run.cores}`,
+      "Cores working": `${run.working_cores} of ${run.chip_cores}`,
       Tiles: formatNumber(run.tiles),
       Instructions: formatNumber(run.instructions),
       "GM traffic": formatBytes(run.read_bytes + run.write_bytes),
@@ -52,12 +54,15 @@ function faultText({ message, source, stack, related_source, related_stack }) {
   return [message, ...callers(source, stack), ...callers(related_source, related_stack)].join("\n");
 }
 
-// One card for a kind at a source line, with a button for each core on which it happened.
+// One card for a kind at a line or a pair of lines, with a button for each core on which it happened.
 class FaultList {
-  constructor(faults, onFault) {
+  constructor(faults, onFault, linkTo) {
+    this.linkTo = linkTo;
     this.cards = new Map();
     this.buttons = new Map();
-    const groups = groupBy(faults, ({ severity, kind, source }) => `${severity} ${kind} ${source}`);
+    const groups = groupBy(faults, (fault) =>
+      [faultTitle(fault), ...faultSources(fault)].join("\n"),
+    );
     byId("faults-section").hidden = faults.length === 0;
     setContent(
       "faults",
@@ -77,7 +82,7 @@ class FaultList {
       "div",
       { class: `fault ${first.severity}` },
       html("strong", {}, faultTitle(first)),
-      [...new Set([first.source, first.related_source])].filter(Boolean).join(" and "),
+      faultSources(first).map((source, i) => [i > 0 && " and ", this.linkTo(source)]),
       message,
       group.map((fault) => this.buttons.get(fault)),
     );
@@ -112,7 +117,7 @@ function showTimelineLegend(trace, faults) {
   setContent(
     "timeline-legend",
     trace.work && Object.entries(PIPE_COLORS).map(([pipe, color]) => swatch(color, pipe)),
-    trace.work && swatch(ISSUE_COLOR, "issuing"),
+    trace.work && swatch("var(--issuing)", "issuing"),
     waits.length > 0 && html("span", {}, "waiting:"),
     waits.map(([color, names]) => swatch(color, names.join(", "))),
     [...new Set(faults.map(({ severity }) => severity))].map((severity) =>
@@ -121,7 +126,7 @@ function showTimelineLegend(trace, faults) {
   );
 }
 
-function showQueries(details) {
+function showQueries(details, linkTo) {
   const bars = {
     "critical-path": "share_pct",
     stalls: "share_pct",
@@ -130,7 +135,7 @@ function showQueries(details) {
     bandwidth: "peak_pct",
   };
   for (const [name, bar] of Object.entries(bars)) {
-    const { rows } = new Table(name, readRows(name), { bar });
+    const { rows } = new Table(name, readRows(name), { bar, linkTo });
     byId(name).closest("section").hidden = rows.length === 0;
   }
   for (const part of ["setting", "tiling", "chip"]) {
@@ -157,8 +162,7 @@ function showRun() {
     faults,
     (details.get("note") ?? []).map(({ value }) => value),
   );
-  showQueries(details);
-  setContent("command", run.command);
+  setContent("command", commandBox(run.command));
   setContent(
     "footer",
     `Simulated by aivsim ${run.version}. Times are predictions, not measurements.`,
@@ -170,14 +174,34 @@ function showRun() {
   const selectFault = (fault) => {
     list.select(fault);
     ubMap.select(fault);
+    listing?.select(fault.source);
     timeline?.revealFault(fault);
   };
-  const list = new FaultList(faults, selectFault),
+  const selectLine = (line) => {
+    timeline.revealSites(line.sites);
+    listing.select(line.source);
+    timeline.scroller.focus({ preventScroll: true });
+  };
+  const source = new Source(trace, faults),
+    first = source.firstLine(faults);
+  const listing =
+    first &&
+    new SourceView(source, first, {
+      onFault: selectFault,
+      onLine: drawn && trace.work ? selectLine : null,
+    });
+  const linkTo = (line) => source.lines.has(line) && listing.link(line);
+  const onSource = (line) => {
+    listing?.select(line);
+    return source.lines.has(line) && listing.link(line, "Show the source");
+  };
+  const list = new FaultList(faults, selectFault, linkTo),
     ubMap = new UbMap(run, faults, selectFault);
+  showQueries(details, linkTo);
   byId("timeline").hidden = byId("timeline-controls").hidden = !drawn;
   byId("timeline-note").hidden = !note;
   setContent("timeline-note", note);
-  const timeline = drawn ? new Timeline(trace, faults, selectFault) : null;
+  const timeline = drawn ? new Timeline(trace, faults, { onFault: selectFault, onSource }) : null;
   if (drawn) showTimelineLegend(trace, timeline.faults);
   if (drawn && trace.tiles.count > 0) showTiles(trace, faults, timeline);
 }

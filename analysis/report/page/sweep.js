@@ -1,59 +1,13 @@
 // Puts a sweep's page together.
 "use strict";
 
-const MOST_COMBINED_ROWS = 40;
+const MOST_COMBINED_ROWS = 40,
+  FIRST_RULES = 6;
 
 const parsed = (name, ...columns) =>
   readRows(name).map((row) =>
     Object.assign(row, ...columns.map((column) => ({ [column]: JSON.parse(row[column]) }))),
   );
-
-// What sweep_problems.verdict means.
-function gainText(problem) {
-  const faster = () => `It is ${problem.speedup.toFixed(2)}× as fast as the operator's own tiling`;
-  const changed =
-    problem.halved_speedup != null &&
-    problem.doubled_speedup != null &&
-    `With the chip's assumed parameters halved it is ${problem.halved_speedup.toFixed(2)}×, and doubled ${problem.doubled_speedup.toFixed(2)}×`;
-  switch (problem.verdict) {
-    case "robust_gain":
-      return `${faster()}. ${changed}, so the gain holds.`;
-    case "uncertain_gain":
-      return `${faster()}. ${changed || "That was not confirmed with other chip parameters"}, so the gain is uncertain.`;
-    case "tie":
-      return "It ties with the operator's own tiling, so there is nothing to gain here.";
-    case "default_wins":
-      return "The operator's own tiling is faster than every point of the sweep: keep it.";
-    case "default_fails":
-      return `The operator's own tiling fails: ${problem.default_reason}`;
-    default:
-      return null;
-  }
-}
-
-function showProblemVerdict(sweep, { problem, points, best }) {
-  showVerdict({
-    subject: [`Sweep ${sweep.id}`, sweep.op, problem.options].filter(Boolean).join(" · "),
-    tone: !best ? "error" : ["robust_gain", "tie"].includes(problem.verdict) ? "ok" : "warning",
-    verdict: best ? `Best: ${best.options || "the only point"}` : "No point ran clean",
-    explanation: [
-      best ? gainText(problem) : `The first: ${points[0].reason}`,
-      sweep.stored < sweep.point_count &&
-        `Only ${formatNumber(sweep.stored)} of the sweep's ${formatNumber(sweep.point_count)} points are stored. Run it again to finish it, or merge its other shards.`,
-    ],
-    figures: {
-      Best:
-        best && `${formatUs(best.time_us)}, ${problem.best_verified ? "verified" : "not verified"}`,
-      Default: problem.default_us == null ? null : formatUs(problem.default_us),
-      "Memory floor":
-        problem.floor_ratio == null
-          ? null
-          : `${formatUs(problem.floor_us)}, best is ${problem.floor_ratio.toFixed(2)}×`,
-      Points: `${formatNumber(problem.clean_points)} clean of ${formatNumber(problem.points)}`,
-      [`Within ${sweep.tie_pct}% of the best`]: best && formatNumber(problem.tied_points),
-    },
-  });
-}
 
 function showPoints(grid) {
   const { problem, axes } = grid;
@@ -67,17 +21,15 @@ function showPoints(grid) {
     ...settings(({ name }) => point.settings[name]),
     note: point.reason ?? (point.tied && point.rank > 1 ? "ties with the best" : null),
   }));
-  if (grid.own) {
+  if (grid.ownPoint) {
     const slower = rows.findIndex(
-      ({ rank, time_us }) => rank == null || time_us > problem.default_us,
+      ({ rank, time_us }) =>
+        rank == null || (problem.default_reason == null && time_us > problem.default_us),
     );
     rows.splice(slower < 0 ? rows.length : slower, 0, {
+      ...grid.ownPoint,
+      cores_used: grid.ownPoint.cores,
       ...settings((axis) => grid.ownValue(axis)),
-      isDefault: true,
-      time_us: problem.default_us,
-      ub_bytes: grid.own.ub_allocated_bytes,
-      run_id: problem.default_run_id,
-      slowdown_pct: problem.speedup == null ? null : 100 * (problem.speedup - 1),
       note: ["the operator's own tiling", problem.default_reason].filter(Boolean).join(": "),
     });
   }
@@ -93,25 +45,48 @@ function showPoints(grid) {
       "note",
     ],
     pageRows: 20,
-    classOf: ({ rank, isDefault }) =>
-      isDefault ? "default" : rank === 1 ? "best" : rank == null ? "failed" : null,
+    classOf: ({ rank, reason, choice }) =>
+      reason ? "failed" : choice === OWN_CHOICE ? "default" : rank === 1 ? "best" : null,
+    onClick: selectPoint,
   });
 }
 
-function showRules(problems, onProblem) {
-  const rules = readRows("rules"),
-    [{ rank, options, mean_slowdown_pct: mean, worst_slowdown_pct: worst }] = rules;
-  byId("rules-section").hidden = false;
-  setContent(
-    "rule",
-    rank == null
-      ? "No combination of settings runs clean on every problem."
-      : [
-          html("b", {}, options),
-          ` is ${mean.toFixed(1)}% slower than each problem's best on average, and ${worst.toFixed(1)}% at worst.`,
-        ],
+function ruleNote({ place, choice, failed_problems: failures }, sweep, failedPoints) {
+  if (failures === 0) return place == null ? "not yet run on every problem" : null;
+  const [kind] = failedPoints.get(choice)[0].reason.split(/[:;]/);
+  return `fails on ${failures} of ${sweep.problem_count}: ${kind}`;
+}
+
+function showRules(sweep, problems, points, { onProblem, onRule }) {
+  const failedPoints = groupBy(
+    points.filter(({ reason }) => reason),
+    ({ choice }) => choice,
   );
-  new Table("rules", rules, { pageRows: 5, classOf: (rule) => (rule.rank === 1 ? "best" : null) });
+  const rules = readRows("rules").map((rule) => ({
+    ...rule,
+    rank: rule.place,
+    options: rule.options || "the default",
+    note: ruleNote(rule, sweep, failedPoints),
+  }));
+  const clean = rules.filter(({ failed_problems }) => failed_problems === 0),
+    failed = rules.filter(({ failed_problems }) => failed_problems > 0),
+    own = clean.findIndex(({ choice }) => choice === OWN_CHOICE);
+  if (own >= FIRST_RULES) clean.splice(FIRST_RULES - 1, 0, ...clean.splice(own, 1));
+  byId("rules-section").hidden = false;
+  byId("rules").hidden = clean.length === 0;
+  byId("failed-rules").parentElement.hidden = failed.length === 0;
+  new Table("rules", clean, {
+    columns: ["rank", "options", "mean_slowdown_pct", "worst_slowdown_pct", "note"],
+    pageRows: FIRST_RULES,
+    classOf: ({ place, choice }) => (place === 1 ? "best" : choice === OWN_CHOICE && "default"),
+    onClick: onRule,
+  });
+  new Table("failed-rules", failed, {
+    columns: ["options", "note"],
+    pageRows: FIRST_RULES / 2,
+    classOf: () => "failed",
+    onClick: onRule,
+  });
   new Table("problems", problems, {
     columns: ["options", "best_options", "best_us", "default_us", "speedup", "verdict"],
     onClick: onProblem,
@@ -160,7 +135,10 @@ class ChartMenus {
 function showSweep() {
   const problems = readRows("problems"),
     allPoints = parsed("points", "settings");
-  const sweep = { ...readRows("sweep")[0], stored: allPoints.length };
+  const [sweep] = readRows("sweep"),
+    several = sweep.problem_count > 1;
+  const verdicts = groupBy(readRows("verdict"), ({ problem }) => problem),
+    credits = groupBy(readRows("credit"), ({ problem }) => problem);
   const allAxes = parsed("axes", "list").map(({ name, list }) => ({ name, values: list }));
   const varied = allAxes.filter(({ values }) => values.length > 1),
     axes = varied.length > 0 ? varied : allAxes;
@@ -180,23 +158,42 @@ function showSweep() {
     grid = new Grid(problem, axes, points.get(problem.problem), own);
     byId("problem").value = problems.indexOf(problem);
     byId("why-section").hidden = !best;
-    showProblemVerdict(sweep, grid);
-    if (best) showWhy(grid, best, problem.default_reason == null ? own : undefined, sweep.tie_pct);
+    byId("selection").hidden = true;
+    history.replaceState({ problem: problem.problem }, ""); // to come back to
+    showProblemVerdict(several ? "problem-" : "", sweep, verdicts.get(problem.problem)[0], grid);
+    if (best)
+      showWhy(grid, best, problem.default_reason == null ? own : undefined, {
+        allAxes,
+        credit: credits.get(problem.problem)?.[0].sentence,
+      });
     drawCharts();
     showPoints(grid);
   };
 
-  setContent("command", sweep.command);
+  // Where it fails, or else on the problem that is shown.
+  const selectRule = ({ choice }) => {
+    const own = allPoints.filter((point) => point.choice === choice),
+      point =
+        own.find(({ reason }) => reason) ??
+        own.find(({ problem }) => problem === grid.problem.problem);
+    if (point) selectPoint(point);
+  };
+
+  showSubject(`Sweep ${sweep.id} · ${sweep.command?.replace(/^aivsim sweep /, "") ?? sweep.op}`);
+  setContent("command", commandBox(sweep.command));
   setContent(
     "problem",
     problems.map(({ options }, value) => html("option", { value }, options)),
   );
   byId("problem").onchange = (event) => showProblem(problems[event.target.value]);
-  byId("problem-control").hidden = problems.length < 2;
+  byId("problem-section").hidden = !several;
   byId("charts-section").hidden = axes.length === 0;
   addEventListener("resize", drawCharts);
-  if (problems.length > 1) showRules(problems, showProblem);
-  showProblem(problems[0]);
+  if (several) {
+    showWholeVerdict(sweep, verdicts.get(0)[0], problems);
+    showRules(sweep, problems, allPoints, { onProblem: showProblem, onRule: selectRule });
+  }
+  showProblem(problems.find(({ problem }) => problem === history.state?.problem) ?? problems[0]);
 }
 
 showSweep();

@@ -3,11 +3,14 @@
 
 const HEADING_WORDS = { pct: "%", us: "µs", gbps: "GB/s", ub: "UB" };
 
+// Numbers that are typed again, as options or ids, are not set in groups of three.
+const TYPED_COLUMNS = /^setting:|_id$|^(core|block|tile)$/;
+
 class Table {
   // `columns` are keys of the rows, by default all; "x:name" is headed "name" as it stands.
-  // `bar` is one to draw as a percentage.
-  constructor(id, rows, { columns, bar, pageRows = 10, classOf, onClick } = {}) {
-    Object.assign(this, { id, rows: [...rows], bar, shown: pageRows, classOf, onClick });
+  // `bar` is one to draw as a percentage. `linkTo` may make a link of a "file:line".
+  constructor(id, rows, { columns, bar, pageRows = 10, classOf, onClick, linkTo } = {}) {
+    Object.assign(this, { id, rows: [...rows], bar, shown: pageRows, classOf, onClick, linkTo });
     this.columns = columns ?? Object.keys(rows[0] ?? {});
     this.numeric = new Set(
       this.columns.filter((key) => rows.some((row) => typeof row[key] === "number")),
@@ -50,21 +53,26 @@ class Table {
 
   cell(key, value) {
     if (typeof value !== "number")
-      return html("td", { class: this.numeric.has(key) ? "number" : null }, value);
+      return html(
+        "td",
+        { class: this.numeric.has(key) ? "number" : key.endsWith("source") ? "path" : null },
+        (key.endsWith("source") && this.linkTo?.(value)) || value,
+      );
     const text = key.endsWith("_pct")
       ? value.toFixed(1)
       : key.endsWith("_us")
         ? value.toFixed(3)
-        : formatNumber(value);
+        : TYPED_COLUMNS.test(key)
+          ? String(value)
+          : formatNumber(value);
     const look =
       key === this.bar ? { class: "number bar", style: `--share:${value}%` } : { class: "number" };
     return html("td", look, text);
   }
 
   line(row) {
-    const look = this.onClick
-      ? { class: "clickable", click: () => this.onClick(row) }
-      : { class: this.classOf?.(row) };
+    const look = this.onClick ? pressable(() => this.onClick(row)) : {};
+    look.class = [look.class, this.classOf?.(row)].filter(Boolean).join(" ") || null;
     return html(
       "tr",
       look,

@@ -28,9 +28,26 @@ class TileMap {
       },
       [],
     );
+    this.listenToKeys(onTile);
     this.measure.onchange = () => this.draw();
     addEventListener("resize", () => this.draw());
     this.draw();
+  }
+
+  // The arrows move a cursor, and Enter takes its tile.
+  listenToKeys(onTile) {
+    const slice = () => this.slowestIn(this.lanes[this.cursor.row], this.cursor.cell);
+    onArrows(this.canvas, (across, down) => {
+      const row = this.cursor ? clamp(this.cursor.row + down, 0, this.lanes.length - 1) : 0,
+        { first, last } = this.lanes[row],
+        cells = Math.ceil((last - first) / this.tilesPerCell);
+      this.cursor = { row, cell: this.cursor ? clamp(this.cursor.cell + across, 0, cells - 1) : 0 };
+      this.draw();
+      setContent("tiles-selection", this.trace.describe(slice()).replaceAll("\n", " · "));
+    });
+    this.canvas.addEventListener("keydown", ({ key }) => {
+      if (key === "Enter" && this.cursor && slice()) onTile(slice());
+    });
   }
 
   // The slice of the tile that a fault or a row of a query names; or null.
@@ -70,11 +87,12 @@ class TileMap {
       this.drawRow(context, lane, row, low, Math.max(high - low, 1)),
     );
     this.faults.forEach((fault) => this.drawFault(context, fault));
+    if (this.cursor) this.drawCursor(context, this.cursor);
     setContent("tiles-legend", heatLegend(formatNumber(low), `${formatNumber(high)} cycles`));
     setContent(
       "tiles-spread",
       `${formatCount(sorted.length, "tile")}, each core's from left to right. ` +
-        `The median is ${formatCount(sorted[sorted.length >> 1], "cycle")}. Click a tile to see it in the timeline.`,
+        `The median is ${formatCount(sorted[sorted.length >> 1], "cycle")}. Click a tile, or use the arrows and Enter, to see it in the timeline.`,
     );
   }
 
@@ -82,7 +100,7 @@ class TileMap {
     const { rowHeight, cellWidth } = this,
       top = row * rowHeight;
     context.fillStyle = COLORS.muted;
-    if (row % (rowHeight >= 12 ? 1 : 8) === 0)
+    if (row % (rowHeight >= 12 ? 1 : 8) === 0 && top + 12 <= this.lanes.length * rowHeight)
       context.fillText(`core ${lane.table.core[lane.first]}`, 0, top + Math.max(rowHeight / 2, 6));
     for (let cell = 0, slice; (slice = this.slowestIn(lane, cell)); cell++) {
       const left = Math.round(cell * cellWidth),
@@ -100,6 +118,13 @@ class TileMap {
       if (cellWidth >= 70 && rowHeight >= 14)
         context.fillText(formatNumber(value), GUTTER + left + 6, top + rowHeight / 2);
     }
+  }
+
+  drawCursor(context, { row, cell }) {
+    const { cellWidth, rowHeight } = this;
+    context.strokeStyle = MARK_COLOR;
+    context.lineWidth = 2;
+    context.strokeRect(GUTTER + cell * cellWidth, row * rowHeight, cellWidth, rowHeight);
   }
 
   drawFault(context, fault) {

@@ -12,7 +12,7 @@ const WAIT_COLORS = {
   drain: "#e6e9ee",
 };
 const TILE_COLOR = "#6a7fc8",
-  ISSUE_COLOR = "#c3c9d4";
+  MARK_COLOR = "#e0218a";
 
 function paintFaultMark(context, fault, x, y, radius) {
   const diamond = new Path2D(
@@ -40,7 +40,8 @@ class TimelinePainter {
     for (const us of roundTicks(timeline.from / mhz, timeline.to / mhz, timeline.plotWidth / 80)) {
       const x = Math.round(timeline.xOf(us * mhz));
       context.fillRect(x, 4, 1, 16);
-      context.fillText(us, x + 4, 9);
+      if (x + 4 + context.measureText(us).width <= GUTTER + timeline.plotWidth + PLOT_MARGIN)
+        context.fillText(us, x + 4, 9);
     }
   }
 
@@ -55,6 +56,7 @@ class TimelinePainter {
     for (const row of rows) for (const track of row.tracks) this.paintTrack(row, track);
     if (timeline.selected) this.paintSelection(timeline.selected);
     timeline.faults.forEach((fault) => this.paintFault(fault));
+    if (timeline.partner) this.paintSides(timeline.selectedFault, timeline.partner);
   }
 
   paintNames({ core, top, height, open, tracks }) {
@@ -81,8 +83,10 @@ class TimelinePainter {
     if (!pipe) return this.paintLane(trace.lane("tiles", core), track, () => TILE_COLOR, "white");
     // The scalar pipe is issuing whenever its block runs and it does not wait.
     if (pipe === "S")
-      this.paintLane(trace.lane("blocks", core), track, () => (open ? ISSUE_COLOR : COLORS.line));
-    if (open) this.paintLane(trace.lane("waits", core, pipe), track, waitColor, COLORS.ink);
+      this.paintLane(trace.lane("blocks", core), track, () =>
+        open ? COLORS.issuing : COLORS.line,
+      );
+    if (open) this.paintLane(trace.lane("waits", core, pipe), track, waitColor, INK_ON_PALE);
     this.paintLane(trace.lane("work", core, pipe), track, () => PIPE_COLORS[pipe], "white");
   }
 
@@ -98,12 +102,16 @@ class TimelinePainter {
       const { x, width } = timeline.spanOf({ table, index });
       context.fillStyle = colorOf(index);
       context.fillRect(x, track.top, width, track.height);
-      context.fillStyle = "white";
+      if (timeline.markedSites?.has(table.site?.[index])) {
+        context.fillStyle = MARK_COLOR;
+        context.fillRect(x, track.top + track.height - 3, width, 3);
+      }
+      context.fillStyle = COLORS.paper;
       if (width > 4) context.fillRect(x, track.top, 0.75, track.height);
       if (!ink || track.height < 12) continue;
       const next = index + 1 < last ? timeline.xOf(table.start_cycle[index + 1]) : Infinity;
       const left = Math.max(x, GUTTER) + 4,
-        room = Math.min(x + width, next) - left - 2;
+        room = Math.min(x + width, next, GUTTER + timeline.plotWidth) - left - 2;
       const label = room > 12 && this.trace.label({ table, index });
       context.fillStyle = ink;
       if (label && context.measureText(label).width <= room)
@@ -167,6 +175,29 @@ class TimelinePainter {
       ),
     );
     context.fill(new Path2D(`M${head.x} ${head.y} l8 -4 v8 z`));
+  }
+
+  // Names the lines of both sides of a fault.
+  paintSides(fault, partner) {
+    const { context, timeline } = this;
+    context.strokeStyle = COLORS[fault.severity];
+    context.lineWidth = 2;
+    const { y } = this.outline(partner);
+    this.paintTag(fault, fault.related_source, { x: timeline.spanOf(partner).x, y });
+    this.paintTag(fault, fault.source ?? "", timeline.markOf(fault));
+  }
+
+  // To the left of a place, or to the right if there is no room.
+  paintTag(fault, source, { x, y }) {
+    const { context } = this,
+      text = source && `line ${splitSource(source).number}`,
+      width = context.measureText(text).width + 8;
+    if (!text || x < GUTTER || x > GUTTER + this.timeline.plotWidth) return;
+    const left = x - 12 - width >= GUTTER ? x - 12 - width : x + 12;
+    context.fillStyle = COLORS[fault.severity];
+    context.fillRect(left, y - 7, width, 14);
+    context.fillStyle = fault.severity === "error" ? COLORS.paper : INK_ON_PALE;
+    context.fillText(text, left + 4, y + 0.5);
   }
 
   paintFault(fault) {

@@ -9,11 +9,13 @@ const SHORTEST_VIEW_CYCLES = 20,
   SCROLL_PAUSE_MS = 400;
 
 class Timeline {
-  constructor(trace, faults, onFault) {
+  // `onSource` is told the line of each slice that is selected, and returns a link to it.
+  constructor(trace, faults, { onFault, onSource }) {
     const { run, cores } = trace;
     Object.assign(this, {
       trace,
       onFault,
+      onSource,
       canvas: byId("timeline-canvas"),
       scroller: byId("timeline-scroller"),
     });
@@ -28,6 +30,8 @@ class Timeline {
     this.listenToButtons();
     this.listenToPointer();
     this.listenToWheel();
+    listenToViewKeys(this);
+    listenToSelectionKeys(this);
     this.show(this.first, this.last);
   }
 
@@ -123,6 +127,14 @@ class Timeline {
       scrollTop + height,
     );
     setContent("timeline-range", `${us(this.from)} to ${us(this.to)} µs`);
+    this.refreshTooltip();
+  }
+
+  // What is under a pointer that rests also changes when the view does.
+  refreshTooltip() {
+    if (!this.pointer) return;
+    const { fault, slice } = this.drag?.moved ? {} : this.find(this.pointer);
+    showTooltip(this.pointer, fault ? describeFault(fault) : slice && this.trace.describe(slice));
   }
 
   show(from, to) {
@@ -151,31 +163,78 @@ class Timeline {
   select(slice, fault) {
     this.selected = slice;
     this.selectedFault = fault;
+    this.partner = this.faults.includes(fault) ? this.trace.partnerOf(fault) : null;
+    this.markedSites = null;
     const text = fault ? describeFault(fault) : slice ? this.trace.describe(slice) : "";
-    setContent("timeline-selection", text.replaceAll("\n", " · "));
+    const link = this.onSource(fault ? fault.source : slice && this.trace.sourceOf(slice));
+    setContent("timeline-selection", text.replaceAll("\n", " · "), link && [" · ", link]);
     this.draw();
   }
 
+  // Opens some cores, and scrolls as little as shows them. The last wins if they are far apart.
+  scrollTo(...cores) {
+    this.setOpen(cores, true);
+    for (const { top, height } of cores.map((core) => this.rowOf(core)))
+      this.scroller.scrollTop = clamp(this.scroller.scrollTop, top + height - TALLEST_VIEW, top);
+    this.draw();
+  }
+
+  // Widens the view, if it must, to hold a slice.
+  include(slice) {
+    const from = Math.min(this.from, startOf(slice)),
+      to = Math.max(this.to, endOf(slice)),
+      margin = (to - from) / 20;
+    this.show(from < this.from ? from - margin : from, to > this.to ? to + margin : to);
+  }
+
+  // Selects a slice, and brings the work that it waited for into view.
+  follow(slice) {
+    const awaited = slice && this.trace.awaitedBy(slice);
+    this.select(slice);
+    if (!awaited) return;
+    this.include(awaited);
+    this.scrollTo(coreOf(slice), coreOf(awaited));
+  }
+
+  // Selects a slice that may be out of view, and keeps the scale.
+  step(slice) {
+    const half = (this.to - this.from) / 2;
+    if (startOf(slice) > this.to || endOf(slice) < this.from)
+      this.show(startOf(slice) - half, startOf(slice) + half);
+    this.scrollTo(coreOf(slice));
+    this.select(slice);
+  }
+
   reveal(core, from, to) {
-    this.setOpen([core], true);
-    this.scroller.scrollTop = this.rowOf(core).top - TALLEST_VIEW / 4;
+    this.scrollTo(core);
     this.show(from, to);
     byId("timeline").scrollIntoView({ block: "nearest" });
   }
 
   revealSlice(slice) {
-    const { table, index } = slice,
-      start = table.start_cycle[index],
-      cycles = table.cycles[index];
-    this.reveal(table.core[index], start - cycles / 2, start + 1.5 * cycles);
+    const half = (endOf(slice) - startOf(slice)) / 2;
+    this.reveal(coreOf(slice), startOf(slice) - half, endOf(slice) + half);
+    this.follow(slice);
+  }
+
+  // Shows the longest slice of a source line, and underlines all of them.
+  revealSites(sites) {
+    const slice = this.trace.longestAt(sites);
+    if (!slice) return;
+    const margin = 4 * (endOf(slice) - startOf(slice));
+    this.reveal(coreOf(slice), startOf(slice) - margin, endOf(slice) + margin);
     this.select(slice);
+    this.markedSites = sites;
+    this.draw();
   }
 
   revealFault(fault) {
     const cycles = Math.min((this.last - this.first) / 4, 4000);
+    this.select(null, fault);
+    if (this.partner) this.scrollTo(coreOf(this.partner));
     if (this.faults.includes(fault))
       this.reveal(fault.core, fault.cycle - cycles, fault.cycle + cycles);
-    this.select(null, fault);
+    if (this.partner) this.include(this.partner);
   }
 
   // ---- Controls ----
@@ -186,49 +245,37 @@ class Timeline {
     byId("zoom-fit").onclick = () => this.show(this.first, this.last);
     byId("expand").onclick = () =>
       this.setOpen(this.trace.cores, this.open.size < this.rows.length);
-    const keys = {
-      w: () => this.zoom(1.5),
-      s: () => this.zoom(1 / 1.5),
-      a: () => this.pan(-0.1),
-      d: () => this.pan(0.1),
-    };
-    addEventListener("keydown", (event) => {
-      if (!event.ctrlKey && !event.metaKey && event.target.tagName !== "SELECT")
-        keys[event.key.toLowerCase()]?.();
-    });
     addEventListener("resize", () => this.draw());
     this.scroller.onscroll = () => this.draw();
   }
 
   listenToPointer() {
-    let drag = null;
-    const describe = ({ fault, slice }) =>
-      fault ? describeFault(fault) : slice && this.trace.describe(slice);
-    fill(
-      this.canvas,
-      tooltipOf((event) => !drag && describe(this.find(event))),
-      [],
-    );
+    this.canvas.onpointermove = (event) => {
+      this.pointer = event;
+      this.refreshTooltip();
+    };
+    this.canvas.onpointerleave = (event) => showTooltip(event, (this.pointer = null));
     this.canvas.onpointerdown = ({ button, clientX, clientY }) => {
-      if (button === 0) drag = { x: clientX, y: clientY, moved: false };
+      if (button === 0) this.drag = { x: clientX, y: clientY, moved: false };
     };
     addEventListener("pointermove", ({ clientX: x, clientY: y }) => {
+      const { drag } = this;
       if (!drag || (!drag.moved && Math.hypot(x - drag.x, y - drag.y) < DRAG_PIXELS)) return;
+      this.drag = { x, y, moved: true };
       this.scroller.scrollTop += drag.y - y;
       this.pan((drag.x - x) / this.plotWidth);
-      drag = { x, y, moved: true };
     });
     addEventListener("pointerup", (event) => {
-      if (drag && !drag.moved) this.click(this.find(event));
-      drag = null;
+      if (this.drag && !this.drag.moved) this.click(this.find(event));
+      this.drag = null;
     });
-    addEventListener("pointercancel", () => (drag = null));
+    addEventListener("pointercancel", () => (this.drag = null));
   }
 
   click({ row, inGutter, fault, slice }) {
     if (fault) this.onFault(fault);
     else if (row && (inGutter || !row.open)) this.setOpen([row.core], !row.open);
-    else this.select(slice);
+    else this.follow(slice);
   }
 
   // The wheel goes on scrolling where that is what the user is doing, or there is nothing to zoom.
@@ -249,6 +296,7 @@ class Timeline {
         )
           return;
         event.preventDefault();
+        this.pointer = event;
         if (sideways) this.pan((event.deltaX * pixels) / this.plotWidth);
         else
           this.zoom(2 ** ((-event.deltaY * pixels) / (event.ctrlKey ? 100 : 250)), this.cycleAt(x));

@@ -2,6 +2,10 @@
 // of one of the packed tables, each of which has `core`, `start_cycle` and `cycles`.
 "use strict";
 
+const startOf = ({ table, index }) => table.start_cycle[index];
+const endOf = ({ table, index }) => table.start_cycle[index] + table.cycles[index];
+const coreOf = ({ table, index }) => table.core[index];
+
 // The rows of one table for one core or pipe. They start in order, and may overlap.
 class Lane {
   constructor(table, first, last) {
@@ -80,6 +84,41 @@ class Trace {
       : null;
   }
 
+  sourceOf({ table, index }) {
+    return this.sites.get(table.site?.[index])?.source;
+  }
+
+  // The longest slice of some sites: of their work if they have any, or else of their waits.
+  longestAt(sites) {
+    for (const table of [this.work, this.waits]) {
+      let index = -1;
+      for (let i = 0; i < table.count; i++)
+        if ((index < 0 || table.cycles[i] > table.cycles[index]) && sites.has(table.site[i]))
+          index = i;
+      if (index >= 0) return { table, index };
+    }
+    return null;
+  }
+
+  // The other side of a fault: the latest slice of that line to start by then, or else the next.
+  // Only the message says if it is on another core.
+  partnerOf({ related_source, core, block, cycle, message }) {
+    if (!related_source || !this.work) return null;
+    const other = message.match(/ in block (\d+) \(core (\d+),/);
+    if (other) [block, core] = other.slice(1).map(Number);
+    const slices = [];
+    for (const kind of ["work", "waits"])
+      for (const pipe of this.pipes) {
+        const { table, first, last } = this.lane(kind, core, pipe) ?? {};
+        for (let index = first; index < last; index++)
+          if (table.block[index] === block && this.sourceOf({ table, index }) === related_source)
+            slices.push({ table, index });
+      }
+    const work = slices.filter(({ table }) => table === this.work),
+      candidates = work.length > 0 ? work : slices;
+    return candidates.findLast((slice) => startOf(slice) <= cycle) ?? candidates[0];
+  }
+
   label({ table, index }) {
     switch (table.kind) {
       case "blocks":
@@ -98,7 +137,6 @@ class Trace {
   // A few lines of text.
   describe(slice) {
     const value = (column) => slice.table[column]?.[slice.index];
-    const source = (of) => this.sites.get(of.table.site?.[of.index])?.source;
     const us = (cycles) => `${(cycles / this.run.clock_mhz).toFixed(3)} µs`;
     const isWait = slice.table === this.waits,
       awaited = this.awaitedBy(slice);
@@ -111,12 +149,12 @@ class Trace {
         pipe: this.pipeOf(slice),
         cycle: value("start_cycle"),
       }),
-      source(slice),
+      this.sourceOf(slice),
       value("bytes") > 0 && formatBytes(value("bytes")),
       value("conflict_cycles") > 0 &&
         `${formatCount(value("conflict_cycles"), "cycle")} lost to bank conflicts`,
       awaited &&
-        `waited for ${this.label(awaited)} on core ${value("awaited_core")}, at ${source(awaited)}`,
+        `waited for ${this.label(awaited)} on core ${value("awaited_core")}, at ${this.sourceOf(awaited)}`,
       slice.table === this.tiles &&
         `busy cycles: ${Object.entries(TILE_PIPE_COLUMNS)
           .map(([pipe, column]) => `${pipe} ${formatNumber(value(column))}`)
@@ -146,7 +184,13 @@ function describePlace(place) {
 
 const faultTitle = (fault) =>
   `${fault.severity}: ${fault.kind}${fault.code ? ` (${fault.code})` : ""}`;
+const faultSources = (fault) => [...new Set([fault.source, fault.related_source])].filter(Boolean);
 const describeFault = (fault) =>
-  [faultTitle(fault), describePlace(fault), fault.source, fault.message.split("\n")[0]]
+  [
+    faultTitle(fault),
+    describePlace(fault),
+    faultSources(fault).join(" and "),
+    fault.message.split("\n")[0],
+  ]
     .filter(Boolean)
     .join("\n");

@@ -33,7 +33,7 @@ function showNeighbours(grid) {
               "span",
               {
                 style: `background:${color};color:${ink};${outline}`,
-                ...tooltipOf(() => describePoint(point)),
+                ...pointControl(point),
               },
               `${point.settings[name]}\n`,
               html("b", {}, formatSlowdown(point)),
@@ -44,7 +44,7 @@ function showNeighbours(grid) {
   );
 }
 
-function showContenders(grid, runs) {
+function showContenders(grid, axes, runs) {
   const longest = largest(runs.map(({ time_us }) => time_us));
   const line = (label, cellOf) => html("tr", {}, html("td", {}, label), runs.map(cellOf));
   const text = (label, textOf) =>
@@ -63,12 +63,12 @@ function showContenders(grid, runs) {
       "table",
       {},
       line("", ({ role }) => html("th", { class: "number" }, role)),
-      grid.axes.map(({ name }) =>
+      axes.map(({ name }) =>
         text(name, ({ role }) =>
           String((role === "best" ? grid.best.settings[name] : grid.ownValue({ name })) ?? ""),
         ),
       ),
-      time("task time", COLORS.muted, (run) => run.time_us),
+      time("task time", PIPE_COLORS.S, (run) => run.time_us),
       Object.entries(PIPE_COLORS).map(([pipe, color]) =>
         time(`${pipe} busy`, color, (run) => run.busy_us[pipe] ?? 0),
       ),
@@ -80,9 +80,8 @@ function showContenders(grid, runs) {
   );
 }
 
-// The pipe whose busy time falls most, if the winner is faster by more than a tie.
-function gainSentence(best, own, tiePct) {
-  if (!own || own.time_us <= best.time_us * (1 + tiePct / 100)) return null;
+// The pipe whose busy time falls most.
+function gainSentence(best, own) {
   const saved = (pipe) => own.busy_us[pipe] - best.busy_us[pipe],
     gain = own.time_us - best.time_us;
   const [pipe] = Object.keys(own.busy_us).sort((a, b) => saved(b) - saved(a));
@@ -91,37 +90,19 @@ function gainSentence(best, own, tiePct) {
     : `It saves ${formatUs(gain)}, more by overlap and less waiting than by less work on any one pipe.`;
 }
 
-// Of the settings in which the winner differs from the default, the one that it can least do without.
-function changeSentence(grid) {
-  const pointAt = grid.bestBy(grid.axes, grid.clean);
-  const [most] = grid.axes
-    .map((axis) => ({
-      name: axis.name,
-      point: pointAt({ ...grid.best.settings, [axis.name]: grid.nearestToOwn(axis) }),
-    }))
-    .filter(({ point }) => point && !point.tied)
-    .sort((a, b) => b.point.time_us - a.point.time_us);
-  return (
-    most &&
-    `The change that matters most is ${most.name}: with ${most.point.settings[most.name]} ` +
-      `in place of ${grid.best.settings[most.name]}, the winner would take ${formatUs(most.point.time_us)}.`
-  );
-}
-
-// `own` is undefined unless the operator's own tiling ran clean.
-function showWhy(grid, best, own, tiePct) {
+// `own` is undefined unless the operator's own tiling ran clean. `allAxes` has those with one value
+// too, which set the best point apart from the default as much as any.
+function showWhy(grid, best, own, { allAxes, credit }) {
+  const gains = own && grid.problem.verdict.endsWith("_gain");
   const limit = (label, run) =>
     run?.bottleneck && html("p", {}, html("b", {}, label), formatSentence(run.bottleneck));
   setContent(
     "why",
-    html(
-      "p",
-      {},
-      [gainSentence(best, own, tiePct), own && changeSentence(grid)].filter(Boolean).join(" "),
-    ),
+    gains && html("p", {}, [credit, gainSentence(best, own)].filter(Boolean).join(" ")),
     limit("Best: ", best),
     limit("Default: ", own),
   );
-  showContenders(grid, own ? [best, own] : [best]);
+  setContent("why-heading", gains ? "Why the winner wins" : "The best point");
+  showContenders(grid, allAxes, own ? [best, own] : [best]);
   showNeighbours(grid);
 }

@@ -5,6 +5,7 @@ SELECT command, version, clock_mhz, finished, timing_only, sampled, end_cycle, u
        :to AS to_cycle,
        :cores AS shown_cores,
        (SELECT count(*) FROM cores WHERE run_id = :run) AS cores,
+       (SELECT value FROM chip_parameters WHERE run_id = :run AND name = 'cores') AS chip_cores,
        (SELECT json_group_array(name) FROM (SELECT name FROM pipe_names ORDER BY id)) AS pipes,
        (SELECT json_group_array(name) FROM (SELECT name FROM cause_names ORDER BY id)) AS causes
 FROM runs

@@ -1,3 +1,5 @@
 -- The sweep itself.
 
-SELECT id, op, command, point_count, tie_pct FROM sweeps WHERE id = :sweep;
+SELECT id, s.op, command, s.point_count, points, problem_count, s.tie_pct
+FROM sweeps s JOIN sweep_progress ON sweep_id = id
+WHERE id = :sweep;

@@ -37,6 +37,8 @@ install(FILES ${CMAKE_CURRENT_BINARY_DIR}/aivsim-config-version.cmake DESTINATIO
 install(FILES ${CMAKE_CURRENT_BINARY_DIR}/aivsim.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
 install(DIRECTORY ../sim/include/ ../analysis/include/ TYPE INCLUDE)
 install(DIRECTORY ../examples DESTINATION ${CMAKE_INSTALL_DATADIR}/aivsim)
+install(DIRECTORY ../python/aivsim DESTINATION lib/python3/dist-packages
+  PATTERN __pycache__ EXCLUDE)
 install(DIRECTORY ../docs TYPE DOC)
 install(FILES ../README.md TYPE DOC OPTIONAL)
 install(FILES ${PROJECT_BINARY_DIR}/aivsim.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)

@@ -45,3 +45,10 @@ foreach(source IN LISTS tests)
   set_tests_properties(${name} PROPERTIES
     ENVIRONMENT "CC=${CMAKE_C_COMPILER};AIVSIM_CACHE=${CMAKE_CURRENT_BINARY_DIR}/cache")
 endforeach()
+
+# The Python module, and its example. Debian's python3-pytest and python3-numpy are for this one.
+set(AIVSIM_TEST_PYTHON /usr/bin/python3 CACHE FILEPATH "A Python with pytest and NumPy")
+add_test(NAME python COMMAND ${AIVSIM_TEST_PYTHON} -B -m pytest -q -p no:cacheprovider
+  ${CMAKE_CURRENT_SOURCE_DIR}/python ${PROJECT_SOURCE_DIR}/examples/test_add.py)
+set_property(TEST python PROPERTY ENVIRONMENT AIVSIM=${program} CC=${CMAKE_C_COMPILER}
+  PYTHONPATH=${PROJECT_SOURCE_DIR}/python AIVSIM_CACHE=${CMAKE_CURRENT_BINARY_DIR}/cache)

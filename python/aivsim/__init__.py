@@ -1,0 +1,14 @@
+"""Runs the aivsim program, with NumPy arrays in and out.
+
+    run = aivsim.run("abs", inputs={"x": x}, chip="910b")
+    run.outputs["y"], run.time_us, run.faults
+
+The program is $AIVSIM, or else the `aivsim` on the PATH. Any of its options can be given as a
+keyword: `tile=4096`, `keep_going=True`, `const={"TILE": 256}`.
+"""
+
+from ._commands import query, run, sweep
+from ._program import Error, Refused
+from ._results import Fault, Row, Run, Sweep
+
+__all__ = ["Error", "Fault", "Refused", "Row", "Run", "Sweep", "query", "run", "sweep"]

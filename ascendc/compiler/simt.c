@@ -47,13 +47,24 @@ static bool is_return(const char *statement) {
     return name_starts(statement, "return;") || name_starts(statement, "return ");
 }
 
+/* Only the blocks that Clang adds to end a function come after it. */
+static bool is_last_statement(LLVMBasicBlockRef block) {
+    while ((block = LLVMGetNextBasicBlock(block))) {
+        const char *name = LLVMGetBasicBlockName(block);
+        if (!name_starts(name, "cleanup") && !name_starts(name, "return") &&
+            !name_starts(name, "unreachable"))
+            return false;
+    }
+    return true;
+}
+
 /* Once optimised, `if (c) return;` cannot be told from an `if` around the rest of the function. */
 static void mark_returns(const Unit *unit, LLVMValueRef function) {
     EACH_BLOCK (block, function) {
         LLVMValueRef end = LLVMGetBasicBlockTerminator(block);
         Place place = place_at(unit, LLVMInstructionGetDebugLoc(end));
         if (LLVMIsABranchInst(end) && !LLVMIsConditional(end) && place.depth > 0 &&
-            is_return(source_from(&place.frames[0], false).text))
+            !is_last_statement(block) && is_return(source_from(&place.frames[0], false).text))
             put_remark(unit, end, SIMT_RETURNS);
     }
 }

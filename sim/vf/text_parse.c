@@ -312,7 +312,7 @@ bool vf_text_parse(VfBuilder *builder, const char *text, const AivSite *site,
     p->site = (AivSite){site->file, site->line};
     if (!parse_listing(p))
         *error_offset = (size_t)(p->word_start - text);
-    else if (!vf_verify(builder) && builder->failed_op >= 0)
+    else if (!vf_verify(builder) && builder->failed_op >= 0 && p->op_starts.items)
         *error_offset = (size_t)(p->op_starts.items[builder->failed_op] - text);
     free(p->op_starts.items);
     free(p);

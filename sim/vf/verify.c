@@ -113,8 +113,8 @@ static bool verify_loop(Verifier *v, int top, int end) {
     if (top == NO_OP)
         return REFUSE(v, "a loop goes back to a label above it");
     for (int i = top; i <= end; i++) {
-        const LabelPlace *label = ops[i].code == VF_LABEL ? &v->labels[ops[i].target] : NULL;
-        if (i > top && label && label->first_jump != NO_OP && label->first_jump < top)
+        int first_jump = ops[i].code == VF_LABEL ? v->labels[ops[i].target].first_jump : NO_OP;
+        if (i > top && first_jump != NO_OP && first_jump < top)
             return REFUSE(v, "a jump from above enters this loop below its top");
         if (ops[i].code == VF_LOOP && v->labels[ops[i].target].at < top)
             return REFUSE(v, "this loop overlaps another, without holding it");

@@ -143,7 +143,8 @@ static bool has_note(const Trial *trial, const char *words) {
 
 static void a_store_is_masked_only_if_the_source_puts_it_under_a_condition(void **state) {
     Trial *trial = begin();
-    for (int how = IN_LOOP; how <= BOTH_ARMS; how++) {
+    static const char *const lines[] = {"// under a condition", "// in one arm", "// between two"};
+    for (int how = IN_LOOP; how <= BETWEEN_RETURNS; how++) {
         trial->launch.masked_simt_stores = false;
         run_clean(trial, STORES, how, 40);
         assert_int_equal(has_note(trial, "would raise error 340"), how >= CONDITIONAL);
@@ -153,8 +154,7 @@ static void a_store_is_masked_only_if_the_source_puts_it_under_a_condition(void 
             assert_no_fault(trial);
         else
             assert_int_equal(assert_fault(trial, FAULT_UB_MISALIGNED, SEVERITY_ERROR)->site->line,
-                             source_line_of(text, how == CONDITIONAL ? "// under a condition"
-                                                                     : "// in one arm"));
+                             source_line_of(text, lines[how - CONDITIONAL]));
     }
     trial_free(trial);
 }

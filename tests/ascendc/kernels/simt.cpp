@@ -83,6 +83,15 @@ template <int how> __simt_vf__ void Stores(__ubuf__ uint32_t *out, __gm__ uint32
     }
 }
 
+__simt_vf__ void BetweenReturns(__ubuf__ uint32_t *out, uint32_t n) {
+    uint32_t i = threadIdx.x;
+    if (i > n)
+        return;
+    if (i % 3 == 1)
+        out[i] = n; // between two returns
+    return;
+}
+
 __simt_vf__ void Warps(__gm__ int32_t *y) {
     int32_t i = threadIdx.x, value = 3 * i - 50, *out = y + 12 * i;
     out[0] = asc_shfl(value, 21, 16);
@@ -221,6 +230,8 @@ extern "C" __global__ __aicore__ void kernel(GM_ADDR choices, GM_ADDR x, GM_ADDR
         RUN_STORES(AFTER_AND)
         RUN_STORES(CONDITIONAL)
         RUN_STORES(BOTH_ARMS)
+        if (a == BETWEEN_RETURNS)
+            asc_vf_call<BetweenReturns>(dim3(64), shared, b);
         break;
     case WARPS: asc_vf_call<Warps>(dim3(64), (__gm__ int32_t *)y); break;
     case ATOMICS: asc_vf_call<Atomics>(dim3(a), (__gm__ uint32_t *)y, shared); break;

@@ -60,7 +60,7 @@ static void compute(Calculation how, void *out, const void *const *operands, int
     } else {
         float wide[3][CHUNK];
         int last = arithmetic_operand_count(how.operation) - 1;
-        for (int k = 0; k <= last; k++)
+        for (int k = 0; k <= last && k < 3; k++)
             widen_floats(how.dtype, wide[k], operands[k], count);
         on_widened_halves(how.operation, wide[0], wide[0], wide[last > 0], wide[last], count);
         narrow_floats(how.dtype, out, wide[0], count);
@@ -90,9 +90,12 @@ void floats_compute(Calculation how, void *out, const void *const *operands, int
     }
     uint64_t flushed[3][CHUNK];
     int last = arithmetic_operand_count(how.operation) - 1;
-    for (int k = 0; k <= last; k++)
+    const void *sources[] = {flushed[0], flushed[0], flushed[0]};
+    for (int k = 0; k <= last && k < 3; k++) {
         flush_subnormals(how.dtype, flushed[k], operands[k], count);
-    compute(how, out, (const void *[]){flushed[0], flushed[last > 0], flushed[last]}, count);
+        sources[k] = flushed[k];
+    }
+    compute(how, out, sources, count);
     flush_subnormals(how.dtype, out, out, count);
 }
 

@@ -159,18 +159,3 @@ Ruling check_vector_length(Exec *exec, const Geometry *geometry) {
                name_of(exec), MAX_COUNTED_REPEATS);
     return RULING_VOID;
 }
-
-void check_vector_scratch(Exec *exec) {
-    enum { SCRATCH_BYTES = 8192 };
-    int64_t address = exec->chip->ub_bytes - SCRATCH_BYTES;
-    if (!on_910b(exec) || !(vector_row(exec->instruction)->rules & RULE_SCRATCH_ON_910B) ||
-        ub_bounds(exec, address, NO_BUFFER).end == ALL_OF_UB.end)
-        return;
-    exec_fault(
-        exec,
-        (FaultSpec){FAULT_UB_OVERCOMMIT, SEVERITY_WARNING, .has_address = true, .address = address},
-        "%s overwrites %s\non 910B it keeps scratch data in the last %d bytes of UB\n"
-        "help: leave those bytes out of every buffer\n"
-        "note: a device does not notice; the bytes keep their values here",
-        name_of(exec), ub_phrase(exec, address, NO_BUFFER).text, SCRATCH_BYTES);
-}

@@ -19,9 +19,6 @@ Ruling check_vector_fields(Exec *exec, const Geometry *geometry);
 bool check_vector_meaning(Exec *exec);
 Ruling check_vector_types(Exec *exec, const Geometry *geometry);
 
-/* This depends on the core's buffers, so it is asked each time. */
-void check_vector_scratch(Exec *exec);
-
 /* The next two are for an instruction whose operands lie in UB. */
 
 Ruling check_vector_length(Exec *exec, const Geometry *geometry);

@@ -84,7 +84,7 @@ static void absorb(const Work *marks, const Work *values, const Batch *batch, in
     _Alignas(8) uint8_t line[BATCH_BYTES];
     if (marks->row->rules & RULE_HAS_VALUE && values->value == 0)
         memset(units, 0, (size_t)(bytes / size));
-    for (int role = A; role <= B && g->places[role].reads; role++) {
+    for (int role = A; role <= B && batch->in[role]; role++) {
         if (values->from[role])
             batch_mask(values, batch, role, 0, line);
         for (int unit = 0; unit < bytes / size; unit++) {

@@ -216,6 +216,17 @@ static bool admit_found(Exec *exec, const VectorPlan *plan, const Found *found) 
     return true;
 }
 
+/* The library reserves the last 8 KiB of UB, and fills 32 words at their start. */
+static void spoil_scratch(Exec *exec) {
+    enum { RESERVED_BYTES = 8192, USED_BYTES = 128 };
+    Garbage mark = garbage_undefined(exec, "keeps scratch data in the last 8 KiB of UB\n"
+                                           "help: on 910B, keep nothing there across a Select");
+    for (int i = 0; i < USED_BYTES; i++)
+        exec->scratch_marks[i] = mark;
+    if (exec->chip->ub_bytes >= RESERVED_BYTES)
+        ub_mark(exec, exec->chip->ub_bytes - RESERVED_BYTES, USED_BYTES, exec->scratch_marks);
+}
+
 static void run(VectorShared *shared, Exec *exec, const VectorPlan *plan) {
     const Instruction *in = exec->instruction;
     Running running = {shared, exec, plan, .found = {shared->touched, INT64_MAX, INT64_MIN}};
@@ -236,7 +247,8 @@ static void run(VectorShared *shared, Exec *exec, const VectorPlan *plan) {
         running.own[role] =
             place->writes ? ALL_OF_UB : ub_bounds(exec, place->at.address, place->at.buffer);
     }
-    check_vector_scratch(exec);
+    if (running.work.row->rules & RULE_SCRATCH_ON_910B && exec->chip->arch == AIV_ARCH_910B)
+        spoil_scratch(exec);
     if (exec->values)
         compute(&running);
     follow_garbage(&running);

@@ -20,6 +20,9 @@ typedef struct Worked {
 } Worked;
 
 // clang-format off
+#define ACROSS(address, select) \
+    "move dst=" #address " a=0 count=8\nbarrier v\n" select " dst=512 choice=32 a=0 b=0 count=1\nmove dst=4096 a=" #address " count=8"
+
 static const Worked worked[] = {
     /* ReduceDataBlock: a tree, whose partial sums are halves. */
     {"910b 950", "block_reduce_sum dtype=half dst=4096 a=0 repeats=1", AIV_FLOAT16, {2048, 1, 1}, AIV_FLOAT16, 1, {2048}},
@@ -66,9 +69,10 @@ static const Worked worked[] = {
     {"950", "mul dtype=complex64 dst=4096 a=0 b=0 count=1", AIV_FLOAT32, {2, 3}, AIV_FLOAT32, 2, {-5, 12}},
     {"950", "add dtype=int64 dst=4096 a=0 b=0 repeats=1", AIV_INT64, {21}, AIV_INT64, 1, {42}, "only with a count"},
     /* Select keeps scratch data on 910B. */
-    {"910b", "buffer top 188416 32\nselect dst=4096 choice=32 a=0 b=0 count=1", AIV_FLOAT32, {4}, AIV_FLOAT32, 1, {4}, "last 8192 bytes"},
-    {"910b", "buffer top 188384 32\nselect dst=4096 choice=32 a=0 b=0 count=1", AIV_FLOAT32, {4}, AIV_FLOAT32, 1, {4}},
-    {"910b", "buffer top 188416 32\nselect_same dst=4096 choice=32 a=0 b=0 count=1", AIV_FLOAT32, {4}, AIV_FLOAT32, 1, {4}},
+    {"910b", ACROSS(188416, "select"), AIV_FLOAT32, {4}, AIV_FLOAT32, 0, {0}, "last 8 KiB"},
+    {"910b", ACROSS(188384, "select"), AIV_FLOAT32, {4}, AIV_FLOAT32, 1, {4}},
+    {"910b", ACROSS(188416, "select_same"), AIV_FLOAT32, {4}, AIV_FLOAT32, 1, {4}},
+    {"950", ACROSS(188416, "select"), AIV_FLOAT32, {4}, AIV_FLOAT32, 1, {4}},
     /* DataCopyPad with a value and no padding length. */
     {"950", "copy_in ub=4096 gm=x bytes=8 dtype=int32 pad_value=-1", AIV_INT32, {7, 8}, AIV_INT32, 4, {7, 8, -1, -1}},
     {"950", "copy_in ub=4096 gm=x bytes=4 bursts=2 dtype=int32 pad_value=-1 compact", AIV_INT32, {7, 8}, AIV_INT32, 4, {7, 8, -1, -1}},

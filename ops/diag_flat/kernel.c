@@ -1,17 +1,20 @@
 /* DiagFlat's kernel on Ascend 950: each tile of the output is made in UB and copied out whole. */
 #include "ops/diag_flat/diag_flat.h"
 
+#include <aivsim/pipe.h>
+
 enum { BUFFER_ALIGN_ELEMENTS = 1024, MIN_FILL_WIDTH = 64 };
 
 // clang-format off
 /* Upstream's function. Every thread loads and every thread stores, so no store is masked. */
 AIV_SIMT(select_elements, 1024, (ub T *out, gm T *x, u64 first, i64 count, i64 inputs,
                                  i64 diagonal, u64 width, u64 magic, u64 shift), {
+    bool upper = diagonal >= 0;
     for (i64 j = tid; j < count; j += threads) {
         u64 place = first + j;
         i64 row = (mulhi(place, magic) + place) >> shift;
         i64 column = place - row * width;
-        i64 i = diagonal >= 0 ? row : column;
+        i64 i = upper ? row : column;
         bool wanted = column - row == diagonal && i >= 0 && i < inputs;
         T value = x[wanted ? i : 0];
         out[j] = wanted ? value : 0;
@@ -21,11 +24,12 @@ AIV_SIMT(select_elements, 1024, (ub T *out, gm T *x, u64 first, i64 count, i64 i
 /* The form that upstream's authors warn against: its store is under a condition. */
 AIV_SIMT(scatter_elements, 1024, (ub T *out, gm T *x, u64 first, i64 count, i64 inputs,
                                   i64 diagonal, u64 width, u64 magic, u64 shift), {
+    bool upper = diagonal >= 0;
     for (i64 j = tid; j < count; j += threads) {
         u64 place = first + j;
         i64 row = (mulhi(place, magic) + place) >> shift;
         i64 column = place - row * width;
-        i64 i = diagonal >= 0 ? row : column;
+        i64 i = upper ? row : column;
         if (column - row == diagonal && i >= 0 && i < inputs)
             out[j] = x[i];
     }
@@ -112,4 +116,5 @@ void diag_flat_kernel_950(AivKernel *k) {
     DiagFlatTiling t;
     aiv_get_tiling_data(k, &t);
     diag_flat_process_950(k, &t);
+    aiv_destroy_pipe(k, true);
 }

@@ -20,7 +20,8 @@ static AivTensor diagonal_at(const Build *b, int64_t i) {
 
 /* Zeros GM from UB that is not yet allocated: to the byte if `exact`, and else in whole blocks. */
 static void clear(AivKernel *k, int64_t ub_address, AivTensor gm, int64_t bytes, bool exact) {
-    int64_t lane_bytes = aiv_dtype_bytes(gm.dtype) <= 2 ? 2 : 4;
+    aiv_scalar(k, .ops = 14, .divides = 2);
+    int64_t lane_bytes = exact && aiv_dtype_bytes(gm.dtype) > 2 ? 4 : 2;
     aiv_duplicate(k, aiv_local(diag_carrier(lane_bytes), ub_address), 0,
                   .count = CLEAR_BYTES / lane_bytes);
     aiv_sync_pipes(k, AIV_V, AIV_MTE3);
@@ -38,7 +39,7 @@ static void clear(AivKernel *k, int64_t ub_address, AivTensor gm, int64_t bytes,
 /* The workspace serves a software barrier on older chips: here it is cleared and never read. */
 static void clear_share(AivKernel *k, const Build *b, bool exact) {
     int64_t cores = aiv_block_num(k), sync_bytes = DIAG_SYNC_BYTES_PER_CORE * cores;
-    clear(k, 0, aiv_as(aiv_global(k, "workspace"), AIV_INT32), sync_bytes, false);
+    clear(k, 0, aiv_at(aiv_global(k, "workspace"), DIAG_SYSTEM_WORKSPACE_BYTES), sync_bytes, false);
     aiv_init_buffer(k, "sync", AIV_INT32, sync_bytes);
 
     aiv_scalar(k, .ops = 12, .divides = 2);
@@ -67,8 +68,10 @@ static AivTensor make_mask(AivKernel *k, const Build *b) {
         aiv_duplicate(k, aiv_at(mask, lane), 0, .lanes = aiv_min(row_lanes, REPEAT_LANES),
                       .repeats = DIAG_SQUARE, .dst_rep_stride = row_lanes * 2 / BLOCK_BYTES);
     aiv_sync_pipes(k, AIV_V, AIV_S);
-    for (int64_t i = 0; i < DIAG_SQUARE; i++)
+    for (int64_t i = 0; i < DIAG_SQUARE; i++) {
+        aiv_scalar(k, .ops = 4);
         aiv_set_bits(k, aiv_as(mask, b->type), i * (DIAG_SQUARE + 1), UINT64_MAX);
+    }
     return mask;
 }
 
@@ -153,8 +156,8 @@ static void place_by_scalar(AivKernel *k, const Build *b) {
         aiv_duplicate(k, aiv_as(out, AIV_UINT16), 0, .lanes = BLOCK_BYTES / 2, .repeats = side,
                       .dst_rep_stride = 1);
         aiv_enque(k, out_queue, out);
-        out = aiv_deque(k, out_queue);
         in = aiv_deque(k, in_queue);
+        out = aiv_deque(k, out_queue);
         aiv_sync_pipes(k, AIV_V, AIV_S);
         for (int64_t i = 0; i < side; i++)
             aiv_set_bits(k, out, i * (side + 1), aiv_get_bits(k, in, i));

@@ -1,6 +1,8 @@
 /* DiagV2's kernel on Ascend 950: one thread fetches each element of the diagonal. */
 #include "ops/diag_v2/diag_v2.h"
 
+#include <aivsim/pipe.h>
+
 // clang-format off
 /* Upstream states no launch bound, so it is 1024, yet launches up to 2048 threads. */
 AIV_SIMT(gather_diagonal, 0, (ub T *out, gm T *x, i64 row, i64 column, i64 width, i64 count), {
@@ -44,4 +46,5 @@ void diag_v2_kernel_950(AivKernel *k) {
     else
         diag_flat_process_950(k, &(DiagFlatTiling){t.numInput, t.diagonal, t.outWidth, t.outTotal,
                                                    t.outPerCore, t.tileLength, t.realCoreNum});
+    aiv_destroy_pipe(k, true);
 }

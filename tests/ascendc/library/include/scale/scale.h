@@ -1,0 +1,17 @@
+#pragma once
+
+namespace scale {
+
+class Scale {
+  public:
+    explicit Scale(int factor) : factor_(factor) {}
+    virtual ~Scale();
+    virtual int Of(int value) const;
+
+  private:
+    int factor_;
+};
+
+int Multiply(int a, int b);
+
+} // namespace scale

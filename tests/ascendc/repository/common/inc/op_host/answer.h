@@ -1,0 +1,3 @@
+#pragma once
+
+constexpr int FROM_COMMON = 42;

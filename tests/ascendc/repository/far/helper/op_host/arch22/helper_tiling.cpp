@@ -1,0 +1,2 @@
+#error "this is another chip's"
+long helper::Twice(long value) {}

@@ -1,0 +1,5 @@
+#pragma once
+
+namespace helper {
+long Twice(long value);
+}

@@ -53,12 +53,21 @@ static bool is_defined_at(const char *text, const char *at) {
     return *end == '{' && depth == 0;
 }
 
+/* Whether the name at `at` is written alone, or as a member of `owner`. */
+static bool may_belong_to(const char *text, const char *at, const char *owner) {
+    size_t before = (size_t)(at - text), length = strlen(owner);
+    if (before < 3 || strncmp(at - 2, "::", 2) != 0 || at[-3] == '>')
+        return true;
+    return before >= length + 2 && sources_find_word(at - 2 - length, owner) == at - 2 - length;
+}
+
 static bool seems_to_define(const char *text, const char *name) {
-    char word[MAX_NAME_LENGTH] = "";
+    char word[MAX_NAME_LENGTH] = "", owner[MAX_NAME_LENGTH] = "";
     for (const char *part = name; *part; part += strspn(part, ":~")) {
         size_t length = strcspn(part, ":");
+        memcpy(owner, word, sizeof owner);
         snprintf(word, sizeof word, "%.*s", (int)length, part);
-        if (!sources_find_word(text, word))
+        if (!*word || !sources_find_word(text, word))
             return false;
         part += length;
     }
@@ -66,7 +75,7 @@ static bool seems_to_define(const char *text, const char *name) {
     for (const char *at = text; *word && (at = sources_find_word(at, word)); at += strlen(word)) {
         const char *member = text_after_prefix(at + strlen(word), "::");
         if (is_class ? member && is_defined_at(text, member + (*member == '~'))
-                     : is_defined_at(text, at))
+                     : is_defined_at(text, at) && (!*owner || may_belong_to(text, at, owner)))
             return true;
     }
     return false;

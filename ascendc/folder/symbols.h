@@ -1,5 +1,5 @@
 /* Finds the files that define what a link lacks, by their text, so that of a neighbour or a --with
- * tree only what is called gets compiled. A wrong guess costs a compile: the linker is the judge.
+ * tree only what is called gets compiled. The linker has the last word.
  */
 #pragma once
 

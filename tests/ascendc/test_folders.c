@@ -121,9 +121,10 @@ static void a_tiling_that_fails_is_refused_at_its_line(void **state) {
 static void what_is_not_declared_or_does_not_build_is_refused(void **state) {
     check_first_line(aivsim("run " PROBLEM "--chip 910_93"),
                      "does not declare the chip ascend910_93", "ascend910b, ascend950");
-    assert_status(aivsim("tiling " PROBLEM "--dtype int64"), 0);
-    check_first_line(aivsim("run " PROBLEM "--dtype int64 --chip 910b"), "type int64",
-                     "it takes int32");
+    assert_status(aivsim("tiling " PROBE "--shape x=1 --value factors=1 --dtype x=int64"), 0);
+    check_first_line(
+        aivsim("run " PROBE "--shape x=1 --value factors=1 --dtype x=int64 --chip 910b"),
+        "type int64", "it takes int32");
     check_first_line(aivsim("run " PROBLEM "-D BREAK_HOST"), "'no_such_header.h' file not found",
                      place(FOLDER "/op_host/probe_infershape.cpp", "no_such").text);
     check_first_line(aivsim("run " PROBLEM "-D BREAK_DEFINITION"), "SIGABRT", "probe_def.cpp");

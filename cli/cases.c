@@ -3,191 +3,24 @@
 #include <string.h>
 #include <sys/stat.h>
 
-#include "analysis/cases/cases.h"
+#include "cli/cases_output.h"
 #include "cli/command.h"
 #include "cli/interrupt.h"
 #include "cli/progress.h"
-#include "cli/table.h"
 #include "cli/terminal.h"
-#include "sim/base/text.h"
+#include "sim/base/output_file.h"
 
 static const Option own_options[] = {
     {"target", "TARGET",
      "Your own operator, a folder, FILE.c or FILE.so, in place of the built-in one"},
     {"baseline", "OLD.db", "Compare each case's time with that of the same name there"},
     {"max-slowdown", "PCT", "With --baseline, fail a case that is slower by more than this"},
+    {"max-elements", "N", "Skip a case that has a tensor of more elements"},
+    {"first", "N", "Of the cases that are left, run only the first N of each operator"},
+    {"junit", "FILE", "Also write the results as JUnit XML"},
     {"seed", "N", "Seed of the inputs"},
     {0},
 };
-
-#define EACH_OUTCOME(at, cases) \
-    for (const CaseOutcome *at = (cases)->outcomes; at < (cases)->outcomes + (cases)->count; at++)
-
-typedef struct Tally {
-    int64_t passed, failed, disabled;
-} Tally;
-
-static Tally count_outcomes(const Cases *cases) {
-    Tally tally = {0};
-    EACH_OUTCOME(at, cases) {
-        tally.disabled += at->state == CASE_DISABLED;
-        tally.failed += at->reason != NULL;
-        tally.passed += at->state == CASE_RAN && !at->reason;
-    }
-    return tally;
-}
-
-/* In the form that editors and CI services turn into links. */
-static void print_remark(const CaseOutcome *outcome, const char *severity, const char *text) {
-    fprintf(stderr, "%s:%d: %s: %.128s%s%s\n", plain(outcome->file->path).text, outcome->row->line,
-            severity, plain(outcome->name).text, *outcome->name ? ": " : "",
-            outcome->state == CASE_RAN ? plain_lines(text).text : plain(text).text);
-}
-
-/* Why cases are not verified is said once for all that share the reason. */
-static void print_remarks(const Cases *cases) {
-    const char *said = "";
-    EACH_OUTCOME(at, cases) {
-        if (at->why_not_verified && !at->reason && strcmp(at->why_not_verified, said) != 0)
-            print_remark(at, "not verified", said = at->why_not_verified);
-        for (size_t i = 0; i < at->warnings.count; i++)
-            print_remark(at, "warning", at->warnings.items[i]);
-        if (at->reason)
-            print_remark(at, "error", at->reason);
-    }
-}
-
-static void number_cell(Table *table, double number, bool percent) {
-    if (isnan(number))
-        table_cell(table, "-");
-    else if (percent)
-        table_cell(table, "%+.1f%%", number);
-    else
-        table_cell(table, "%.3f", number);
-}
-
-static void result_cell(Table *table, const CaseOutcome *outcome) {
-    bool ok = outcome->state == CASE_RAN && outcome->status == RUN_OK;
-    ShortText warnings = text_short(", %" PRId64 " warning%s", outcome->kernel_warnings,
-                                    outcome->kernel_warnings == 1 ? "" : "s");
-    const char *flaw = !ok ? "FAILED: " : outcome->reason ? "FAILED, though " : "";
-    table_cell(table, "%s%s%s", flaw,
-               !ok                 ? case_status_name(outcome)
-               : outcome->verified ? "verified"
-                                   : "not verified",
-               outcome->kernel_warnings ? warnings.text : "");
-}
-
-static bool print_cases(const Cases *cases, bool compared, AivError *error) {
-    Table table = {0};
-    table_column(&table, "case", ALIGN_LEFT);
-    table_column(&table, "problem", ALIGN_LEFT);
-    table_column(&table, "run", ALIGN_RIGHT);
-    table_column(&table, "us", ALIGN_RIGHT);
-    if (compared)
-        table_column(&table, "vs baseline", ALIGN_RIGHT);
-    table_column(&table, "result", ALIGN_LEFT);
-    EACH_OUTCOME(at, cases) {
-        if (at->state == CASE_DISABLED)
-            continue;
-        table_cell(&table, "%.128s", at->name);
-        table_cell(&table, "%s", at->problem ? at->problem : "-");
-        table_cell(&table, "%s", at->run_id ? text_short("%" PRId64, at->run_id).text : "-");
-        number_cell(&table, at->time_us, false);
-        if (compared)
-            number_cell(&table, case_slowdown_pct(at), true);
-        result_cell(&table, at);
-    }
-    if (!table_print(&table, error))
-        return false;
-    Tally tally = count_outcomes(cases);
-    printf("\n%s%" PRId64 " passed, %" PRId64 " failed%s, %" PRId64 " disabled\n",
-           style(tally.failed ? RED : GREEN), tally.passed, tally.failed, style(PLAIN),
-           tally.disabled);
-    return true;
-}
-
-static void json_lines(Json *json, const char *key, const char *lines) {
-    json_begin_array(json, key);
-    for (size_t length; lines && *lines; lines += length + (lines[length] == '\n')) {
-        char line[PATH_MAX + 16];
-        length = strcspn(lines, "\n");
-        snprintf(line, sizeof line, "%.*s", (int)length, lines);
-        json_text(json, NULL, line);
-    }
-    json_end(json);
-}
-
-static bool json_fault(void *json, sqlite3_stmt *row, AivError *error) {
-    (void)error;
-    json_begin_object(json, NULL);
-    for (int i = 0; i < sqlite3_column_count(row); i++) {
-        const char *key = sqlite3_column_name(row, i);
-        bool is_integer = sqlite3_column_type(row, i) == SQLITE_INTEGER;
-        if (text_has_suffix(key, "stack"))
-            json_lines(json, key, (const char *)sqlite3_column_text(row, i));
-        else if (is_integer)
-            json_integer(json, key, sqlite3_column_int64(row, i));
-        else
-            json_text(json, key, (const char *)sqlite3_column_text(row, i));
-    }
-    json_end(json);
-    return true;
-}
-
-static bool json_case(Json *json, Store *store, const CaseOutcome *outcome, AivError *error) {
-    static const char faults_sql[] =
-        "SELECT severity, kind, code, core, block, tile, pipe, cycle, address, address_space,"
-        "  source, related_source, stack, related_stack, message, count"
-        " FROM faults WHERE run_id = ? ORDER BY position";
-    json_begin_object(json, NULL);
-    json_text(json, "name", outcome->name);
-    json_text(json, "file", outcome->file->path);
-    json_integer(json, "line", outcome->row->line);
-    json_text(json, "problem", outcome->problem);
-    if (outcome->run_id)
-        json_integer(json, "run_id", outcome->run_id);
-    else
-        json_null(json, "run_id");
-    json_text(json, "status", case_status_name(outcome));
-    json_bool(json, "verified", outcome->verified);
-    json_text(json, "why_not_verified", outcome->why_not_verified);
-    json_real(json, "max_abs_error", outcome->errors.known ? outcome->errors.absolute : NAN);
-    json_real(json, "max_rel_error", outcome->errors.known ? outcome->errors.relative : NAN);
-    json_bool(json, "passed", !outcome->reason);
-    json_text(json, "reason", outcome->reason);
-    json_real(json, "time_us", outcome->time_us);
-    json_real(json, "baseline_us", outcome->baseline_us);
-    json_real(json, "slowdown_pct", case_slowdown_pct(outcome));
-    json_begin_array(json, "warnings");
-    for (size_t i = 0; i < outcome->warnings.count; i++)
-        json_text(json, NULL, outcome->warnings.items[i]);
-    json_end(json);
-    json_begin_array(json, "faults");
-    bool ok =
-        sql_each(store, faults_sql, SQL_VALUES(sql_int(outcome->run_id)), json_fault, json, error);
-    json_end(json);
-    json_end(json);
-    return ok;
-}
-
-static bool json_cases(Json *json, Store *store, const Cases *cases, AivError *error) {
-    json_begin_object(json, NULL);
-    json_begin_array(json, "cases");
-    EACH_OUTCOME(at, cases) {
-        if (at->state != CASE_DISABLED && !json_case(json, store, at, error))
-            return false;
-    }
-    json_end(json);
-    json_begin_array(json, "disabled");
-    EACH_OUTCOME(at, cases) {
-        if (at->state == CASE_DISABLED)
-            json_text(json, NULL, at->name);
-    }
-    json_end(json);
-    json_end(json);
-    return true;
-}
 
 static bool configure(const void *call, Request *request, AivError *error) {
     const char *seed = option_text(call, "seed", NULL);
@@ -207,41 +40,72 @@ static bool read_limit(const Invocation *call, double *limit_pct, AivError *erro
                1e9, limit_pct, error);
 }
 
-static bool run_and_show(Invocation *call, Cases *cases, Store *store, int jobs, AivError *error) {
-    interrupt_defer();
-    if (!cases_run(cases, store, call->command_line, jobs, &terminal_monitor, error))
-        return false;
-    call->kernel_failed = count_outcomes(cases).failed > 0;
-    print_remarks(cases);
-    return call->json ? json_cases(call->json, store, cases, error)
-                      : print_cases(cases, option_given(call, "baseline"), error);
+static bool read_survey(const Invocation *call, Survey *survey, AivError *error) {
+    *survey = (Survey){.rules = {configure, call},
+                       .require_verified = option_given(call, "require-verified"),
+                       .database = option_database(call),
+                       .command = call->command_line,
+                       .baseline = option_text(call, "baseline", NULL)};
+    CaseRules *rules = &survey->rules;
+    return option_jobs(call, &survey->jobs, error) &&
+           option_fail_on(call, &rules->fail_on, error) &&
+           read_limit(call, &rules->max_slowdown_pct, error) &&
+           option_integer(call, "max-elements", 1, INT64_MAX, &rules->max_elements, error) &&
+           option_integer(call, "first", 1, INT64_MAX, &rules->first, error) &&
+           options_to_build(call, &survey->build, error);
 }
 
-static bool run_file(Invocation *call, const char *path, const Target *substitute,
-                     AivError *error) {
-    const char *baseline = option_text(call, "baseline", NULL);
-    Cases cases = {substitute, configure, call};
-    int jobs;
-    bool ok = option_jobs(call, &jobs, error) && option_fail_on(call, &cases.fail_on, error) &&
-              read_limit(call, &cases.max_slowdown_pct, error) &&
-              (path ? cases_load(&cases, path, error)
-                    : cases_load_folder(&cases, substitute->folder, error)) &&
-              (!baseline || cases_load_baseline(&cases, baseline, error));
-    Store *store = ok ? store_open(option_database(call), STORE_WRITE, error) : NULL;
-    ok = store && run_and_show(call, &cases, store, jobs, error);
+static void announce(const Survey *survey, const Surveyed *done) {
+    progress_clear();
+    print_case_remarks(&done->cases);
+    if (done->reach > REACH_FOUND)
+        fprintf(stderr, "aivsim: [%" PRId64 "/%zu] %s: %s%s%s\n", survey->done,
+                survey->operators.count, plain(done->path).text, reach_name(done->reach),
+                done->cases.count ? "" : "; ", done->cases.count ? "" : plain(done->reason).text);
+}
+
+static bool check_interrupt(void *context, const Tick *tick, AivError *error) {
+    (void)context, (void)tick;
+    return interrupt_check(error);
+}
+
+/* The database is made first, so that one that cannot be is not blamed on each operator. */
+static bool run_tree(const Invocation *call, Survey *survey, const char *folder, AivError *error) {
+    Store *store = survey_find(survey, folder, error)
+                       ? store_open(survey->database, STORE_WRITE, error)
+                       : NULL;
+    bool ok = store != NULL;
     store_close(store);
-    keep_diagnostics(call, cases.diagnostics);
-    cases_free(&cases);
-    return ok;
+    survey->announce = announce;
+    interrupt_defer();
+    return ok && survey_run(survey, &(Monitor){.tick = check_interrupt}, error) &&
+           (call->json || print_operators(survey, error));
 }
 
-static bool run(Invocation *call, AivError *error) {
+static bool run_one(Invocation *call, Survey *survey, const Target *target, const char *file,
+                    AivError *error) {
+    interrupt_defer();
+    if (!survey_run_one(survey, target, file, &terminal_monitor, error))
+        return false;
+    const Surveyed *entry = survey->operators.items;
+    keep_diagnostics(call, entry->cases.diagnostics);
+    print_case_remarks(&entry->cases);
+    if (survey_fails_whole(survey, entry))
+        fprintf(stderr, "aivsim: nothing was verified: %s\n", entry->reason);
+    return call->json ||
+           (print_cases(&entry->cases, survey->baseline != NULL, error) && puts("") >= 0 &&
+            (file || (print_operators(survey, error) && puts("") >= 0)));
+}
+
+static bool run_survey(Invocation *call, Survey *survey, Target *target, AivError *error) {
     const char *name = option_text(call, "target", NULL);
     const char *path = call->operand_count ? call->operands[0] : NULL;
     struct stat status;
     if (path && stat(path, &status) == 0 && S_ISDIR(status.st_mode)) {
         if (name)
             return aiv_refuse(error, "%s is a folder; with --target, name a case file", path);
+        if (!survey_is_operator(path))
+            return run_tree(call, survey, path, error);
         name = path;
         path = NULL;
     }
@@ -253,12 +117,36 @@ static bool run(Invocation *call, AivError *error) {
             return aiv_refuse(error, "%s needs a --target to compile",
                               option_dashed(option->name).text);
     if (!name)
-        return run_file(call, path, NULL, error);
-    Target target;
-    bool ok = open_target(call, &target, name, error) &&
-              (path || target.folder ||
-               aiv_refuse(error, "%s has no case files of its own; name one", name)) &&
-              run_file(call, path, &target, error);
+        return run_one(call, survey, NULL, path, error);
+    return open_target(call, target, name, error) &&
+           (path || target->folder ||
+            aiv_refuse(error, "%s has no case files of its own; name one", name)) &&
+           run_one(call, survey, target, path, error);
+}
+
+static bool open_junit(const Invocation *call, OutputFile *file, AivError *error) {
+    const char *path = option_text(call, "junit", NULL);
+    if (path && is_standard_output(path))
+        return aiv_refuse(error, "--junit needs a file, as the results go to standard output");
+    return !path || output_file_open(file, path, error);
+}
+
+static bool run(Invocation *call, AivError *error) {
+    Survey survey;
+    Target target = {0};
+    OutputFile junit = {0};
+    bool ok = read_survey(call, &survey, error) && open_junit(call, &junit, error) &&
+              run_survey(call, &survey, &target, error) &&
+              (!call->json || json_cases(call->json, &survey, error));
+    if (ok && !call->json)
+        print_case_totals(&survey);
+    if (ok && junit.stream) {
+        junit_print(&survey, junit.stream);
+        ok = output_file_commit(&junit, error);
+    }
+    call->kernel_failed = survey_failed(&survey);
+    output_file_discard(&junit);
+    survey_free(&survey);
     target_close(&target);
     return ok;
 }
@@ -269,8 +157,9 @@ const Command cases_command = {
     .max_operands = 1,
     .summary = "Run and verify each row of a TTK case file",
     .description =
-        "A FOLDER of Ascend C runs its own case files, those under its tests/, against its own "
-        "golden. Disabled rows are skipped. Output shapes are worked out, with a warning where "
+        "In a FOLDER, each Ascend C operator runs its own case files, those under its tests/, "
+        "against its own golden, and gets a line that says how far it got and why no further. "
+        "Disabled rows are skipped. Output shapes are worked out, with a warning where "
         "the file's differ. A bad row is reported with its line, and the others still "
         "run. The exit status is 1 if any row is unreadable, faults, gives a wrong "
         "output or slows past --max-slowdown.",
@@ -280,6 +169,8 @@ const Command cases_command = {
                  {"cases ttk_abs.csv --target my_abs.c --baseline old.db --max-slowdown 2 "
                   "--fail-on warning",
                   "Gate a change to a kernel"},
-                 {"cases my_op --require-verified", "Run a folder's own cases"}},
+                 {"cases my_op --require-verified --junit cases.xml", "Run a folder's own cases"},
+                 {"cases my_ops --max-elements 1000000 --first 5",
+                  "Try every operator of a library"}},
     .run = run,
 };

@@ -28,17 +28,38 @@ bool case_fail(CaseOutcome *outcome, AivError *error, const char *format, ...) {
     return outcome->reason || error_memory(error);
 }
 
+CaseTally cases_tally(const Cases *cases) {
+    CaseTally tally = {0};
+    EACH_OUTCOME (at, cases) {
+        tally.disabled += at->state == CASE_DISABLED;
+        tally.too_large += at->state == CASE_TOO_LARGE;
+        tally.skipped += at->state == CASE_TOO_LARGE || at->state == CASE_NOT_AMONG_FIRST;
+        tally.failed += at->reason != NULL;
+        tally.passed += at->state == CASE_RAN && !at->reason;
+        for (Reach reach = REACH_FOUND; case_was_tried(at) && reach <= at->reach; reach++)
+            tally.reached[reach]++;
+    }
+    return tally;
+}
+
+const char *reach_name(Reach reach) {
+    static const char *const names[] = {"found", "has cases", "defined", "host built",
+                                        "tiled", "built",     "ran",     "verified"};
+    return names[reach];
+}
+
 const char *case_status_name(const CaseOutcome *outcome) {
-    return outcome->state == CASE_RAN          ? run_status_name(outcome->status)
-           : outcome->state == CASE_UNREADABLE ? "unreadable"
-                                               : "refused";
+    static const char *const names[] = {
+        "disabled", "above --max-elements", "past --first", "unreadable", "refused", "not run"};
+    return outcome->state == CASE_RAN ? run_status_name(outcome->run.status)
+                                      : names[outcome->state];
 }
 
 double case_slowdown_pct(const CaseOutcome *outcome) {
     /* Both are 0 where nothing is launched. */
-    return outcome->time_us == outcome->baseline_us
+    return outcome->run.time_us == outcome->baseline_us
                ? 0
-               : 100 * (outcome->time_us - outcome->baseline_us) / outcome->baseline_us;
+               : 100 * (outcome->run.time_us - outcome->baseline_us) / outcome->baseline_us;
 }
 
 /* ---- Operators ---- */
@@ -53,10 +74,10 @@ static bool check_options(const Request *request, AivError *error) {
 }
 
 /* NULL on failure. */
-static const Request *base_request(Cases *cases, const AivOperator *op, AivError *error) {
-    for (const CaseOperator *known = cases->operators; known; known = known->next)
+static CaseOperator *open_operator(Cases *cases, const AivOperator *op, AivError *error) {
+    for (CaseOperator *known = cases->operators; known; known = known->next)
         if (known->base.target->op == op)
-            return &known->base;
+            return known;
     CaseOperator *added = calloc(1, sizeof *added);
     if (!added)
         return error_memory(error), NULL;
@@ -66,9 +87,9 @@ static const Request *base_request(Cases *cases, const AivOperator *op, AivError
     if (!substituted && !target_from_operator(&added->target, op, error))
         return NULL;
     added->base = request_for(substituted ? cases->substitute : &added->target);
-    return cases->configure(cases->context, &added->base, error) &&
+    return cases->rules.configure(cases->rules.context, &added->base, error) &&
                    check_options(&added->base, error)
-               ? &added->base
+               ? added
                : NULL;
 }
 
@@ -92,9 +113,33 @@ static const AivOperator *find_operator(const Cases *cases, const CaseFile *file
 
 /* ---- Rows ---- */
 
-static bool load_row(Cases *cases, CaseOutcome *outcome, bool substitute_all, AivError *error) {
-    const CaseFile *file = outcome->file;
-    const CsvRow *row = outcome->row;
+static bool has_more_than(const CaseTensors *tensors, int64_t elements) {
+    for (size_t i = 0; i < tensors->count; i++)
+        if (aiv_shape_elements(&tensors->items[i].said.type.shape) > elements)
+            return true;
+    return false;
+}
+
+static bool skips(Cases *cases, CaseOutcome *outcome) {
+    const CaseRules *rules = &cases->rules;
+    if (rules->max_elements > 0 && (has_more_than(&outcome->read.inputs, rules->max_elements) ||
+                                    has_more_than(&outcome->read.outputs, rules->max_elements)))
+        outcome->state = CASE_TOO_LARGE;
+    else if (rules->first > 0 && cases->taken++ >= rules->first)
+        outcome->state = CASE_NOT_AMONG_FIRST;
+    else
+        return false;
+    return true;
+}
+
+static bool load_row(Cases *cases, const CaseFile *file, const CsvRow *row, bool substitute_all,
+                     AivError *error) {
+    CaseOutcome *outcome = &cases->outcomes[cases->count++];
+    *outcome = (CaseOutcome){strdup(file->path), strdup(case_cell(file, row, CASE_NAME)),
+                             row->line,          .reach = REACH_DEFINED,
+                             .run.time_us = NAN, .baseline_us = NAN};
+    if (!outcome->path || !outcome->name)
+        return error_memory(error);
     AivError why;
     bool enabled;
     if (!case_is_enabled(file, row, &enabled, &why) ||
@@ -102,7 +147,7 @@ static bool load_row(Cases *cases, CaseOutcome *outcome, bool substitute_all, Ai
         outcome->state = CASE_UNREADABLE;
         return case_fail(outcome, error, "%s", why.message);
     }
-    if (!enabled)
+    if (!enabled || skips(cases, outcome))
         return true;
     outcome->problem = case_problem(&outcome->read);
     if (!outcome->problem)
@@ -119,10 +164,10 @@ static bool load_row(Cases *cases, CaseOutcome *outcome, bool substitute_all, Ai
     if (outcome->read.bad_tolerances &&
         !case_warn(outcome, error, "its tolerances cannot be read, so the type's apply"))
         return false;
-    outcome->base = base_request(cases, op, error);
-    bool ok = outcome->base != NULL;
+    outcome->op = open_operator(cases, op, error);
+    bool ok = outcome->op != NULL;
     for (size_t i = 0; ok && i < outcome->read.attributes.count; i++)
-        ok = !case_ignores(outcome->base->target, &outcome->read.attributes.items[i]) ||
+        ok = !case_ignores(outcome->op->base.target, &outcome->read.attributes.items[i]) ||
              case_warn(outcome, error, "%s has no attribute or input '%s', so that is ignored",
                        op->name, outcome->read.attributes.items[i].name);
     return ok;
@@ -149,14 +194,9 @@ bool cases_load(Cases *cases, const char *path, AivError *error) {
         return error_memory(error);
     cases->outcomes = outcomes;
     bool substitute_all = substitutes_all(cases, file);
-    for (size_t i = 0; i < file->csv.rows.count; i++) {
-        const CsvRow *row = &file->csv.rows.items[i];
-        CaseOutcome *outcome = &outcomes[cases->count++];
-        *outcome = (CaseOutcome){file, row, case_cell(file, row, CASE_NAME), .time_us = NAN,
-                                 .baseline_us = NAN};
-        if (!load_row(cases, outcome, substitute_all, error))
+    for (size_t i = 0; i < file->csv.rows.count; i++)
+        if (!load_row(cases, file, &file->csv.rows.items[i], substitute_all, error))
             return false;
-    }
     return true;
 }
 
@@ -172,7 +212,7 @@ static bool take_baseline(void *context, sqlite3_stmt *row, AivError *error) {
         return case_warn(outcome, error, "not compared: in the baseline, this name is %s", problem);
     outcome->lacks_baseline = false;
     outcome->baseline_us = sqlite3_column_double(row, 0);
-    return strcmp(chip, outcome->base->chip.name) == 0 ||
+    return strcmp(chip, outcome->op->base.chip.name) == 0 ||
            case_warn(outcome, error, "its baseline ran on %s", chip);
 }
 
@@ -191,7 +231,7 @@ bool cases_load_baseline(Cases *cases, const char *path, AivError *error) {
         ok = at->state != CASE_READY ||
              sql_each(store, sql,
                       SQL_VALUES(sql_text(at->name), sql_text(at->problem),
-                                 sql_text(at->base->chip.name)),
+                                 sql_text(at->op->base.chip.name)),
                       take_baseline, at, error);
     store_close(store);
     return ok || error_prefix(error, "--baseline: ");
@@ -203,6 +243,8 @@ void cases_free(Cases *cases) {
             free(at->warnings.items[i]);
         free(at->warnings.items);
         case_free(&at->read);
+        free(at->path);
+        free(at->name);
         free(at->problem);
         free(at->reason);
         free(at->why_not_verified);

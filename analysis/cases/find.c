@@ -19,20 +19,30 @@ static bool holds_kernel_cases(const char *path) {
     return holds;
 }
 
-bool cases_load_folder(Cases *cases, const char *folder, AivError *error) {
+bool cases_find_files(const char *folder, Words *paths, AivError *error) {
     Path tests = path_in(folder, "tests");
     FTS *walk = fts_open((char *[]){tests.text, NULL}, FTS_LOGICAL | FTS_NOCHDIR, compare_names);
     if (!walk)
         return error_file(error, "read", tests.text);
-    bool ok = true;
-    for (const FTSENT *entry; ok && (entry = fts_read(walk));)
+    for (const FTSENT *entry; (entry = fts_read(walk));)
         if (entry->fts_info == FTS_F && text_has_suffix(entry->fts_name, ".csv") &&
             holds_kernel_cases(entry->fts_path))
-            ok = cases_load(cases, entry->fts_path, error);
+            words_add(paths, "%s", entry->fts_path);
     fts_close(walk);
-    return ok && (cases->files ||
-                  aiv_refuse(error,
-                             "there is no TTK case file of kernel cases under %s; name one, "
-                             "with --target %s",
-                             tests.text, folder));
+    if (paths->failed)
+        return error_memory(error);
+    return paths->count > 0 ||
+           aiv_refuse(error, "there is no TTK case file of kernel cases under %s", tests.text);
+}
+
+bool cases_load_folder(Cases *cases, AivError *error) {
+    const char *folder = cases->substitute->folder;
+    Words paths = {0};
+    AivError why;
+    bool ok = cases_find_files(folder, &paths, &why) ||
+              aiv_refuse(error, "%s; name one, with --target %s", why.message, folder);
+    for (size_t i = 0; ok && i < paths.count; i++)
+        ok = cases_load(cases, paths.items[i], error);
+    words_free(&paths);
+    return ok;
 }

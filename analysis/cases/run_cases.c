@@ -25,7 +25,9 @@ static bool prepare_case(void *context, int64_t index, Request *request, AivErro
     AivError why;
     if (outcome->state != CASE_READY)
         return true;
-    *request = *outcome->base;
+    if (outcome->op->broken.status != AIV_OK)
+        return refuse_case(outcome, &outcome->op->broken, error);
+    *request = outcome->op->base;
     if (case_apply(&outcome->read, request, &why))
         return true;
     request->target = NULL;
@@ -54,13 +56,17 @@ static bool compare_outputs(CaseOutcome *outcome, const Setup *setup, AivError *
 }
 
 static bool judge(const Cases *cases, CaseOutcome *outcome, const Result *result, AivError *error) {
+    bool faulted = outcome_fault_count(&result->outcome, cases->rules.fail_on) > 0;
     outcome->state = CASE_RAN;
-    outcome->status = result->status;
-    outcome->verified = result->verdict == AIV_RIGHT;
-    outcome->time_us = result->outcome.totals.finished ? result_microseconds(result) : NAN;
+    outcome->reach = faulted                        ? REACH_BUILT
+                     : result->verdict == AIV_RIGHT ? REACH_VERIFIED
+                                                    : REACH_RAN;
+    outcome->run.status = result->status;
+    outcome->run.verified = result->verdict == AIV_RIGHT;
+    outcome->run.time_us = result->outcome.totals.finished ? result_microseconds(result) : NAN;
     for (size_t i = 0; i < result->outcome.faults.count; i++)
-        outcome->kernel_warnings += result->outcome.faults.items[i].severity == SEVERITY_WARNING;
-    outcome->errors = result->errors;
+        outcome->run.warnings += result->outcome.faults.items[i].severity == SEVERITY_WARNING;
+    outcome->run.errors = result->errors;
     if (result->verdict == AIV_UNCHECKED &&
         !(outcome->why_not_verified = strdup(result->verdict_reason)))
         return error_memory(error);
@@ -70,28 +76,28 @@ static bool judge(const Cases *cases, CaseOutcome *outcome, const Result *result
         return false;
     if (result->status == RUN_MISMATCH)
         return case_fail(outcome, error, "wrong output: %s", result->verdict_reason);
-    if (result->status == RUN_FAULT || outcome_fault_count(&result->outcome, cases->fail_on) > 0) {
+    if (faulted) {
         const Fault *fault = &result->outcome.faults.items[0];
         const char *kind = fault_kind_name(fault->kind);
         return fault->site ? case_fail(outcome, error, "%s at %s:%d: %s", kind, fault->site->file,
                                        fault->site->line, fault->message)
                            : case_fail(outcome, error, "%s: %s", kind, fault->message);
     }
-    if (result_failed(result, cases->fail_on))
+    if (result_failed(result, cases->rules.fail_on))
         return case_fail(outcome, error, "not verified: %s", result->verdict_reason);
-    if (outcome->lacks_baseline && cases->fail_on == SEVERITY_WARNING)
+    if (outcome->lacks_baseline && cases->rules.fail_on == SEVERITY_WARNING)
         return case_fail(outcome, error, "it has no baseline, which --fail-on warning requires");
-    return !(case_slowdown_pct(outcome) > cases->max_slowdown_pct) ||
+    return !(case_slowdown_pct(outcome) > cases->rules.max_slowdown_pct) ||
            case_fail(outcome, error, "%.2f%% slower than its baseline, and the limit is %g%%",
-                     case_slowdown_pct(outcome), cases->max_slowdown_pct);
+                     case_slowdown_pct(outcome), cases->rules.max_slowdown_pct);
 }
 
 static bool record_case(const Runner *runner, CaseOutcome *outcome, const Result *result,
                         AivError *error) {
-    return result_store(result, runner->store, runner->command, 0, &outcome->run_id, error) &&
+    return result_store(result, runner->store, runner->command, 0, &outcome->run.id, error) &&
            sql_run(runner->store, "INSERT INTO cases VALUES (?, ?, ? || ':' || ?, ?)",
-                   SQL_VALUES(sql_int(outcome->run_id), sql_text(outcome->name),
-                              sql_text(outcome->file->path), sql_int(outcome->row->line),
+                   SQL_VALUES(sql_int(outcome->run.id), sql_text(outcome->name),
+                              sql_text(outcome->path), sql_int(outcome->line),
                               sql_text(outcome->problem)),
                    error);
 }
@@ -104,6 +110,10 @@ static bool finish_case(void *context, int64_t index, Result *result, AivError *
             runner->cases->diagnostics = result->diagnostics;
             result->diagnostics = NULL;
         }
+        if (result->refusal == REFUSED_HOST_BUILD)
+            outcome->op->broken = result->error;
+        else
+            outcome->reach = result->refusal == REFUSED_PROBLEM ? REACH_HOST : REACH_TILED;
         return refuse_case(outcome, &result->error, error);
     }
     return record_case(runner, outcome, result, error) &&

@@ -26,8 +26,10 @@ typedef struct Pool {
     double started_at;
 } Pool;
 
-static int usable_processors(void) {
+int pool_jobs(int jobs) {
     cpu_set_t usable;
+    if (jobs > 0)
+        return jobs;
     return sched_getaffinity(0, sizeof usable, &usable) == 0 ? CPU_COUNT(&usable) : 1;
 }
 
@@ -59,6 +61,10 @@ static bool finish(Pool *pool, Slot *slot, AivError *error) {
         return error_memory(error);
     if (!worker->watch->complete)
         crash_to_result(worker, &slot->work.result);
+    const HostActivity *host = &worker->watch->host;
+    slot->work.result.refusal = !host->compiling ? REFUSED_PROBLEM
+                                : host->tiled    ? REFUSED_KERNEL_BUILD
+                                                 : REFUSED_HOST_BUILD;
     assignment_commit(&slot->work);
     bool ok = pool->batch->finish(pool->batch->context, slot->index, &slot->work.result, error);
     release(slot);
@@ -99,8 +105,7 @@ static bool step(Pool *pool, AivError *error) {
 
 bool pool_run(const Batch *batch, AivError *error) {
     Pool pool = {.batch = batch, .started_at = clock_seconds()};
-    int jobs = batch->jobs > 0 ? batch->jobs : usable_processors();
-    pool.slot_count = aiv_max(aiv_min(jobs, batch->count), 1);
+    pool.slot_count = aiv_max(aiv_min(pool_jobs(batch->jobs), batch->count), 1);
     pool.slots = calloc(pool.slot_count, sizeof *pool.slots);
     pool.pipes = calloc(pool.slot_count, sizeof *pool.pipes);
     bool ok = pool.slots && pool.pipes;

@@ -35,6 +35,9 @@ typedef struct Batch {
     const Monitor *monitor; /* or NULL */
 } Batch;
 
+/* How many workers that is. */
+int pool_jobs(int jobs);
+
 bool pool_run(const Batch *batch, AivError *error);
 
 /* One request. Here result->error is returned as the error. Free the result in either case. */

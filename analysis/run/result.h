@@ -6,6 +6,9 @@
 
 typedef enum RunStatus { RUN_OK, RUN_FAULT, RUN_MISMATCH } RunStatus;
 
+/* The step at which a request was refused. */
+typedef enum Refusal { REFUSED_PROBLEM, REFUSED_HOST_BUILD, REFUSED_KERNEL_BUILD } Refusal;
+
 typedef struct ResultTensor {
     char name[MAX_NAME_BYTES];
     TensorRole role;
@@ -17,6 +20,7 @@ typedef struct ResultTensor {
 typedef struct Setup {
     Chip chip;                   /* as it was used */
     const char *variant;         /* NULL if the target has none */
+    ShortText compiler;          /* of an Ascend C kernel; else empty */
     ARRAY(ResultTensor) tensors; /* an operator's inputs and outputs; or all of a stream's */
     /* How many of the result's settings are the operator's own, and how many a summary shows. */
     int operator_settings, shown_settings;
@@ -30,6 +34,7 @@ typedef struct Result {
     /* Unless its status is AIV_OK, the request was refused or the host failed, there is no run, and
      * nothing but the diagnostics is set. A kernel's fault is no such error. */
     AivError error;
+    Refusal refusal;
     char *diagnostics; /* what a compiler said, also if there is an error; or NULL */
 
     Setup setup;

@@ -86,7 +86,6 @@ static bool compile(FolderJob *work, const Entry *entry, AivError *error) {
                            .includes = &includes,
                            .options = work->tree->options,
                            .rewrites = &work->tree->rewrites};
-    job_now_compiling(work->job);
     ok = ok && tree_kernel_includes(work->tree, &work->neighbours, &includes, error) &&
          compiled_kernel_build(work->clang, &source, &work->kernel, error);
     if (!ok)
@@ -190,10 +189,13 @@ static bool bind(FolderJob *work, AivError *error) {
 bool folder_job_launch(FolderJob *work, AivError *error) {
     Job *job = work->job;
     Entry entry;
+    job_now_compiling(job);
     if (!entry_find(&entry, work->tree, work->config, family_of(job->launch.chip), error) ||
         !compile(work, &entry, error) || !bind(work, error))
         return false;
+    job_now_running(job, "kernel");
     job->plan.kernel = job->launch.kernel;
+    job->compiler = compiled_kernel_compiler(&work->kernel);
     aiv_note(&job->problem, "%s", compiled_kernel_tiles(&work->kernel));
     return true;
 }

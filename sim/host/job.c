@@ -90,6 +90,8 @@ static bool place_tensors(Job *job, AivError *error) {
     for (size_t i = 0; ok && i < job->constants.count; i++)
         ok = place_constant(job, &job->constants.items[i], error);
     job->tiling_done = true;
+    if (job->activity)
+        job->activity->tiled = true;
     AivTensorType workspace = vector_of(AIV_UINT8, plan->workspace_bytes);
     if (!ok || !launch_add_tensor(&job->launch, "workspace", TENSOR_WORKSPACE, &workspace, error))
         return false;

@@ -42,6 +42,7 @@ typedef struct GivenAttribute {
 typedef struct HostActivity {
     volatile bool compiling; /* which takes as long as it takes, and is not the user's code */
     double timeout_seconds;  /* for which the user's code may run without progress */
+    volatile bool tiled;     /* the tiling is done, and what is left is to build the kernel */
     char function[48];       /* or else whose code: "tiling", "InferShape" */
 } HostActivity;
 
@@ -86,6 +87,7 @@ typedef struct AivJob {
     ARRAY(AivValue *) attributes;      /* one for each that is declared; NULL if it has no value */
     const AivCombination *combination; /* the one in use; NULL if the operator declares none */
     ARRAY(char *) notes;
+    const char *compiler;        /* of its kernel, for as long as the job lasts; or NULL */
     void *own;                   /* for the operator, from its tiling to its kernel */
     void (*free_own)(void *own); /* or NULL */
 

@@ -49,6 +49,7 @@ bool result_store(const Result *result, Store *store, const char *command, int64
                      .verified = result->verdict == AIV_RIGHT,
                      .max_abs_error = errors->known ? sql_real(errors->absolute) : sql_null(),
                      .max_rel_error = errors->known ? sql_real(errors->relative) : sql_null(),
+                     .compiler = *setup->compiler.text ? setup->compiler.text : NULL,
                      .command = command,
                      .chip = &setup->chip,
                      .blocks = setup->blocks,

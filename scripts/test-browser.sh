@@ -97,8 +97,17 @@ page farWait
 cp -r "$root/examples/ascendc/add" add
 aivsim 0 run add --shape 20000
 page folder
+{
+    echo 'gm x 32 dtype=float32'
+    printf '# %s\n' {2..999}
+    echo 'copy_in ub=0 gm=x bytes=32'
+} >long.aiv
+aivsim 0 run long.aiv
+page longFile
+sqlite3 aivsim.db 'DELETE FROM source_file_rows'
+page noText
 
-aivsim 0 sweep diag_flat --shape 128,256 --tile 1024,4096,60000 --cores 8,32 --variant simt,fill \
+aivsim 0 sweep diag_flat --shape 128,256 --tile 1024,4096,60000 --cores 2,32 --variant simt,fill \
     --first-launch
 page sweep
 page comeBack

@@ -8,9 +8,9 @@ WITH winners AS MATERIALIZED (
     SELECT * FROM sweep_problems
     WHERE sweep_id = :sweep AND verdict IN ('robust_gain', 'uncertain_gain')),
 changes AS MATERIALIZED (
-    SELECT * FROM (
-        SELECT w.problem, j.key AS name, j.value, j.fullkey AS path,
-               json_remove(best_settings, j.fullkey) AS others, best_us, default_us, speedup,
+    SELECT *, json_remove(best_settings, path) AS others FROM (
+        SELECT w.problem, j.key AS name, j.value, printf('$."%s"', j.key) AS path,
+               best_settings, best_us, default_us, speedup,
                json_array_length(list) = 1 AS fixed,
                iif(j.key = 'variant', (SELECT variant FROM runs WHERE id = default_run_id),
                    (SELECT value FROM settings WHERE run_id = default_run_id AND name = j.key)) AS own

@@ -90,6 +90,7 @@ def call(command: str, words: Iterable[str], *, quiet: bool = False) -> tuple[An
     try:
         done = subprocess.run(
             [program, command, "--json", *words],
+            env={"PYTHON": sys.executable, **os.environ},  # for goldens, as this one has NumPy
             stdin=subprocess.DEVNULL,
             capture_output=True,
             encoding="utf-8",

@@ -213,6 +213,18 @@ Object.assign(suites, {
     expect(findColor(TIMELINE, PIPE_COLORS.MTE2), "the copy to be in view");
   },
 
+  longFile() {
+    const numbers = () => `${all("#source .line").map((cell) => cell.textContent)}`;
+    expect(numbers() === "997,998,999,1000", "only the lines around the one with work");
+    withText("#source button", "Show lines 1 to 200").click();
+    expect(numbers().startsWith("1,2,") && numbers().includes(",200,997,"), "200 lines more");
+  },
+
+  noText() {
+    expectText("#source-note", "it was not stored with the run");
+    expect(cyclesOf(one(SELECTED_LINE)) > 0, "the line's time all the same");
+  },
+
   // The kernel's entry is charged with all that it calls.
   folder() {
     const hottest = (name) => readRows("hot-lines").find((line) => line.name === name).cycles,

@@ -1,5 +1,6 @@
 /* A sweep's headline, credit and commands. Most tests overwrite a real sweep's times, so that the
  * right verdict follows from arithmetic. */
+#include <stdio.h>
 #include <string.h>
 
 #include "sim/base/array.h"
@@ -88,6 +89,10 @@ static void the_credit_goes_to_what_gains_most(void **state) {
 
     assert_contains(aivsim("sweep diag_flat --shape 1024 --variant fill --tile 4096,8192")->out,
                     "matters most is variant: fill in place of simt.");
+    assert_status(aivsim("sweep examples/add.c --shape 9000 -D A=1,2 -D B=1,2 --db d.db"), 0);
+    rename("d.db", "aivsim.db");
+    set_cycles(1, (int[]){200, 100, 195, 102, 197}, 5);
+    assert_string_equal(credited(), "D.B");
 }
 
 static void each_command_repeats_its_point(void **state) {

@@ -58,6 +58,12 @@ def test_a_list_of_arrays_is_a_tensor_list_and_expect_verifies():
     np.testing.assert_array_equal(wrong.outputs["y"], a / 2 - 2)
 
 
+def test_a_golden_runs_with_this_python(monkeypatch):
+    monkeypatch.delenv("PYTHON", raising=False)
+    golden = EXAMPLES / "weighted_sum.py"
+    assert aivsim.run(EXAMPLES / "weighted_sum.c", shape={"x[1]": 64}, golden=golden).verified
+
+
 def test_a_stream_gives_its_outputs():
     Path("odd = name.aiv").write_text(
         "gm x 32 dtype=float32\ngm y 32 out dtype=float32\n"

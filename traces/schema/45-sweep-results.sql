@@ -32,17 +32,20 @@ SELECT sweep_id,
        iif(everywhere, worst_slowdown_pct, NULL) AS worst_slowdown_pct,
        clean_problems,
        failed_problems
-FROM (SELECT sweep_id, choice, options, rank NOTNULL AS everywhere, rank,
-             mean_slowdown_pct, worst_slowdown_pct, clean_problems, failed_problems
-      FROM sweep_rules
-      WHERE options <> ''
-      UNION ALL
-      SELECT sweep_id, 0, '',
-             sum(default_us NOTNULL AND default_reason IS NULL) =
-                 (SELECT count(*) FROM sweep_problem_rows q WHERE q.sweep_id = p.sweep_id),
-             0, round(100 * avg(speedup) - 100, 6), round(100 * max(speedup) - 100, 6),
-             sum(default_us NOTNULL AND default_reason IS NULL), count(default_reason)
-      FROM sweep_problems p
-      GROUP BY sweep_id)
-WINDOW by_mean AS (PARTITION BY sweep_id, everywhere
-                   ORDER BY mean_slowdown_pct, worst_slowdown_pct, rank);
+FROM (SELECT sweep_id, choice, options, max(ub_bytes) AS ub_bytes, max(cores) AS cores,
+             round(avg(slowdown_pct), 6) AS mean_slowdown_pct,
+             round(max(slowdown_pct), 6) AS worst_slowdown_pct,
+             sum(reason IS NULL) AS clean_problems, count(reason) AS failed_problems,
+             sum(reason IS NULL) =
+                 (SELECT count(*) FROM sweep_problem_rows q WHERE q.sweep_id = p.sweep_id)
+                 AS everywhere
+      -- Not from sweep_points: with one window, SQLite reads only the sweep that is asked for.
+      FROM (SELECT sweep_id, choice, options, reason, ub_bytes, cores,
+                   100.0 * cycles / max(min(iif(choice > 0 AND reason IS NULL, cycles, NULL))
+                                        OVER (PARTITION BY sweep_id, problem), 1) -
+                   100 * (cycles > 0) AS slowdown_pct
+            FROM sweep_outcomes) p
+      WHERE choice = 0 OR options <> ''
+      GROUP BY sweep_id, choice)
+WINDOW by_mean AS (PARTITION BY sweep_id, everywhere ORDER BY mean_slowdown_pct, worst_slowdown_pct,
+                   choice > 0, ub_bytes, cores, choice);

@@ -30,7 +30,7 @@ if [[ ${1-} == --screenshot ]]; then
     need pngquant
     aivsim 0 run abs --shape 3000000 --tile 4096
     aivsim 0 report
-    timeout 120 "$chromium" "${flags[@]}" --window-size=1200,1240 --screenshot=page.png \
+    timeout 120 "$chromium" "${flags[@]}" --window-size=1200,1212 --screenshot=page.png \
         "file://$folder/report.html" >chromium.log 2>&1 || fail "$(tail -n 5 chromium.log)"
     pngquant --force --nofs --strip --output "$root/docs/report.png" 128 page.png
     exit
@@ -107,7 +107,7 @@ page longFile
 sqlite3 aivsim.db 'DELETE FROM source_file_rows'
 page noText
 
-aivsim 0 sweep diag_flat --shape 128,256 --tile 1024,4096,60000 --cores 2,32 --variant simt,fill \
+aivsim 0 sweep diag_flat --shape 128,256 --tile 1024,4096,60000 --cores 1,32 --variant simt,fill \
     --first-launch
 page sweep
 page comeBack

@@ -42,9 +42,12 @@ static bool check_file(const Target *target, const char *file, AivError *why_not
 
 char *source_text_read(const void *context, const char *file, AivError *why_not) {
     const Target *target = context;
-    if (target->stream)
-        return target->stream_text || refuse_size(why_not) ? copy_of(target->stream_text, why_not)
-                                                           : NULL;
+    if (target->stream_text)
+        return copy_of(target->stream_text, why_not);
+    if (target->stream) {
+        refuse_size(why_not);
+        return NULL;
+    }
     if (target->op == builtin_operator(target->name))
         for (const Resource *source = builtin_sources; source->name; source++)
             if (strcmp(source->path, file) == 0)

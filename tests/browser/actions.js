@@ -78,7 +78,7 @@ function press(...keys) {
 
 // Focuses an element, if the Tab key could.
 function tabTo(selector) {
-  expect(one(selector).tabIndex >= 0, `a tab stop at ${selector}`);
+  expect(one(selector)?.tabIndex >= 0, `a tab stop at ${selector}`);
   one(selector).focus();
 }
 

@@ -16,7 +16,7 @@ function checkDefaultCell({ default_us }) {
 function checkCommands() {
   tabTo("#heat-map [tabindex='0']");
   press("Enter");
-  expectText("#selection code", `${RUN} --shape 256 --tile 1024 --cores 2 --variant simt`);
+  expectText("#selection code", `${RUN} --shape 256 --tile 1024 --cores 1 --variant simt`);
   press("ArrowRight", "ArrowDown");
   expectText("#selection code", `${RUN} --shape 256 --tile 4096 --cores 32 --variant simt`);
   tabTo("#points tr.failed");

@@ -4,6 +4,7 @@
  * what they do not model they do not declare, so that a call of it is an error. */
 #pragma once
 
+#include "aivsim_device/control.h"
 #include "aivsim_device/copies.h"
 #include "aivsim_device/cube.h"
 #include "aivsim_device/fill.h"
@@ -12,6 +13,7 @@
 #include "aivsim_device/reg.h"
 #include "aivsim_device/scalar.h"
 #include "aivsim_device/simt.h"
+#include "aivsim_device/standard.h"
 #include "aivsim_device/sync.h"
 #include "aivsim_device/tensor_list.h"
 #include "aivsim_device/vector.h"

@@ -85,6 +85,7 @@ template <class Record> void load_record(Record &record, const void *tiling, siz
 } // namespace aivsim
 
 #define REGISTER_TILING_DEFAULT(...) using AivsimDefaultRecord = __VA_ARGS__
+#define REGISTER_NONE_TILING static_assert(true) /* each use names its record */
 #define GET_TILING_DATA(name, tiling) GET_TILING_DATA_WITH_STRUCT(AivsimDefaultRecord, name, tiling)
 #define GET_TILING_DATA_WITH_STRUCT(Record, name, tiling) \
     Record name;                                          \

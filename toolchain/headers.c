@@ -12,7 +12,7 @@
 
 static bool make_folders(const char *path) {
     return mkdir(path, 0700) == 0 || errno == EEXIST ||
-           (errno == ENOENT && make_folders(path_folder(path).text) && mkdir(path, 0700) == 0);
+           (errno == ENOENT && make_folders(path_folder(path).text) && make_folders(path));
 }
 
 /* The link is relative, since the entry's folder is about to be renamed. */

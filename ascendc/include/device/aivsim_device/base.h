@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "aivsim_device/boundary.h"
+#include "kernel_type.h"
 
 // NOLINTBEGIN(bugprone-reserved-identifier): the vendor's names
 /* An address says which memory it is in: see <aivsim/address.h>. */

@@ -56,17 +56,22 @@ typedef struct Assembly {
 
 static bool precompile(Assembly *assembly, AivError *error) {
     const Clang *clang = assembly->order->clang;
-    Path header = path_in(clang->host_headers.folder.text, "host/aivsim_host/standard.h");
+    Path header = path_in(clang->host_headers.folder.text, "host/aivsim_host/precompiled.h");
     words_add_list(&assembly->flags, host_flags);
+    Words includes = {0};
+    clang_add_includes(clang, "host", &includes);
     LibrarySpec spec = {"header",
-                        "the C++ library",
+                        "the precompiled host header",
                         &clang->compiler,
                         "c++-header",
                         &(SourceUnit){header.text},
                         1,
+                        .includes = &includes,
                         .flags = &assembly->flags,
                         .unlinked = true};
-    if (!library_build(&spec, &assembly->standard, error))
+    bool built = library_build(&spec, &assembly->standard, error);
+    words_free(&includes);
+    if (!built)
         return false;
     /* The cache has checked the content of what it was made from, whatever the files' times are. */
     WORDS_ADD(&assembly->flags, "-Xclang", "-fno-validate-pch", "-include-pch",

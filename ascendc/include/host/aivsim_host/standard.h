@@ -1,5 +1,5 @@
 /* The standard headers that the vendor's bring with them, and that operators therefore use without
- * naming. They are precompiled. */
+ * naming. */
 #pragma once
 
 #include <algorithm>

@@ -2,17 +2,16 @@
 
 #include "sim/base/array.h"
 #include "sim/chip/banks.h"
-#include "sim/data/dtype.h"
 
 typedef struct Speed {
     int64_t cycles, latency;
 } Speed;
 
 static Speed class_speed(const Chip *chip, CostClass cost) {
-#define SPEED(name)                                                         \
-    (chip->arch == AIV_ARCH_950                                             \
-         ? (Speed){chip->simd_##name##_cycles, chip->simd_##name##_latency} \
-         : (Speed){chip->vector_##name##_cycles, chip->vector_##name##_latency})
+#define SPEED(name)                                                 \
+    (Speed) {                                                       \
+        chip->vector_##name##_cycles, chip->vector_##name##_latency \
+    }
     switch (cost) {
     case COST_LOGIC: return SPEED(logic);
     case COST_ADD: return SPEED(add);
@@ -24,10 +23,7 @@ static Speed class_speed(const Chip *chip, CostClass cost) {
     case COST_SQRT: return SPEED(sqrt);
     case COST_CAST: return SPEED(cast);
     case COST_REDUCE: return SPEED(reduce);
-    case COST_GATHER:
-        return (Speed){chip->arch == AIV_ARCH_950 ? chip->simd_strided_cycles
-                                                  : chip->vector_gather_cycles,
-                       SPEED(move).latency};
+    case COST_GATHER: return (Speed){chip->vector_gather_cycles, chip->vector_move_latency};
     default: return SPEED(move);
     }
 #undef SPEED
@@ -38,16 +34,10 @@ static Speed speed_of(const Chip *chip, const Instruction *in) {
     Speed speed = class_speed(chip, cost);
     bool by_element =
         cost == COST_DIVIDE || cost == COST_EXP || cost == COST_LN || cost == COST_SQRT;
-    bool arithmetic = cost == COST_ADD || cost == COST_MULTIPLY || cost == COST_MULTIPLY_ADD;
-    bool integer_on_950 = chip->arch == AIV_ARCH_950 && dtype_is_integer(in->dtype);
-    if (integer_on_950 && cost == COST_DIVIDE)
-        speed.cycles = chip->simd_integer_divide_cycles;
-    else if (integer_on_950 ? arithmetic : by_element && aiv_dtype_bytes(in->dtype) == 2)
+    if (by_element && aiv_dtype_bytes(in->dtype) == 2)
         speed.cycles *= 2;
     return speed;
 }
-
-/* ---- 910B ---- */
 
 /* For each bank of a group, the set of groups. */
 typedef struct Banks {
@@ -139,53 +129,6 @@ static VectorCost cost_910b(const Chip *chip, const Instruction *in, const Geome
                         cycles - g->repeats * speed.cycles};
 }
 
-/* ---- 950 ---- */
-
-/* The load or store port's time for one register of an operand. */
-static int64_t access_cycles(const Chip *chip, const Geometry *g, int role, int64_t repeat,
-                             bool write, bool conflicts) {
-    if (!(write ? g->places[role].writes : g->places[role].reads))
-        return 0;
-    int64_t cycles = write ? chip->simd_store_cycles : chip->simd_load_cycles;
-    if (g->places[role].block_stride == UB_BLOCK_BYTES)
-        return cycles;
-    cycles = aiv_max(cycles, chip->simd_strided_cycles);
-    if (!conflicts)
-        return cycles;
-    int64_t blocks[MAX_BLOCKS_TOUCHED];
-    int count = geometry_blocks(g, role, repeat, blocks);
-    return aiv_max(cycles, ub_register_cycles(chip, blocks, count, write));
-}
-
-static int64_t loop_cycles(const Chip *chip, const Instruction *in, const Geometry *g,
-                           bool conflicts) {
-    int64_t loads = 0, stores = 0;
-    for (int64_t repeat = 0; repeat < g->repeats; repeat++) {
-        for (int role = 0; role < MAX_VECTOR_OPERANDS; role++) {
-            loads += access_cycles(chip, g, role, repeat, false, conflicts);
-            stores += access_cycles(chip, g, role, repeat, true, conflicts);
-        }
-    }
-    int64_t arithmetic = aiv_ceil_div(g->repeats * speed_of(chip, in).cycles, chip->simd_ports);
-    return aiv_max(arithmetic, aiv_max(loads, stores));
-}
-
-static VectorCost cost_950(const Chip *chip, const Instruction *in, const Geometry *g) {
-    int64_t loop = loop_cycles(chip, in, g, true);
-    int64_t cycles = chip->vector_setup_cycles + chip->simd_call_cycles + loop;
-    if (g->repeats > 0) {
-        bool loads = false;
-        for (int role = 0; role < MAX_VECTOR_OPERANDS; role++)
-            loads |= g->places[role].reads;
-        cycles += loads ? chip->simd_load_latency : 0;
-        cycles +=
-            in->opcode == OP_MOVE || in->opcode == OP_COPY_UB ? 0 : speed_of(chip, in).latency;
-        cycles += chip->simd_store_cycles;
-    }
-    cycles = aiv_max(cycles, 1);
-    return (VectorCost){{cycles, cycles}, loop - loop_cycles(chip, in, g, false)};
-}
-
 VectorCost vector_cost(const Chip *chip, const Instruction *in, const Geometry *geometry) {
-    return (chip->arch == AIV_ARCH_950 ? cost_950 : cost_910b)(chip, in, geometry);
+    return (chip->arch == AIV_ARCH_950 ? vector_loop_cost : cost_910b)(chip, in, geometry);
 }

@@ -4,8 +4,8 @@
  * same bank, where the write wins. A repeat is written a fixed lag after its last read. An
  * operation that takes several cycles a repeat reads a share of the blocks in each.
  *
- * 950: a SIMD function whose loop loads each source, computes and stores. The busiest of the load
- * port, the arithmetic ports and the store port sets its pace. Calls are never fused.
+ * 950: what sim/simd makes of the register loop that it stands for, which sets a mask, loads each
+ * source, computes and stores. Calls are never fused.
  *
  * Conflicts between instructions, and with DMA, are left out. */
 #pragma once
@@ -20,3 +20,6 @@ typedef struct VectorCost {
 
 /* The operands must lie in UB. */
 VectorCost vector_cost(const Chip *chip, const Instruction *in, const Geometry *geometry);
+
+/* The 950's part of that. */
+VectorCost vector_loop_cost(const Chip *chip, const Instruction *in, const Geometry *geometry);

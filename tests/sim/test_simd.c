@@ -109,6 +109,8 @@ static void mistakes_are_reported(void **state) {
         {SIMD("store(y, load_unaligned(x + 1));"), FAULT_BAD_PARAMETER, SEVERITY_ERROR,
          "not primed"},
         {SIMD("store_unaligned(y + 1, 0);"), FAULT_UNFLUSHED_STORE, SEVERITY_ERROR, "flush()"},
+        {SIMD("store((ub f32 *)y, (f32)load(x));"), FAULT_BAD_PARAMETER, SEVERITY_WARNING,
+         "from uint32 to float32, which the device does not have"},
         {SIMD("store(t, 1); store(y, load(t));"), FAULT_RACE, SEVERITY_WARNING, "mem_barrier()"},
         {SIMD("for (u32 i = 0; i >= 0; i++) store(y, i);"), FAULT_KERNEL_CRASHED, SEVERITY_ERROR,
          "still running"}};
@@ -123,6 +125,7 @@ static void mistakes_are_reported(void **state) {
     bench_run_faulty(bench, SIMD("for (u32 i = 0; i < 64;) store(y + i, load(x + i));"), "",
                      FAULT_KERNEL_CRASHED, SEVERITY_ERROR, "never ends");
     bench_run_clean(bench, SIMD("mask(32); store(y + 4064, load(x + 4064));"), "");
+    bench_run_clean(bench, SIMD("vec u32 v = load(x + 4064); mask(32); store(y, v * 2);"), "");
     bench_run_clean(bench, SIMD("store(t, 1); mem_barrier(); store(y, load(t));"), "");
 }
 

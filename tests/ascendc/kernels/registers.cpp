@@ -111,7 +111,8 @@ __simd_vf__ inline void Wide(__ubuf__ int64_t *y, __ubuf__ int32_t *x, uint32_t 
 }
 
 // Rows of 5 words become rows of 3.
-__simd_vf__ inline void Narrow(__ubuf__ int32_t *y, __ubuf__ int32_t *x, uint16_t rows, bool flush) {
+__simd_vf__ inline void Narrow(__ubuf__ int32_t *y, __ubuf__ int32_t *x, uint16_t rows,
+                               bool flush) {
     RegTensor<int32_t> v;
     UnalignRegForLoad in;
     UnalignRegForStore out;

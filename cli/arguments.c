@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "analysis/run/shell.h"
+#include "cli/program.h"
 #include "sim/base/error.h"
 #include "sim/base/text.h"
 
@@ -90,12 +91,25 @@ static bool read_arguments(Invocation *call, int argc, char **argv, AivError *er
     return true;
 }
 
+static bool pass_arguments(Invocation *call, int argc, char **argv, AivError *error) {
+    for (int i = 1; i < argc; i++) {
+        bool universal =
+            !strcmp(argv[i], "--help") || !strcmp(argv[i], "-h") || !strcmp(argv[i], "--json");
+        if (!universal)
+            call->operands[call->operand_count++] = argv[i];
+        else if (!take_option(call, argv[i], FOUND_OPTION, error))
+            return false;
+    }
+    return true;
+}
+
 static bool check_operands(const Invocation *call, AivError *error) {
     const Command *command = call->command;
     if (call->operand_count < command->min_operands)
         return aiv_refuse(error, "%s needs %s, as in: aivsim %s", command->name, command->operands,
                           command->examples[0].arguments);
-    if (call->operand_count > command->max_operands)
+    if (call->operand_count > command->max_operands &&
+        !(command == &run_command && program_is_target(call)))
         return aiv_refuse(error, "unexpected argument '%s': %s takes %s",
                           call->operands[command->max_operands], command->name,
                           command->max_operands ? command->operands : "only options");
@@ -122,7 +136,8 @@ bool arguments_parse(Invocation *call, int argc, char **argv, AivError *error) {
     call->operands = calloc(argc, sizeof *call->operands);
     if (!call->operands)
         return error_memory(error);
-    return read_arguments(call, argc - 1, argv + 1, error) &&
+    return (call->command->reads_own_options ? pass_arguments : read_arguments)(call, argc - 1,
+                                                                                argv + 1, error) &&
            (option_given(call, "help") || check_operands(call, error)) &&
            record_command_line(call, argc, argv, error);
 }

@@ -18,7 +18,7 @@ typedef struct GivenOption {
 typedef struct Invocation {
     const struct Command *command;
     ARRAY(GivenOption) options; /* in the order given */
-    char **operands;
+    char **operands;            /* a NULL follows the last */
     int operand_count;
     char *command_line; /* quoted for a shell, to store with a run */
     /* NULL without --json. With it, a command prints nothing to standard output, and builds one
@@ -39,6 +39,7 @@ typedef struct Command {
     const char *name;
     const char *operands; /* as the usage line shows them: "TARGET", "[FILE.csv]" */
     int min_operands, max_operands;
+    bool reads_own_options;  /* all but --help and --json come as operands */
     const char *summary;     /* one short line */
     const char *description; /* paragraphs, which the help wraps; or NULL */
     /* Tables of options. Of two with one name, the earlier hides the later. */

@@ -1,6 +1,7 @@
 #include "analysis/run/clock.h"
 #include "cli/command.h"
 #include "cli/interrupt.h"
+#include "cli/program.h"
 #include "cli/progress.h"
 #include "cli/run_output.h"
 
@@ -61,7 +62,8 @@ static bool run_target(Invocation *call, const Target *target, AivError *error) 
 }
 
 static bool run(Invocation *call, AivError *error) {
-    return with_target(call, run_target, error);
+    return program_is_target(call) ? program_run(call, error)
+                                   : with_target(call, run_target, error);
 }
 
 const Command run_command = {
@@ -70,12 +72,14 @@ const Command run_command = {
     .min_operands = 1,
     .max_operands = 1,
     .summary = "Simulate a kernel once, check its output, and store the trace",
-    .description = "TARGET is a folder of Ascend C with op_host/ and op_kernel/, an operator that "
-                   "`aivsim ops` lists, a stream FILE.aiv (- for "
-                   "standard input), or your own "
-                   "operator as FILE.c or FILE.so. Every instruction is traced unless --trace says "
-                   "otherwise. A tiling override that the hardware cannot take is simulated, and "
-                   "faults.",
+    .description =
+        "TARGET is a folder of Ascend C with op_host/ and op_kernel/, a program FILE.asc or "
+        "FILE.cpp whose own arguments follow --, an operator that "
+        "`aivsim ops` lists, a stream FILE.aiv (- for "
+        "standard input), or your own "
+        "operator as FILE.c or FILE.so. Every instruction is traced unless --trace says "
+        "otherwise. A tiling override that the hardware cannot take is simulated, and "
+        "faults.",
     .options = {problem_options, tiling_options, build_options, chip_options, simulation_options,
                 timing_only_options, output_options, expect_options, checking_options,
                 database_options, trace_options, fail_on_options},

@@ -28,8 +28,7 @@ static void json_stack(Json *json, const char *key, const AivSite *site) {
     json_end(json);
 }
 
-void json_faults(Json *json, const Result *result) {
-    json_begin_array(json, "faults");
+void json_each_fault(Json *json, const Result *result) {
     for (size_t i = 0; i < result->outcome.faults.count; i++) {
         const Fault *fault = &result->outcome.faults.items[i];
         json_begin_object(json, NULL);
@@ -54,6 +53,11 @@ void json_faults(Json *json, const Result *result) {
         json_integer(json, "count", fault->count);
         json_end(json);
     }
+}
+
+void json_faults(Json *json, const Result *result) {
+    json_begin_array(json, "faults");
+    json_each_fault(json, result);
     json_end(json);
 }
 

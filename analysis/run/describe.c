@@ -77,7 +77,7 @@ static void add_simulation(Lister *lister, const Launch *launch) {
         add_choice(lister, "first-launch", request->first_launch, "on");
     if (request->every_warp)
         add_choice(lister, "every-warp", SWITCH_ON, "on");
-    if (request->target->op) {
+    if (!request->target->stream) {
         add_choice(lister, "auto-sync", request->auto_sync, launch->auto_sync ? "on" : "off");
         add(lister, "tiling-load", sql_text(loads[request->tiling_load]),
             request->tiling_load != TILING_LOAD_UB);

@@ -8,6 +8,7 @@
 #include "analysis/run/host_memory.h"
 #include "analysis/run/message.h"
 #include "analysis/run/prepare.h"
+#include "ascendc/program/device.h"
 #include "sim/base/error.h"
 #include "sim/data/tensor_file.h"
 
@@ -72,6 +73,10 @@ static bool run_kernel(const Launch *launch, Watch *watch, Result *result, AivEr
                                   &result->outcome, error)
                   : simulate(launch, &options, &result->outcome, error);
     watch->stage = STAGE_OWN;
+    if (ok && request->target->device)
+        program_device_keep(request->target->device, &result->outcome);
+    else if (result->outcome.printed.count > 0)
+        fwrite(result->outcome.printed.items, 1, result->outcome.printed.count, stderr);
     if (ok && request->task == TASK_STREAM)
         return (fflush(request->stream_file) == 0 && !ferror(request->stream_file)) ||
                error_file(error, "write", "the stream");

@@ -6,6 +6,7 @@
 #include "analysis/run/describe.h"
 #include "analysis/run/host_memory.h"
 #include "analysis/run/inputs.h"
+#include "ascendc/program/device.h"
 #include "sim/base/error.h"
 #include "sim/data/shape.h"
 
@@ -102,7 +103,6 @@ static bool prepare_operator(Prepared *prepared, Result *result, Watch *watch, A
         aiv_note(&prepared->job->problem, "The inputs are random, and may not be valid, since %s",
                  prepared->remake_failure.message);
     prepared->launch = &prepared->job->launch;
-    prepared->launch->tiling_load = request->tiling_load;
     return place_operands(prepared, request, error);
 }
 
@@ -124,7 +124,14 @@ static bool prepare_stream(Prepared *prepared, const Request *request, const Chi
     return inputs_give_to_stream(request, launch, error);
 }
 
-/* ---- Either ---- */
+/* ---- A program's launch ---- */
+
+static bool prepare_program(Prepared *prepared, ProgramDevice *device, AivError *error) {
+    prepared->launch = program_device_make_launch(device, error);
+    return prepared->launch != NULL;
+}
+
+/* ---- Any ---- */
 
 int prepared_tensor(const Prepared *prepared, TensorPlace place) {
     for (size_t i = 0; i < prepared->sides[place.side].count; i++) {
@@ -159,6 +166,7 @@ static void settle_launch(const Request *request, Launch *launch) {
     settle(request->release_reserves, &launch->release_reserves);
     settle(request->first_launch, &launch->first_launch);
     launch->every_warp = request->every_warp;
+    launch->tiling_load = request->tiling_load;
 }
 
 /* An operator writes all of its outputs. A stream may touch little of what it declares. */
@@ -182,9 +190,11 @@ bool prepare(Prepared *prepared, Result *result, Watch *watch, AivError *error) 
         *error = *request->refusal;
         return false;
     }
+    const Target *target = request->target;
     if (!request_chip(request, chip, error) ||
-        !(request->target->op ? prepare_operator(prepared, result, watch, error)
-                              : prepare_stream(prepared, request, chip, error)))
+        !(target->op       ? prepare_operator(prepared, result, watch, error)
+          : target->stream ? prepare_stream(prepared, request, chip, error)
+                           : prepare_program(prepared, target->device, error)))
         return false;
     settle_launch(request, prepared->launch);
     return check_named_outputs(prepared, request, error) &&

@@ -10,6 +10,7 @@
 #include "analysis/run/folder_target.h"
 #include "analysis/run/library.h"
 #include "ascendc/folder/folder.h"
+#include "ascendc/program/build.h"
 #include "ops/ops.h"
 #include "sim/base/error.h"
 #include "sim/base/hash.h"
@@ -175,6 +176,9 @@ bool target_open(Target *target, const char *name, const BuildOptions *build, Ai
     /* A built-in operator's name means that operator, even beside a folder of the same name. */
     if (!builtin_operator(name) && !has_file_suffix(name) && folder_is_named(name))
         return folder_target_open(target, name, error) && describe_operator(target, error);
+    if (program_is_cpp(name))
+        return aiv_refuse(error, "%s is a program, which only `aivsim run` and `aivsim cc` take",
+                          name);
     if (!check_build(&target->build, name, error))
         return false;
     if (text_has_suffix(name, ".aiv") || strcmp(name, "-") == 0)

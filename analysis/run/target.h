@@ -23,9 +23,10 @@ typedef struct Target {
     char name[256];        /* the operator's, or the stream's file name without its folder */
     const AivOperator *op; /* one of these two is NULL */
     Stream *stream;
-    Operands operands[2]; /* by Side */
-    const char *path;     /* what it was opened as, borrowed; NULL if it had no name */
-    const char *folder;   /* the same for an Ascend C operator; else NULL */
+    struct ProgramDevice *device; /* instead of both, for a program's launch */
+    Operands operands[2];         /* by Side */
+    const char *path;             /* what it was opened as, borrowed; NULL if it had no name */
+    const char *folder;           /* the same for an Ascend C operator; else NULL */
     BuildOptions build;
     Chip chip; /* for a request that names none: the stream's own, or the default part */
     /* Changes with the user's code or the stream's text, and with this program's build. */

@@ -124,8 +124,7 @@ bool worker_receive(Worker *worker, AivError *error) {
     return true;
 }
 
-/* Asleep of its own accord, as opposed to running, runnable, stopped or waiting for a disk. */
-static bool is_asleep(pid_t id) {
+bool process_is_asleep(pid_t id) {
     char path[64], line[128] = "";
     snprintf(path, sizeof path, "/proc/%d/stat", (int)id);
     FILE *file = fopen(path, "re");
@@ -150,7 +149,7 @@ void worker_watch(Worker *worker) {
                                          : stage != STAGE_OWN && !watch->host.compiling;
     if (!foreign || beats != worker->beats || stage != worker->stage)
         worker->stalled_seconds = 0;
-    else if (is_asleep(worker->id)) /* a long gap means that we were stopped too */
+    else if (process_is_asleep(worker->id)) /* a long gap means that we were stopped too */
         worker->stalled_seconds += elapsed < 4 * interval ? elapsed : interval;
     else
         worker->stalled_seconds += cpu_seconds - worker->cpu_seconds;
@@ -176,7 +175,7 @@ bool worker_wait(Worker *worker, AivError *error) {
     return true;
 }
 
-static const char *explain_signal(int number) {
+const char *signal_meaning(int number) {
     switch (number) {
     case SIGSEGV: return "SIGSEGV (a bad pointer, or a stack overflow)";
     case SIGFPE: return "SIGFPE (an integer division by zero, or one that overflows)";
@@ -196,7 +195,7 @@ bool worker_describe_end(const Worker *worker, char *text, size_t size, AivError
         return error_host(error, "the host killed the simulation, as it does when memory or "
                                  "processor time runs out; --timing-only needs less of both");
     else
-        snprintf(text, size, "crashed with %s", explain_signal(WTERMSIG(status)));
+        snprintf(text, size, "crashed with %s", signal_meaning(WTERMSIG(status)));
     return true;
 }
 

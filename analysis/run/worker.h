@@ -81,3 +81,9 @@ void worker_free(Worker *worker);
 
 /* Holds back Ctrl-C and the like, until the mask `before` is set again. */
 void interrupts_block(sigset_t *before);
+
+/* Asleep of its own accord, as opposed to running, runnable, stopped or waiting for a disk. */
+bool process_is_asleep(pid_t id);
+
+/* "SIGSEGV (a bad pointer, or a stack overflow)" */
+const char *signal_meaning(int number);

@@ -69,6 +69,10 @@ void image_finish(const Unit *unit, const char *tiles) {
             unit_need_memory(ARRAY_PUSH(&constants, describe_constant(unit, global)));
         }
     }
+    /* A program is compiled with exceptions, and its kernels link to no C++ library. */
+    EACH_FUNCTION (function, unit->module)
+        if (LLVMHasPersonalityFn(function))
+            LLVMSetPersonalityFn(function, NULL);
     define_findings(unit, tiles, constants.items, constants.count);
     free(constants.items);
 }

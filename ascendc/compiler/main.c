@@ -1,15 +1,17 @@
 /* aivsim-compile turns Clang's bitcode of an Ascend C kernel into an object for the simulator. It
  * is a program of its own so that aivsim never loads LLVM, and only aivsim runs it:
  *
- *     aivsim-compile-19 HEADERS TILE_LOOP INPUT.bc OUTPUT.o
+ *     aivsim-compile-19 HEADERS TILE_LOOP [HOST_PASSES] INPUT.bc OUTPUT.o
  *
- * HEADERS is the folder of our own, and TILE_LOOP is the value of --tile-loop, or empty. */
+ * HEADERS is the folder of our own, and TILE_LOOP is the value of --tile-loop, or empty. With
+ * HOST_PASSES, which may be empty too, the input is a file of a program: see program.h. */
 #include <llvm-c/Analysis.h>
 #include <llvm-c/BitReader.h>
 #include <llvm-c/DebugInfo.h>
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "ascendc/compiler/program.h"
 #include "ascendc/compiler/steps.h"
 
 static void read_module(Unit *unit, const char *path) {
@@ -22,9 +24,7 @@ static void read_module(Unit *unit, const char *path) {
     unit->layout = LLVMGetModuleDataLayout(unit->module);
 }
 
-/* The simulator, and not the kernel's own code, is where a run's time goes, so the quickest code
- * generator serves. */
-static void choose_machine(Unit *unit) {
+static void choose_machine(Unit *unit, LLVMCodeGenOptLevel level) {
     LLVMInitializeNativeTarget();
     LLVMInitializeNativeAsmPrinter();
     const char *triple = LLVMGetTarget(unit->module);
@@ -32,21 +32,46 @@ static void choose_machine(Unit *unit) {
     char *why = NULL;
     if (LLVMGetTargetFromTriple(triple, &target, &why))
         unit_refuse(unit, NULL, "%s", why);
-    unit->machine = LLVMCreateTargetMachine(target, triple, "generic", "", LLVMCodeGenLevelNone,
-                                            LLVMRelocPIC, LLVMCodeModelDefault);
+    unit->machine = LLVMCreateTargetMachine(target, triple, "generic", "", level, LLVMRelocPIC,
+                                            LLVMCodeModelDefault);
 }
 
 static void write_object(const Unit *unit, char *path) {
     char *why = NULL;
-    LLVMStripModuleDebugInfo(unit->module);
     if (LLVMVerifyModule(unit->module, LLVMReturnStatusAction, &why) ||
         LLVMTargetMachineEmitToFile(unit->machine, unit->module, path, LLVMObjectFile, &why))
         unit_refuse(unit, NULL, "cannot write %s: %s", path, why);
 }
 
+/* The simulator, and not the kernel's own code, is where a run's time goes, so the quickest code
+ * generator serves. */
+static void lower_kernel(Unit *unit, const char *tile_loop, char *object) {
+    choose_machine(unit, LLVMCodeGenLevelNone);
+    ub_arrays_place(unit);
+    simt_translate(unit);
+    simd_enclose(unit);
+    flatten(unit);
+    simt_refuse_strays(unit);
+    calls_resolve(unit);
+    const char *tiles = tiles_mark(unit, tile_loop);
+    optimise(unit);
+    scalar_count(unit);
+    pointers_check(unit);
+    image_finish(unit, tiles);
+    LLVMStripModuleDebugInfo(unit->module);
+    write_object(unit, object);
+}
+
+static void lower_program(Unit *unit, const char *tile_loop, const char *passes, char *object) {
+    choose_machine(unit, *passes ? LLVMCodeGenLevelDefault : LLVMCodeGenLevelNone);
+    program_split(unit, lower_kernel, tile_loop, object);
+    unit_run_passes(unit, unit->module, *passes ? passes : "always-inline,function(sroa)");
+    write_object(unit, object);
+}
+
 int main(int count, char **arguments) {
-    if (count != 5) {
-        fputs("usage: aivsim-compile HEADERS TILE_LOOP INPUT.bc OUTPUT.o\n", stderr);
+    if (count != 5 && count != 6) {
+        fputs("usage: aivsim-compile HEADERS TILE_LOOP [HOST_PASSES] INPUT.bc OUTPUT.o\n", stderr);
         return EXIT_FAILURE;
     }
     LLVMContextRef context = LLVMContextCreate();
@@ -57,20 +82,12 @@ int main(int count, char **arguments) {
                  .i32 = LLVMInt32TypeInContext(context),
                  .i64 = LLVMInt64TypeInContext(context),
                  .own_headers = arguments[1]};
-    read_module(&unit, arguments[3]);
-    choose_machine(&unit);
+    read_module(&unit, arguments[count - 2]);
 
-    ub_arrays_place(&unit);
-    simt_translate(&unit);
-    simd_enclose(&unit);
-    flatten(&unit);
-    simt_refuse_strays(&unit);
-    calls_resolve(&unit);
-    const char *tiles = tiles_mark(&unit, *arguments[2] ? arguments[2] : NULL);
-    optimise(&unit);
-    scalar_count(&unit);
-    pointers_check(&unit);
-    image_finish(&unit, tiles);
-    write_object(&unit, arguments[4]);
+    const char *tile_loop = *arguments[2] ? arguments[2] : NULL;
+    if (count == 6)
+        lower_program(&unit, tile_loop, arguments[3], arguments[5]);
+    else
+        lower_kernel(&unit, tile_loop, arguments[4]);
     _Exit(EXIT_SUCCESS);
 }

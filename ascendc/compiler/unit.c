@@ -85,9 +85,15 @@ const char *unit_plain_name(LLVMValueRef value) {
     char *plain = name_starts(name, "_Z") ? __cxa_demangle(name, NULL, NULL, NULL) : NULL;
     if (!plain)
         return name;
-    char *parameters = LLVMIsAFunction(value) ? strchr(plain + 1, '(') : NULL;
-    if (parameters)
-        *parameters = '\0';
+    static const char unnamed[] = "(anonymous namespace)::";
+    for (char *at; (at = strstr(plain, unnamed));)
+        memmove(at, at + strlen(unnamed), strlen(at + strlen(unnamed)) + 1);
+    char *at = LLVMIsAFunction(value) ? strrchr(plain, ')') : NULL;
+    for (int depth = 0; at && at > plain; at--)
+        if ((depth += (*at == ')') - (*at == '(')) == 0) {
+            *at = '\0';
+            break;
+        }
     return plain;
 }
 

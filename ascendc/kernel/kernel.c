@@ -6,10 +6,14 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "ascendc/include/device/aivsim_device/boundary.h"
 #include "ascendc/kernel/diagnosis.h"
 #include "sim/base/error.h"
+#include "sim/base/hash.h"
+#include "sim/base/output_file.h"
+#include "toolchain/programs.h"
 
 /* What the vendor's compiler defines for a vector core. */
 static void add_chip_defines(Words *flags, AivArch arch) {
@@ -21,19 +25,23 @@ static void add_chip_defines(Words *flags, AivArch arch) {
         WORDS_ADD(flags, "-D__CCE_AICORE__=220", "-D__DAV_C220_VEC__=1");
 }
 
-static void add_flags(Words *flags, const KernelSource *source) {
+void kernel_add_language_flags(Words *flags, AivArch arch) {
     /* Our compiler does all the optimising; -O1 only makes Clang write what that needs. */
     WORDS_ADD(flags, "-std=c++17", "-emit-llvm", "-O1", "-Xclang", "-disable-llvm-passes",
               "-gline-tables-only", "-fdebug-compilation-dir=.", "-fno-discard-value-names");
-    WORDS_ADD(flags, "-fno-exceptions", "-fno-rtti", "-fno-threadsafe-statics",
-              "-fno-c++-static-destructors", "-fvisibility=hidden", "-fstack-clash-protection",
-              "-fno-stack-protector", "-U_FORTIFY_SOURCE");
+    WORDS_ADD(flags, "-fstack-clash-protection", "-fno-stack-protector", "-U_FORTIFY_SOURCE");
     /* The same arithmetic on every host; a loop that never ends is kept, and so is found. */
     WORDS_ADD(flags, "-ffp-contract=off", "-fno-math-errno", "-fsigned-char", "-fno-finite-loops",
               "-fno-strict-aliasing", "-fno-delete-null-pointer-checks", "-fno-strict-return");
     /* The vendor's compiler takes these too. */
     WORDS_ADD(flags, "-w", "-Wno-c++11-narrowing", "-Wno-register", "-ferror-limit=5");
-    add_chip_defines(flags, source->arch);
+    add_chip_defines(flags, arch);
+}
+
+static void add_flags(Words *flags, const KernelSource *source) {
+    kernel_add_language_flags(flags, source->arch);
+    WORDS_ADD(flags, "-fno-exceptions", "-fno-rtti", "-fno-threadsafe-statics",
+              "-fno-c++-static-destructors", "-fvisibility=hidden");
     words_add(flags, "-DTILING_KEY_VAR=%" PRIu64 "UL", source->key);
     for (size_t i = 0; source->defines && i < source->defines->count; i++)
         words_add(flags, "-D%s", source->defines->items[i]);
@@ -83,6 +91,15 @@ static bool compile(const Clang *clang, const KernelSource *source, const char *
     return ok;
 }
 
+static bool load(CompiledKernel *kernel, const char *name, AivError *error) {
+    kernel->handle = dlopen(kernel->library.path.text, RTLD_NOW);
+    kernel->image = kernel->handle ? dlsym(kernel->handle, "aivc_image") : NULL;
+    if (!kernel->image)
+        return aiv_refuse(error, "cannot load the kernel of %s: %s", name, dlerror());
+    kernel->parameter_count = dlsym(kernel->handle, "aivc_parameter_count");
+    return true;
+}
+
 bool compiled_kernel_build(const Clang *clang, const KernelSource *source, CompiledKernel *kernel,
                            AivError *error) {
     if (strpbrk(source->path, "\"\n"))
@@ -93,12 +110,40 @@ bool compiled_kernel_build(const Clang *clang, const KernelSource *source, Compi
     bool ok =
         wrapper ? compile(clang, source, wrapper, &kernel->library, error) : error_memory(error);
     free(wrapper);
-    if (!ok)
+    return ok && load(kernel, source->path, error);
+}
+
+typedef struct Object {
+    const Clang *clang;
+    const char *name;
+    const void *content;
+    size_t bytes;
+} Object;
+
+static bool link_object(Workshop *workshop, const void *context, AivError *error) {
+    const Object *object = context;
+    const char *folder = workshop->folder.text;
+    Path input = path_in(folder, "kernel.o");
+    Words command = {0};
+    words_add_all(&command, &object->clang->compiler);
+    WORDS_ADD(&command, "-shared", "-o", path_in(folder, "kernel.so").text, input.text,
+              "-nostdlib++", "-lm");
+    bool linked = false;
+    bool ok = output_file_save(input.text, object->content, object->bytes, error) &&
+              programs_run(&command, 1, path_in(folder, "messages").text, &linked, error);
+    words_free(&command);
+    unlink(input.text);
+    return ok && (linked || error_host(error, "cannot link the kernel %s", object->name));
+}
+
+bool compiled_kernel_link(const Clang *clang, const char *name, const void *object, size_t bytes,
+                          CompiledKernel *kernel, AivError *error) {
+    Recipe recipe = {"linked", hash_bytes(0, object, bytes), link_object,
+                     &(Object){clang, name, object, bytes}};
+    if (!cache_get(&recipe, &kernel->library.entry, error))
         return false;
-    kernel->handle = dlopen(kernel->library.path.text, RTLD_NOW);
-    kernel->image = kernel->handle ? dlsym(kernel->handle, "aivc_image") : NULL;
-    return kernel->image ||
-           aiv_refuse(error, "cannot load the kernel of %s: %s", source->path, dlerror());
+    kernel->library.path = path_in(kernel->library.entry.folder.text, "kernel.so");
+    return load(kernel, name, error);
 }
 
 const char *compiled_kernel_compiler(const CompiledKernel *kernel) {
@@ -114,5 +159,6 @@ void compiled_kernel_free(CompiledKernel *kernel) {
         dlclose(kernel->handle);
     library_free(&kernel->library);
     free(kernel->arguments.items);
+    free(kernel->aliases.items);
     *kernel = (CompiledKernel){0};
 }

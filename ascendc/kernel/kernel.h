@@ -18,16 +18,29 @@ typedef struct KernelSource {
     const Rewrites *rewrites; /* or NULL */
 } KernelSource;
 
+/* GM that a program's host addresses too, so that a pointer to it may be the host's. */
+typedef struct HostAlias {
+    uint64_t start, bytes;
+    int tensor;
+} HostAlias;
+
 /* Starts as {0}. */
 typedef struct CompiledKernel {
     Library library; /* its `messages` are for the user, if building fails */
     void *handle;
     const struct AivcImage *image;
+    const int64_t *parameter_count; /* NULL for a program's */
     ARRAY(uint64_t) arguments;
     uint64_t workspace; /* with the system's part */
+    int64_t key;
     bool has_null_argument;
     int first_constant; /* the tensor of the first of the image's */
+    ARRAY(HostAlias) aliases;
+    uint64_t threads[3]; /* of each block of a pure SIMT kernel */
 } CompiledKernel;
+
+/* Clang's flags for source that has kernels, whether or not it has host code too. */
+void kernel_add_language_flags(Words *flags, AivArch arch);
 
 /* Builds it through the cache, and loads it. Free the kernel in either case, after the outcome of
  * its run, whose faults point into it. */
@@ -38,6 +51,16 @@ bool compiled_kernel_build(const Clang *clang, const KernelSource *source, Compi
  * the function's: flat addresses (see <aivsim/address.h>), or 0 for a tensor that is absent. */
 bool compiled_kernel_bind(CompiledKernel *kernel, const uint64_t *arguments, size_t count,
                           Launch *launch, AivError *error);
+
+/* The same two steps for a program's kernel: its object is made already, and its arguments are any
+ * words, which it gets as they are. */
+bool compiled_kernel_link(const Clang *clang, const char *name, const void *object, size_t bytes,
+                          CompiledKernel *kernel, AivError *error);
+bool compiled_kernel_bind_words(CompiledKernel *kernel, const uint64_t *words, size_t count,
+                                Launch *launch, AivError *error);
+
+/* The flat address of a pointer into one of the aliases; any other pointer as it is. */
+uint64_t compiled_kernel_unalias(const CompiledKernel *kernel, uint64_t address);
 
 /* "Clang 19.1.7" */
 const char *compiled_kernel_compiler(const CompiledKernel *kernel);

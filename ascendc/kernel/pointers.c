@@ -45,6 +45,16 @@ void aivc_name_array(AivcState *state, const AivSite *site, const char *name, in
     (aiv_name_buffer)(state->at, name, aiv_local(AIV_UINT8, start), bytes);
 }
 
+uint64_t compiled_kernel_unalias(const CompiledKernel *kernel, uint64_t address) {
+    enum { STRAY_BYTES = 4096 }; /* the host maps at least this much after each */
+    for (size_t i = 0; address < AIV_FLAT_UB && i < kernel->aliases.count; i++) {
+        const HostAlias *alias = &kernel->aliases.items[i];
+        if (address - alias->start < alias->bytes + STRAY_BYTES)
+            return aiv_flat_gm(alias->tensor) + (address - alias->start);
+    }
+    return address;
+}
+
 uint64_t aivc_device_address(const AivcState *state, uint64_t address) {
     const AivcFindings *findings = state->owner->image->findings;
     for (int i = 0; i < findings->constant_count; i++) {
@@ -52,7 +62,7 @@ uint64_t aivc_device_address(const AivcState *state, uint64_t address) {
         if (offset < (uint64_t)findings->constants[i].bytes)
             return aiv_flat_gm(state->owner->first_constant + i) + offset;
     }
-    return address;
+    return compiled_kernel_unalias(state->owner, address);
 }
 
 AivTensor aivc_global(AivcState *state, uint64_t address, AivDtype dtype) {

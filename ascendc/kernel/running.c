@@ -9,7 +9,7 @@
 #include "sim/base/text.h"
 #include "sim/kernel/emit.h"
 
-enum { MAX_PARAMETERS = 512 };
+enum { MAX_PARAMETERS = 4096, LAUNCH_WORDS = 5 };
 
 _Static_assert((int)AIVC_WORK_CLASSES == SCALAR_CLASSES, "the two lists are in the same order");
 
@@ -56,6 +56,24 @@ void aivc_misuse_queue(AivcState *state) {
                   "the queue has no buffers\nhelp: call InitBuffer on it first");
 }
 
+void aivc_call_threads(AivcState *state, const char *flat, const char *shaped,
+                       const uint64_t *arguments) {
+    const uint64_t *shape = state->owner->threads;
+    size_t count = state->owner->arguments.count;
+    /* After the arguments, in the order of the compiler's LaunchWord. It has checked their count.
+     */
+    const uint64_t launch_words[LAUNCH_WORDS] = {(uint64_t)aiv_block_idx(state->at.kernel),
+                                                 (uint64_t)aiv_block_num(state->at.kernel),
+                                                 shape[0], shape[1], shape[2]};
+    uint64_t words[MAX_CALL_ARGUMENTS];
+    memcpy(words, arguments, count * sizeof *words);
+    memcpy(words + count, launch_words, sizeof launch_words);
+    int64_t threads = 1;
+    for (int axis = 0; axis < COUNT_OF(state->owner->threads); axis++)
+        threads = aiv_min(gm_clamp((__int128)threads * shape[axis]), INT32_MAX);
+    aiv_call_listing(state->at, shape[1] == 1 && shape[2] == 1 ? flat : shaped, threads, words);
+}
+
 static void run_block(AivKernel *k) {
     const CompiledKernel *kernel = kernel_program(k);
     AivcState *state = kernel->image->state;
@@ -64,6 +82,7 @@ static void run_block(AivKernel *k) {
         arguments[i] = kernel->arguments.items[i];
     *state = (AivcState){.at = {k},
                          .workspace = kernel->workspace,
+                         .key = (uint64_t)kernel->key,
                          .stack_top = (uintptr_t)__builtin_frame_address(0),
                          .owner = kernel};
     kernel->image->entry(arguments);
@@ -81,14 +100,27 @@ static bool add_constant(Launch *launch, const AivcConstant *constant, AivError 
     return tensor != NULL;
 }
 
+static bool bind(CompiledKernel *kernel, Launch *launch, AivError *error) {
+    const AivcImage *image = kernel->image;
+    kernel->key = launch->key;
+    kernel->first_constant = launch->tensor_count;
+    for (int64_t i = 0; i < image->findings->constant_count; i++)
+        if (!add_constant(launch, &image->findings->constants[i], error))
+            return false;
+    launch->from_source = true;
+    launch->kernel = run_block;
+    launch->program = kernel;
+    launch->statics = (Statics){image->statics, (size_t)(image->statics_end - image->statics)};
+    return true;
+}
+
 bool compiled_kernel_bind(CompiledKernel *kernel, const uint64_t *arguments, size_t count,
                           Launch *launch, AivError *error) {
-    const AivcImage *image = kernel->image;
-    if (count > MAX_PARAMETERS || (int64_t)count != image->parameter_count)
+    if (count > MAX_PARAMETERS || (int64_t)count != *kernel->parameter_count)
         return aiv_refuse(error,
                           "the kernel function has %d parameters, and is given %zu: one for each "
                           "input and output, the workspace and the tiling record",
-                          (int)image->parameter_count, count);
+                          (int)*kernel->parameter_count, count);
     int workspace = launch_find_tensor(launch, "workspace");
     kernel->workspace = workspace < 0 ? 0 : aiv_flat_gm(workspace);
     kernel->arguments.count = 0;
@@ -100,13 +132,16 @@ bool compiled_kernel_bind(CompiledKernel *kernel, const uint64_t *arguments, siz
                         arguments[i] + (reserves ? AIVC_RESERVED_WORKSPACE_BYTES : 0)))
             return error_memory(error);
     }
-    kernel->first_constant = launch->tensor_count;
-    for (int64_t i = 0; i < image->findings->constant_count; i++)
-        if (!add_constant(launch, &image->findings->constants[i], error))
-            return false;
-    launch->from_source = true;
-    launch->kernel = run_block;
-    launch->program = kernel;
-    launch->statics = (Statics){image->statics, (size_t)(image->statics_end - image->statics)};
-    return true;
+    return bind(kernel, launch, error);
+}
+
+bool compiled_kernel_bind_words(CompiledKernel *kernel, const uint64_t *words, size_t count,
+                                Launch *launch, AivError *error) {
+    for (int i = 0; i < launch->tensor_count && !kernel->workspace; i++)
+        if (launch->tensors[i].role == TENSOR_WORKSPACE)
+            kernel->workspace = aiv_flat_gm(i);
+    for (size_t i = 0; i < count; i++)
+        if (!ARRAY_PUSH(&kernel->arguments, words[i]))
+            return error_memory(error);
+    return bind(kernel, launch, error);
 }

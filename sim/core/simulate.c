@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "sim/base/error.h"
 #include "sim/core/machine.h"
@@ -28,6 +29,8 @@ static void finish(Machine *machine) {
         return;
     }
     account_end_run(machine);
+    if (machine->launch->l2_tags)
+        memcpy(machine->launch->l2_tags, machine->memory.l2.lines, l2_tag_bytes(machine->chip));
     if (machine->outcome->totals.finished && machine->core_count > 0)
         gm_garbage_report(&machine->cores[0].pipes[AIV_S].exec);
     fault_log_sort(machine->outcome);
@@ -92,6 +95,7 @@ void outcome_free(Outcome *outcome) {
     free(outcome->cores.items);
     free(outcome->faults.items);
     free(outcome->notes.items);
+    free(outcome->printed.items);
     free(outcome->functions.items);
     gm_free(outcome->gm);
     *outcome = (Outcome){0};

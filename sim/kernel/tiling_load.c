@@ -59,8 +59,14 @@ static void load_through_tail(AivCall at, GmAddress from, int64_t bytes) {
 }
 
 void aiv_load_tiling(AivCall at, void *to, size_t offset, size_t bytes) {
+    int tensor = launch_find_tensor(at.kernel->launch, "tiling");
+    aiv_load_record(at, to, (AivTensor){(int64_t)offset, tensor, AIV_GM, AIV_UINT8}, bytes);
+}
+
+void aiv_load_record(AivCall at, void *to, AivTensor record, size_t bytes) {
     AivKernel *k = at.kernel;
-    int tensor = launch_find_tensor(k->launch, "tiling");
+    int tensor = record.region < k->launch->tensor_count ? record.region : -1;
+    size_t offset = (size_t)record.offset_bytes;
     uint64_t record_bytes = tensor < 0 ? 0 : (uint64_t)k->launch->tensors[tensor].bytes;
     if (tensor < 0 || offset > record_bytes || bytes > record_bytes - offset)
         kernel_misuse(

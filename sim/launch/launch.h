@@ -30,6 +30,7 @@ typedef struct LaunchTensor {
     AivTensorType type;
     int64_t bytes;
     Contents contents; /* at the start; owned by whoever made the launch */
+    int64_t address;   /* where L2 sees it, if it outlives the launch; else 0 */
 } LaunchTensor;
 
 typedef enum TilingLoad { TILING_LOAD_UB, TILING_LOAD_TAIL, TILING_LOAD_DIRECT } TilingLoad;
@@ -51,6 +52,7 @@ typedef struct Launch {
     bool masked_simt_stores;
     bool from_source;      /* of Ascend C, so that what a device would not build is an error */
     bool every_warp;       /* SIMT calls are timed thread by thread, with no short cut */
+    uint64_t *l2_tags;     /* as the launch before left them, and then as this one does; or NULL */
     LaunchTensor *tensors; /* numbered as <aivsim/address.h> has it */
     int tensor_count;
     size_t tensor_capacity;

@@ -69,6 +69,7 @@ typedef struct Outcome {
     ARRAY(CoreTotals) cores; /* those that were given a block */
     ARRAY(Fault) faults;     /* errors first, then by core and cycle */
     ARRAY(char *) notes;
+    ARRAY(char) printed;               /* by the kernel, in the order of simulated time */
     struct Gm *gm;                     /* the tensors as the kernel left them: see outcome_read() */
     ARRAY(CompiledFunction) functions; /* kept because faults may point at their lines */
 } Outcome;

@@ -47,7 +47,7 @@ Gm *gm_new(const Launch *launch, const uint64_t *written, bool values) {
         bool writable =
             from->role == TENSOR_OUTPUT || from->role == TENSOR_WORKSPACE || bitmap_has(written, i);
         gm->tensors[gm->tensor_count++] =
-            (GmTensor){from->contents, from->bytes, address, writable};
+            (GmTensor){from->contents, from->bytes, from->address ?: address, writable};
         address += aiv_align_up(from->bytes, TENSOR_ALIGNMENT);
         if (!prepare(&gm->tensors[i], from, values)) {
             gm_free(gm);
@@ -101,4 +101,14 @@ void gm_store(GmTensor *tensor, int64_t offset, int64_t bytes, const void *data)
         tensor->page_written[page] = true;
     }
     memcpy(tensor->data + start, (const uint8_t *)data + (start - offset), (size_t)(end - start));
+}
+
+bool gm_copy_written(const GmTensor *tensor, uint8_t *to) {
+    bool any = false;
+    for (int64_t at = 0; tensor->page_written && at < tensor->bytes; at += PAGE_BYTES)
+        if (tensor->page_written[at / PAGE_BYTES]) {
+            memcpy(to + at, tensor->data + at, (size_t)aiv_min(PAGE_BYTES, tensor->bytes - at));
+            any = true;
+        }
+    return any;
 }

@@ -12,6 +12,7 @@ typedef struct GmTensor {
     const uint8_t *direct; /* of a read-only tensor: all its bytes, if they lie in memory */
     uint8_t *data;         /* NULL if it is not written, or without values */
     uint8_t *page_written;
+    int64_t garbage_start, garbage_end; /* all that a finished run reported lies between */
 } GmTensor;
 
 typedef struct Gm {
@@ -27,3 +28,6 @@ void gm_free(Gm *gm);
 /* Outside the tensor, a load gives poison and a store does nothing. */
 void gm_load(const GmTensor *tensor, int64_t offset, int64_t bytes, void *to);
 void gm_store(GmTensor *tensor, int64_t offset, int64_t bytes, const void *data);
+
+/* Copies the pages that were written to their places from `to` on. False if there is none. */
+bool gm_copy_written(const GmTensor *tensor, uint8_t *to);

@@ -108,6 +108,9 @@ static void report_run(const Exec *any, int32_t tensor, const Run *run) {
              run->end - run->start, run->end - run->start == 1 ? "" : "s",
              gm_phrase(&exec, tensor, run->start).text);
     FaultSpec place = {.has_address = true, .address_in_gm = true, .address = run->start};
+    GmTensor *left = &any->memory->shared->gm->tensors[tensor];
+    left->garbage_start = left->garbage_end ? left->garbage_start : run->start;
+    left->garbage_end = run->end;
     origins_report(&exec, spill->garbage, place, sentence);
 }
 

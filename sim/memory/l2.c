@@ -14,10 +14,20 @@ static size_t tag_bytes(const L2 *l2) {
     return ((size_t)l2->ways << l2->set_bits) * sizeof *l2->lines;
 }
 
-bool l2_init(L2 *l2, const Chip *chip) {
+static void divide(L2 *l2, const Chip *chip) {
     int64_t lines = chip->l2_bytes / L2_LINE_BYTES;
     l2->set_bits = 63 - __builtin_clzll((uint64_t)(lines / LEAST_WAYS));
     l2->ways = (int)(lines >> l2->set_bits);
+}
+
+size_t l2_tag_bytes(const Chip *chip) {
+    L2 l2;
+    divide(&l2, chip);
+    return tag_bytes(&l2);
+}
+
+bool l2_init(L2 *l2, const Chip *chip) {
+    divide(l2, chip);
     l2->fill_sectors = chip->l2_fills_lines ? ALL_SECTORS : 0;
     l2->turn_ticks = chip_cycles(chip, chip->same_line_ns * TICKS_A_CYCLE);
     l2->bypass_turn_ticks = chip_cycles(chip, chip->same_line_bypass_ns * TICKS_A_CYCLE);

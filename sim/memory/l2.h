@@ -21,6 +21,9 @@ typedef struct L2 {
     int64_t turn_ticks, bypass_turn_ticks;
 } L2;
 
+/* The size of L2.lines. */
+size_t l2_tag_bytes(const Chip *chip);
+
 /* False without memory; free it all the same. */
 bool l2_init(L2 *l2, const Chip *chip);
 void l2_free(L2 *l2);

@@ -25,7 +25,7 @@ bool option_choose(const char *name, const char *choices, const char *text, int 
 }
 
 bool option_needs_operator(const Request *request, const char *name, AivError *error) {
-    return request->target->op ||
+    return !request->target->stream ||
            aiv_refuse(error, "--%s does not apply to %s: a stream runs exactly as written", name,
                       request->target->name);
 }

@@ -88,6 +88,9 @@ typedef struct AivTensor {
     uint8_t dtype;        /* AivDtype */
 } AivTensor;
 
+/* aiv_load_tiling() for a record that lies anywhere in GM, and that the launch does not write. */
+AIV_API void aiv_load_record(AivCall at, void *to, AivTensor record, size_t bytes);
+
 /* An input, an output or a constant by its name, or "workspace". */
 AIV_API AivTensor aiv_global(AivCall at, const char *name);
 #define aiv_global(k, ...) aiv_global(AIV_HERE(k), __VA_ARGS__)

@@ -14,7 +14,11 @@
 #define __gm__
 #define __ubuf__
 #define __local_mem__
+#ifdef AIVSIM_PROGRAM
+#define __global__ __attribute__((annotate("aivc_kernel")))
+#else
 #define __global__
+#endif
 #define __aicore__
 #define __vector__
 #define __host_aicore__

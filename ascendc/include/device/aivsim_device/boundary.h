@@ -26,6 +26,7 @@ typedef struct AivcState {
     int64_t tiles; /* begun so far */
     bool tile_open;
     uint64_t workspace;
+    uint64_t key; /* of a program's launch: a folder's kernel is compiled for its own */
     uintptr_t stack_top;
     const struct CompiledKernel *owner;
 } AivcState;
@@ -56,7 +57,8 @@ typedef struct AivcConstant {
 /* What the shared object exports, as `aivc_image`. */
 typedef struct AivcImage {
     void (*entry)(const uint64_t *arguments);
-    int64_t parameter_count;
+    int64_t arch;
+    const char *rest_of_ub; /* the flat address after its `__ubuf__` arrays */
     AivcState *state;
     char *statics, *statics_end;
     const char *start, *end; /* of all that is loaded */
@@ -85,7 +87,12 @@ AIV_API void aivc_mute_scalar(AivcState *state, bool muted);
 AIV_API void aivc_name_array(AivcState *state, const AivSite *site, const char *name, int64_t start,
                              int64_t bytes);
 
-/* The flat address of a pointer into a constant array; any other pointer as it is. */
+/* Runs a pure SIMT kernel, by its listings for threads in one dimension and in three. */
+AIV_API void aivc_call_threads(AivcState *state, const char *flat, const char *shaped,
+                               const uint64_t *arguments);
+
+/* The flat address of a pointer into a constant array, or into GM that a program's host addresses
+ * too; any other pointer as it is. */
 AIV_API uint64_t aivc_device_address(const AivcState *state, uint64_t address);
 
 /* The compiler replaces this by the user's place. */

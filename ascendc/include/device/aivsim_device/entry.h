@@ -1,7 +1,7 @@
 /* Comes after the user's source, once: makes the function AIVSIM_KERNEL the object's kernel. */
 #pragma once
 
-#include "aivsim_device/base.h"
+#include "aivsim_device/image.h"
 
 namespace aivsim {
 
@@ -17,59 +17,15 @@ template <auto function, class... Parameters> struct Entry<function, void (*)(Pa
     }
 };
 
-/* To the nearest, ties to even. Rounding to odd on the way keeps that from happening twice. */
-inline uint16_t bfloat16_bits(double value) {
-    float near = float(value);
-    uint32_t bits = bits_of(near);
-    if (value != value)
-        return (bits >> 16) | 0x40;
-    if (near != value)
-        bits = (bits - (__builtin_fabs(near) > __builtin_fabs(value))) | 1;
-    return (bits + 0x7FFF + ((bits >> 16) & 1)) >> 16;
-}
-
 } // namespace aivsim
 
 using AivsimKernel = aivsim::Entry<(&AIVSIM_KERNEL)>;
 
-// NOLINTBEGIN(bugprone-reserved-identifier, misc-definitions-in-headers)
-#define AIVSIM_HIDDEN __attribute__((visibility("hidden")))
-
-extern "C" {
-
-/* Code generation calls these, and libgcc lacks them before version 13. A half comes back in the
- * same register as a bfloat16. */
-half __truncdfbf2(double value) {
-    return aivsim::from_bits<half>(aivsim::bfloat16_bits(value));
-}
-
-half __truncsfbf2(float value) {
-    return aivsim::from_bits<half>(aivsim::bfloat16_bits(value));
-}
-
-/* The linker defines the first four, and our compiler the last. */
-extern AIVSIM_HIDDEN char __start_aivc_statics[], __stop_aivc_statics[];
-extern AIVSIM_HIDDEN const char __ehdr_start[], _end[];
-extern AIVSIM_HIDDEN const AivcFindings aivc_findings;
-
-AivcState aivc_state;
-
-void aivc_entry(const uint64_t *arguments) {
+// NOLINTBEGIN(misc-definitions-in-headers)
+extern "C" void aivc_entry(const uint64_t *arguments) {
     AivsimKernel::call(arguments, std::make_index_sequence<AivsimKernel::count>());
 }
 
-#define AIVSIM_TEXT(major, minor, patch) "Clang " #major "." #minor "." #patch
-#define AIVSIM_VERSION(...) AIVSIM_TEXT(__VA_ARGS__)
-
-extern __attribute__((visibility("default"))) const AivcImage aivc_image = {
-    aivc_entry,
-    AivsimKernel::count,
-    &aivc_state,
-    __start_aivc_statics,
-    __stop_aivc_statics,
-    __ehdr_start,
-    _end,
-    AIVSIM_VERSION(__clang_major__, __clang_minor__, __clang_patchlevel__),
-    &aivc_findings};
-}
-// NOLINTEND(bugprone-reserved-identifier, misc-definitions-in-headers)
+extern "C" __attribute__((visibility("default"))) const int64_t aivc_parameter_count =
+    AivsimKernel::count;
+// NOLINTEND(misc-definitions-in-headers)

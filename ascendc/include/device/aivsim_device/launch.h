@@ -63,22 +63,32 @@ constexpr int32_t g_coreType = AscendC::AIV;
 #define ASCEND_IS_AIV constexpr(true)
 #define ASCEND_IS_AIC constexpr(false)
 
+#ifdef AIVSIM_PROGRAM
+#define TILING_KEY_VAR (aivc_state.key)
+#endif
 #define TILING_KEY_IS(key) (TILING_KEY_VAR == (key))
 
 #define AIVSIM_FOR_VECTOR_CORES(type) \
     ((type) == KERNEL_TYPE_AIV_ONLY || (type) == KERNEL_TYPE_MIX_AIV_1_0)
 #define KERNEL_TASK_TYPE_DEFAULT(type) \
     static_assert(AIVSIM_FOR_VECTOR_CORES(type), "aivsim: " AIVSIM_CUBE)
+#ifdef AIVSIM_PROGRAM /* where a kernel is compiled for all its keys */
+#define KERNEL_TASK_TYPE(key, type) KERNEL_TASK_TYPE_DEFAULT(type)
+#else
 #define KERNEL_TASK_TYPE(key, type) \
     static_assert(!TILING_KEY_IS(key) || AIVSIM_FOR_VECTOR_CORES(type), "aivsim: " AIVSIM_CUBE)
+#endif
 
 namespace aivsim {
 
 /* The simulator fills in a copy, so that the compiler can keep the record itself in registers. */
 template <class Record> void load_record(Record &record, const void *tiling, size_t offset = 0) {
     alignas(Record) unsigned char loaded[sizeof record];
-    aiv_load_tiling(here(AIVC_SETUP), loaded,
-                    aiv_flat_offset(reinterpret_cast<uint64_t>(tiling)) + offset, sizeof loaded);
+    AivCall at = here(AIVC_SETUP);
+    aiv_load_record(
+        at, loaded,
+        aivc_global(&aivc_state, reinterpret_cast<uint64_t>(tiling) + offset, AIV_UINT8),
+        sizeof loaded);
     __builtin_memcpy((void *)&record, loaded, sizeof loaded);
 }
 

@@ -9,6 +9,8 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#include "../../common/aivsim_platform.h"
+
 #define AIV_HOST_LIBRARY aiv_host_library_v1
 
 enum { AIV_HOST_MAX_RANK = 25, AIV_HOST_MAX_WORKSPACES = 16 };
@@ -41,12 +43,6 @@ typedef struct AivHostVector {
     size_t capacity, size;
     void *data;
 } AivHostVector;
-
-typedef struct AivHostPlatform {
-    const char *name, *family; /* "Ascend910B1", "Ascend910B" */
-    uint32_t arch, vector_cores, cube_cores, register_bytes, system_workspace_bytes;
-    uint64_t ub_bytes, ub_withheld_bytes, l2_bytes;
-} AivHostPlatform;
 
 typedef struct AivHostCall {
     const char *type;

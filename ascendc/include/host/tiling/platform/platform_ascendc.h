@@ -4,6 +4,10 @@
 #include "../../platform/platform_infos_def.h"
 #include "../../platform/soc_spec.h"
 
+#ifdef AIVSIM_PROGRAM
+#include "aivsim_runtime/calls.h"
+#endif
+
 namespace platform_ascendc {
 
 enum class CoreMemType { L0_A, L0_B, L0_C, L1, L2, UB, HBM, FB, BT, RESERVED };
@@ -88,11 +92,15 @@ struct PlatformAscendCManager {
     /* The chip of the call in progress, whatever part is named. */
     static PlatformAscendC *GetInstance(const char * = nullptr) {
         static PlatformAscendC instance(nullptr);
+#ifdef AIVSIM_PROGRAM
+        auto *chip = const_cast<AivHostPlatform *>(aivsim_platform());
+#else
         AivHostServices *services = AIV_HOST_LIBRARY.services;
         if (!services)
             return nullptr;
-        instance =
-            PlatformAscendC(reinterpret_cast<fe::PlatFormInfos *>(&services->call->platform));
+        auto *chip = &services->call->platform;
+#endif
+        instance = PlatformAscendC(reinterpret_cast<fe::PlatFormInfos *>(chip));
         return &instance;
     }
 };

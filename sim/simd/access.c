@@ -240,7 +240,7 @@ void transfer_start_store(Transfer *transfer, SimdUnit *unit, const SimdOp *op, 
                             simd_get(unit, op, AIV_SIMD_A + i, size, &room), size, size, op->lanes);
         if (!by_turns)
             memcpy(elements, simd_get(unit, op, AIV_SIMD_A, size, &room),
-                   (size_t)(op->lanes * size));
+                   (size_t)op->lanes * (size_t)size);
         if (unit->plane == PLANE_MARKS && unit->active.marked)
             simd_blend(unit, op, size, elements, NULL);
     }

@@ -39,7 +39,7 @@ typedef struct Distribution {
 } Distribution;
 
 #define IN_ORDER ((Distribution){0, 1, 1, 2 * SIMD_MAX_LANES})
-void transfer_deliver(Transfer *transfer, AivSimdOperand result, Distribution distribution);
+void transfer_deliver(Transfer *transfer, AivSimdOperand result, Distribution how);
 
 /* Ends a load, after its results are written. */
 void transfer_end_load(Transfer *transfer);

@@ -138,7 +138,8 @@ static uint64_t lane_of(const SimdUnit *unit, const SimdOp *op, const uint8_t *l
 static void reduce_marks(SimdUnit *unit, const SimdOp *op, int group, int results) {
     int size = simd_size(op->form.type), from = simd_size(op->form.from);
     Room room, lanes, marks;
-    memcpy(lanes.bytes, simd_get(unit, op, AIV_SIMD_A, from, &room), (size_t)(op->lanes * from));
+    memcpy(lanes.bytes, simd_get(unit, op, AIV_SIMD_A, from, &room),
+           (size_t)op->lanes * (size_t)from);
     simd_blend(unit, op, from, lanes.bytes, NULL);
     for (int i = 0; i < results; i++) {
         int first = group < op->lanes ? i * group : 0;

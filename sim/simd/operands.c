@@ -108,10 +108,10 @@ void simd_blend(const SimdUnit *unit, const SimdOp *op, int size, uint8_t *lanes
     const Active *active = &unit->active;
     others = others ?: zeros;
     if (active->lowest > 0)
-        memcpy(lanes, others, (size_t)(active->lowest * size));
+        memcpy(lanes, others, (size_t)active->lowest * (size_t)size);
     if (active->past < op->lanes)
         memcpy(lanes + active->past * size, others + active->past * size,
-               (size_t)((op->lanes - active->past) * size));
+               (size_t)(op->lanes - active->past) * (size_t)size);
 #define BLEND(Type)                                     \
     for (int i = active->lowest; i < active->past; i++) \
     ((Type *)lanes)[i] = active->on[i] ? ((Type *)lanes)[i] : ((const Type *)others)[i]
@@ -139,7 +139,7 @@ void simd_put_all(SimdUnit *unit, const SimdOp *op, AivSimdOperand result, int s
             simd_copy_apart(to + half * SIMD_REGISTER_BYTES, size / 2, lanes + half * size / 2,
                             size, size / 2, op->lanes);
     } else if (size >= op->step) {
-        memcpy(to, lanes, (size_t)(op->lanes * size));
+        memcpy(to, lanes, (size_t)op->lanes * (size_t)size);
     } else {
         if (!(op->form.flags & AIV_SIMD_MERGES) || simd_bytes(unit, reg) == zeros)
             memset(to, 0, SIMD_REGISTER_BYTES);
@@ -161,7 +161,7 @@ void simd_put_bytes(SimdUnit *unit, const SimdOp *op, int offset, const uint8_t 
     int size = simd_size(op->form.type);
     if (op->statement || simd_is_pair(op, AIV_SIMD_DST)) {
         Room room;
-        memset(room.bytes, 0, (size_t)(op->lanes * size));
+        memset(room.bytes, 0, (size_t)op->lanes * (size_t)size);
         memcpy(room.bytes + offset, from, (size_t)bytes);
         simd_put_all(unit, op, AIV_SIMD_DST, size, room.bytes);
     } else {

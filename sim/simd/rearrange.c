@@ -7,7 +7,7 @@ static void copy_source(const SimdUnit *unit, const SimdOp *op, AivSimdOperand s
     Room room;
     const uint8_t *lanes = simd_get(unit, op, source, size, &room);
     if (step == size)
-        memcpy(to, lanes, (size_t)(op->lanes * size));
+        memcpy(to, lanes, (size_t)op->lanes * (size_t)size);
     else
         simd_copy_apart(to, step, lanes, size, size, op->lanes);
 }

@@ -17,8 +17,7 @@
 
 enum { MAX_LIST_BYTES = 64 << 20, PIECE_BYTES = 32768, PATH_COLUMN = 19 };
 
-/* 0 if it cannot be read. */
-static uint64_t hash_file(const char *path) {
+uint64_t manifest_hash_file(const char *path) {
     int file = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
     if (file < 0)
         return 0;
@@ -104,7 +103,7 @@ static bool list_products(FILE *file, const char *folder) {
     for (const FTSENT *found; walk && (found = fts_read(walk));) {
         const char *name = found->fts_path + strlen(folder) + 1;
         if (found->fts_info == FTS_F && strcmp(name, MANIFEST_NAME) != 0)
-            fprintf(file, "p %016" PRIx64 " %s\n", hash_file(found->fts_path), name);
+            fprintf(file, "p %016" PRIx64 " %s\n", manifest_hash_file(found->fts_path), name);
     }
     return walk && fts_close(walk) == 0;
 }
@@ -120,7 +119,7 @@ bool manifest_save(const Manifest *manifest, const char *folder, uint64_t *ident
     bool settled = true;
     for (size_t i = 0; i < manifest->read.count; i++) {
         const char *name = manifest->read.items[i];
-        uint64_t hash = hash_file(name);
+        uint64_t hash = manifest_hash_file(name);
         settled = settled && hash != 0 && !changed_since(name, manifest->started);
         *identity = hash_mix(*identity ^ hash);
         fprintf(file, "r %016" PRIx64 " %s\n", hash, name);
@@ -142,7 +141,7 @@ static bool line_holds(const char *line, const char *folder) {
     const char *path = line + PATH_COLUMN;
     if (*line == 'a')
         return access(path, F_OK) != 0;
-    return hash_file(*line == 'p' ? path_in(folder, path).text : path) ==
+    return manifest_hash_file(*line == 'p' ? path_in(folder, path).text : path) ==
            strtoull(line + 2, NULL, 16);
 }
 

@@ -29,4 +29,7 @@ bool manifest_save(const Manifest *manifest, const char *folder, uint64_t *ident
 /* True if the folder has a manifest, and each file that it names is as it was. */
 bool manifest_holds(const char *folder);
 
+/* Of a file's content; 0 if it cannot be read. */
+uint64_t manifest_hash_file(const char *path);
+
 void manifest_free(Manifest *manifest);

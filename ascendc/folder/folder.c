@@ -5,6 +5,7 @@
 
 #include "ascendc/folder/folder_job.h"
 #include "ascendc/folder/guard.h"
+#include "ascendc/folder/surroundings.h"
 #include "sim/base/error.h"
 #include "sim/base/hash.h"
 
@@ -14,6 +15,7 @@ struct Folder {
     HostLibrary declaration; /* of the OpDef alone */
     Definition definition;
     AivOperator op;
+    uint64_t surroundings; /* 0 until it is asked for */
 
     /* The host code for the last job's chip. */
     const Family *family;
@@ -147,6 +149,12 @@ const char *folder_definition_file(const Folder *folder) {
 
 uint64_t folder_identity(const Folder *folder) {
     return hash_mix(folder->tree.identity ^ folder->declaration.library.entry.identity);
+}
+
+uint64_t folder_surroundings(Folder *folder) {
+    if (!folder->surroundings)
+        folder->surroundings = surroundings_hash(&folder->tree) | 1;
+    return folder->surroundings;
 }
 
 void folder_close(Folder *folder) {

@@ -27,4 +27,8 @@ const char *folder_definition_file(const Folder *folder);
 /* Changes with the text of its own files, and of the kernels of neighbours that it includes. */
 uint64_t folder_identity(const Folder *folder);
 
+/* Changes with any other source that it may be built from. The first call reads all of that, so it
+ * is for those who reuse results. */
+uint64_t folder_surroundings(Folder *folder);
+
 void folder_close(Folder *folder);

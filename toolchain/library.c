@@ -9,6 +9,7 @@
 #include "sim/base/hash.h"
 #include "sim/base/output_file.h"
 #include "sim/base/text.h"
+#include "toolchain/messages.h"
 #include "toolchain/programs.h"
 
 #define LIBRARY_NAME "library.so"
@@ -87,6 +88,16 @@ static bool refuse_source(const LibrarySpec *spec, const char *messages, AivErro
                       cause);
 }
 
+/* `folder` is an entry of the cache, or a workshop. */
+static char *read_messages(const char *folder, AivError *error) {
+    size_t bytes = 0;
+    char *messages =
+        text_read_bytes(path_in(folder, MESSAGES_NAME).text, MAX_MESSAGE_BYTES, &bytes, error);
+    if (messages)
+        messages_tidy(messages, path_folder(folder).text);
+    return messages;
+}
+
 /* Runs the commands, and frees them. */
 static bool run_step(const Order *order, const Workshop *workshop, Words *commands, int count,
                      AivError *error) {
@@ -96,8 +107,7 @@ static bool run_step(const Order *order, const Workshop *workshop, Words *comman
         words_free(&commands[i]);
     if (!ok || succeeded)
         return ok;
-    size_t bytes = 0;
-    *order->messages = text_read_bytes(log.text, MAX_MESSAGE_BYTES, &bytes, error);
+    *order->messages = read_messages(workshop->folder.text, error);
     return *order->messages && refuse_source(order->spec, *order->messages, error);
 }
 
@@ -197,11 +207,9 @@ bool library_build(const LibrarySpec *spec, Library *library, AivError *error) {
     words_free(&order.command);
     if (!ok)
         return false;
-    size_t bytes = 0;
     const char *folder = library->entry.folder.text;
     library->path = path_in(folder, LIBRARY_NAME);
-    library->messages =
-        text_read_bytes(path_in(folder, MESSAGES_NAME).text, MAX_MESSAGE_BYTES, &bytes, error);
+    library->messages = read_messages(folder, error);
     return library->messages != NULL;
 }
 

@@ -32,9 +32,9 @@ static Remark read_remark(const char *line) {
     return (Remark){0};
 }
 
-static bool is_users(const Remark *remark, const char *own_headers) {
+/* The names of our headers, and of what we generate, start with a bracket. */
+static bool is_users(const Remark *remark) {
     return remark->place_length > 0 && *remark->place != '<' &&
-           strncmp(remark->place, own_headers, strlen(own_headers)) != 0 &&
            !memmem(remark->place, (size_t)remark->place_length, "/include/c++/", 13);
 }
 
@@ -53,6 +53,23 @@ static ShortText advice(const Remark *cause) {
         return (ShortText){""};
     return text_short("; if %.*s is part of Ascend C, it is not modelled",
                       (int)aiv_min(strcspn(name + 1, "'"), 48), name + 1);
+}
+
+/* Why a call fits no function: the first reason that is not just a count of arguments. */
+static Remark find_mismatch(const Remark *cause) {
+    for (const char *line = cause->text;
+         says(cause, "no matching") && (line = strchr(line, '\n'));) {
+        Remark note = read_remark(++line);
+        if (note.is_error)
+            break;
+        if (!note.text || !text_after_prefix(note.text, "candidate") || says(&note, ": requires "))
+            continue;
+        const char *reason = memmem(note.text, (size_t)note.text_length, ": ", 2);
+        if (reason)
+            return (Remark){.text = reason,
+                            .text_length = note.text_length - (int)(reason - note.text)};
+    }
+    return (Remark){.text = ""};
 }
 
 /* A static_assert of ours gives its reason after "aivsim: ". What comes before adds nothing. */
@@ -87,7 +104,7 @@ void diagnosis_give(const char *messages, const char *own_headers, const KernelS
             break;
         if (remark.is_error)
             cause = remark;
-        if (is_users(&remark, own_headers))
+        if (is_users(&remark))
             *(cause.text ? &place : &includer) = remark;
     }
     if (!cause.text)
@@ -98,9 +115,10 @@ void diagnosis_give(const char *messages, const char *own_headers, const KernelS
         return;
     }
     ShortText hint = advice(&cause);
+    Remark mismatch = find_mismatch(&cause);
     trim_to_reason(&cause);
     if (!place.place)
         place = includer.place ? includer : (Remark){source->path, "", (int)strlen(source->path)};
-    aiv_refuse(error, "%s: %.*s%s", shown_place(&place, own_headers).text, cause.text_length,
-               cause.text, hint.text);
+    aiv_refuse(error, "%s: %.*s%.*s%s", shown_place(&place, own_headers).text, cause.text_length,
+               cause.text, mismatch.text_length, mismatch.text, hint.text);
 }

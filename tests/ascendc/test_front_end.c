@@ -6,7 +6,7 @@
 #include "tests/support/program.h"
 #include "tests/support/source.h"
 
-enum { DOUBLER, RAW_POINTERS, CONSTANTS, STATICS, DIVISIONS, STRAY, WILD, EMPTY_QUEUE };
+enum { DOUBLER, RAW_POINTERS, CONSTANTS, STATICS, DIVISIONS, STRAY, WILD, EMPTY_QUEUE, NO_ROOM };
 enum { ELEMENTS = 256, TILE = 64 };
 
 static int32_t choice[3], x[ELEMENTS], y[ELEMENTS];
@@ -129,6 +129,17 @@ static void a_pointer_that_strays_is_a_fault_at_its_line(void **state) {
     end(trial);
 }
 
+static void a_buffer_without_room_is_a_fault_only_where_it_is_used(void **state) {
+    Trial *trial = begin("950", NULL);
+    run(trial, NO_ROOM, 0, 0, 1);
+    assert_no_fault(trial);
+    run(trial, NO_ROOM, 16, 0, 1);
+    const Fault *fault = assert_fault(trial, FAULT_BUFFER_OVERRUN, SEVERITY_ERROR);
+    assert_contains(fault->message, "TBuf_without_InitBuffer has 0 bytes");
+    assert_int_equal(fault->site->line, source_line_of(text, "// has no room"));
+    end(trial);
+}
+
 static void each_block_has_its_own_statics(void **state) {
     Trial *trial = begin("950", NULL);
     trial->chip.cores = 3;
@@ -167,6 +178,8 @@ static void scalar_code_takes_the_chips_time(void **state) {
 static void what_does_not_compile_is_refused_at_the_users_line(void **state) {
     static const char *const cases[][2] = {
         {"int x = ;", "expected expression"},
+        {"AscendC::LocalTensor<float> a; AscendC::LocalTensor<half> b; AscendC::Add(a, a, b, 8);",
+         "'Add': deduced conflicting types"},
         {"#include \"absent.h\"", "'absent.h' file not found"},
         {"AscendC::Frobnicate(y);", "Frobnicate is part of Ascend C, it is not modelled"},
         {"void elsewhere(int); elsewhere(1);", "calls elsewhere, which it does not define"},
@@ -196,6 +209,7 @@ int main(void) {
         program_test(a_fault_has_the_users_line_its_callers_and_the_buffers_name),
         program_test(raw_pointers_reach_the_memory_that_they_name),
         program_test(a_pointer_that_strays_is_a_fault_at_its_line),
+        program_test(a_buffer_without_room_is_a_fault_only_where_it_is_used),
         program_test(each_block_has_its_own_statics),
         program_test(scalar_code_takes_the_chips_time),
         program_test(what_does_not_compile_is_refused_at_the_users_line),

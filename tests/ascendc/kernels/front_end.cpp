@@ -13,8 +13,7 @@ class Doubler {
         xGm.SetGlobalBuffer((__gm__ int32_t *)x);
         yGm.SetGlobalBuffer((__gm__ int32_t *)y);
         pipe.InitBuffer(this->inQueue, 2, TILE * sizeof(int32_t));
-        pipe.InitBuffer(
-            outQueue, 1, TILE * sizeof(int32_t));
+        pipe.InitBuffer(outQueue, 1, TILE * sizeof(int32_t));
     }
 
     __aicore__ inline void Process(uint32_t count, uint32_t skew) {
@@ -103,14 +102,19 @@ extern "C" __global__ __aicore__ void kernel(GM_ADDR choice, GM_ADDR x, GM_ADDR 
     auto *words = (__gm__ int32_t *)choice, *xs = (__gm__ int32_t *)x, *ys = (__gm__ int32_t *)y;
     int32_t a = words[1], b = words[2];
     TQue<QuePosition::VECIN, 1> empty;
+    TBuf<> forgotten;
     switch (words[0]) {
     case 0: Doubler(x, y).Process(a, b); break;
     case 1: RawPointers(xs, ys, a); break;
     case 2: Constants(y); break;
     case 3: Statics(xs, ys); break;
     case 4: Divisions(ys, a, b); break;
-    case 5: ys[0] = xs[a]; break; // strays
+    case 5: ys[0] = xs[a]; break;                       // strays
     case 6: *(int32_t *)((uint64_t)a << 24) = 1; break; // wild
     case 7: empty.AllocTensor<half>(); break;
+    case 8:
+        if (LocalTensor<half> scratch = forgotten.Get<half>(); a)
+            Duplicate(scratch, half(1), a); // has no room
+        break;
     }
 }

@@ -34,6 +34,7 @@ template <TPosition position = TPosition::VECCALC> class TBuf {
 
   public:
     template <class T> LocalTensor<T> Get() const {
+        name_if_empty();
         return LocalTensor<T>(span);
     }
 
@@ -42,6 +43,7 @@ template <TPosition position = TPosition::VECCALC> class TBuf {
     }
 
     template <class T> LocalTensor<T> GetWithOffset(uint32_t count, uint32_t offset_bytes) const {
+        name_if_empty();
         return LocalTensor<T>(
             {span.address + offset_bytes, span.buffer, uint32_t(count * sizeof(T)), position});
     }
@@ -58,7 +60,16 @@ template <TPosition position = TPosition::VECCALC> class TBuf {
     template <class T> void EnQue(const LocalTensor<T> &) const {}
     template <class T> void FreeTensor(const LocalTensor<T> &) const {}
 
-    aivsim::Span span;
+    mutable aivsim::Span span;
+
+  private:
+    /* Kernels do get a tensor that they then leave alone, so only its use is a fault. */
+    void name_if_empty() const {
+        if (span.buffer < 0)
+            span.buffer = (aiv_name_buffer)(aivsim::here(), "TBuf_without_InitBuffer",
+                                            aiv_local(AIV_UINT8, 0), 0)
+                              .region;
+    }
 };
 
 /* The last parameter says how the library keeps its books, and changes no instruction. */

@@ -156,7 +156,11 @@ bool tree_kernel_includes(const Tree *tree, CacheEntry *layout, Words *includes,
 
 static bool registers_something(const char *path) {
     char *text = sources_read(path);
-    bool registers = text && (strstr(text, "IMPL_OP") || strstr(text, "\nREGISTER_"));
+    bool registers = text && strstr(text, "IMPL_OP");
+    for (const char *line = text; line && !registers; line = strchr(line, '\n')) {
+        line += strspn(line, " \t\r\n");
+        registers = text_after_prefix(line, "REGISTER_") != NULL;
+    }
     free(text);
     return registers;
 }

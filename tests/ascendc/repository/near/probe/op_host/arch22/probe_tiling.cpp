@@ -23,13 +23,15 @@ REGISTER_TILING_DATA_CLASS(InnerOp, Inner)
 REGISTER_TILING_DATA_CLASS(Probe, Usual)
 REGISTER_TILING_DATA_CLASS(Probe_12, Outer)
 
+int last_field; // set by probe_last.cpp
+
 static ge::graphStatus Tile(gert::TilingContext *context) {
     Outer record;
     int32_t pair[] = {-3, 4};
     record.set_first(1);
     record.inner.set_small(2);
     record.inner.set_pair(pair);
-    record.set_last(5);
+    record.set_last(last_field);
     record.SaveToBuffer(context->GetRawTilingData()->GetData(),
                         context->GetRawTilingData()->GetCapacity());
     context->GetRawTilingData()->SetDataSize(record.GetDataSize());

@@ -72,8 +72,9 @@ void aiv_load_record(AivCall at, void *to, AivTensor record, size_t bytes) {
         kernel_misuse(
             at, FAULT_GM_OUT_OF_RANGE,
             "the kernel loads %zu bytes from offset %zu of a tiling record that has %" PRIu64
-            "\nhelp: give aiv_set_record() the same structure that the kernel loads",
-            bytes, offset, record_bytes);
+            "\nhelp: %s the same structure that the kernel loads",
+            bytes, offset, record_bytes,
+            k->launch->from_source ? "have the tiling fill" : "give aiv_set_record()");
     contents_read(&k->launch->tensors[tensor].contents, (int64_t)offset, (int64_t)bytes, to);
 
     int32_t tile = k->block.tile;

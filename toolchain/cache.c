@@ -90,6 +90,7 @@ static int lock_folder(const char *path, int how) {
 static void remove_if_unused(const char *path) {
     int lock = lock_folder(path, LOCK_EX | LOCK_NB);
     if (lock >= 0) {
+        unlinkat(lock, MANIFEST_NAME, 0); /* first, so that what a kill leaves is never used */
         remove_folder(path);
         close(lock);
     }

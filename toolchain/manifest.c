@@ -58,18 +58,31 @@ static const char *name_within(const char *path, const char *folder) {
     return strncmp(path, folder, length) == 0 && path[length] == '/' ? path + length + 1 : NULL;
 }
 
-static void add_rivals(Manifest *manifest, const char *path, const Words *search_path) {
+static void add_rival(Manifest *manifest, const char *folder, const char *name) {
+    Path rival = path_in(folder, name);
+    /* One look for a folder that is missing serves all that might lie in it. */
+    for (Path up; access((up = path_folder(rival.text)).text, F_OK) != 0 &&
+                  strcmp(up.text, rival.text) != 0;)
+        rival = up;
+    if (access(rival.text, F_OK) != 0 && !words_contain(&manifest->absent, rival.text))
+        words_add(&manifest->absent, "%s", rival.text);
+}
+
+/* A name in quotes is first looked for beside the file that includes it. A rule does not say which
+ * that was, only that it is listed earlier, so `includers` gathers the folders of all those. */
+static void add_rivals(Manifest *manifest, const char *path, const Words *search_path,
+                       Words *includers) {
+    Path folder = path_folder(path);
     for (size_t found = 0; found < search_path->count; found++) {
         const char *name = name_within(path, search_path->items[found]);
-        for (size_t earlier = 0; name && earlier < found; earlier++) {
-            Path rival = path_in(search_path->items[earlier], name);
-            /* One look for a folder that is missing serves all that might lie in it. */
-            for (Path up; access((up = path_folder(rival.text)).text, F_OK) != 0 &&
-                          strcmp(up.text, rival.text) != 0;)
-                rival = up;
-            if (access(rival.text, F_OK) != 0 && !words_contain(&manifest->absent, rival.text))
-                words_add(&manifest->absent, "%s", rival.text);
-        }
+        if (!name)
+            continue;
+        for (size_t i = 0; i < found; i++)
+            add_rival(manifest, search_path->items[i], name);
+        for (size_t i = 0; i < includers->count; i++)
+            add_rival(manifest, includers->items[i], name);
+        if (!words_contain(includers, folder.text))
+            words_add(includers, "%s", folder.text);
     }
 }
 
@@ -79,13 +92,17 @@ bool manifest_add_rule(Manifest *manifest, const char *rule_file, const char *ow
     char *rule = text_read_bytes(rule_file, MAX_LIST_BYTES, &bytes, error), *rest = rule;
     if (!rule)
         return false;
+    Words includers = {0};
     next_word(&rest); /* the rule's target */
     for (const char *path; (path = next_word(&rest));) {
-        if (name_within(path, own_folder) || words_contain(&manifest->read, path))
+        if (name_within(path, own_folder))
             continue;
-        words_add(&manifest->read, "%s", path);
-        add_rivals(manifest, path, search_path);
+        if (!words_contain(&manifest->read, path))
+            words_add(&manifest->read, "%s", path);
+        add_rivals(manifest, path, search_path, &includers);
     }
+    manifest->absent.failed |= includers.failed;
+    words_free(&includers);
     free(rule);
     return true;
 }

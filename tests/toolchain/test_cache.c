@@ -81,6 +81,16 @@ static void an_entry_serves_while_all_that_was_compiled_is_the_same(void **state
     check_key(tiling(use_own_cache, ""), 3, 4);
 }
 
+static void a_header_that_appears_beside_its_includer_is_noticed(void **state) {
+    set_up_files();
+    write_file("second/key.h", "#include \"value.h\"\n");
+    write_file("first/value.h", "#define KEY 1\n");
+    check_key(tiling(use_own_cache, ""), 1, 1);
+    check_key(tiling(use_own_cache, ""), 1, 1);
+    write_file("second/value.h", "#define KEY 2\n");
+    check_key(tiling(use_own_cache, ""), 2, 2);
+}
+
 static void a_damaged_entry_is_made_again(void **state) {
     set_up_files();
     check_key(tiling(use_own_cache, ""), 1, 1);
@@ -145,6 +155,7 @@ static void the_oldest_entries_go_and_other_files_stay(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         program_test(an_entry_serves_while_all_that_was_compiled_is_the_same),
+        program_test(a_header_that_appears_beside_its_includer_is_noticed),
         program_test(a_damaged_entry_is_made_again),
         program_test(runs_at_once_compile_once),
         program_test(a_kill_leaves_nothing_that_lasts),

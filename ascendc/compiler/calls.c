@@ -5,13 +5,16 @@
 
 #include "ascendc/compiler/source.h"
 #include "ascendc/compiler/steps.h"
+#include "ascendc/include/device/aivsim_device/boundary.h"
 
 enum { ARRIVE_SITE = 1 };
 
 static void give_argument_text(const Unit *unit, LLVMValueRef call) {
     Place place = place_of(unit, call);
     int index = (int)LLVMConstIntGetZExtValue(LLVMGetOperand(call, 0));
-    ShortText text = place.depth > 0 ? source_argument(&place.frames[0], index) : (ShortText){""};
+    ShortText text = place.depth == 0         ? (ShortText){""}
+                     : index == AIVC_ASSIGNED ? source_assigned(&place.frames[0])
+                                              : source_argument(&place.frames[0], index);
     if (!*text.text)
         text = text_short("line %d", place.frames[0].line);
     const char *member = text_after_prefix(text.text, "this->");

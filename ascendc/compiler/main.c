@@ -47,6 +47,7 @@ static void write_object(const Unit *unit, char *path) {
  * generator serves. */
 static void lower_kernel(Unit *unit, const char *tile_loop, char *object) {
     choose_machine(unit, LLVMCodeGenLevelNone);
+    printing_lower(unit);
     ub_arrays_place(unit);
     simt_translate(unit);
     simd_enclose(unit);

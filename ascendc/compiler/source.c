@@ -85,3 +85,14 @@ ShortText source_argument(const Frame *frame, int index) {
     }
     return (ShortText){""};
 }
+
+ShortText source_assigned(const Frame *frame) {
+    const char *line = line_start(frame);
+    const char *end = memrchr(line, '=', (size_t)aiv_min(frame->column, strcspn(line, "\n")));
+    while (end && end > line && isspace((unsigned char)end[-1]))
+        end--;
+    const char *start = end;
+    while (start && start > line && (isalnum((unsigned char)start[-1]) || start[-1] == '_'))
+        start--;
+    return end ? squeezed(start, end) : (ShortText){""};
+}

@@ -13,3 +13,6 @@ ShortText source_from(const Frame *frame, bool with_word_before);
 
 /* An argument, counted from 0, of the call that the frame points at; empty if there is none. */
 ShortText source_argument(const Frame *frame, int index);
+
+/* The name before the last `=` ahead of the frame's column; empty if there is none. */
+ShortText source_assigned(const Frame *frame);

@@ -3,6 +3,9 @@
 
 #include "ascendc/compiler/unit.h"
 
+/* Replaces the calls of printf, and those that a failed assertion makes. */
+void printing_lower(const Unit *unit);
+
 /* Gives each `__ubuf__` array its address. */
 void ub_arrays_place(const Unit *unit);
 

@@ -4,10 +4,12 @@
 #include <inttypes.h>
 #include <string.h>
 
+#include <aivsim/debug.h>
 #include <aivsim/pipe.h>
 
 #include "ascendc/include/device/aivsim_device/boundary.h"
 #include "ascendc/kernel/kernel.h"
+#include "sim/base/format.h"
 #include "sim/kernel/coroutine.h"
 #include "sim/kernel/emit.h"
 
@@ -159,4 +161,22 @@ void aivc_store(AivcState *state, const AivSite *site, int role, void *to, uint6
     for (int at = 0; at < bytes; at += unit)
         store_element(&access, (char *)to + at, unit >= bytes ? (AivDtype)dtype : piece_of(unit, 0),
                       bits >> 8 * at);
+}
+
+static void read_string(const void *state, uint64_t address, FormatText *string) {
+    const Access access = {(AivcState *)state, ((const AivcState *)state)->at.site,
+                           AIVC_KEEPS_TILE};
+    const char *from = (const char *)address; // NOLINT(performance-no-int-to-ptr)
+    size_t length = 0;
+    while (length + 1 < sizeof string->text &&
+           (string->text[length] = (char)load_element(&access, from + length, AIV_UINT8)))
+        length++;
+    string->text[length] = '\0';
+}
+
+void aivc_print(AivcState *state, const char *format, const char *kinds, const uint64_t *words) {
+    FormatText pattern, text;
+    read_string(state, (uintptr_t)format, &pattern);
+    format_text(&text, pattern.text, &(FormatValues){kinds, words, read_string, state});
+    aiv_print(state->at, text.text);
 }

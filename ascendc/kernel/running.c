@@ -56,6 +56,12 @@ void aivc_misuse_queue(AivcState *state) {
                   "the queue has no buffers\nhelp: call InitBuffer on it first");
 }
 
+void aivc_fail(AivcState *state, const char *condition) {
+    if (*condition)
+        kernel_misuse(state->at, FAULT_KERNEL_CRASHED, "the assertion `%s` failed", condition);
+    kernel_misuse(state->at, FAULT_KERNEL_CRASHED, "the kernel called Trap");
+}
+
 void aivc_call_threads(AivcState *state, const char *flat, const char *shaped,
                        const uint64_t *arguments) {
     const uint64_t *shape = state->owner->threads;

@@ -218,7 +218,7 @@ void program_device_keep(ProgramDevice *device, const Outcome *outcome) {
         use->garbage_start = offset + tensor->garbage_start;
         use->garbage_end = offset + tensor->garbage_end;
     }
-    aftermath->printed_bytes = aiv_min(outcome->printed.count, MAX_PRINTED_BYTES);
+    aftermath->printed_bytes = (int64_t)outcome->printed.count;
     if (aftermath->printed_bytes > 0)
         memcpy(aftermath->printed, outcome->printed.items, (size_t)aftermath->printed_bytes);
 }

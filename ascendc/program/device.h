@@ -13,8 +13,6 @@ typedef struct AllocationUse {
     int64_t garbage_start, garbage_end; /* in the shared file; all that it left lies between */
 } AllocationUse;
 
-enum { MAX_PRINTED_BYTES = 64 << 20 };
-
 /* What a worker leaves for its parent. */
 typedef struct Aftermath {
     AllocationUse uses[AIVSIM_MOST_ALLOCATIONS];

@@ -1,6 +1,7 @@
 #include "sim/check/attempt.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #include "sim/base/error.h"
 
@@ -57,4 +58,16 @@ void exec_halt(Exec *exec) {
 void exec_out_of_memory(Exec *exec) {
     attempt_out_of_memory(exec->attempt);
     exec->stopped = true;
+}
+
+void exec_print(Exec *exec, const char *text) {
+    Outcome *outcome = exec->attempt->outcome;
+    size_t length = strlen(text), count = outcome->printed.count;
+    if (count + length > MAX_PRINTED_BYTES)
+        exec_note(exec, "prints more", "the kernel prints more than 64 MiB, and the rest is lost");
+    else if (!ARRAY_RESERVE(&outcome->printed, count + length + 1))
+        exec_out_of_memory(exec);
+    else
+        outcome->printed.count =
+            (size_t)(stpcpy(outcome->printed.items + count, text) - outcome->printed.items);
 }

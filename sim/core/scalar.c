@@ -5,9 +5,13 @@
 #include <inttypes.h>
 #include <string.h>
 
+#include "sim/base/text.h"
+#include "sim/data/dtype.h"
 #include "sim/kernel/fetch.h"
 
 #define MOST_SCALAR_WORK (INT64_C(1) << 40)
+
+enum { MOST_DUMPED = 1 << 20 }; /* elements */
 
 static int64_t arithmetic(Exec *exec) {
     const Chip *chip = exec->chip;
@@ -104,8 +108,9 @@ static int64_t load(Exec *exec, uint64_t *bits) {
 
 static int64_t read_result(Exec *exec, uint64_t *bits) {
     const VectorRegisters *registers = &exec->core->pipes[AIV_V].exec.registers;
-    *bits = registers->results[exec->instruction->access.result];
-    if (exec->values)
+    AivResult result = exec->instruction->access.result;
+    *bits = result == AIV_RESULT_CLOCK ? (uint64_t)exec->now : registers->results[result];
+    if (exec->values || result == AIV_RESULT_CLOCK)
         check_expected(exec, *bits);
     else if (kernel_awaits_value(exec->core->kernel))
         exec_need_values(exec);
@@ -141,6 +146,34 @@ static int64_t store(Exec *exec) {
     return exec->chip->scalar_store_cycles;
 }
 
+static void dump(Exec *exec) {
+    const AccessOperands *access = &exec->instruction->access;
+    AivDtype dtype = exec->instruction->dtype, part = dtype_part(dtype);
+    int64_t size = aiv_dtype_bytes(part), count = aiv_min(aiv_max(access->count, 0), MOST_DUMPED);
+    int64_t start = access->in_gm ? access->gm.offset : access->ub.address;
+    int64_t bytes = count * aiv_dtype_bytes(dtype);
+    if (!exec->values)
+        exec_need_values(exec);
+    if (exec->stopped || !admit(exec, false, bytes))
+        return;
+    exec_print(exec,
+               text_short("addr=%#" PRIx64 ", data_type=%s, position=%s, dump_size=%" PRId64 "\n[",
+                          start, aiv_dtype_name(dtype), access->in_gm ? "GM" : "UB", count)
+                   .text);
+    for (int64_t at = 0; at < bytes; at += size) {
+        uint64_t bits = 0;
+        if (access->in_gm)
+            gm_peek(exec, access->gm.tensor, start + at, size, &bits);
+        else
+            memcpy(&bits, exec->ub + start + at, (size_t)size);
+        exec_print(exec, at ? ", " : "");
+        exec_print(exec, (dtype_is_float(part) ? text_short("%f", dtype_bits_to_double(part, bits))
+                                               : dtype_bits_text(part, bits))
+                             .text);
+    }
+    exec_print(exec, "]\n");
+}
+
 static void report_misuse(Exec *exec) {
     const MisuseOperands *misuse = &exec->instruction->misuse;
     Severity severity = misuse->warning ? SEVERITY_WARNING : SEVERITY_ERROR;
@@ -170,6 +203,8 @@ bool scalar_execute(Pipe *scalar, Slot *slot) {
     case OP_SCALAR_STORE: cycles = store(exec); break;
     case OP_PRELOAD: cycles = scalar_cache_preload(exec); break;
     case OP_FLUSH: cycles = scalar_cache_flush(exec); break;
+    case OP_PRINT: exec_print(exec, in->text); break;
+    case OP_DUMP: dump(exec); break;
     default: report_misuse(exec);
     }
     if (exec->stopped)

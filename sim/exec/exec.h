@@ -159,6 +159,10 @@ bool exec_fault_is_repeat(Exec *exec, FaultSpec spec);
 
 /* Adds a note to the run, unless it has one with this topic. */
 AIV_PRINTF(3, 4) void exec_note(Exec *exec, const char *topic, const char *format, ...);
+
+/* Adds to what the kernel has printed. Past MAX_PRINTED_BYTES, a note says that the rest is lost.
+ */
+void exec_print(Exec *exec, const char *text);
 bool exec_has_note(const Exec *exec, const char *topic);
 
 typedef struct Phrase {

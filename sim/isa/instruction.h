@@ -154,6 +154,7 @@ typedef struct Instruction {
         ScalarOperands scalar;
         BufferOperands buffer;
         MisuseOperands misuse;
+        const char *text;
     };
 } Instruction;
 
@@ -173,6 +174,7 @@ typedef enum Form {
     FORM_BUFFER,
     FORM_MISUSE,
     FORM_RESULT,
+    FORM_TEXT,
     FORM_VECTOR, /* the rest is in its VectorRow */
     FORM_COUNT
 } Form;

@@ -64,6 +64,8 @@ typedef struct CompiledFunction {
     const AivSite *caller; /* of a listing, whose statements have it among their callers */
 } CompiledFunction;
 
+enum { MAX_PRINTED_BYTES = 64 << 20 };
+
 typedef struct Outcome {
     Totals totals;
     ARRAY(CoreTotals) cores; /* those that were given a block */

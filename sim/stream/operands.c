@@ -16,7 +16,7 @@ static const char *const pipes[] = {"s", "v", "mte2", "mte3", NULL};
 static const char *const pipes_or_all[] = {"s", "v", "mte2", "mte3", "all", NULL};
 static const char *const l2_modes[] = {"normal", "bypass", NULL};
 static const char *const atomics[] = {"none", "add", "max", "min", NULL};
-static const char *const results[] = {"kept", "sum", NULL};
+static const char *const results[] = {"kept", "sum", "clock", NULL};
 
 // clang-format off
 const Operand operand_table[] = {
@@ -78,6 +78,8 @@ const Operand operand_table[] = {
     {"start", IN(BUFFER), KIND_INTEGER, NEED_POSITIONAL, AT(buffer.start), "Its first byte in UB"},
     {"bytes", IN(BUFFER), KIND_INTEGER, NEED_POSITIONAL, AT(buffer.bytes), "Its length"},
     {"label", IN(BUFFER), KIND_TEXT, NEED_OPTIONAL, AT(buffer.name), "What faults and traces call it, if not its name"},
+
+    {"text", IN(TEXT), KIND_TEXT, NEED_REQUIRED, AT(text), "What is printed"},
 
     {"kind", IN(MISUSE), KIND_FAULT, NEED_POSITIONAL, AT(misuse.kind), "The kind of fault"},
     {"message", IN(MISUSE), KIND_TEXT, NEED_REQUIRED, AT(misuse.message), "What the fault says"},

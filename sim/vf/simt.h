@@ -56,3 +56,6 @@ WarpSet team_running_warps(const Team *team);
 
 /* A load, a store or an atomic, by the active threads of a group. */
 void simt_access(SimtCall *call, Group *group, const VfOp *op);
+
+/* Prints for each active thread in turn, or reports its failed assertion. */
+void simt_print(SimtCall *call, const Group *group, const VfOp *op);

@@ -30,3 +30,6 @@ uint32_t vf_warp_sources(const Registers *registers, const VfOp *op, const Mask 
 /* Here every access is seen by all threads at once, so a fence has only its time. */
 extern const VfVariant vf_fence_variants[];
 void vf_run_fence(Registers *registers, const VfOp *op, const Mask *active);
+
+/* Printing changes no register either; simt_print() does its work. */
+extern const VfVariant vf_print_variants[];

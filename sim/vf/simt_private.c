@@ -98,3 +98,14 @@ void simt_private_report(Exec *exec, const Culprit *culprit, uint64_t address) {
                : in_tables ? "a constant can only be read"
                            : "an atomic works only on UB or GM");
 }
+
+uint8_t simt_private_peek(const VfProgram *program, const Registers *registers, int lane,
+                          uint64_t address) {
+    uint64_t offset = address - AIV_FLAT_PRIVATE;
+    if (address - VF_FLAT_TABLES < program->tables.count)
+        return program->tables.items[address - VF_FLAT_TABLES];
+    if (offset >= (uint64_t)program->private_bytes)
+        return 0;
+    const Register *word = &registers->items[program->private_register] + offset / WORD_BYTES;
+    return (uint8_t)(register_lane(word, lane) >> 8 * (offset % WORD_BYTES));
+}

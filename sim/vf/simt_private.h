@@ -18,3 +18,7 @@ int simt_private_access(const VfProgram *program, Registers *registers, const Vf
 
 /* Says why the culprit may not make its access at `address`. */
 void simt_private_report(Exec *exec, const Culprit *culprit, uint64_t address);
+
+/* A byte of a lane's private memory or of the tables; 0 for any other address. */
+uint8_t simt_private_peek(const VfProgram *program, const Registers *registers, int lane,
+                          uint64_t address);

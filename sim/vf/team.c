@@ -161,6 +161,10 @@ static void run_group(SimtCall *call, Group *group, int64_t until_executed) {
         if (vf_is_lanewise(op->code)) {
             if (op->steers || values)
                 registers_compute(&group->registers, op, &group->active);
+        } else if (op->code == VF_PRINT) {
+            simt_print(call, group, op);
+            if (call->exec->stopped)
+                return;
         } else if (vf_operation(op)->run) {
             if (op->steers || values)
                 vf_operation(op)->run(&group->registers, op, &group->active);

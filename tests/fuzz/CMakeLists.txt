@@ -12,3 +12,6 @@ foreach(name catalog diagnosis explain log numbers unwrap)
   target_sources(fuzz_log PRIVATE ${PROJECT_SOURCE_DIR}/analysis/explain/${name}.c)
 endforeach()
 aivsim_expose(fuzz_log analysis)
+
+target_sources(fuzz_launches PRIVATE ${PROJECT_SOURCE_DIR}/ascendc/program/launches.c)
+aivsim_expose(fuzz_launches ascendc)

@@ -4,9 +4,11 @@
  * what they do not model they do not declare, so that a call of it is an error. */
 #pragma once
 
+#include "aivsim_device/allocator.h"
 #include "aivsim_device/control.h"
 #include "aivsim_device/copies.h"
 #include "aivsim_device/cube.h"
+#include "aivsim_device/debug.h"
 #include "aivsim_device/fill.h"
 #include "aivsim_device/launch.h"
 #include "aivsim_device/pipe.h"

@@ -103,7 +103,12 @@ AIV_API void aiv_set_mask_counts(AivCall at, bool counts);
 AIV_API void aiv_set_scale(AivCall at, uint16_t float16_bits);
 
 /* What vector instructions keep for the scalar unit. Reading one waits for V. */
-typedef enum AivResult { AIV_RESULT_KEPT, AIV_RESULT_SUM, AIV_RESULT_COUNT } AivResult;
+typedef enum AivResult {
+    AIV_RESULT_KEPT,
+    AIV_RESULT_SUM,
+    AIV_RESULT_CLOCK,
+    AIV_RESULT_COUNT
+} AivResult;
 AIV_API uint64_t aiv_read_result(AivCall at, AivResult result);
 
 /* The library's ReduceSum, ReduceMax and ReduceMin: all that `issue` names of src, into dst[0].

@@ -79,6 +79,13 @@ AIV_API void aivc_arrive(AivcState *state, const AivSite *site, int role);
 
 /* The compiler replaces this by the text of an argument of the user's call, counted from 0. */
 AIV_API const char *aivc_argument_text(int index);
+enum { AIVC_ASSIGNED = -1 }; /* for that: the variable that gets the call's result */
+
+/* The compiler puts these in place of printf, and of a failed assertion; Trap has no condition.
+ * `kinds` and `words` are as sim/base/format.h has them. */
+AIV_API void aivc_print(AivcState *state, const char *format, const char *kinds,
+                        const uint64_t *words);
+AIV_API void aivc_fail(AivcState *state, const char *condition);
 
 /* Scalar code between a call with `muted` and one without is not charged. They nest. */
 AIV_API void aivc_mute_scalar(AivcState *state, bool muted);

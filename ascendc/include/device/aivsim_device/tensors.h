@@ -25,6 +25,33 @@ namespace AscendC {
 
 template <class T> using PrimT = T;
 
+/* A tensor's shape, which is only a label: no basic call reads it. */
+struct ShapeInfo {
+    static constexpr int most_dims = 8;
+    uint8_t shapeDim = 0, originalShapeDim = 0;
+    uint32_t shape[most_dims] = {}, originalShape[most_dims] = {};
+    DataFormat dataFormat = DataFormat::ND;
+
+    ShapeInfo() = default;
+    ShapeInfo(uint8_t rank, const uint32_t *dims, uint8_t original_rank,
+              const uint32_t *original_dims, DataFormat format)
+        : shapeDim(rank), originalShapeDim(original_rank), dataFormat(format) {
+        for (int i = 0; i < most_dims; i++) {
+            shape[i] = i < rank ? dims[i] : 0;
+            originalShape[i] = i < original_rank ? original_dims[i] : 0;
+        }
+    }
+    ShapeInfo(uint8_t rank, const uint32_t *dims, DataFormat format = DataFormat::ND)
+        : ShapeInfo(rank, dims, rank, dims, format) {}
+};
+
+inline int GetShapeSize(const ShapeInfo &info) {
+    int elements = 1;
+    for (int i = 0; i < info.shapeDim && i < info.most_dims; i++)
+        elements *= info.shape[i];
+    return elements;
+}
+
 template <class T> class LocalTensor {
   public:
     using PrimType = T;

@@ -136,10 +136,12 @@ static void declare_leave(AivHostVisitor *visitor) {
     declarer->declared.failed |= lines->failed;
     if (lines->count > 0 && !words_contain(&declarer->declared, lines->items[0])) {
         words_add(&declarer->declared, "%s", lines->items[0]);
-        fprintf(declarer->text, "struct %s {\n", lines->items[0]);
+        /* The headers have the high-level calls' structures already. */
+        fprintf(declarer->text, "#ifndef AIVSIM_HAS_%s\nstruct %s {\n", lines->items[0],
+                lines->items[0]);
         for (size_t i = 1; i < lines->count; i++)
             fprintf(declarer->text, "    %s\n", lines->items[i]);
-        fputs("};\n", declarer->text);
+        fputs("};\n#endif\n", declarer->text);
     }
     words_free(lines);
     declarer->depth--;

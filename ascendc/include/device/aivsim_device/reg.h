@@ -2,6 +2,7 @@
 #pragma once
 
 #if __NPU_ARCH__ == 3510
+#include "aivsim_device/high.h"
 #include "aivsim_device/reg/access.h"
 #include "aivsim_device/reg/arithmetic.h"
 #include "aivsim_device/reg/rearrange.h"

@@ -2,4 +2,5 @@
 #pragma once
 
 #include "../register/tilingdata_base.h"
+#include "high_level.h"
 #include "platform/platform_ascendc.h"

@@ -93,6 +93,11 @@ static bool apply_values(Request *request, int operand, const char *text, AivErr
     int64_t count = aiv_shape_elements(&shape);
     said->has_shape &= count == 1 || count == aiv_shape_elements(&said->type.shape);
     said->values = text;
+    /* TTK gives such an input a type of its own choosing, so rows are careless of it. */
+    request->every_input.has_dtype = false;
+    said->has_dtype =
+        said->has_dtype && signature_check_type(request->target->op, SIDE_INPUT, operand,
+                                                said->type.dtype, &(AivError){0});
     return true;
 }
 

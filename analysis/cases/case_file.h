@@ -2,7 +2,7 @@
  * each cell. Columns are found by name, so every kernel-level layout reads alike, as does the API
  * level's, whose inputs and outputs share one list.
  *
- * Formats and coverage labels are not read. */
+ * Coverage labels and outputs' formats are not read. */
 #pragma once
 
 #include "analysis/csv.h"
@@ -14,6 +14,7 @@ typedef enum CaseColumn {
     CASE_SHAPES,
     CASE_DTYPES,
     CASE_ATTRIBUTES,
+    CASE_FORMATS,
     CASE_RANGES,
     CASE_TOLERANCES,
     CASE_ABSOLUTE_TOLERANCE,

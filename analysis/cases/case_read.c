@@ -99,6 +99,21 @@ static bool read_dtypes(const Literal *cell, CaseTensors *tensors, AivError *err
     return true;
 }
 
+/* ND is what an input has anyway, so a row that says so is the same problem as one that does not.
+ */
+static bool read_formats(const Literal *cell, CaseTensors *tensors, AivError *error) {
+    for (size_t i = 0; literal_count(cell) > 0 && i < tensors->count; i++) {
+        TensorRequest *said = &tensors->items[i].said;
+        const Literal *item = item_or_last(literal_first(cell), said->place.operand);
+        if (item->kind == LITERAL_LIST && item->first)
+            item = item_or_last(item->first, said->place.member);
+        if (item->kind == LITERAL_STRING && *item->text && strcasecmp(item->text, "ND") != 0 &&
+            !format_parse(item->text, &said->format, error))
+            return false;
+    }
+    return true;
+}
+
 /* ---- Ranges ---- */
 
 /* (low, high, values to mix in ...), where None is the type's limit. */
@@ -254,6 +269,7 @@ static bool read_value(CaseColumn column, const Literal *cell, Case *found, AivE
     switch (column) {
     case CASE_SHAPES: return read_shapes(cell, &found->inputs, error);
     case CASE_DTYPES: return read_dtypes(cell, &found->inputs, error);
+    case CASE_FORMATS: return read_formats(cell, &found->inputs, error);
     case CASE_RANGES: return read_ranges(cell, &found->inputs, error);
     case CASE_TOLERANCES: return read_tolerances(cell, found, error);
     case CASE_ABSOLUTE_TOLERANCE: return read_absolute_tolerances(cell, found, error);

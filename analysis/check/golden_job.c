@@ -76,7 +76,10 @@ static void print_tensor(const Golden *golden, const GoldenTensor *tensor, FILE 
             aiv_dtype_name(tensor->type.dtype), tensor->offset);
     for (int i = 0; i < tensor->type.shape.rank; i++)
         fprintf(to, "%s%" PRId64, i ? "," : "", tensor->type.shape.dims[i]);
-    fputs("],\"range\":[", to);
+    FormatName format = request_tensor_said(golden->request, tensor->place).format;
+    if (!*format.text && tensor->place.side == SIDE_INPUT)
+        format = golden->request->every_input.format;
+    fprintf(to, "],\"format\":\"%s\",\"range\":[", *format.text ? format.text : "ND");
     ValueRange range = tensor->contents ? tensor->contents->range : (ValueRange){0};
     for (int end = 0; end < 2; end++) {
         double value = end ? range.high : range.low;

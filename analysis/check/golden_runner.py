@@ -174,7 +174,7 @@ def keywords(job: Json) -> Json:
         found[side + "_dtypes"] = per_operand(operands, lambda tensor: tensor["dtype"])
         for kind in (side, side + "_ori"):
             found[kind + "_shapes"] = per_operand(operands, lambda tensor: tuple(tensor["shape"]))
-            found[kind + "_formats"] = per_operand(operands, lambda tensor: "ND")
+            found[kind + "_formats"] = per_operand(operands, lambda tensor: tensor["format"])
     return {**found, **job["attributes"]}
 
 

@@ -158,6 +158,8 @@ static void add_tensors(Lister *lister, const Job *job) {
             add_about(lister, "shape", place, shape_text(&input->type.shape).text);
             add_about(lister, "dtype", place, aiv_dtype_name(input->type.dtype));
         }
+        if (*input->format.text)
+            add_about(lister, "layout", place, input->format.text);
         if (input->contents.range.given)
             add_about(lister, "range", place, range_text(&input->contents.range).text);
     }

@@ -198,6 +198,8 @@ static bool generate(Maker *maker, int number, AivError *error) {
 
 static bool fill(Maker *maker, int number, AivError *error) {
     const TensorRequest *said = &maker->said[number];
+    maker->inputs->items[number].format =
+        (*said->format.text ? said : &maker->request->every_input)->format;
     JobInput *input = &maker->inputs->items[number];
     input->type.shape = said->type.shape;
     if (!said->values)

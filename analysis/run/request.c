@@ -81,6 +81,7 @@ static bool hash_tensor(uint64_t *hash, const TensorRequest *said, AivError *err
     uint64_t own = HASH_VALUE(HASH_VALUE(hash_text(0, said->values), numbers), ends);
     own = hash_bytes(own, shape->dims, shape->rank * sizeof *shape->dims);
     own = hash_bytes(own, range->specials, range->special_count * sizeof *range->specials);
+    own = *said->format.text ? hash_text(own, said->format.text) : own;
     bool ok =
         hash_file(&own, said->place.side == SIDE_INPUT ? said->path : said->expected_path, error);
     *hash += own;

@@ -43,7 +43,11 @@ typedef struct TensorRequest {
     const char *expected_path; /* what an output should be; or NULL */
     bool absent;               /* an optional output that is not wanted */
     bool advisory;             /* an output's shape, which the operator may overrule */
+    FormatName format;         /* an input's */
 } TensorRequest;
+
+/* Takes a name in any case. Whether it is a format is for the operator to say. */
+bool format_parse(const char *text, FormatName *format, AivError *error);
 
 static inline bool tensor_is_written(const TensorRequest *said) {
     return said->place.side == SIDE_OUTPUT && said->path;

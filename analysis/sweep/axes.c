@@ -37,6 +37,7 @@ static const Sweepable sweepables[] = {
     {"shape", SHAPE, ROLE_PROBLEM},
     {"dtype", DTYPE, ROLE_PROBLEM},
     {"input", NEVER_A_LIST, ROLE_PROBLEM},
+    {"layout", NEVER_A_LIST, ROLE_PROBLEM},
     {"range", NEVER_A_LIST, ROLE_PROBLEM},
     {"value", NEVER_A_LIST, ROLE_PROBLEM},
     {"attr", ATTRIBUTE, ROLE_PROBLEM},

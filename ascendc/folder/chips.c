@@ -132,3 +132,12 @@ const char *format_macro_name(int32_t number) {
     default: return NULL;
     }
 }
+
+int32_t format_number(const char *name) {
+#define FORMAT(word, value)       \
+    if (strcmp(name, #word) == 0) \
+        return value;
+#include "ascendc/include/common/graph/formats.def"
+#undef FORMAT
+    return -1;
+}

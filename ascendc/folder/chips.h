@@ -37,5 +37,8 @@ int32_t element_number(AivDtype dtype);
 const char *element_macro_name(int32_t number);
 const char *format_macro_name(int32_t number);
 
+/* The reverse of that; -1 if no format has the name. */
+int32_t format_number(const char *name);
+
 /* The type's name in a kernel, such as "half"; or NULL. */
 const char *element_kernel_name(int32_t number);

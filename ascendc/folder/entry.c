@@ -23,17 +23,21 @@ static bool find_in_file(Entry *entry, const char *path, const char *wanted, boo
     char *text = sources_read(path);
     int count = 0;
     bool matched = false;
-    for (const char *at = text; at && !matched && (at = sources_find_word(at, "__global__"));) {
+    for (const char *at = text; at && (at = sources_find_word(at, "__global__"));) {
         const char *start = at;
         if (!(at = sources_find_word(at, "void")))
             break;
         at += strlen("void");
         at += strspn(at, " \t\r\n");
         size_t length = sources_word_length(at);
-        matched = sources_same_name(at, length, wanted);
-        count++;
+        bool matches = sources_same_name(at, length, wanted);
+        if (matched && !matches)
+            continue;
+        /* A kernel may be written twice, with a plain form under #ifdef for its unit test. */
+        entry->is_template = (matched && entry->is_template) || in_template(text, start);
         snprintf(entry->name, sizeof entry->name, "%.*s", (int)length, at);
-        entry->is_template = in_template(text, start);
+        matched = matches;
+        count++;
     }
     free(text);
     snprintf(entry->file.text, sizeof entry->file.text, "%s", path);

@@ -30,6 +30,7 @@ static const char *const host_flags[] = {"-std=gnu++17",
                                          "-w",
                                          "-Wno-c++11-narrowing",
                                          "-Wno-enum-constexpr-conversion",
+                                         "-Wno-missing-template-arg-list-after-template-kw",
                                          "-Wno-non-pod-varargs",
                                          "-Wno-reserved-user-defined-literal",
                                          NULL};

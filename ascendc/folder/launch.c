@@ -24,6 +24,18 @@ static AivHostSlot slot_of(const FolderJob *work, size_t operand) {
 
 /* ---- The source ---- */
 
+/* A kernel is built only for formats that are declared, and the one for ND serves any other. */
+static int32_t kernel_format(const FolderJob *work, size_t operand) {
+    const AivHostVector *formats =
+        &definition_operand(work->definition, work->config, operand)->formats;
+    AivHostSlot slot = slot_of(work, operand);
+    for (size_t i = 0; slot.count > 0 && i < formats->size; i++)
+        if (((const int32_t *)formats->data)[i] ==
+            side_of(work, operand)->tensors[slot.first].format)
+            return ((const int32_t *)formats->data)[i];
+    return definition_format(work->definition, work->job->combination, operand);
+}
+
 /* An absent operand has the type that is declared beside the others'. */
 static void add_defines(const FolderJob *work, Words *defines) {
     const Definition *definition = work->definition;
@@ -36,7 +48,7 @@ static void add_defines(const FolderJob *work, Words *defines) {
         for (char *at = name.text; *at; at++)
             *at = (char)toupper((unsigned char)*at);
         int32_t type = element_number(combination->dtypes[i]);
-        const char *format = format_macro_name(definition_format(definition, combination, i));
+        const char *format = format_macro_name(kernel_format(work, i));
         if (!element_kernel_name(type))
             continue;
         words_add(defines, "DTYPE_%s=%s", name.text, element_kernel_name(type));

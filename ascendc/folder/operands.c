@@ -40,6 +40,21 @@ static bool read_values(FolderJob *work, int input, AivHostTensor *tensor, AivEr
     return true;
 }
 
+/* An output that is declared in the first input's format follows that input. */
+static bool choose_format(const FolderJob *work, size_t operand, int number, int32_t *format,
+                          AivError *error) {
+    const Job *job = work->job;
+    bool is_input = operand < work->definition->input_count;
+    *format = definition_format(work->definition, job->combination, operand);
+    if (!is_input && job->inputs.count > 0 &&
+        *format == definition_format(work->definition, job->combination,
+                                     (size_t)job->inputs.items[0].operand))
+        *format = work->call.inputs.tensors[0].format;
+    const char *stated = is_input ? job->inputs.items[number].format.text : "";
+    return !*stated || (*format = format_number(stated)) >= 0 ||
+           aiv_refuse(error, "there is no format %s; ND, NCHW and NHWC are some", stated);
+}
+
 static bool describe_side(FolderJob *work, Side side, AivError *error) {
     const Job *job = work->job;
     const Definition *definition = work->definition;
@@ -61,10 +76,13 @@ static bool describe_side(FolderJob *work, Side side, AivError *error) {
                                         (slot < 64 && work->functions.values_needed >> slot & 1));
         to->slots[slot] = (AivHostSlot){(size_t)number, (size_t)count};
         for (; count > 0; count--, number++) {
+            int32_t format;
+            if (!choose_format(work, first + slot, number, &format, error))
+                return false;
             describe_tensor(&to->tensors[number],
                             inputs ? aiv_input_type(&job->problem, number)
                                    : aiv_output_type(&job->problem, number),
-                            definition_format(definition, job->combination, first + slot));
+                            format);
             if (values_needed && !read_values(work, number, &to->tensors[number], error))
                 return false;
         }

@@ -9,12 +9,16 @@
 enum { MAX_NAME_LENGTH = 512 };
 
 /* Leaves out parameters, template arguments and tags, and any words before the name: a template's
- * result, or "vtable for". A class's table goes with its members, so it becomes "Class::". */
+ * result, or "vtable for". A class's table and its operators go with its members, so they become
+ * "Class::". */
 static void add_name(const char *symbol, Words *names) {
     char name[MAX_NAME_LENGTH];
     size_t length = 0;
     int depth = 0;
     for (const char *at = symbol; !strchr(depth ? "'\n" : "('\n", *at); at++) {
+        if (depth == 0 && at > symbol && at[-1] == ':' && text_after_prefix(at, "operator") &&
+            sources_word_length(at) == strlen("operator"))
+            break;
         depth += *at == '<' || *at == '[';
         if (depth == 0 && *at == ' ')
             length = 0;

@@ -110,13 +110,29 @@ static bool call(FolderJob *work, const char *name, AivHostFunction *function, A
     return true;
 }
 
+/* Only graphs run InferShape, so it may refuse a problem that a caller with its own outputs sends
+ * to the tiling all the same. */
+static bool infer_shapes(FolderJob *work, AivError *error) {
+    if (call(work, "InferShape", work->functions.infer_shape, error))
+        return true;
+    for (size_t i = 0; i < work->job->outputs.count; i++)
+        if (!work->job->outputs.items[i].stated.has_shape)
+            return false;
+    if (!*work->errors.text)
+        return false;
+    aiv_note(&work->job->problem, "the outputs have the shapes that were stated, since %.*s",
+             (int)strcspn(error->message, "\n"), error->message);
+    *error = (AivError){0};
+    work->functions.infer_shape = NULL;
+    return true;
+}
+
 /* The outputs of InferShape start with no dimensions, as in the framework. */
 static bool infer(FolderJob *work, AivError *error) {
     for (size_t i = 0; i < work->call.outputs.tensor_count; i++)
         work->call.outputs.tensors[i].origin = (AivHostShape){0};
     return call(work, "InferDataType", work->functions.infer_type, error) &&
-           folder_job_take_types(work, error) &&
-           call(work, "InferShape", work->functions.infer_shape, error) &&
+           folder_job_take_types(work, error) && infer_shapes(work, error) &&
            folder_job_take_shapes(work, error);
 }
 

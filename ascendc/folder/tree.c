@@ -165,6 +165,31 @@ static bool registers_something(const char *path) {
     return registers;
 }
 
+static bool has_either(const char *path, const char *one, const char *other) {
+    char *text = sources_read(path);
+    bool has = text && (strstr(text, one) || strstr(text, other));
+    free(text);
+    return has;
+}
+
+/* A repository is linked as a whole, so another folder may register this operator's functions. */
+static void add_foreign_files(const Tree *tree, const Family *family, Words *paths) {
+    ShortText tiling = text_short("IMPL_OP_OPTILING(%s)", tree->type);
+    ShortText shape = text_short("IMPL_OP_INFERSHAPE(%s)", tree->type);
+    Words folders = {0}, files = {0};
+    add_operators_matches(tree, "*/op_host", &folders);
+    for (size_t i = 0; i < folders.count; i++)
+        if (strcmp(folders.items[i], path_in(tree->real.text, "op_host").text) != 0)
+            sources_list(folders.items[i], SOURCES_HOST, family, &files);
+    for (size_t i = 0; i < files.count; i++)
+        if (!words_contain(paths, files.items[i]) &&
+            has_either(files.items[i], tiling.text, shape.text))
+            words_add(paths, "%s", files.items[i]);
+    paths->failed |= folders.failed || files.failed;
+    words_free(&folders);
+    words_free(&files);
+}
+
 /* In a project of several operators, each may have a subfolder of op_host/. */
 static Path own_host_folder(const Tree *tree) {
     Path folder = path_folder(tree->definition.text);
@@ -174,9 +199,14 @@ static Path own_host_folder(const Tree *tree) {
 void tree_host_files(const Tree *tree, const Family *family, Words *paths) {
     Words all = {0};
     sources_list(own_host_folder(tree).text, SOURCES_HOST, family, &all);
-    for (size_t i = 0; i < all.count; i++)
+    bool tiled = false;
+    for (size_t i = 0; i < all.count; i++) {
+        tiled = tiled || has_either(all.items[i], "Tiling(", "IMPL_OP_OPTILING");
         if (strcmp(all.items[i], tree->definition.text) != 0 && registers_something(all.items[i]))
             words_add(paths, "%s", all.items[i]);
+    }
+    if (!tiled && *tree->repository.text)
+        add_foreign_files(tree, family, paths);
     paths->failed |= all.failed;
     words_free(&all);
 }
@@ -203,22 +233,33 @@ void tree_other_host_files(const Tree *tree, const Family *family, Words *paths)
 
 /* ---- Opening ---- */
 
+#define TREE_HEADERS "{include,inc,pkg_inc,common/inc}{,/*,/*/op_host}"
+
+static void add_tree(Tree *tree, const char *root, const char *headers) {
+    words_add(&tree->includes, "%s", root);
+    add_matches(&tree->includes, root, headers);
+}
+
 static bool find_includes(Tree *tree, AivError *error) {
     Path above = tree->real;
     while (strlen(above.text) > 1 && !sources_is_folder(path_in(above.text, "common/inc").text))
         above = path_folder(above.text);
-    if (strlen(above.text) > 1) {
+    if (strlen(above.text) > 1)
         tree->repository = above;
-        words_add(&tree->includes, "%s", above.text);
-        add_matches(&tree->includes, above.text, "common/inc{,/op_api,/common}");
-    }
+    /* As in a repository's own build, what it builds on comes before it. */
+    bool named = false;
     for (int i = 0; i < tree->options->trees.count; i++) {
         const char *with = tree->options->trees.items[i];
         if (!sources_is_folder(with))
             return aiv_refuse(error, "--with %s is not a folder", with);
-        words_add(&tree->includes, "%s", with);
-        add_matches(&tree->includes, with, "{include,inc,pkg_inc,common/inc}{,/*,/*/op_host}");
+        Path real;
+        if (realpath(with, real.text) && strcmp(real.text, tree->repository.text) == 0)
+            named = true;
+        else
+            add_tree(tree, with, TREE_HEADERS);
     }
+    if (*tree->repository.text)
+        add_tree(tree, above.text, named ? TREE_HEADERS : "common/inc{,/op_api,/common}");
     return true;
 }
 

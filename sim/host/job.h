@@ -20,10 +20,17 @@ typedef struct SettingValue {
     double real;
 } SettingValue;
 
+/* A layout's name in capitals, such as NCHW. It is a label for host code; empty if none is given.
+ */
+typedef struct FormatName {
+    char text[24];
+} FormatName;
+
 typedef struct JobInput {
     AivTensorType type;
     Contents contents; /* borrowed for the life of the job */
     int operand, member;
+    FormatName format;
 } JobInput;
 
 /* What the user says of an output, which the tiling may consult and overrule. */

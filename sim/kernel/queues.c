@@ -91,21 +91,24 @@ static bool is_in(const QueueSlot *slot, AivTensor tensor) {
            (tensor.region != NO_BUFFER || tensor.offset_bytes == slot->tensor.offset_bytes);
 }
 
-static QueueSlot *held_slot(AivCall at, AivQueue *queue, AivTensor tensor, const char *call) {
+static QueueSlot *find_slot(AivCall at, AivQueue *queue, AivTensor tensor, const char *call) {
     int index = 0;
     while (index < queue->buffers && !is_in(&queue->slots[index], tensor))
         index++;
     if (index == queue->buffers)
         kernel_misuse(at, FAULT_QUEUE_MISUSE,
                       "%s on queue %s is given a tensor that is not from it", call, queue->name);
-    QueueSlot *slot = &queue->slots[index];
+    return &queue->slots[index];
+}
+
+static void check_held(AivCall at, const AivQueue *queue, const QueueSlot *slot, const char *call) {
     if (slot->state != SLOT_HELD)
         kernel_misuse(
             at, FAULT_QUEUE_MISUSE,
             "%s is given %s[%d], which is %s\n"
             "help: a buffer goes through AllocTensor, EnQue, DeQue and FreeTensor, in that order",
-            call, queue->name, index, slot->state == SLOT_FREE ? "free" : "still in the queue");
-    return slot;
+            call, queue->name, (int)(slot - queue->slots),
+            slot->state == SLOT_FREE ? "free" : "still in the queue");
 }
 
 AivTensor(aiv_alloc_tensor)(AivCall at, AivQueue *queue) {
@@ -129,7 +132,8 @@ AivTensor(aiv_alloc_tensor)(AivCall at, AivQueue *queue) {
 
 void(aiv_enque_between)(AivCall at, AivQueue *queue, AivTensor tensor, AivPipe from, AivPipe to) {
     kernel_check_pipe(at, aiv_max(from, to), AIV_MTE3);
-    QueueSlot *slot = held_slot(at, queue, tensor, "EnQue");
+    QueueSlot *slot = find_slot(at, queue, tensor, "EnQue");
+    check_held(at, queue, slot, "EnQue");
     if (!aiv_queue_has_room(queue))
         kernel_misuse(
             at, FAULT_QUEUE_MISUSE,
@@ -169,7 +173,16 @@ AivTensor(aiv_deque)(AivCall at, AivQueue *queue) {
 }
 
 void(aiv_free_tensor)(AivCall at, AivQueue *queue, AivTensor tensor) {
-    QueueSlot *slot = held_slot(at, queue, tensor, "FreeTensor");
+    QueueSlot *slot = find_slot(at, queue, tensor, "FreeTensor");
+    /* A flag would be lost, but a lock is only passed on once more. */
+    if (queue->uses_locks && slot->state == SLOT_QUEUED)
+        kernel_append(at, OP_MISUSE)->misuse =
+            (MisuseOperands){FAULT_QUEUE_MISUSE, .warning = true,
+                             .message = "FreeTensor is given a buffer that is still in its queue\n"
+                                        "AllocTensor may hand it out again before it is used\n"
+                                        "help: free it after DeQue"};
+    else
+        check_held(at, queue, slot, "FreeTensor");
     AivPipe holder = slot->to == queue->producer ? queue->consumer : slot->to;
     hand_over(at, queue, slot, holder, queue->producer);
     slot->state = SLOT_FREE;

@@ -113,6 +113,7 @@ void transfer_start_load(Transfer *transfer, SimdUnit *unit, const SimdOp *op, i
     transfer->unit = unit;
     transfer->op = op;
     transfer->own = ub_bounds(unit->exec, unit->scalars.anchor, unit->scalars.buffer);
+    transfer->wanted_end = transfer->own.end;
     transfer->marked = false;
     if (unit->exec->values)
         memset(transfer->planes[PLANE_DATA].bytes, 0, (size_t)bytes);
@@ -158,7 +159,7 @@ static bool admit_load(const Transfer *transfer, int64_t start, int64_t end, int
 static void record_read(const Transfer *transfer, int64_t start, int64_t end, int64_t reach) {
     SimdUnit *unit = transfer->unit;
     Extent read = {transfer->op, aiv_max(start, transfer->own.start),
-                   aiv_min(end, transfer->own.end), reach, unit->scalars.buffer};
+                   aiv_min(end, transfer->wanted_end), reach, unit->scalars.buffer};
     if (read.start >= read.end)
         return;
     check_order(unit, read);

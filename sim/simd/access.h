@@ -11,7 +11,9 @@ typedef struct Transfer {
     SimdUnit *unit;
     const SimdOp *op;
     UbBounds own; /* of a load */
-    bool marked;  /* else the plane of marks holds nothing */
+    int64_t
+        wanted_end; /* what it reads from here on comes with the register, and races with nothing */
+    bool marked;    /* else the plane of marks holds nothing */
     Room planes[PLANE_COUNT];
 } Transfer;
 

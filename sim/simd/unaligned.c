@@ -84,6 +84,9 @@ void simd_load_unaligned(SimdUnit *unit, const SimdOp *op) {
         simd_tame((uint64_t)address + advance * (uint64_t)size);
     Transfer transfer;
     transfer_start_load(&transfer, unit, op, op->lanes * size);
+    /* This load has no mask, so its step is all that tells how much of the register is wanted. */
+    if (advance > 0 && advance < (uint64_t)lanes)
+        transfer.wanted_end = aiv_min(transfer.wanted_end, address + (int64_t)advance * size);
     transfer_read_lanes(&transfer, address, 0, lanes, size, 1);
     transfer_deliver(&transfer, AIV_SIMD_DST, IN_ORDER);
     transfer_end_load(&transfer);

@@ -18,6 +18,7 @@ typedef struct Overlap {
 typedef struct Pair {
     const VectorRow *row;
     const Geometry *geometry;
+    bool by_registers; /* the chip loads a repeat's sources whole before it stores */
     int result, source;
 } Pair;
 
@@ -38,12 +39,16 @@ static int64_t find_mark(const Pair *pair, int64_t repeat, const uint8_t *marks,
 }
 
 /* A result that is narrower than its source may start where the source does, and a reduction
- * writes only when it has read the whole repeat. */
+ * writes only when it has read the whole repeat. With registers, a wider result may end where its
+ * source does, which is how operators widen in place. */
 static bool may_share_repeat(const Pair *pair, int64_t repeat) {
     const Geometry *g = pair->geometry;
     const Place *dst = &g->places[pair->result], *source = &g->places[pair->source];
     if (dst->layout != LAYOUT_LANES && dst->layout != LAYOUT_BITS)
         return true;
+    if (pair->by_registers && source->layout == LAYOUT_LANES && dst->size > source->size &&
+        geometry_start(g, dst, repeat) < geometry_start(g, source, repeat))
+        return !(pair->row->rules & RULE_APART);
     return !(pair->row->rules & RULE_APART) && source->layout == LAYOUT_LANES &&
            dst->size <= source->size &&
            (dst->block_stride == source->block_stride ||
@@ -111,7 +116,7 @@ static bool can_clash(const Pair *pair) {
 }
 
 Ruling check_vector_overlap(Exec *exec, const Geometry *geometry, uint8_t *marks, bool *feedback) {
-    Pair pair = {vector_row(exec->instruction), geometry};
+    Pair pair = {vector_row(exec->instruction), geometry, exec->chip->arch == AIV_ARCH_950};
     Ruling ruling = RULING_FINE;
     *feedback = false;
     for (pair.result = 0; pair.result < MAX_VECTOR_OPERANDS; pair.result++)

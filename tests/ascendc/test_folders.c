@@ -96,6 +96,30 @@ static void a_record_of_macros_reaches_the_kernel_of_the_other_chip(void **state
     check_words("seen.bin", (int32_t[]){1, 2, -3, 4, 5}, 5);
 }
 
+#define TENANT "'" HERE "/repository/near/tenant' --with '" HERE "/library' "
+
+static void a_neighbour_may_register_an_operator_and_formats_reach_it(void **state) {
+    const Output *out =
+        aivsim("run " TENANT "--shape x=4 --value axis=3 --layout x=nhwc --output y=y.bin --json");
+    assert_status(out, 0);
+    assert_string_equal(json_text_at(out, "$.tiling"), /* FORMAT_NHWC is 1, and ND 2 */
+                        "{\"formats[0]\":1,\"formats[1]\":1,\"axis\":3}");
+    check_words("y.bin", (int32_t[]){1, 1, 0xFBFF, 0x400, 0x7F7F, 0x7FC0, 1, -128, 48, 63, 6, 16},
+                12);
+
+    out = aivsim("tiling " TENANT "--shape x=4 --value axis=3 --layout x=NWHC");
+    assert_status(out, 2);
+    assert_contains(out->err, "no format NWHC");
+    assert_status(aivsim("tiling " TENANT "--shape x=2x2 --value axis=3"), 2);
+
+    write_file(
+        "cases.csv",
+        "testcase_name,input_shapes,input_dtypes,input_formats,output_shapes,attributes\n"
+        "careless,\"((2,2),(1,))\",\"('int32',)\",\"('NHWC','ND')\",\"((12,),)\",{'axis':5}\n");
+    assert_status(aivsim("cases cases.csv --target " TENANT "--db cases.db"), 0);
+    assert_int_equal(db_number("cases.db", "SELECT count(*) FROM runs"), 1);
+}
+
 static void a_tiling_that_fails_is_refused_at_its_line(void **state) {
     static const struct {
         const char *how, *cause, *words;
@@ -159,6 +183,7 @@ int main(void) {
         program_test(host_code_is_told_the_problem_and_its_record_gets_names),
         program_test(the_kernel_gets_lists_absent_inputs_and_its_template_arguments),
         program_test(a_record_of_macros_reaches_the_kernel_of_the_other_chip),
+        program_test(a_neighbour_may_register_an_operator_and_formats_reach_it),
         program_test(a_tiling_that_fails_is_refused_at_its_line),
         program_test(what_is_not_declared_or_does_not_build_is_refused),
         program_test(a_folder_must_have_its_parts_and_one_operator),

@@ -8,7 +8,18 @@
 #include "tests/support/program.h"
 #include "tests/support/source.h"
 
-enum { SCALE, ROWS, LANES, CASTS, WIDE, NARROW, DIVISIONS, PAST_THE_END, SCALAR_LOAD };
+enum {
+    SCALE,
+    ROWS,
+    LANES,
+    CASTS,
+    WIDE,
+    NARROW,
+    DIVISIONS,
+    PAST_THE_END,
+    SCALAR_LOAD,
+    BESIDE_A_COPY
+};
 enum { WORDS = 1024 };
 
 static int32_t choice[2], x[WORDS], y[WORDS];
@@ -159,6 +170,9 @@ static void a_function_is_one_instruction_with_the_users_lines(void **state) {
     begin();
     check_faults();
     check_replay();
+    run_clean(BESIDE_A_COPY, 104);
+    run(BESIDE_A_COPY, 96);
+    assert_fault(trial, FAULT_RACE, SEVERITY_ERROR);
     run_clean(DIVISIONS, 4);
     int64_t cycles = trial->outcome.totals.cycles;
     assert_int_equal(y[0], 4 + 2 + 1 + 1);

@@ -192,6 +192,26 @@ static void a_queue_holds_as_many_as_its_depth(void **state) {
     trial_free(trial);
 }
 
+static void frees_before_deque(AivKernel *k) {
+    AivQueue *queue = aiv_new_queue(k, "q", AIV_VECIN, AIV_FLOAT32, 1, 32);
+    AivTensor local = aiv_alloc_tensor(k, queue);
+    aiv_enque(k, queue, local);
+    aiv_free_tensor(k, queue, local);
+    aiv_free_tensor(k, queue, aiv_deque(k, queue));
+    see(aiv_queue_has_idle_buffer(queue));
+}
+
+static void freeing_a_queued_buffer_loses_a_flag_but_no_lock(void **state) {
+    Trial *trial = run("950", frees_before_deque);
+    assert_contains(assert_fault(trial, FAULT_QUEUE_MISUSE, SEVERITY_WARNING)->message, "DeQue");
+    assert_int_equal(seen_count, 1);
+    assert_true(seen[0]);
+    trial_free(trial);
+    trial = run("910b", frees_before_deque);
+    assert_contains(assert_fault(trial, FAULT_QUEUE_MISUSE, SEVERITY_ERROR)->message, "still in");
+    trial_free(trial);
+}
+
 static void computes_in_a_bound_queue(AivKernel *k) {
     AivQueue *queue = aiv_init_queue(k, "q", AIV_VECIN_OUT, AIV_FLOAT32, 2, BYTES);
     for (int64_t round = 0; round < 5; round++) {
@@ -253,6 +273,7 @@ int main(void) {
         cmocka_unit_test(only_a_pipe_is_limited_to_64_buffers),
         cmocka_unit_test(queues_and_the_kernel_share_the_ids),
         cmocka_unit_test(a_queue_holds_as_many_as_its_depth),
+        cmocka_unit_test(freeing_a_queued_buffer_loses_a_flag_but_no_lock),
         cmocka_unit_test(a_bound_queue_orders_three_pipes),
         cmocka_unit_test(the_pipe_may_give_out_the_reserved_ids),
     };

@@ -33,6 +33,12 @@ SETTER(set_dtype) {
                                       error_prefix(error, "--%s: ", name));
 }
 
+SETTER(set_format) {
+    TensorRequest *said = described(request, name, INPUTS, &text, error);
+    return said &&
+           (format_parse(text, &said->format, error) || error_prefix(error, "--%s: ", name));
+}
+
 SETTER(set_value) {
     if (!option_names_tensor(text))
         return aiv_refuse(error, "--%s takes NAME=VALUES, such as perm=1,0,2, not '%s'", name,
@@ -192,6 +198,8 @@ const Option problem_options[] = {
     {"dtype", "[NAME=]TYPE",
      "Element type, such as int8, fp16 or bfloat16. Default float32, or the input file's",
      set_dtype},
+    {"layout", "[NAME=]FORMAT", "The format that a folder's host code is told, such as NCHW",
+     set_format},
     {"value", "NAME=1,0,2", "The contents of a small input", set_value},
     {"attr", "NAME=VALUE", "An attribute: an integer, real, boolean, string, or a list as [1,0,2]",
      set_attribute},

@@ -38,6 +38,7 @@ static void fill_gaps(TensorRequest *said, const TensorRequest *wider) {
         said->type.dtype = wider->type.dtype;
     said->has_shape |= wider->has_shape;
     said->has_dtype |= wider->has_dtype;
+    said->format = *said->format.text ? said->format : wider->format;
     said->values = said->values ? said->values : wider->values;
     said->range = said->range.given ? said->range : wider->range;
 }
@@ -60,6 +61,17 @@ int request_members_named(const Request *request, Side side, int operand) {
 }
 
 /* ---- Names ---- */
+
+bool format_parse(const char *text, FormatName *format, AivError *error) {
+    size_t length = 0;
+    *format = (FormatName){""};
+    for (; length < sizeof format->text - 1 &&
+           (isalnum((unsigned char)text[length]) || text[length] == '_');
+         length++)
+        format->text[length] = (char)toupper((unsigned char)text[length]);
+    return (length > 0 && !text[length]) ||
+           aiv_refuse(error, "'%s' is not the name of a format, such as ND or NCHW", text);
+}
 
 /* The length of the NAME or NAME[2] before an equals sign; 0 if the text does not start so. */
 static size_t name_length(const char *text) {

@@ -164,6 +164,10 @@ extern "C" __global__ __aicore__ void kernel(GM_ADDR choice, GM_ADDR xGm, GM_ADD
     case 5: Narrow(y + 1, x + 2, 20, count); break;
     case 6: Divisions(y, count); break;
     case 7: Scale(y, x + 1000, count); break;
+    case 9: // the rows that are wanted end at 102, while the next copy is under way
+        AscendC::DataCopy(xBuffer.Get<int32_t>()[count], from, 64);
+        Narrow(y + 1, x + 2, 20, true);
+        break;
     default:
         __VEC_SCOPE__ {
             RegTensor<int32_t> v;

@@ -9,11 +9,16 @@
 #include "aivsim_device/boundary.h"
 #include "kernel_type.h"
 
+/* The vendor's compiler is an older Clang, for which these are no errors. */
+#pragma clang diagnostic ignored "-Wmissing-template-arg-list-after-template-kw"
+#pragma clang diagnostic ignored "-Wenum-constexpr-conversion"
+
 // NOLINTBEGIN(bugprone-reserved-identifier): the vendor's names
 /* An address says which memory it is in: see <aivsim/address.h>. */
 #define __gm__
 #define __ubuf__
 #define __local_mem__
+#define __tiling_data_ptr__
 #ifdef AIVSIM_PROGRAM
 #define __global__ __attribute__((annotate("aivc_kernel")))
 #else
@@ -31,11 +36,17 @@
 #define likely(condition) __builtin_expect(!!(condition), 1)
 #define unlikely(condition) __builtin_expect(!!(condition), 0)
 
+/* These are for the vendor's CPU mode, and its build for a device drops them too. */
+#define ASSERT(...)
+#define ASCENDC_ASSERT(...)
+#define DEBUG_CODE(...)
+
 /* For a function that does the user's arithmetic, and so takes scalar time at the caller's line. */
 #define AIVSIM_USERS_WORK __attribute__((nodebug)) inline
 
 using half = _Float16;
 using float16_t = half;
+using float32_t = float;
 using bfloat16_t = __bf16;
 
 extern "C" AivcState aivc_state;

@@ -94,9 +94,18 @@ template <class Record> void load_record(Record &record, const void *tiling, siz
 
 } // namespace aivsim
 
+/* ASCENDC_TPL_SEL declares a better match. */
+constexpr bool aivsim_key_selects_record(...) {
+    return false;
+}
+
 #define REGISTER_TILING_DEFAULT(...) using AivsimDefaultRecord = __VA_ARGS__
 #define REGISTER_NONE_TILING static_assert(true) /* each use names its record */
-#define GET_TILING_DATA(name, tiling) GET_TILING_DATA_WITH_STRUCT(AivsimDefaultRecord, name, tiling)
+#define GET_TILING_DATA(name, tiling)                                                            \
+    static_assert(!aivsim_key_selects_record(0),                                                 \
+                  "aivsim: ASCENDC_TPL_TILING_STRUCT_SEL does not choose the record here; name " \
+                  "it with GET_TILING_DATA_WITH_STRUCT");                                        \
+    GET_TILING_DATA_WITH_STRUCT(AivsimDefaultRecord, name, tiling)
 #define GET_TILING_DATA_WITH_STRUCT(Record, name, tiling) \
     Record name;                                          \
     aivsim::load_record(name, tiling);

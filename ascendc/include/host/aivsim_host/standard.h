@@ -21,3 +21,5 @@
 #include <type_traits>
 #include <unordered_map>
 #include <vector>
+
+using std::map, std::string, std::vector; // NOLINT(google-global-names-in-headers)

@@ -40,16 +40,17 @@ class Shape {
         return shape_.dims[i];
     }
 
-    /* The rank grows to hold it. */
+    /* Setting the dimension just past the last leaves the rank alone, and operators rely on it. */
     void SetDim(size_t i, int64_t dim) {
         if (i < kMaxDimNum) {
             shape_.dims[i] = dim;
-            shape_.rank = std::max(shape_.rank, i + 1);
+            shape_.rank = std::max(shape_.rank, i);
         }
     }
 
     Shape &AppendDim(int64_t dim) {
-        SetDim(shape_.rank, dim);
+        if (shape_.rank < kMaxDimNum)
+            shape_.dims[shape_.rank++] = dim;
         return *this;
     }
 

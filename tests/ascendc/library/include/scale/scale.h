@@ -12,6 +12,11 @@ class Scale {
     int factor_;
 };
 
+struct Whole {
+    int value;
+    operator int() const;
+};
+
 int Multiply(int a, int b);
 
 } // namespace scale

@@ -55,6 +55,12 @@ constexpr bool Has(bool wanted, std::initializer_list<bool> tests) {
     return false;
 }
 
+template <size_t size> constexpr bool Mentions(const char *text, const char (&word)[size]) {
+    while ((text = __builtin_strchr(text, *word)) && __builtin_strncmp(text, word, size - 1) != 0)
+        text++;
+    return text;
+}
+
 } // namespace aivsim::selection
 
 #define ASCENDC_TPL_ARGS_DECL(...)
@@ -73,6 +79,9 @@ constexpr bool Has(bool wanted, std::initializer_list<bool> tests) {
 #define ASCENDC_TPL_TILING_STRUCT_SEL(...) true
 
 #define ASCENDC_TPL_ARGS_SEL(...) !::aivsim::selection::Has(false, {__VA_ARGS__})
-#define ASCENDC_TPL_SEL(...)                                     \
-    static_assert(::aivsim::selection::Has(true, {__VA_ARGS__}), \
+#define ASCENDC_TPL_SEL(...)                                                     \
+    constexpr bool aivsim_key_selects_record(int) {                              \
+        return ::aivsim::selection::Mentions(#__VA_ARGS__, "TILING_STRUCT_SEL"); \
+    }                                                                            \
+    static_assert(::aivsim::selection::Has(true, {__VA_ARGS__}),                 \
                   "the tiling chose template arguments that ASCENDC_TPL_SEL does not list");

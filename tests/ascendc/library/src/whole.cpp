@@ -1,0 +1,5 @@
+#include "scale/scale.h"
+
+scale::Whole::operator int() const {
+    return value;
+}

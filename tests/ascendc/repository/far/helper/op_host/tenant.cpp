@@ -1,0 +1,24 @@
+#include "log/log.h"
+#include "register/op_impl_registry.h"
+#include "scale/scale.h"
+
+static ge::graphStatus InferShape(gert::InferShapeContext *context) {
+    OP_CHECK_IF(context->GetInputShape(0)->GetDimNum() != 1, OP_LOGE(context, "x is no vector"),
+                return ge::GRAPH_FAILED);
+    context->GetOutputShape(0)->AppendDim(12).SetDim(1, 0);
+    return ge::GRAPH_SUCCESS;
+}
+
+static ge::graphStatus Tile(gert::TilingContext *context) {
+    struct Record {
+        int32_t formats[2], axis;
+    };
+    int32_t axis = *context->GetInputTensor(1)->GetData<int64_t>();
+    *context->GetTilingData<Record>() = {{context->GetInputDesc(0)->GetStorageFormat(),
+                                          context->GetOutputDesc(0)->GetOriginFormat()},
+                                         scale::Whole{axis}};
+    return context->SetBlockDim(1);
+}
+
+IMPL_OP_INFERSHAPE(Tenant).InferShape(InferShape);
+IMPL_OP_OPTILING(Tenant).Tiling(Tile);

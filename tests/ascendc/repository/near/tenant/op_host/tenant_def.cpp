@@ -1,0 +1,13 @@
+// Tenant's InferShape and tiling are registered in another operator's folder.
+#include "register/op_def_registry.h"
+
+struct Tenant : ops::OpDef {
+    explicit Tenant(const char *name) : OpDef(name) {
+        Input("x").DataType({ge::DT_INT32, ge::DT_INT32}).Format({ge::FORMAT_ND, ge::FORMAT_NHWC});
+        Input("axis").DataType({ge::DT_INT64}).ValueDepend(ops::REQUIRED);
+        Output("y").DataType({ge::DT_INT32, ge::DT_INT32}).Format({ge::FORMAT_ND, ge::FORMAT_NHWC});
+        AICore().AddConfig("ascend950");
+    }
+};
+
+OP_ADD(Tenant);

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "sim/arithmetic/arithmetic.h"
+#include "sim/dma/copy_nd.h"
 #include "sim/exec/garbage.h"
 
 enum { MOST_BURSTS = 4095, MOST_BURST_BYTES = 2097151, MOST_PADDING_BYTES = 32 };
@@ -18,6 +19,10 @@ typedef struct Bursts {
     int64_t ub_pitch;
     int64_t ub_end;
 } Bursts;
+
+static int64_t passes_of(const CopyOperands *copy) {
+    return (int64_t)copy->inner.passes * copy->outer.passes;
+}
 
 static int64_t whole_blocks(Wide bytes) {
     return aiv_align_up(gm_clamp(bytes), UB_BLOCK_BYTES);
@@ -39,6 +44,8 @@ static Bursts layout_of(const CopyOperands *copy, bool inward) {
 }
 
 UbSpan dma_span(const Instruction *in) {
+    if (in->opcode == OP_COPY_ND)
+        return copy_nd_span(in);
     const CopyOperands *copy = &in->copy;
     bool inward = in->opcode == OP_COPY_IN;
     int64_t further = (copy->inner.passes - INT64_C(1)) * copy->inner.ub_stride +
@@ -137,7 +144,7 @@ static bool check_loop(Exec *exec, const CopyLoop *loop, bool outer) {
 static bool check_loops(Exec *exec, const CopyOperands *copy) {
     if (!check_loop(exec, &copy->inner, false) || !check_loop(exec, &copy->outer, true))
         return false;
-    if (dma_passes(copy) <= 1 || (Wide)dma_passes(copy) * copy->bursts <= MOST_LOOPED_BURSTS)
+    if (passes_of(copy) <= 1 || (Wide)passes_of(copy) * copy->bursts <= MOST_LOOPED_BURSTS)
         return true;
     exec_fault(exec, (FaultSpec){FAULT_BAD_PARAMETER, SEVERITY_ERROR},
                "the copy's loops make more than %d bursts, which is the simulator's limit",
@@ -302,7 +309,9 @@ static bool move_pass(Exec *exec, int64_t pass) {
     CopyOperands copy = exec->instruction->copy;
     bool inward = exec->pipe == AIV_MTE2;
     if (pass > 0) {
-        copy.gm.offset = dma_pass_offset(&copy, pass);
+        copy.gm.offset =
+            gm_clamp(copy.gm.offset + (Wide)(pass % copy.inner.passes) * copy.inner.gm_stride +
+                     (Wide)(pass / copy.inner.passes) * copy.outer.gm_stride);
         copy.ub = ub_address(copy.ub.address + pass % copy.inner.passes * copy.inner.ub_stride +
                                  pass / copy.inner.passes * copy.outer.ub_stride,
                              copy.ub.buffer);
@@ -320,8 +329,8 @@ bool dma_move(Exec *exec) {
     const CopyOperands *copy = &exec->instruction->copy;
     if (!check_fields(exec, copy) || copy->bursts == 0 || copy->bytes == 0)
         return false;
-    for (int64_t pass = 0; pass < dma_passes(copy); pass++)
+    for (int64_t pass = 0; pass < passes_of(copy); pass++)
         if (!move_pass(exec, pass))
             return false;
-    return dma_passes(copy) > 0;
+    return passes_of(copy) > 0;
 }

@@ -5,10 +5,14 @@
  * without waiting for it to arrive. */
 #pragma once
 
-#include "sim/exec/exec.h"
+#include "sim/dma/bursts.h"
 
 typedef struct DmaPipe {
-    int64_t burst, burst_offset; /* how far the current copy has got, counting through its passes */
+    BurstGrid grid; /* of the current copy, in GM */
+    int32_t tensor;
+    bool bypass_l2;
+    double burst_cycles;         /* the least that the engine takes for each */
+    int64_t burst, burst_offset; /* how far it has got */
     int64_t start_cycle, end_cycle;
 } DmaPipe;
 
@@ -18,17 +22,6 @@ bool dma_step(DmaPipe *dma, Exec *exec, bool resume, int64_t *next_cycle, int64_
 
 /* Checks the copy and moves its data. False if there is nothing to send. */
 bool dma_move(Exec *exec);
-
-static inline int64_t dma_passes(const CopyOperands *copy) {
-    return (int64_t)copy->inner.passes * copy->outer.passes;
-}
-
-/* Where a pass of the copy's loops starts in GM. */
-static inline int64_t dma_pass_offset(const CopyOperands *copy, int64_t pass) {
-    return gm_clamp(copy->gm.offset +
-                    (__int128)(pass % copy->inner.passes) * copy->inner.gm_stride +
-                    (__int128)(pass / copy->inner.passes) * copy->outer.gm_stride);
-}
 
 /* The UB bytes that a copy covers, padding included. */
 UbSpan dma_span(const Instruction *in);

@@ -51,6 +51,20 @@ typedef struct CopyOperands {
     bool signals; /* its bytes in GM are words by which cores signal, and do not race */
 } CopyOperands;
 
+enum { COPY_AXES = AIV_COPY_AXES };
+
+/* Axis 0 is the innermost. Sizes and padding count elements. */
+typedef struct NdOperands {
+    UbAddress ub; /* of the first element, padding included */
+    GmAddress gm;
+    uint64_t pad_value;
+    int64_t gm_strides[COPY_AXES];
+    int32_t ub_strides[COPY_AXES], sizes[COPY_AXES];
+    int16_t pad_before[COPY_AXES], pad_after[COPY_AXES];
+    bool nearest; /* the padding repeats the elements at the edge */
+    bool bypass_l2;
+} NdOperands;
+
 typedef struct VectorOperand {
     UbAddress at;
     int32_t block_stride, repeat_stride; /* start to start; contiguous is 32 and 256 */
@@ -147,6 +161,7 @@ typedef struct Instruction {
     const AivSite *site;
     union {
         CopyOperands copy;
+        NdOperands nd;
         VectorOperands vector;
         CallOperands call;
         SyncOperands sync;
@@ -162,6 +177,7 @@ typedef struct Instruction {
 typedef enum Form {
     FORM_NONE,
     FORM_COPY,
+    FORM_ND,
     FORM_CALL,
     FORM_FLAG,
     FORM_LOCK,

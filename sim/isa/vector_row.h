@@ -119,6 +119,7 @@ typedef enum VectorRule {
     RULE_WHOLE_ON_910B = 1 << 12,   /* it does whole repeats only, and has no mask */
     RULE_HALVES_ON_910B = 1 << 13,  /* a count of a 32-bit type counts 16-bit lanes */
     RULE_SCRATCH_ON_910B = 1 << 14, /* it keeps data in the last 8 KiB of UB */
+    RULE_THEN_RELU = 1 << 15,       /* a negative result becomes 0 */
 } VectorRule;
 
 /* The row of a vector instruction is what the kernel API knows as an AivOperation. */

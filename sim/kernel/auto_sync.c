@@ -59,7 +59,7 @@ void auto_sync_before(AivCall at, Instruction *in) {
     Form form = instruction_info(in)->form;
     if (instruction_loads_tiling(in))
         return;
-    if (form == FORM_COPY) {
+    if (form == FORM_COPY || form == FORM_ND) {
         UbSpan span = dma_span(in);
         before_queued_access(at, instruction_pipe(in), &span, 1);
     } else if (instruction_is_vector(in)) {

@@ -139,6 +139,32 @@ void(aiv_data_copy_pad)(AivCall at, AivTensor dst, AivTensor src, const AivCopy 
                                         : 0);
 }
 
+static int64_t within(int64_t value, int64_t most) {
+    return aiv_max(-most, aiv_min(value, most));
+}
+
+void(aiv_data_copy_nd)(AivCall at, AivTensor dst, AivTensor src, const AivBox *box) {
+    if (box->axis_count < 1 || box->axis_count > COPY_AXES)
+        kernel_misuse(at, FAULT_BAD_PARAMETER, "a copy has %d axes\nit can have 1 to %d",
+                      box->axis_count, COPY_AXES);
+    Instruction in = {OP_COPY_ND, dst.dtype,
+                      .nd = {kernel_ub_address(at, dst, "the destination"),
+                             kernel_gm_address(at, src, "the source"), .nearest = box->nearest,
+                             .bypass_l2 = box->bypass_l2}};
+    int size = aiv_dtype_bytes(dst.dtype);
+    for (int i = 0; i < COPY_AXES; i++) {
+        AivAxis axis = i < box->axis_count ? box->axes[i] : (AivAxis){1};
+        in.nd.sizes[i] = (int32_t)within(axis.size, INT32_MAX);
+        in.nd.gm_strides[i] = scaled(axis.src_stride, size);
+        in.nd.ub_strides[i] = ub_address(scaled(axis.dst_stride, size), NO_BUFFER).address;
+        in.nd.pad_before[i] = (int16_t)within(axis.pad_before, INT16_MAX);
+        in.nd.pad_after[i] = (int16_t)within(axis.pad_after, INT16_MAX);
+        if (axis.pad_before || axis.pad_after) /* else a kernel need not set it */
+            in.nd.pad_value = box->padding_bits & UINT64_MAX >> (64 - 8 * aiv_min(size, 8));
+    }
+    kernel_issue(at, &in);
+}
+
 void(aiv_set_atomic)(AivCall at, AivAtomic atomic, AivDtype dtype) {
     if ((unsigned)atomic > AIV_ATOMIC_MIN)
         kernel_misuse(at, FAULT_BAD_PARAMETER, "there is no atomic mode %d", (int)atomic);

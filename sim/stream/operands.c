@@ -19,6 +19,14 @@ static const char *const atomics[] = {"none", "add", "max", "min", NULL};
 static const char *const results[] = {"kept", "sum", "clock", NULL};
 
 // clang-format off
+#define AXIS(i, size, gm_stride, ub_stride, before, after) \
+    {"size" #i, IN(ND), KIND_STRIDE, NEED_OPTIONAL, AT(nd.sizes[i]), size}, \
+    {"gm_stride" #i, IN(ND), KIND_INTEGER, NEED_OPTIONAL, AT(nd.gm_strides[i]), gm_stride}, \
+    {"ub_stride" #i, IN(ND), KIND_STRIDE, NEED_OPTIONAL, AT(nd.ub_strides[i]), ub_stride}, \
+    {"before" #i, IN(ND), KIND_SHORT, NEED_OPTIONAL, AT(nd.pad_before[i]), before}, \
+    {"after" #i, IN(ND), KIND_SHORT, NEED_OPTIONAL, AT(nd.pad_after[i]), after}
+#define OUTER_AXIS(i) AXIS(i, NULL, NULL, NULL, NULL, NULL)
+
 const Operand operand_table[] = {
     {"dtype", ACCESS, KIND_DTYPE, NEED_OPTIONAL, AT(dtype), "Default: the tensor's type, or float32 in UB"},
     {"dtype", IN(CALL), KIND_DTYPE, NEED_OPTIONAL, AT(dtype), "The type that `T` stands for. Default float32"},
@@ -44,6 +52,15 @@ const Operand operand_table[] = {
     {"compact", IN(COPY), KIND_SWITCH, NEED_OPTIONAL, AT(copy.compact), "950: the bursts lie end to end in UB"},
     {"tiling", IN(COPY), KIND_SWITCH, NEED_OPTIONAL, AT(copy.tiling), "Part of the tiling-data load, which may use the reserve"},
     {"signals", IN(COPY), KIND_SWITCH, NEED_OPTIONAL, AT(copy.signals), "The bytes in GM are polled: a write there orders this block before those that read it"},
+
+    {"ub", IN(ND), KIND_UB, NEED_REQUIRED, AT(nd.ub), "The first element in UB, padding included"},
+    {"gm", IN(ND), KIND_GM, NEED_REQUIRED, AT(nd.gm), "The first element in GM"},
+    {"dtype", IN(ND), KIND_DTYPE, NEED_OPTIONAL, AT(dtype), "Default: the tensor's type"},
+    AXIS(0, "Elements along the innermost axis. Default 1. Axes 1 to 4 have the same five operands", "Bytes from one such element to the next, in GM. Default 0", "The same in UB", "Elements of padding before the axis", "And after it"),
+    OUTER_AXIS(1), OUTER_AXIS(2), OUTER_AXIS(3), OUTER_AXIS(4),
+    {"pad_value", IN(ND), KIND_ELEMENT, NEED_OPTIONAL, AT(nd.pad_value), "What the padding holds. Default 0"},
+    {"nearest", IN(ND), KIND_SWITCH, NEED_OPTIONAL, AT(nd.nearest), "The padding repeats the elements at the edge"},
+    {"l2", IN(ND), KIND_CHOICE, NEED_OPTIONAL, AT(nd.bypass_l2), "Whether the data takes a place in L2", 0, l2_modes},
 
     {"from", IN(FLAG), KIND_CHOICE, NEED_POSITIONAL, AT(sync.from), "The pipe that sets", 0, pipes},
     {"to", IN(FLAG), KIND_CHOICE, NEED_POSITIONAL, AT(sync.to), "The pipe that waits", 0, pipes},
@@ -175,6 +192,8 @@ void operands_set_defaults(Instruction *in) {
     Form form = instruction_info(in)->form;
     if (form == FORM_COPY)
         in->copy.bursts = in->copy.inner.passes = in->copy.outer.passes = 1;
+    for (int axis = 0; form == FORM_ND && axis < COPY_AXES; axis++)
+        in->nd.sizes[axis] = 1;
     if (form == FORM_LOAD || form == FORM_STORE)
         in->access = (AccessOperands){.ub.buffer = NO_BUFFER, .count = 1};
     if (!instruction_is_vector(in))
@@ -189,7 +208,8 @@ void operands_set_defaults(Instruction *in) {
 static bool differs(const Operand *operand, const Statement *a, const Statement *b) {
     static const uint8_t sizes[] = {
         [KIND_CHOICE] = 1, [KIND_SWITCH] = 1,  [KIND_TEXT] = sizeof(char *),
-        [KIND_STRIDE] = 4, [KIND_INTEGER] = 8, [KIND_MASK] = 16};
+        [KIND_STRIDE] = 4, [KIND_INTEGER] = 8, [KIND_MASK] = 16,
+        [KIND_SHORT] = 2,  [KIND_ELEMENT] = 8};
     return memcmp(operand_field(a, operand->offset), operand_field(b, operand->offset),
                   sizes[operand->kind]) != 0;
 }
@@ -233,6 +253,9 @@ void operand_store(Statement *statement, OperandKind kind, size_t offset, int64_
     void *field = operand_field(statement, offset);
     switch (kind) {
     case KIND_STRIDE: *(int32_t *)field = ub_address(value, NO_BUFFER).address; break;
+    case KIND_SHORT:
+        *(int16_t *)field = (int16_t)aiv_max(INT16_MIN, aiv_min(value, INT16_MAX));
+        break;
     case KIND_ELEMENT:
     case KIND_REAL:
         *(uint64_t *)field =

@@ -19,6 +19,7 @@ typedef enum OperandKind {
     KIND_TEXT,       /* const char * */
     KIND_INTEGER,    /* int64_t */
     KIND_STRIDE,     /* int32_t */
+    KIND_SHORT,      /* int16_t */
     KIND_ELEMENT,    /* uint64_t: the bits of a value of the instruction's type */
     KIND_REAL,       /* uint64_t: the bits of a double */
     KIND_MASK,       /* uint64_t[2] */
@@ -43,8 +44,8 @@ typedef struct Operand {
     uint32_t forms; /* a bit for each Form */
     OperandKind kind;
     Need need;
-    uint16_t offset; /* in a Statement */
-    const char *meaning;
+    uint16_t offset;       /* in a Statement */
+    const char *meaning;   /* NULL if another operand's covers it */
     uint16_t given_offset; /* of a bool that says whether it is given; or 0 */
     const char *const *choices;
 } Operand;

@@ -136,6 +136,7 @@ static bool print_value(const Printer *p, const Operand *operand) {
     case KIND_TEXT: print_quoted(p->out, *(const char *const *)field); break;
     case KIND_INTEGER: fprintf(p->out, "%" PRId64, *(const int64_t *)field); break;
     case KIND_STRIDE: fprintf(p->out, "%" PRId32, *(const int32_t *)field); break;
+    case KIND_SHORT: fprintf(p->out, "%d", *(const int16_t *)field); break;
     case KIND_ELEMENT:
     case KIND_REAL: {
         AivDtype dtype = operand_value_dtype(operand->kind, &p->statement.in);

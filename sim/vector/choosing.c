@@ -21,10 +21,11 @@ static void compare_lanes(const Work *work, uint8_t *bits, const void *a, const 
 static void compare(const Work *work) {
     const Geometry *g = work->geometry;
     _Alignas(32) uint8_t value[BATCH_BYTES];
-    if (!g->places[B].layout)
-        arithmetic_fill(value, work->value, g->places[A].size, BATCH_REPEATS * g->lanes);
+    bool scalar = g->places[B].layout != LAYOUT_LANES;
+    if (scalar)
+        arithmetic_fill(value, work_scalar(work, B), g->places[A].size, BATCH_REPEATS * g->lanes);
     for (Batch batch = {0}; batch_next(work, &batch);)
-        compare_lanes(work, batch.out[DST], batch.in[A], batch.in[B] ?: value, batch.count);
+        compare_lanes(work, batch.out[DST], batch.in[A], scalar ? value : batch.in[B], batch.count);
 }
 
 static void compare_to_mask(const Work *work) {
@@ -53,18 +54,21 @@ static void choose_lanes(uint8_t *out, const uint8_t *choice, const uint8_t *a, 
     }
 }
 
-/* The bits take the place of b. */
+/* The choice is the last operand. */
 static void choose_or_value(const Work *work, uint64_t bits) {
     int size = work->geometry->places[A].size;
     _Alignas(32) uint8_t value[BATCH_BYTES];
     arithmetic_fill(value, bits, size, BATCH_BYTES / size);
-    for (Batch batch = {0}; batch_next(work, &batch);)
-        choose_lanes(batch.out[DST], batch.in[B], batch.in[A], value, size, batch.count);
+    for (Batch batch = {0}; batch_next(work, &batch);) {
+        const uint8_t *sources[] = {batch.in[A], value};
+        choose_lanes(batch.out[DST], batch.in[CHOICE] ?: batch.in[B], sources[work->mode],
+                     sources[!work->mode], size, batch.count);
+    }
 }
 
 static void choose(const Work *work) {
-    if (work->row->rules & RULE_HAS_VALUE) {
-        choose_or_value(work, work->value);
+    if (work->geometry->places[B].layout != LAYOUT_LANES) {
+        choose_or_value(work, work_scalar(work, B));
         return;
     }
     for (Batch batch = {0}; batch_next(work, &batch);)

@@ -1,4 +1,4 @@
-/* The functions of sim/isa/vector/lanewise.def. */
+/* The functions of sim/isa/vector/lanewise.def and scalars.def. */
 #include "sim/vector/work.h"
 
 #include "sim/arithmetic/convert.h"
@@ -9,28 +9,34 @@ enum { DST, A, B };
 /* The scalar operand in as many lanes as a batch can have; or NULL if there is none. */
 static const void *spread_value(const Work *work, uint8_t line[BATCH_BYTES]) {
     const Geometry *g = work->geometry;
-    if (!(work->row->rules & RULE_HAS_VALUE))
+    if (!(work->row->rules & RULE_HAS_VALUE) && g->places[B].layout != LAYOUT_PER_REPEAT)
         return NULL;
-    arithmetic_fill(line, work->value, aiv_dtype_bytes(g->from),
+    arithmetic_fill(line, work_scalar(work, B), aiv_dtype_bytes(g->from),
                     (int)aiv_min(g->repeats, BATCH_REPEATS) * g->lanes);
     return line;
 }
 
-static void compute(const Work *work, bool flush) {
+static void compute(const Work *work, bool flush, bool swapped) {
     Calculation how = {work->row->arithmetic, work->geometry->dtype, flush};
     _Alignas(32) uint8_t line[BATCH_BYTES];
     const void *value = spread_value(work, line);
-    for (Batch batch = {0}; batch_next(work, &batch);)
-        arithmetic_compute(how, batch.out[DST], batch.in[A], value ?: batch.in[B], NULL,
+    for (Batch batch = {0}; batch_next(work, &batch);) {
+        const void *sources[] = {batch.in[A], value ?: batch.in[B]};
+        arithmetic_compute(how, batch.out[DST], sources[swapped], sources[!swapped], NULL,
                            batch.count);
+    }
 }
 
 static void calculate(const Work *work) {
-    compute(work, false);
+    compute(work, false, false);
 }
 
 static void calculate_flushing(const Work *work) {
-    compute(work, work->chip->arch == AIV_ARCH_950 && work->mode == 0);
+    compute(work, work->chip->arch == AIV_ARCH_950 && work->mode == 0, false);
+}
+
+static void calculate_in_order(const Work *work) {
+    compute(work, work->row->arithmetic == ARITHMETIC_DIVIDE, work->mode);
 }
 
 static void accumulate(const Work *work) {
@@ -82,5 +88,6 @@ static void count_up(const Work *work) {
 VectorFunction *const lanewise_functions[OPCODE_COUNT] = {
 #define VECTOR(id, name, function, ...) [OP_##id] = function,
 #include "sim/isa/vector/lanewise.def"
+#include "sim/isa/vector/scalars.def"
 #undef VECTOR
 };

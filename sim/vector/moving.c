@@ -13,7 +13,7 @@ static size_t element_size(const Work *work) {
 
 static void duplicate(const Work *work) {
     for (Batch batch = {0}; batch_next(work, &batch);)
-        arithmetic_fill(batch.out[DST], work->value, (int)element_size(work), batch.count);
+        arithmetic_fill(batch.out[DST], work_scalar(work, A), (int)element_size(work), batch.count);
 }
 
 static void move(const Work *work) {

@@ -75,6 +75,18 @@ VECTORISED static void add_source(uint8_t *restrict lanes, const uint8_t *bytes,
     }
 }
 
+/* An element that stands for a scalar serves every lane. */
+static void add_operand(uint8_t *lanes, const Place *place, const uint8_t *bytes, int count) {
+    if (place->layout != LAYOUT_PER_REPEAT) {
+        add_source(lanes, bytes, place->size, count);
+        return;
+    }
+    uint8_t mark = 0;
+    add_source(&mark, bytes, place->size, 1);
+    for (int i = 0; i < count; i++)
+        lanes[i] = either(lanes[i], mark);
+}
+
 /* Clears the marks of the batch's units of `size` bytes in which a source is no garbage, and has
  * every byte equal to `absorbing`. A value that is not known might. */
 static void absorb(const Work *marks, const Work *values, const Batch *batch, int size,
@@ -82,8 +94,11 @@ static void absorb(const Work *marks, const Work *values, const Batch *batch, in
     const Geometry *g = marks->geometry;
     int bytes = batch->count * g->places[A].size;
     _Alignas(8) uint8_t line[BATCH_BYTES];
-    if (marks->row->rules & RULE_HAS_VALUE && values->value == 0)
-        memset(units, 0, (size_t)(bytes / size));
+    if (marks->row->rules & RULE_HAS_VALUE)
+        for (int unit = 0; unit < bytes / size; unit++)
+            if (size == 1 ? (uint8_t)(values->value >> 8 * (unit % g->places[A].size)) == absorbing
+                          : values->value == 0)
+                units[unit] = 0;
     for (int role = A; role <= B && batch->in[role]; role++) {
         if (values->from[role])
             batch_mask(values, batch, role, 0, line);
@@ -148,9 +163,13 @@ static void spread_by_lane(const Work *marks, const Work *values) {
         memset(lanes, 0, (size_t)batch.count);
         for (int role = 0; role < MAX_VECTOR_OPERANDS; role++)
             if (g->places[role].reads)
-                add_source(lanes, batch.in[role], g->places[role].size, batch.count);
-        if (marks->row->arithmetic == ARITHMETIC_MULTIPLY && dtype_is_integer(g->dtype))
+                add_operand(lanes, &g->places[role], batch.in[role], batch.count);
+        if (marks->row->arithmetic == ARITHMETIC_MULTIPLY && dtype_is_integer(g->dtype) &&
+            g->from == g->dtype && !g->places[B].shift)
             absorb(marks, values, &batch, dst->size, 0, lanes);
+        if (g->places[A].writes) /* a second result, like the first */
+            for (int at = 0; at < batch.count * dst->size; at++)
+                batch.out[A][at] = lanes[at / dst->size];
         int end = dst->whole ? (int)batch.repeats * g->lanes : batch.count;
         for (int first = 0; first < end; first += 1 << dst->shift) {
             uint8_t mark = dst->shift ? group_mark(marks, &batch, lanes, first) : lanes[first];

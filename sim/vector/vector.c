@@ -101,7 +101,7 @@ static bool examine(VectorShared *shared, Exec *exec, VectorPlan *plan) {
 /* ---- Values ---- */
 
 static VectorFunction *function_of(Opcode opcode) {
-    return lanewise_functions[opcode] ?: moving_functions[opcode] ?: choosing_functions[opcode] ?: reducing_functions[opcode];
+    return lanewise_functions[opcode] ?: moving_functions[opcode] ?: choosing_functions[opcode] ?: reducing_functions[opcode] ?: fused_functions[opcode];
 }
 
 /* An instruction as it runs. */

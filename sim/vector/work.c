@@ -91,6 +91,14 @@ bool batch_next(const Work *work, Batch *batch) {
     return true;
 }
 
+uint64_t work_scalar(const Work *work, int role) {
+    const Place *place = &work->geometry->places[role];
+    uint64_t bits = work->value;
+    if (place->layout == LAYOUT_PER_REPEAT)
+        memcpy(&bits, work->from[role] + place->at.address, (size_t)place->size);
+    return bits;
+}
+
 void batch_mask(const Work *work, const Batch *batch, int role, uint64_t bits, void *line) {
     const Geometry *g = work->geometry;
     arithmetic_fill(line, bits, g->places[role].size, (int)batch->repeats * g->lanes);

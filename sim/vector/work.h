@@ -54,7 +54,8 @@ typedef void VectorFunction(const Work *work);
 
 /* By opcode, the functions of each file; NULL for those of the others. */
 extern VectorFunction *const choosing_functions[],
-    *const lanewise_functions[], *const moving_functions[], *const reducing_functions[];
+    *const fused_functions[], *const lanewise_functions[], *const moving_functions[],
+                                                               *const reducing_functions[];
 
 /* Some consecutive repeats, of one row. Lanes lie end to end, at any alignment. */
 typedef struct Batch {
@@ -73,6 +74,9 @@ static inline bool batch_lane_active(const Work *work, const Batch *batch, int l
     return (g->first == 0 && g->end == g->lanes && !g->gaps && lane < batch->count) ||
            geometry_lane_active(g, batch->first + lane / g->lanes, lane % g->lanes);
 }
+
+/* The scalar operand: the instruction's value, or the element that it has for one in `role`. */
+uint64_t work_scalar(const Work *work, int role);
 
 /* Copies the active lanes of a source, and gives every other lane of the batch's repeats `bits`. */
 void batch_mask(const Work *work, const Batch *batch, int role, uint64_t bits, void *line);

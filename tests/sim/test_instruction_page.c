@@ -15,9 +15,9 @@ static bool refreshing;
 
 static void print_placeholder(FILE *out, const Operand *operand) {
     static const char *const words[] = {
-        [KIND_DTYPE] = "TYPE", [KIND_FAULT] = "KIND", [KIND_TEXT] = "TEXT",
-        [KIND_INTEGER] = "N",  [KIND_STRIDE] = "N",   [KIND_ELEMENT] = "VALUE",
-        [KIND_MASK] = "MASK",  [KIND_UB] = "UB",      [KIND_GM] = "GM"};
+        [KIND_DTYPE] = "TYPE", [KIND_FAULT] = "KIND",    [KIND_TEXT] = "TEXT", [KIND_INTEGER] = "N",
+        [KIND_STRIDE] = "N",   [KIND_ELEMENT] = "VALUE", [KIND_MASK] = "MASK", [KIND_UB] = "UB",
+        [KIND_GM] = "GM",      [KIND_SHORT] = "N"};
     if (operand->kind == KIND_SWITCH)
         fputs(operand->name, out);
     else if (operand->need == NEED_POSITIONAL)

@@ -7,6 +7,7 @@
 #include "aivsim_device/allocator.h"
 #include "aivsim_device/control.h"
 #include "aivsim_device/copies.h"
+#include "aivsim_device/copies_nd.h"
 #include "aivsim_device/cube.h"
 #include "aivsim_device/debug.h"
 #include "aivsim_device/fill.h"

@@ -193,6 +193,22 @@ AIV_API void aiv_set_loops(AivCall at, AivSpace to, const AivLoop *inner_and_out
 #define aiv_set_atomic_type(k, ...) aiv_set_atomic_type(AIV_HERE(k), __VA_ARGS__)
 #define aiv_set_pad_bits(k, ...) aiv_set_pad_bits(AIV_HERE(k), __VA_ARGS__)
 
+/* 950: DataCopy with NdDmaParams, from GM to UB. All counts elements, and axis 0 is the innermost.
+ */
+enum { AIV_COPY_AXES = 5 };
+typedef struct AivAxis {
+    int64_t size, src_stride, dst_stride, pad_before, pad_after;
+} AivAxis;
+typedef struct AivBox {
+    int axis_count;
+    bool nearest; /* the padding repeats the edge, and does not hold `padding_bits` */
+    bool bypass_l2;
+    uint64_t padding_bits;
+    AivAxis axes[AIV_COPY_AXES];
+} AivBox;
+AIV_API void aiv_data_copy_nd(AivCall at, AivTensor dst, AivTensor src, const AivBox *box);
+#define aiv_data_copy_nd(k, ...) aiv_data_copy_nd(AIV_HERE(k), __VA_ARGS__)
+
 /* The caller's members replace the defaults, which is all that the silenced warning is about. */
 // clang-format off
 #define AIV_PARAMETERS(Type, name, ...)                                                  \

@@ -21,6 +21,7 @@ enum {
     NUMBERS = INTEGERS | REALS,
     COMPLEX = C32 | C64,
     USUAL = I16 | I32 | FLOATS,
+    SUMMED = USUAL | BF16 | B8 | B64 | COMPLEX,
     WORDS = B16 | B32 | REALS,
     MOVABLE = NUMBERS | F64 | COMPLEX | BOOL
 };
@@ -39,10 +40,15 @@ enum { READS = OPERAND_READS, WRITES = OPERAND_WRITES };
 #define PACKED(name, access)            OPERAND(name, access, LANES, OWN, BLOCK)
 #define BITS(name, access, ...)         OPERAND(name, access, BITS, ANY, BLOCK, __VA_ARGS__)
 #define OFFSETS                         OPERAND(offsets, READS, LANES, INDEX, BLOCK, .steers = true)
+#define ONE_ELEMENT(name)               OPERAND(name, READS, PER_REPEAT, OWN, ELEMENT, .still = true)
 
 #define OPERANDS(...) .operands = {__VA_ARGS__}
 #define UNARY  OPERANDS(LANES_16_8(dst, WRITES, OWN), LANES_16_8(a, READS, OWN))
 #define BINARY OPERANDS(LANES_8_8(dst, WRITES, OWN), LANES_8_8(a, READS, OWN), LANES_8_8(b, READS, OWN))
+#define WITH_ELEMENT  OPERANDS(LANES_16_8(dst, WRITES, OWN), LANES_16_8(a, READS, OWN), ONE_ELEMENT(b))
+#define INTO_DST      OPERANDS(LANES_8_8(dst, READS | WRITES, OWN), LANES_8_8(a, READS, OWN), LANES_8_8(b, READS, OWN))
+#define NARROWING     OPERANDS(LANES_8_8(dst, WRITES, OWN), LANES_8_8(a, READS, FROM), LANES_8_8(b, READS, FROM))
+#define PACKED_BINARY OPERANDS(PACKED(dst, WRITES), PACKED(a, READS), PACKED(b, READS))
 #define REDUCTION(layout, type, alignment, source_type) \
     OPERANDS(OPERAND(dst, WRITES, layout, type, alignment, 0, UINT16_MAX), LANES_16_16(a, READS, source_type))
 #define TOTAL(type) \
@@ -54,6 +60,8 @@ enum { READS = OPERAND_READS, WRITES = OPERAND_WRITES };
     static const ModeRow variable = {name, (const char *const[]){__VA_ARGS__, NULL}, required, meaning}
 
 MODE(rounding, "round", false, "Default `rint`, to the nearest with ties to even", "rint", "floor", "ceil", "round", "trunc", "odd");
+MODE(to_whole, "round", false, "Default `rint`", "rint", "floor", "ceil", "round", "trunc");
+MODE(scalar_place, "scalar", false, "Whether the scalar takes the place of the second source, as by default, or of the first", "second", "first");
 MODE(comparison, "compare", true, "How `a` is compared", "eq", "ne", "lt", "le", "gt", "ge");
 MODE(subnormals, "subnormals", false, "By default the 950 takes subnormal operands and results as 0, and the 910B keeps them", "default", "keep");
 MODE(index_order, "order", false, "Which comes first in a result. Default the value", "value_index", "index_value");
@@ -88,5 +96,8 @@ static const TypePair casts[] = {
     {0}};
 static const TypePair halves_into_floats[] = {{AIV_FLOAT16, F32, F32, 1}, {0}};
 static const TypePair words_into_halves[] = {{AIV_INT32, F16, F16, 1}, {0}};
+static const TypePair narrower_sums[] = {{AIV_FLOAT32, F16, F16, 1}, {AIV_FLOAT16, I8, I8, 1}, {AIV_INT16, I8, I8, 1}, {AIV_INT64, 0, F32 | I32, 1}, {0}};
+static const TypePair narrower_products[] = {{AIV_FLOAT16, B8, B8, 1}, {AIV_INT64, 0, F32 | I32, 1}, {0}};
+static const TypePair complex_parts[] = {{AIV_COMPLEX32, 0, F16, 1}, {AIV_COMPLEX64, 0, F32, 1}, {0}};
 static const TypePair wider_sums[] = {{AIV_INT16, 0, I32, 1}, {AIV_UINT16, 0, U32, 1}, {0}};
 // clang-format on

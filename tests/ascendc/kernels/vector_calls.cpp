@@ -11,23 +11,23 @@ constexpr bool ON_950 = __NPU_ARCH__ == 3510;
 constexpr ExpConfig KEEPING{ExpAlgo::PRECISION_1ULP_FTZ_FALSE};
 
 // `call` leaves `want` in element i of `result` wherever `active`, and the rest as they were.
-#define CHECK(result, call, count, active, want)                                   \
-    do {                                                                           \
-        Clear(result);                                                             \
-        call;                                                                      \
-        Reset();                                                                   \
+#define CHECK(result, call, count, active, want)                                              \
+    do {                                                                                      \
+        Clear(result);                                                                        \
+        call;                                                                                 \
+        Reset();                                                                              \
         Expect(__LINE__, result, count, [&](int i) { return active ? float(want) : STALE; }); \
     } while (0)
 
-#define UNARY(Name, dst, source, want)                                              \
-    CHECK(dst, Name(dst, source, 70), N, i < 70, want);                             \
-    CHECK(dst, Name(dst, source, 9, 1, {1, 1, 8, 8}), N, i < 9, want);              \
+#define UNARY(Name, dst, source, want)                                 \
+    CHECK(dst, Name(dst, source, 70), N, i < 70, want);                \
+    CHECK(dst, Name(dst, source, 9, 1, {1, 1, 8, 8}), N, i < 9, want); \
     CHECK(dst, Name(dst, source, bits, 1, UnaryRepeatParams()), N, i == 0 || i == 34, want)
-#define BINARY(Name, dst, x, y, want)                                               \
-    CHECK(dst, Name(dst, x, y, 70), N, i < 70, want);                               \
+#define BINARY(Name, dst, x, y, want)                 \
+    CHECK(dst, Name(dst, x, y, 70), N, i < 70, want); \
     CHECK(dst, Name(dst, x, y, bits, 1, {1, 1, 1, 8, 8, 8}), N, i == 0 || i == 34, want)
-#define WITH_SCALAR(Name, dst, source, value, want)                                 \
-    CHECK(dst, Name(dst, source, value, 70), N, i < 70, want);                      \
+#define WITH_SCALAR(Name, dst, source, value, want)            \
+    CHECK(dst, Name(dst, source, value, 70), N, i < 70, want); \
     CHECK(dst, Name(dst, source, value, 9, 1, {1, 1, 8, 8}), N, i < 9, want)
 
 static float A(int i) {
@@ -90,11 +90,14 @@ class Checks {
         CHECK(z, z = a - b, N, true, A(i) - B(i));
         CHECK(z, Add(z, a, b, 64, 2, {1, 1, 0, 8, 8, 0}), N, true, A(i) + B(i % 8));
         CHECK(z, Cast(z, m, RoundMode::CAST_NONE, 70), N, i < 70, A(i));
-        CHECK(k, (Muls(z, a, 0.5f, N), Cast(k, z, RoundMode::CAST_CEIL, 64, 2, {1, 1, 4, 8})), N, true, __builtin_ceilf(A(i) / 2));
+        CHECK(k, (Muls(z, a, 0.5f, N), Cast(k, z, RoundMode::CAST_CEIL, 64, 2, {1, 1, 4, 8})), N,
+              true, __builtin_ceilf(A(i) / 2));
         LocalTensor<half> halves = k.ReinterpretCast<half>();
         SetDeqScale(half(0.25f));
-        CHECK(halves, Cast(halves, offsets.ReinterpretCast<int32_t>(), RoundMode::CAST_NONE, 70), N, i < 70, i * 5 % N);
-        CHECK(z, (Duplicate(work, -100.0f, 8), Exp<float, KEEPING>(z, work, 8)), N, i < 8, __builtin_exp(-100));
+        CHECK(halves, Cast(halves, offsets.ReinterpretCast<int32_t>(), RoundMode::CAST_NONE, 70), N,
+              i < 70, i * 5 % N);
+        CHECK(z, (Duplicate(work, -100.0f, 8), Exp<float, KEEPING>(z, work, 8)), N, i < 8,
+              __builtin_exp(-100));
         CHECK(z, Exp(z, work, 8), N, i < 8, ON_950 ? 0 : __builtin_exp(-100));
         if constexpr (ON_950)
             CHECK(z, Neg(z, a, 70), N, i < 70, -A(i));
@@ -103,14 +106,24 @@ class Checks {
     }
 
     void Masks() {
-        CHECK(z, (SetVectorMask<float>(5), Abs<float, false>(z, b, MASK_PLACEHOLDER, 2, {})), N, i % 64 < 5, B(i));
-        CHECK(z, (SetVectorMask<float>(0, 6), Abs<float, false>(z, b, MASK_PLACEHOLDER_LIST, 1, {})), N, i == 1 || i == 2, B(i));
-        CHECK(z, (SetMaskCount(), SetVectorMask<float, MaskMode::COUNTER>(70), Brcb(work, b, 1, {}),
-                  Abs<float, false>(z, b, MASK_PLACEHOLDER, 1, {})), N, i < 70, B(i));
+        CHECK(z, (SetVectorMask<float>(5), Abs<float, false>(z, b, MASK_PLACEHOLDER, 2, {})), N,
+              i % 64 < 5, B(i));
+        CHECK(z,
+              (SetVectorMask<float>(0, 6), Abs<float, false>(z, b, MASK_PLACEHOLDER_LIST, 1, {})),
+              N, i == 1 || i == 2, B(i));
+        CHECK(z,
+              (SetMaskCount(), SetVectorMask<float, MaskMode::COUNTER>(70), Brcb(work, b, 1, {}),
+               Abs<float, false>(z, b, MASK_PLACEHOLDER, 1, {})),
+              N, i < 70, B(i));
         CHECK(z, (SetMaskCount(), Abs(z, b, 99, 1, {})), N, i < 99, B(i));
-        CHECK(z, (Abs(work, b, 3, 1, {}), Abs<float, false>(z, b, MASK_PLACEHOLDER, 1, {})), N, i < 3, B(i));
-        CHECK(z, (SetMaskCount(), SetVectorMask<float, MaskMode::COUNTER>(20), Adds<float, false>(z, b, 0, 30)), N, i < (ON_950 ? 30 : 20), B(i));
-        CHECK(z, (SetMaskCount(), Copy(z, a, 12, 3, {1, 1, 2, 4})), N, i < 48 && i % 16 < 12, A(i / 16 * 32 + i % 16));
+        CHECK(z, (Abs(work, b, 3, 1, {}), Abs<float, false>(z, b, MASK_PLACEHOLDER, 1, {})), N,
+              i < 3, B(i));
+        CHECK(z,
+              (SetMaskCount(), SetVectorMask<float, MaskMode::COUNTER>(20),
+               Adds<float, false>(z, b, 0, 30)),
+              N, i < (ON_950 ? 30 : 20), B(i));
+        CHECK(z, (SetMaskCount(), Copy(z, a, 12, 3, {1, 1, 2, 4})), N, i < 48 && i % 16 < 12,
+              A(i / 16 * 32 + i % 16));
     }
 
     void Choices() {
@@ -118,7 +131,8 @@ class Checks {
         constexpr SELMODE SCALAR = SELMODE::VSEL_TENSOR_SCALAR_MODE;
         Compare(choice, a, b, CMPMODE::LT, N);
         CHECK(z, Select(z, choice, a, b, BOTH, 70), N, i < 70, A(i) < B(i) ? A(i) : B(i));
-        CHECK(z, Select(z, choice, a, b, SAME, 64, 2, {}), N, true, A(i % 64) < B(i % 64) ? A(i) : B(i));
+        CHECK(z, Select(z, choice, a, b, SAME, 64, 2, {}), N, true,
+              A(i % 64) < B(i % 64) ? A(i) : B(i));
         choice = a >= b;
         CHECK(z, Select(z, choice, a, 1.5f, SCALAR, 70), N, i < 70, A(i) >= B(i) ? A(i) : 1.5f);
         CompareScalar(choice, b, 3.0f, CMPMODE::NE, N);
@@ -126,9 +140,10 @@ class Checks {
         Compares(choice, b, 3.0f, CMPMODE::LE, 64, 2, {});
         CHECK(z, (SetCmpMask(b[4]), Select(z, choice, a, 2, {})), N, true, B(i) <= 3 ? A(i) : B(4));
         Compare(a, b, CMPMODE::GT, 64, {});
-        CHECK(z, (Select<float, SAME>(z, a, b, 2, {})), N, true, A(i % 64) > B(i % 64) ? A(i) : B(i));
+        CHECK(z, (Select<float, SAME>(z, a, b, 2, {})), N, true,
+              A(i % 64) > B(i % 64) ? A(i) : B(i));
         GetCmpMask(choice);
-        CHECK(z, Select(z, choice, a, b, BOTH, 64), N, i < 64, A(i) > B(i) ? A(i) : B(i));
+        CHECK(z, Select(z, choice, a, b, BOTH, 64), N, i<64, A(i)> B(i) ? A(i) : B(i));
     }
 
     void Moves() {
@@ -140,32 +155,108 @@ class Checks {
         CHECK(z, Brcb(z, a, 2, {1, 8}), N, true, A(i / 8));
         CHECK(k, Transpose(k, m), 256, true, A(i % 16 * 16 + i / 16));
         CHECK(z, Gather(z, a, offsets, 8, 70), N, i < 70, A(i * 5 % N + 2));
-        CHECK(z, Gather(z, a, offsets, 0, bits, 2, 8), N, i % 64 == 0 || i % 64 == 34, A(i * 5 % N));
+        CHECK(z, Gather(z, a, offsets, 0, bits, 2, 8), N, i % 64 == 0 || i % 64 == 34,
+              A(i * 5 % N));
         CHECK(z, GatherMask(z, a, 2, false, 0, {1, 2, 8, 0}, kept), N, i < int(kept), A(2 * i + 1));
         Note(__LINE__, kept == 64);
         Duplicate(work.ReinterpretCast<uint32_t>(), 0x99999999, 8);
-        CHECK(z, GatherMask(z, a, work.ReinterpretCast<uint32_t>(), true, 70, {1, 2, 16, 0}, kept), N, i < 70,
-              A(i / 35 * N + i % 35 / 2 * 4 + i % 35 % 2 * 3));
+        CHECK(z, GatherMask(z, a, work.ReinterpretCast<uint32_t>(), true, 70, {1, 2, 16, 0}, kept),
+              N, i < 70, A(i / 35 * N + i % 35 / 2 * 4 + i % 35 % 2 * 3));
         Note(__LINE__, kept == 70);
         if constexpr (ON_950) {
             CHECK(z, Scatter(z, a, offsets, 0, N), N, true, A(i * 77 % N));
             CHECK(z, Interleave(z2, z, a, b, 70), N, i < 70, i % 2 ? B(35 + i / 2) : A(35 + i / 2));
-            CHECK(z, DeInterleave(z2, z, a, b, 70), N, i < 70, i < 35 ? A(2 * i + 1) : B(2 * i - 69));
+            CHECK(z, DeInterleave(z2, z, a, b, 70), N, i < 70,
+                  i < 35 ? A(2 * i + 1) : B(2 * i - 69));
             CHECK(z, DeInterleave(z, z2, a, 70), N, i < 35, A(2 * i));
         }
     }
+
+    void Fused() {
+        BINARY(FusedMulAdd, z, a, b, A(i) * STALE + B(i));
+        BINARY(MulAddRelu, z, a, b, max(A(i) * STALE + B(i), 0));
+        BINARY(AddRelu, z, a, b, max(A(i) + B(i), 0));
+        BINARY(SubRelu, z, a, b, max(A(i) - B(i), 0));
+        LocalTensor<half> halves = z.ReinterpretCast<half>();
+        CHECK(halves, SubReluCast(halves, a, b, 70), N, i < 70, max(A(i) - B(i), 0));
+        if constexpr (ON_950) {
+            CHECK(z, AbsSub(z, a, b, 70), N, i < 70, abs(A(i) - B(i)));
+            CHECK(z, ExpSub(z, a, b, 70), N, i < 70, __builtin_exp(A(i) - B(i)));
+            CHECK(z, Prelu(z, a, b, 70), N, i < 70, A(i) < 0 ? A(i) * B(i) : A(i));
+            CHECK(k, ShiftLeft(k, m, n, 70), N, i < 70, A(i) * (1 << int(B(i))));
+            CHECK(k, ShiftRight(k, m, n, 70), N, i < 70, int(A(i)) >> int(B(i)));
+            CHECK(z, Abs(z, a.ReinterpretCast<complex64>(), 9), N, i < 9,
+                  __builtin_hypot(A(2 * i), A(2 * i + 1)));
+            Muls(z2, a, 0.25f, N);
+            CHECK(z, (Truncate<float, RoundMode::CAST_FLOOR>(z, z2, 70)), N, i < 70,
+                  int(A(i)) >> 2);
+            auto low = z.ReinterpretCast<int32_t>(), high = z2.ReinterpretCast<int32_t>();
+            auto bits = a.ReinterpretCast<int32_t>();
+            Mull(low, high, bits, bits, 8);
+            int64_t square = int64_t(bits.GetValue(3)) * bits.GetValue(3);
+            Note(__LINE__, low.GetValue(3) == int32_t(square) && high.GetValue(3) == square >> 32);
+        }
+    }
+
+#if __NPU_ARCH__ == 3510
+    void Scalars() {
+        static constexpr BinaryConfig first{0};
+        WITH_SCALAR(Subs, z, a, 2, A(i) - 2);
+        WITH_SCALAR(Subs, z, 2, a, 2 - A(i));
+        WITH_SCALAR(Divs, z, a, 4, A(i) / 4);
+        WITH_SCALAR(Divs, z, 4, b, 4 / B(i));
+        WITH_SCALAR(Ands, k, m, 0x15, int(A(i)) & 0x15);
+        WITH_SCALAR(Ors, k, 0x15, m, int(A(i)) | 0x15);
+        WITH_SCALAR(Adds, z, a, b[3], A(i) + B(3));
+        WITH_SCALAR(Muls, z, a, b[3], A(i) * B(3));
+        WITH_SCALAR(Maxs, z, a, b[3], max(A(i), B(3)));
+        WITH_SCALAR(Mins, z, a, b[3], min(A(i), B(3)));
+        WITH_SCALAR(Divs, z, a, b[2], A(i) / B(2));
+        WITH_SCALAR(Ands, k, m, n[5], int(A(i)) & int(B(5)));
+        WITH_SCALAR(Ors, k, m, n[5], int(A(i)) | int(B(5)));
+        CHECK(z, (Subs<BinaryDefaultType, true, first>(z, b[3], a, 70)), N, i < 70, B(3) - A(i));
+        CHECK(z, Duplicate(z, b[5], 70), N, i < 70, B(5));
+        constexpr SELMODE mode = SELMODE::VSEL_TENSOR_SCALAR_MODE;
+        Compares(choice, 3.0f, a, CMPMODE::LT, N);
+        CHECK(z, Select(z, choice, 9.0f, a, mode, 70), N, i < 70, 3 < A(i) ? 9 : A(i));
+        Compares(choice, a, b[1], CMPMODE::LE, N);
+        CHECK(z, Select(z, choice, a, b[6], mode, 70), N, i < 70, A(i) <= B(1) ? A(i) : B(6));
+    }
+
+    // From a matrix of 4 x 5, which holds 100, 101 and so on.
+    void Boxes() {
+        static constexpr NdDmaConfig nearest{true, 1, 2};
+        static constexpr float matrix[] = {100, 101, 102, 103, 104, 105, 106, 107, 108, 109,
+                                           110, 111, 112, 113, 114, 115, 116, 117, 118, 119};
+        GlobalTensor<float> x;
+        x.SetGlobalBuffer(const_cast<float *>(matrix));
+        NdDmaDci();
+        NdDmaParams<float, 2> turned{{{1, 5}, {4, 1}, {5, 4}}},
+            padded{{{1, 5}, {1, 8}, {5, 4}, {2, 0}, {1, 1}}, 7};
+        CHECK(z, (Reset(), DataCopy(z, x, turned)), N, i < 20, 100 + i % 4 * 5 + i / 4);
+        CHECK(z, (Reset(), DataCopy(z, x, padded)), N, i < 40,
+              i < 32 && i % 8 >= 2 && i % 8 < 7 ? 98 + i / 8 * 5 + i % 8 : 7);
+        CHECK(z, (Reset(), DataCopy<float, 2, nearest>(z, x, padded)), N, i < 56,
+              100 + min(max(i / 8 - 1, 0), 3) * 5 + min(max(i % 8 - 1, 0), 4));
+    }
+#endif
 
     void Reductions() {
         LocalTensor<int32_t> index = z.ReinterpretCast<int32_t>();
         CHECK(z, WholeReduceSum(z, a, 10, 2, 1, 1, 8), N, i < 2, Sum(64 * i, 10));
         CHECK(z, RepeatReduceSum(z, a, 2, 10, 0, 1, 2, 8), N, i == 0 || i == 2, Sum(32 * i, 10));
         CHECK(z, BlockReduceSum(z, a, 2, 64, 1, 1, 8), N, i < 16, Sum(8 * i, 8));
-        CHECK(z, ReduceDataBlock<ReduceType::MAX>(z, a, 64, 1, 1, 1, 8), N, i < 8, A(Best(8 * i, 8, 1)));
+        CHECK(z, ReduceDataBlock<ReduceType::MAX>(z, a, 64, 1, 1, 1, 8), N, i < 8,
+              A(Best(8 * i, 8, 1)));
         CHECK(z, PairReduceSum(z, a, 2, 64, 1, 1, 8), N, i < 64, Sum(2 * i, 2));
-        CHECK(z, WholeReduceMin(z, a, 64, 2, 1, 1, 8, ReduceOrder::ORDER_ONLY_VALUE), N, i < 2, A(Best(64 * i, 64, -1)));
-        CHECK(index, ReduceRepeat<ReduceType::MAX>(z, a, 64, 2, 1, 1, 8, ReduceOrder::ORDER_ONLY_INDEX), N, i < 2, Best(64 * i, 64, 1) % 64);
+        CHECK(z, WholeReduceMin(z, a, 64, 2, 1, 1, 8, ReduceOrder::ORDER_ONLY_VALUE), N, i < 2,
+              A(Best(64 * i, 64, -1)));
+        CHECK(index,
+              ReduceRepeat<ReduceType::MAX>(z, a, 64, 2, 1, 1, 8, ReduceOrder::ORDER_ONLY_INDEX), N,
+              i < 2, Best(64 * i, 64, 1) % 64);
         WholeReduceMax(z, a, 64, 2, 1, 1, 8, ReduceOrder::ORDER_INDEX_VALUE);
-        Note(__LINE__, index.GetValue(2) == Best(64, 64, 1) - 64 && z.GetValue(3) == A(Best(64, 64, 1)));
+        Note(__LINE__,
+             index.GetValue(2) == Best(64, 64, 1) - 64 && z.GetValue(3) == A(Best(64, 64, 1)));
         for (int count : {50, 200}) {
             CHECK(z, ReduceSum(z, a, work, count), N, i == 0, Sum(0, count));
             Note(__LINE__, GetAccVal<float>() == Sum(0, count));
@@ -208,7 +299,8 @@ class Checks {
         failed_line = failed_line || holds ? failed_line : line;
     }
 
-    template <class T, class Want> void Expect(int line, const LocalTensor<T> &result, int count, Want want) {
+    template <class T, class Want>
+    void Expect(int line, const LocalTensor<T> &result, int count, Want want) {
         bool holds = true;
         for (int i = 0; i < count; i++)
             holds &= float(result.GetValue(i)) == want(i);
@@ -233,6 +325,11 @@ extern "C" __global__ __aicore__ void kernel(GM_ADDR y) {
     checks.Choices();
     checks.Moves();
     checks.Reductions();
+    checks.Fused();
+#if __NPU_ARCH__ == 3510
+    checks.Scalars();
+    checks.Boxes();
+#endif
     out.SetValue(0, checks.failed_line);
     out.SetValue(1, checks.made);
     DataCacheCleanAndInvalid<int32_t, CacheLine::ENTIRE_DATA_CACHE>(out);

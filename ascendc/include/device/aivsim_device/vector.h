@@ -3,5 +3,7 @@
 
 #include "aivsim_device/vector_arithmetic.h"
 #include "aivsim_device/vector_choices.h"
+#include "aivsim_device/vector_fused.h"
 #include "aivsim_device/vector_moves.h"
 #include "aivsim_device/vector_reductions.h"
+#include "aivsim_device/vector_scalars.h"

@@ -4,7 +4,7 @@
 #include "aivsim_device/vector_masks.h"
 
 /* The last arguments add to a call's template parameters, and `mode` may use what they add. */
-#define AIVSIM_UNARY(Name, row, mode, ...)                                                         \
+#define AIVSIM_OF_ONE(Name, row, mode, ...)                                                        \
     AIV_DECLARE_OPERATION(row);                                                                    \
     template <class T __VA_ARGS__>                                                                 \
     void Name(const LocalTensor<T> &dst, const LocalTensor<T> &a, int32_t count) {                 \
@@ -18,7 +18,7 @@
                             strides, dst, a);                                                      \
     }
 
-#define AIVSIM_BINARY(Name, row, mode, ...)                                                       \
+#define AIVSIM_OF_TWO(Name, row, mode, ...)                                                       \
     AIV_DECLARE_OPERATION(row);                                                                   \
     template <class T __VA_ARGS__>                                                                \
     void Name(const LocalTensor<T> &dst, const LocalTensor<T> &a, const LocalTensor<T> &b,        \
@@ -65,32 +65,28 @@
 
 namespace AscendC {
 
-AIVSIM_UNARY(Abs, abs, 0)
-AIVSIM_UNARY(Neg, neg, 0)
-AIVSIM_UNARY(Not, not, 0)
-AIVSIM_UNARY(Relu, relu, 0)
+AIVSIM_OF_ONE(Abs, abs, 0)
+AIVSIM_OF_ONE(Neg, neg, 0)
+AIVSIM_OF_ONE(Not, not, 0)
+AIVSIM_OF_ONE(Relu, relu, 0)
 
 // clang-format off
-AIVSIM_CONFIGURED(AIVSIM_UNARY, Exp, EXP, exp, 0b100, INTRINSIC, PRECISION_1ULP_FTZ_TRUE, PRECISION_1ULP_FTZ_FALSE)
-AIVSIM_CONFIGURED(AIVSIM_UNARY, Ln, LN, ln, 0b100, INTRINSIC, PRECISION_1ULP_FTZ_TRUE, PRECISION_1ULP_FTZ_FALSE)
-AIVSIM_CONFIGURED(AIVSIM_UNARY, Reciprocal, RECIPROCAL, reciprocal, 0b100, INTRINSIC, PRECISION_1ULP_FTZ_TRUE, PRECISION_1ULP_FTZ_FALSE)
-AIVSIM_CONFIGURED(AIVSIM_UNARY, Sqrt, SQRT, sqrt, 0b11010, INTRINSIC, FAST_INVERSE, PRECISION_1ULP_FTZ_TRUE, PRECISION_0ULP_FTZ_FALSE, PRECISION_1ULP_FTZ_FALSE)
-AIVSIM_CONFIGURED(AIVSIM_UNARY, Rsqrt, RSQRT, rsqrt, 0b11010, INTRINSIC, FAST_INVERSE, PRECISION_1ULP_FTZ_TRUE, PRECISION_0ULP_FTZ_FALSE, PRECISION_1ULP_FTZ_FALSE)
-AIVSIM_CONFIGURED(AIVSIM_BINARY, Div, DIV, div, 0b110000, INTRINSIC, DIFF_COMPENSATION, PRECISION_1ULP_FTZ_TRUE, PRECISION_0ULP_FTZ_TRUE, PRECISION_0ULP_FTZ_FALSE, PRECISION_1ULP_FTZ_FALSE)
+AIVSIM_CONFIGURED(AIVSIM_OF_ONE, Exp, EXP, exp, 0b100, INTRINSIC, PRECISION_1ULP_FTZ_TRUE, PRECISION_1ULP_FTZ_FALSE)
+AIVSIM_CONFIGURED(AIVSIM_OF_ONE, Ln, LN, ln, 0b100, INTRINSIC, PRECISION_1ULP_FTZ_TRUE, PRECISION_1ULP_FTZ_FALSE)
+AIVSIM_CONFIGURED(AIVSIM_OF_ONE, Reciprocal, RECIPROCAL, reciprocal, 0b100, INTRINSIC, PRECISION_1ULP_FTZ_TRUE, PRECISION_1ULP_FTZ_FALSE)
+AIVSIM_CONFIGURED(AIVSIM_OF_ONE, Sqrt, SQRT, sqrt, 0b11010, INTRINSIC, FAST_INVERSE, PRECISION_1ULP_FTZ_TRUE, PRECISION_0ULP_FTZ_FALSE, PRECISION_1ULP_FTZ_FALSE)
+AIVSIM_CONFIGURED(AIVSIM_OF_ONE, Rsqrt, RSQRT, rsqrt, 0b11010, INTRINSIC, FAST_INVERSE, PRECISION_1ULP_FTZ_TRUE, PRECISION_0ULP_FTZ_FALSE, PRECISION_1ULP_FTZ_FALSE)
+AIVSIM_CONFIGURED(AIVSIM_OF_TWO, Div, DIV, div, 0b110000, INTRINSIC, DIFF_COMPENSATION, PRECISION_1ULP_FTZ_TRUE, PRECISION_0ULP_FTZ_TRUE, PRECISION_0ULP_FTZ_FALSE, PRECISION_1ULP_FTZ_FALSE)
 // clang-format on
 
-AIVSIM_BINARY(Add, add, 0)
-AIVSIM_BINARY(Sub, sub, 0)
-AIVSIM_BINARY(Mul, mul, 0)
-AIVSIM_BINARY(Max, max, 0)
-AIVSIM_BINARY(Min, min, 0)
-AIVSIM_BINARY(And, and, 0)
-AIVSIM_BINARY(Or, or, 0)
+AIVSIM_OF_TWO(Add, add, 0)
+AIVSIM_OF_TWO(Sub, sub, 0)
+AIVSIM_OF_TWO(Mul, mul, 0)
+AIVSIM_OF_TWO(Max, max, 0)
+AIVSIM_OF_TWO(Min, min, 0)
+AIVSIM_OF_TWO(And, and, 0)
+AIVSIM_OF_TWO(Or, or, 0)
 
-AIVSIM_WITH_SCALAR(Adds, adds)
-AIVSIM_WITH_SCALAR(Muls, muls)
-AIVSIM_WITH_SCALAR(Maxs, maxs)
-AIVSIM_WITH_SCALAR(Mins, mins)
 AIVSIM_WITH_SCALAR(LeakyRelu, leaky_relu)
 AIVSIM_WITH_SCALAR(ShiftLeft, shift_left)
 AIVSIM_WITH_SCALAR(ShiftRight, shift_right)

@@ -1,12 +1,14 @@
 /* Comparing and selecting, with the bits in a tensor or in the compare mask. */
 #pragma once
 
-#include "aivsim_device/vector_masks.h"
+#include "aivsim_device/vector_scalars.h"
 
 AIV_DECLARE_OPERATION(compare);
 AIV_DECLARE_OPERATION(compare_scalar);
 AIV_DECLARE_OPERATION(compare_to_mask);
+AIV_DECLARE_OPERATION(compare_element);
 AIV_DECLARE_OPERATION(select);
+AIV_DECLARE_OPERATION(select_element);
 AIV_DECLARE_OPERATION(select_scalar);
 AIV_DECLARE_OPERATION(select_same);
 AIV_DECLARE_OPERATION(select_by_mask);
@@ -22,14 +24,14 @@ enum class SELMODE : uint8_t { VSEL_CMPMASK_SPR, VSEL_TENSOR_SCALAR_MODE, VSEL_T
 
 namespace aivsim {
 
-inline AivIssue comparing(AivIssue how, AscendC::CMPMODE mode, uint64_t value = 0) {
+inline AivIssue comparing(AivIssue how, AscendC::CMPMODE mode, bool swapped = false) {
     using AscendC::CMPMODE;
-    return with(how, value,
-                mode == CMPMODE::LT   ? AIV_LT
-                : mode == CMPMODE::GT ? AIV_GT
+    return with(how, 0,
+                mode == CMPMODE::LT   ? (swapped ? AIV_GT : AIV_LT)
+                : mode == CMPMODE::GT ? (swapped ? AIV_LT : AIV_GT)
                 : mode == CMPMODE::EQ ? AIV_EQ
-                : mode == CMPMODE::LE ? AIV_LE
-                : mode == CMPMODE::GE ? AIV_GE
+                : mode == CMPMODE::LE ? (swapped ? AIV_GE : AIV_LE)
+                : mode == CMPMODE::GE ? (swapped ? AIV_LE : AIV_GE)
                 : mode == CMPMODE::NE ? AIV_NE
                                       : -1);
 }
@@ -37,6 +39,26 @@ inline AivIssue comparing(AivIssue how, AscendC::CMPMODE mode, uint64_t value = 
 inline const AivOperation &selecting(AscendC::SELMODE mode) {
     return mode == AscendC::SELMODE::VSEL_CMPMASK_SPR ? aiv_operation_select_same
                                                       : aiv_operation_select;
+}
+
+/* `first` and `second` have the strides of the two sources. Of two tensors, one is a scalar only if
+ * the mode says so. */
+template <int held, class U, class A, class B>
+void select(AivIssue how, AscendC::SELMODE mode, const AivStrided &dst,
+            const AscendC::LocalTensor<U> &bits, AivStrided first, AivStrided second, const A &a,
+            const B &b) {
+    if constexpr (is_tensor<A> && is_tensor<B>)
+        if (!on_950 || mode != AscendC::SELMODE::VSEL_TENSOR_SCALAR_MODE) {
+            first.tensor = a.operand();
+            second.tensor = b.operand();
+            return issue(selecting(mode), how, dst, first, second, bits);
+        }
+    if constexpr (on_950 || !is_tensor<B>) {
+        constexpr bool scalar_first = Sides<held, A, B>::scalar_first;
+        Sides<held, A, B>::issue(aiv_operation_select_scalar, aiv_operation_select_element,
+                                 with(how, 0, scalar_first), dst, scalar_first ? second : first, a,
+                                 b, bits);
+    }
 }
 
 /* What `bits = a < b` assigns. It covers the whole of a. */
@@ -77,22 +99,25 @@ void Compare(const LocalTensor<T> &a, const LocalTensor<T> &b, CMPMODE mode, aiv
                   aivsim::strided(a, p.src0BlkStride), aivsim::strided(b, p.src1BlkStride));
 }
 
-#define AIVSIM_COMPARE_SCALAR(Name)                                                            \
-    template <class T, class U>                                                                \
-    void Name(const LocalTensor<U> &bits, const LocalTensor<T> &a, aivsim::Scalar<T> value,    \
-              CMPMODE mode, uint32_t count) {                                                  \
-        aivsim::issue(aiv_operation_compare_scalar,                                            \
-                      aivsim::comparing(aivsim::counted(count), mode, aivsim::bits_of(value)), \
-                      bits, a);                                                                \
-    }                                                                                          \
-    template <class T, class U, bool isSetMask = true>                                         \
-    void Name(const LocalTensor<U> &bits, const LocalTensor<T> &a, aivsim::Scalar<T> value,    \
-              CMPMODE mode, aivsim::Mask mask, uint8_t repeats,                                \
-              const UnaryRepeatParams &strides) {                                              \
-        aivsim::issue_unary(aiv_operation_compare_scalar,                                      \
-                            aivsim::comparing(mask.over(repeats, isSetMask, sizeof(T)), mode,  \
-                                              aivsim::bits_of(value)),                         \
-                            strides, bits, a);                                                 \
+#define AIVSIM_COMPARE_SCALAR(Name)                                                                \
+    template <class = BinaryDefaultType, class = BinaryDefaultType, bool isSetMask = true,         \
+              const BinaryConfig &config = DEFAULT_BINARY_CONFIG, class U, class A, class B>       \
+    void Name(const LocalTensor<U> &bits, const A &a, const B &b, CMPMODE mode, uint32_t count) {  \
+        using Sides = aivsim::Sides<config.scalarTensorIndex, A, B>;                               \
+        Sides::issue(aiv_operation_compare_scalar, aiv_operation_compare_element,                  \
+                     aivsim::comparing(aivsim::counted(count), mode, Sides::scalar_first),         \
+                     aivsim::strided(bits), aivsim::packed, a, b);                                 \
+    }                                                                                              \
+    template <class = BinaryDefaultType, class = BinaryDefaultType, bool isSetMask = true,         \
+              const BinaryConfig &config = DEFAULT_BINARY_CONFIG, class U, class A, class B>       \
+    void Name(const LocalTensor<U> &bits, const A &a, const B &b, CMPMODE mode, aivsim::Mask mask, \
+              uint8_t repeats, const UnaryRepeatParams &p) {                                       \
+        using Sides = aivsim::Sides<config.scalarTensorIndex, A, B>;                               \
+        Sides::issue(                                                                              \
+            aiv_operation_compare_scalar, aiv_operation_compare_element,                           \
+            aivsim::comparing(mask.over(repeats, isSetMask, sizeof(typename Sides::Element)),      \
+                              mode, Sides::scalar_first),                                          \
+            aivsim::strided(bits), {{}, p.srcBlkStride, p.srcRepStride}, a, b);                    \
     }
 AIVSIM_COMPARE_SCALAR(Compares)
 AIVSIM_COMPARE_SCALAR(CompareScalar)
@@ -121,35 +146,22 @@ template <class T> void SetCmpMask(const LocalTensor<T> &a) {
 
 /* ---- Select ---- */
 
-template <class T, class U>
-void Select(const LocalTensor<T> &dst, const LocalTensor<U> &bits, const LocalTensor<T> &a,
-            const LocalTensor<T> &b, SELMODE mode, uint32_t count) {
-    aivsim::issue(aivsim::selecting(mode), aivsim::counted(count), dst, a, b, bits);
+template <class = BinaryDefaultType, class U = BinaryDefaultType,
+          const BinaryConfig &config = DEFAULT_BINARY_CONFIG, class T, class A, class B>
+void Select(const LocalTensor<T> &dst, const LocalTensor<U> &bits, const A &a, const B &b,
+            SELMODE mode, uint32_t count) {
+    aivsim::select<config.scalarTensorIndex>(aivsim::counted(count), mode, aivsim::strided(dst),
+                                             bits, aivsim::packed, aivsim::packed, a, b);
 }
 
-template <class T, class U, bool isSetMask = true>
-void Select(const LocalTensor<T> &dst, const LocalTensor<U> &bits, const LocalTensor<T> &a,
-            const LocalTensor<T> &b, SELMODE mode, aivsim::Mask mask, uint8_t repeats,
-            const BinaryRepeatParams &strides) {
-    aivsim::issue_binary(aivsim::selecting(mode), mask.over(repeats, isSetMask, sizeof(T)), strides,
-                         dst, a, b, bits);
-}
-
-template <class T, class U>
-void Select(const LocalTensor<T> &dst, const LocalTensor<U> &bits, const LocalTensor<T> &a,
-            aivsim::Scalar<T> value, SELMODE, uint32_t count) {
-    aivsim::issue(aiv_operation_select_scalar,
-                  aivsim::with(aivsim::counted(count), aivsim::bits_of(value)), dst, a, bits);
-}
-
-template <class T, class U, bool isSetMask = true>
-void Select(const LocalTensor<T> &dst, const LocalTensor<U> &bits, const LocalTensor<T> &a,
-            aivsim::Scalar<T> value, SELMODE, aivsim::Mask mask, uint8_t repeats,
-            const BinaryRepeatParams &p) {
-    aivsim::issue(aiv_operation_select_scalar,
-                  aivsim::with(mask.over(repeats, isSetMask, sizeof(T)), aivsim::bits_of(value)),
-                  aivsim::strided(dst, p.dstBlkStride, p.dstRepStride),
-                  aivsim::strided(a, p.src0BlkStride, p.src0RepStride), bits);
+template <class = BinaryDefaultType, class U = BinaryDefaultType, bool isSetMask = true,
+          const BinaryConfig &config = DEFAULT_BINARY_CONFIG, class T, class A, class B>
+void Select(const LocalTensor<T> &dst, const LocalTensor<U> &bits, const A &a, const B &b,
+            SELMODE mode, aivsim::Mask mask, uint8_t repeats, const BinaryRepeatParams &p) {
+    aivsim::select<config.scalarTensorIndex>(mask.over(repeats, isSetMask, sizeof(T)), mode,
+                                             aivsim::strided(dst, p.dstBlkStride, p.dstRepStride),
+                                             bits, {{}, p.src0BlkStride, p.src0RepStride},
+                                             {{}, p.src1BlkStride, p.src1RepStride}, a, b);
 }
 
 /* These two take the lanes from the mask register, and what they lack from the compare mask. */

@@ -4,6 +4,7 @@
 #include "aivsim_device/vector_masks.h"
 
 AIV_DECLARE_OPERATION(duplicate);
+AIV_DECLARE_OPERATION(duplicate_element);
 AIV_DECLARE_OPERATION(count_up);
 AIV_DECLARE_OPERATION(move);
 AIV_DECLARE_OPERATION(broadcast);
@@ -91,6 +92,11 @@ namespace AscendC {
     }
 AIVSIM_FILL(Duplicate, duplicate)
 AIVSIM_FILL(CreateVecIndex, count_up)
+
+template <class T>
+void Duplicate(const LocalTensor<T> &dst, const LocalTensor<T> &a, int32_t count) {
+    aivsim::issue(aiv_operation_duplicate_element, aivsim::counted(count), dst, a);
+}
 
 template <class T, bool isSetMask = true>
 void Copy(const LocalTensor<T> &dst, const LocalTensor<T> &a, uint32_t count) {

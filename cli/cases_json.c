@@ -22,6 +22,8 @@ static bool json_fault(void *json, sqlite3_stmt *row, AivError *error) {
         bool is_integer = sqlite3_column_type(row, i) == SQLITE_INTEGER;
         if (text_has_suffix(key, "stack"))
             json_lines(json, key, (const char *)sqlite3_column_text(row, i));
+        else if (strcmp(key, "waived") == 0)
+            json_bool(json, key, sqlite3_column_int(row, i));
         else if (is_integer)
             json_integer(json, key, sqlite3_column_int64(row, i));
         else
@@ -35,7 +37,7 @@ static bool json_case(Json *json, Store *store, const Surveyed *entry, const Cas
                       AivError *error) {
     static const char faults_sql[] =
         "SELECT severity, kind, code, core, block, tile, pipe, cycle, address, address_space,"
-        "  source, related_source, stack, related_stack, message, count"
+        "  source, related_source, stack, related_stack, message, count, waived, follows"
         " FROM faults WHERE run_id = ? ORDER BY position";
     json_begin_object(json, NULL);
     json_text(json, "name", outcome->name);

@@ -39,11 +39,13 @@ static void result_cell(Table *table, const CaseOutcome *outcome) {
     ShortText warnings = text_short(", %" PRId64 " warning%s", outcome->run.warnings,
                                     outcome->run.warnings == 1 ? "" : "s");
     const char *flaw = !ok ? "FAILED: " : outcome->reason ? "FAILED, though " : "";
-    table_cell(table, "%s%s%s", flaw,
+    table_cell(table, "%s%s%s%s", flaw,
                !ok                     ? case_status_name(outcome)
                : outcome->run.verified ? "verified"
                                        : "not verified",
-               outcome->run.warnings ? warnings.text : "");
+               outcome->run.warnings ? warnings.text : "",
+               outcome->run.waived ? text_short(", %" PRId64 " waived", outcome->run.waived).text
+                                   : "");
 }
 
 bool print_cases(const Cases *cases, bool compared, AivError *error) {

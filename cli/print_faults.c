@@ -20,7 +20,8 @@ enum { MAX_FAULTS_SHOWN = 8, MAX_SOURCE_COLUMNS = 160 };
 
 static bool same_fault(const Fault *a, const Fault *b) {
     return a->severity == b->severity && a->kind == b->kind && a->code == b->code &&
-           site_same_line(a->site, b->site) && site_same_line(a->related, b->related);
+           a->waived == b->waived && site_same_line(a->site, b->site) &&
+           site_same_line(a->related, b->related);
 }
 
 /* A built-in operator's files are named from the project's root, where we may not be. */
@@ -151,14 +152,42 @@ static void print_lines(const char *line) {
     }
 }
 
-static void print_fault(const Fault *fault, const Fault *end) {
+static bool is_among(const Fault *fault, const Fault *const *others, int count) {
+    for (int i = 0; i < count; i++)
+        if (same_fault(others[i], fault))
+            return true;
+    return false;
+}
+
+/* What only follows from a fault gets a line under it. */
+static void print_consequences(const Fault *cause, const Fault *faults, const Fault *end) {
+    const Fault *shown[MAX_FAULTS_SHOWN];
+    int count = 0;
+    for (const Fault *at = faults; at < end && count < MAX_FAULTS_SHOWN; at++) {
+        if (!at->follows || !same_fault(cause, &faults[at->follows - 1]) ||
+            is_among(at, shown, count))
+            continue;
+        shown[count++] = at;
+        printf("  %sleads to:%s %s%s", style(BOLD), style(PLAIN), fault_kind_name(at->kind),
+               at->waived ? " (waived)" : "");
+        if (at->site)
+            printf(" at %s:%d", plain(at->site->file).text, at->site->line);
+        if (at->related)
+            printf(", with %s:%d", plain(at->related->file).text, at->related->line);
+        putchar('\n');
+    }
+}
+
+static void print_fault(const Fault *fault, const Fault *faults, const Fault *end) {
     int headline = strcspn(fault->message, "\n");
-    printf("%s%s:%s %s%.*s%s\n", style(fault->severity == SEVERITY_ERROR ? RED : YELLOW),
+    Style colour = fault->waived ? DIM : fault->severity == SEVERITY_ERROR ? RED : YELLOW;
+    printf("%s%s%s:%s %s%.*s%s\n", style(colour), fault->waived ? "waived " : "",
            severity_name(fault->severity), style(PLAIN), style(BOLD), headline,
            plain(fault->message).text, style(PLAIN));
     print_place(fault);
     print_lines(fault->message + headline);
     print_repeats(fault, end);
+    print_consequences(fault, faults, end);
     putchar('\n');
 }
 
@@ -167,11 +196,9 @@ void print_faults(const Result *result) {
     size_t count = result->outcome.faults.count, left_out = 0;
     int shown_count = 0;
     for (size_t i = 0; i < count; i++) {
-        bool seen = false;
-        for (int j = 0; j < shown_count; j++)
-            seen |= same_fault(shown[j], &faults[i]);
+        bool seen = faults[i].follows || is_among(&faults[i], shown, shown_count);
         if (!seen && shown_count < MAX_FAULTS_SHOWN)
-            print_fault(shown[shown_count++] = &faults[i], faults + count);
+            print_fault(shown[shown_count++] = &faults[i], faults, faults + count);
         else
             left_out += !seen;
     }

@@ -127,7 +127,10 @@ static void print_fault_counts(const Outcome *outcome) {
                warnings > 0 ? ", " : "");
     if (warnings > 0)
         printf("%s%s%s", style(YELLOW), counted(warnings, "warning").text, style(PLAIN));
-    printf("%s%s\n", errors + warnings == 0 ? "none" : "",
+    int64_t waived = outcome_waived_count(outcome);
+    if (waived > 0)
+        printf("%s%" PRId64 " waived", errors + warnings > 0 ? ", " : "", waived);
+    printf("%s%s\n", errors + warnings + waived == 0 ? "none" : "",
            outcome->totals.sampled ? " (vector functions were checked on a sample only)" : "");
 }
 

@@ -51,6 +51,11 @@ void json_each_fault(Json *json, const Result *result) {
         json_stack(json, "related_stack", fault->related);
         json_text(json, "message", fault->message);
         json_integer(json, "count", fault->count);
+        json_bool(json, "waived", fault->waived);
+        if (fault->follows > 0)
+            json_integer(json, "follows", fault->follows - 1);
+        else
+            json_null(json, "follows");
         json_end(json);
     }
 }

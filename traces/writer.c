@@ -54,7 +54,7 @@ static bool fault_row(const StoredRun *run, int index, SqlValue *row, SourceText
             sql_source(fault->site, &room[0]), sql_text(fault->message), sql_int(fault->count),
             sql_text(fault->has_address ? space : NULL), sql_source(fault->related, &room[1]),
             sql_int(index), sql_stack(fault->site, &room[2]), sql_stack(fault->related, &room[3]),
-            sql_int(false) /* waived */);
+            sql_int(fault->waived), sql_int_if(fault->follows > 0, fault->follows - 1));
     return true;
 }
 
@@ -114,7 +114,7 @@ static bool add_tables(Store *store, const StoredRun *run, int64_t run_id, AivEr
         {{"tiling", 3}, tiling_row, run->tiling_count},
         {{"chip_parameters", 3}, parameter_row, CHIP_PARAMETER_COUNT},
         {{"notes", 2}, note_row, outcome->notes.count},
-        {{"faults", 18}, fault_row, outcome->faults.count},
+        {{"faults", 19}, fault_row, outcome->faults.count},
         {{"memory", 7}, memory_row, 1},
         {{"cores", 4}, core_row, outcome->cores.count},
         {{"pipe_rows", 6}, pipe_row, outcome->cores.count * PIPE_COUNT},

@@ -56,16 +56,16 @@ static bool compare_outputs(CaseOutcome *outcome, const Setup *setup, AivError *
 }
 
 static bool judge(const Cases *cases, CaseOutcome *outcome, const Result *result, AivError *error) {
-    bool faulted = outcome_fault_count(&result->outcome, cases->rules.fail_on) > 0;
+    const Fault *fault = outcome_failure(&result->outcome, cases->rules.fail_on);
     outcome->state = CASE_RAN;
-    outcome->reach = faulted                        ? REACH_BUILT
+    outcome->reach = fault                          ? REACH_BUILT
                      : result->verdict == AIV_RIGHT ? REACH_VERIFIED
                                                     : REACH_RAN;
     outcome->run.status = result->status;
     outcome->run.verified = result->verdict == AIV_RIGHT;
     outcome->run.time_us = result->outcome.totals.finished ? result_microseconds(result) : NAN;
-    for (size_t i = 0; i < result->outcome.faults.count; i++)
-        outcome->run.warnings += result->outcome.faults.items[i].severity == SEVERITY_WARNING;
+    outcome->run.warnings = outcome_fault_count(&result->outcome, SEVERITY_WARNING);
+    outcome->run.waived = outcome_waived_count(&result->outcome);
     outcome->run.errors = result->errors;
     if (result->verdict == AIV_UNCHECKED &&
         !(outcome->why_not_verified = strdup(result->verdict_reason)))
@@ -74,10 +74,9 @@ static bool judge(const Cases *cases, CaseOutcome *outcome, const Result *result
         !case_warn(outcome, error, "%" PRId64 " elements are beyond its tolerance, which it allows",
                    result->errors.forgiven))
         return false;
-    if (result->status == RUN_MISMATCH)
+    if (result->status == RUN_MISMATCH && !fault)
         return case_fail(outcome, error, "wrong output: %s", result->verdict_reason);
-    if (faulted) {
-        const Fault *fault = &result->outcome.faults.items[0];
+    if (fault) {
         const char *kind = fault_kind_name(fault->kind);
         return fault->site ? case_fail(outcome, error, "%s at %s:%d: %s", kind, fault->site->file,
                                        fault->site->line, fault->message)

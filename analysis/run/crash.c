@@ -70,8 +70,13 @@ void crash_to_result(const Worker *worker, Result *result) {
     AivError *error = &result->error;
     const HostActivity *host = &worker->watch->host;
     const char *name = result->request.target->name;
-    if (!worker_describe_end(worker, end, sizeof end, error))
+    if (!worker_describe_end(worker, end, sizeof end, error)) {
+        size_t length = strlen(error->message);
+        if (!result->request.timing_only)
+            snprintf(error->message + length, sizeof error->message - length,
+                     "; --timing-only needs less of both");
         return;
+    }
     switch (worker->watch->stage) {
     case STAGE_KERNEL: blame_kernel(worker, end, result); break;
     case STAGE_TILING:

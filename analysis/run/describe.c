@@ -204,6 +204,7 @@ static void list_tensors(Lister *lister, const Launch *launch, const Job *job) {
 bool describe_run(Result *result, const Launch *launch, const Job *job, AivError *error) {
     Lister lister = {result};
     result->setup.blocks = launch->blocks;
+    result->setup.warm_l2 = launch->warm_l2;
     result->setup.local_memory_bytes = launch->local_memory_bytes;
     list_tensors(&lister, launch, job);
     if (job) {

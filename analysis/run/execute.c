@@ -61,11 +61,15 @@ void assignment_free(Assignment *work) {
 
 static bool run_kernel(const Launch *launch, Watch *watch, Result *result, AivError *error) {
     const Request *request = &result->request;
+    Waivers waivers;
+    if (!request_waivers(request, &waivers, error))
+        return false;
     SimOptions options = {.timing_only = request->timing_only,
                           .keep_going = request->keep_going,
                           .max_instructions = request->max_instructions,
                           .sink = result->spool ? spool_sink(result->spool) : (Sink){0},
-                          .progress = &watch->progress};
+                          .progress = &watch->progress,
+                          .waivers = &waivers};
     watch->blocks = launch->blocks;
     watch->stage = STAGE_KERNEL;
     bool ok = request->task == TASK_STREAM
@@ -73,6 +77,7 @@ static bool run_kernel(const Launch *launch, Watch *watch, Result *result, AivEr
                                   &result->outcome, error)
                   : simulate(launch, &options, &result->outcome, error);
     watch->stage = STAGE_OWN;
+    waivers_free(&waivers);
     if (ok && request->target->device)
         program_device_keep(request->target->device, &result->outcome);
     else if (result->outcome.printed.count > 0)

@@ -147,6 +147,9 @@ bool request_identity(const Request *request, uint64_t *identity, AivError *erro
     for (int i = 0; i < request->tensor_count; i++)
         if (!hash_tensor(&hash, &request->tensors[i], error))
             return false;
-    *identity = hash;
-    return hash_file(identity, request->tiling_path, error);
+    Waivers waivers;
+    bool ok = request_waivers(request, &waivers, error);
+    *identity = hash + waivers_hash(&waivers);
+    waivers_free(&waivers);
+    return ok && hash_file(identity, request->tiling_path, error);
 }

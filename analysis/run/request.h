@@ -9,9 +9,11 @@
 
 #include "analysis/run/target.h"
 #include "sim/host/job.h"
+#include "sim/launch/waivers.h"
 #include "traces/spool.h"
 
 enum { MAX_CHIP_CHANGES = 64, MAX_TENSOR_REQUESTS = 256, MAX_GIVEN_ATTRIBUTES = 64 };
+enum { MAX_WAIVE_OPTIONS = 64 };
 enum { DEFAULT_TIMEOUT_SECONDS = 10, DEFAULT_SEED = 1 };
 
 #define FOLDER_GOLDEN "tests/assets/golden.py"
@@ -53,6 +55,11 @@ static inline bool tensor_is_written(const TensorRequest *said) {
     return said->place.side == SIDE_OUTPUT && said->path;
 }
 
+typedef struct GivenWaivers {
+    const char *text;
+    bool is_path;
+} GivenWaivers;
+
 typedef struct Request {
     const Target *target;
     Task task;
@@ -72,6 +79,8 @@ typedef struct Request {
     const char *golden_path; /* or NULL: see request_golden() */
     Tolerance tolerance;
     bool require_verified;
+    GivenWaivers waivers[MAX_WAIVE_OPTIONS];
+    int waiver_count;
     const char *case_name;            /* or NULL */
     const Tolerance *case_tolerances; /* for each output; the last serves any further ones */
     int case_tolerance_count;
@@ -142,6 +151,9 @@ const char *request_attribute_text(const Request *request, const AivAttribute *a
 
 /* --golden, or else the folder's own. False, with an empty path, if there is none. */
 bool request_golden(const Request *request, Path *script);
+
+/* Reads --waive and --waivers. Free them in either case. */
+bool request_waivers(const Request *request, Waivers *waivers, AivError *error);
 
 /* The entry for exactly that place; or NULL. */
 const TensorRequest *request_find_tensor(const Request *request, TensorPlace place);

@@ -22,7 +22,7 @@ const ResultTensor *result_first_input(const Result *result) {
 }
 
 bool result_failed(const Result *result, Severity fail_on) {
-    return result->status != RUN_OK || outcome_fault_count(&result->outcome, fail_on) > 0 ||
+    return result->status != RUN_OK || outcome_failure(&result->outcome, fail_on) ||
            (result->request.require_verified && result->verdict != AIV_RIGHT);
 }
 

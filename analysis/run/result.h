@@ -25,6 +25,7 @@ typedef struct Setup {
     /* How many of the result's settings are the operator's own, and how many a summary shows. */
     int operator_settings, shown_settings;
     int64_t blocks, key, workspace_bytes, local_memory_bytes;
+    bool warm_l2;
 } Setup;
 
 typedef ARRAY(NamedValue) NamedValues;

@@ -60,13 +60,13 @@ static const char *pipe_role(AivPipe pipe) {
     return roles[pipe];
 }
 
-static void blame_memory(Verdict *verdict, bool hbm, double busy) {
+static void blame_memory(const Result *result, Verdict *verdict, bool hbm, double busy) {
     verdict->bottleneck = hbm ? BOTTLENECK_HBM : BOTTLENECK_L2;
     SAY(verdict->sentence,
         "Bound by %s bandwidth, which is in use for %.0f%% of the kernel's time.",
         hbm ? "HBM" : "L2", 100 * busy);
     SAY(verdict->advice, "More cores will not help. Move fewer bytes%s.",
-        hbm ? ", or keep the data in L2" : "");
+        hbm && !result->setup.warm_l2 ? ", or keep the data in L2" : "");
 }
 
 /* Advises using the idle cores, if they are at least half of the chip. */
@@ -90,6 +90,27 @@ static void blame_imbalance(const Result *result, double balance, Verdict *verdi
         SAY(verdict->advice, "Share the work out more evenly.");
 }
 
+static bool has_one_tile_a_block(const Result *result) {
+    int64_t tiles = result->outcome.totals.tiles;
+    return tiles > 0 && tiles <= result->setup.blocks;
+}
+
+static bool tiles_can_grow(const Result *result) {
+    const Totals *totals = &result->outcome.totals;
+    return !has_one_tile_a_block(result) &&
+           share(totals->ub_allocated_bytes, totals->ub_available_bytes) < SATURATED;
+}
+
+static const char *how_to_overlap(const Result *result) {
+    const Totals *totals = &result->outcome.totals;
+    if (has_one_tile_a_block(result))
+        return "With one tile a block the pipes take turns; with several they can overlap.";
+    if (!totals->double_buffered || totals->single_buffered)
+        return "Let the pipes overlap, with two buffers a queue and fewer barriers.";
+    return tiles_can_grow(result) ? "Use larger tiles, so that each wait is paid for less often."
+                                  : "See what the pipes wait for, with `aivsim query stalls`.";
+}
+
 static void blame_pipe(const Result *result, const Load *load, Verdict *verdict) {
     static const char *const remedies[] = {
         "Issue fewer, larger instructions: use larger tiles, and less scalar work for each.",
@@ -105,23 +126,21 @@ static void blame_pipe(const Result *result, const Load *load, Verdict *verdict)
         SAY(verdict->advice, "UB bank conflicts take %.0f%% of that: move or pad the buffers.",
             100 * conflicts);
     else if (!advise_spreading(result, verdict))
-        SAY(verdict->advice, "%s", remedies[pipe]);
+        SAY(verdict->advice, "%s",
+            pipe == AIV_S && !tiles_can_grow(result) ? "Do less scalar work for each tile."
+                                                     : remedies[pipe]);
 }
 
 static void blame_waiting(const Result *result, bool small, Verdict *verdict) {
-    int64_t tiles = result->outcome.totals.tiles;
-    bool one_tile = tiles > 0 && tiles <= result->setup.blocks;
     verdict->bottleneck = BOTTLENECK_WAITING;
     SAY(verdict->sentence,
         "Bound by waiting: even the busiest pipe, %s, works for only %.0f%% of a core's time.",
         pipe_name(verdict->busiest_pipe), 100 * verdict->pipe_shares[verdict->busiest_pipe]);
-    if (small && one_tile)
+    if (small && has_one_tile_a_block(result))
         SAY(verdict->advice,
             "The problem is too small to hide any latency: fuse it with a neighbour.");
     else if (!advise_spreading(result, verdict))
-        SAY(verdict->advice, "%s",
-            one_tile ? "With one tile a block the pipes take turns; with several they can overlap."
-                     : "Let the pipes overlap, with two buffers a queue and fewer barriers.");
+        SAY(verdict->advice, "%s", how_to_overlap(result));
 }
 
 static void find_bottleneck(const Result *result, const Load *load, Verdict *verdict) {
@@ -141,7 +160,7 @@ static void find_bottleneck(const Result *result, const Load *load, Verdict *ver
         SAY(verdict->advice, "The problem is small: %sfuse it with a neighbouring operator.",
             result->setup.blocks > 1 ? "try fewer blocks, or " : "");
     } else if (memory >= (dma_saturated ? CONGESTED : SATURATED)) {
-        blame_memory(verdict, hbm > l2, memory);
+        blame_memory(result, verdict, hbm > l2, memory);
     } else if (verdict->working_cores > 0 && balance < BALANCED) {
         blame_imbalance(result, balance, verdict);
     } else if (busiest >= SATURATED) {

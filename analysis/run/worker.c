@@ -193,7 +193,7 @@ bool worker_describe_end(const Worker *worker, char *text, size_t size, AivError
         snprintf(text, size, "called exit(%d)", WEXITSTATUS(status));
     else if (WTERMSIG(status) == SIGKILL || WTERMSIG(status) == SIGXCPU)
         return error_host(error, "the host killed the simulation, as it does when memory or "
-                                 "processor time runs out; --timing-only needs less of both");
+                                 "processor time runs out");
     else
         snprintf(text, size, "crashed with %s", signal_meaning(WTERMSIG(status)));
     return true;

@@ -134,7 +134,8 @@ bool sweep_failed(Store *store, int64_t sweep_id, bool *failed, AivError *error)
         "   WHERE sweep_id = ?1 AND points = point_count AND clean_points = 0)"
         " OR fail_on IS NOT NULL AND EXISTS (SELECT 1 FROM sweep_outcomes o"
         "   WHERE sweep_id = ?1 AND (status IN ('fault', 'mismatch')"
-        "     OR fail_on = 'warning' AND EXISTS (SELECT 1 FROM faults WHERE run_id = o.run_id)))"
+        "     OR fail_on = 'warning' AND EXISTS (SELECT 1 FROM faults"
+        "       WHERE run_id = o.run_id AND NOT waived)))"
         " FROM sweeps WHERE id = ?1";
     int64_t answer = 0;
     bool ok = sql_get_int(store, sql, SQL_VALUES(sql_int(sweep_id)), &answer, error);

@@ -37,6 +37,7 @@ typedef struct Attempt {
     Needs *needs;
     AivError *error;
     bool keep_going;
+    const Waivers *waivers;
 
     Ending ending;
     CoreChecks *cores;

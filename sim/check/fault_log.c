@@ -6,12 +6,17 @@
 #include <string.h>
 
 #include "sim/base/site.h"
+#include "sim/check/consequences.h"
 
 /* Of one kind and severity, on one core. */
 enum { MOST_LISTED = 50 };
 
-static void stop_if_fatal(Exec *exec, FaultSpec spec) {
-    if (spec.severity == SEVERITY_ERROR && spec.device != DEVICE_SILENT &&
+static bool is_waived(const Exec *exec, FaultSpec spec) {
+    return waivers_match(exec->attempt->waivers, spec.kind, exec->site, spec.related);
+}
+
+static void stop_if_fatal(Exec *exec, FaultSpec spec, bool waived) {
+    if (!waived && spec.severity == SEVERITY_ERROR && spec.device != DEVICE_SILENT &&
         !exec->attempt->keep_going)
         exec->stopped = true;
 }
@@ -20,10 +25,12 @@ bool exec_fault_is_repeat(Exec *exec, FaultSpec spec) {
     const AivSite *site = exec->instruction ? exec->instruction->site : NULL;
     CoreFaults *faults = &exec->attempt->cores[exec->core_index].faults;
     LoggedFault *found = NULL;
+    bool waived = is_waived(exec, spec);
     int alike = 0;
     for (size_t i = 0; i < faults->count && !found; i++) {
         LoggedFault *logged = &faults->items[i];
-        if (logged->kind != spec.kind || logged->severity != spec.severity)
+        if (logged->kind != spec.kind || logged->severity != spec.severity ||
+            logged->waived != waived)
             continue;
         if (site_same_line(logged->site, site)) {
             found = logged;
@@ -40,7 +47,7 @@ bool exec_fault_is_repeat(Exec *exec, FaultSpec spec) {
     exec->attempt->outcome->faults.items[found->index].count +=
         found->latest_number != exec->number;
     found->latest_number = exec->number;
-    stop_if_fatal(exec, spec);
+    stop_if_fatal(exec, spec, waived);
     return true;
 }
 
@@ -84,16 +91,17 @@ void exec_fault(Exec *exec, FaultSpec spec, const char *format, ...) {
                    .site = exec->site,
                    .related = spec.related,
                    .message = compose(exec, spec, code, details),
-                   .count = 1};
-    LoggedFault logged = {outcome->faults.count, spec.kind, spec.severity, in ? in->site : NULL,
-                          exec->number};
+                   .count = 1,
+                   .waived = is_waived(exec, spec)};
+    LoggedFault logged = {outcome->faults.count, spec.kind,   spec.severity, fault.waived,
+                          in ? in->site : NULL,  exec->number};
     if (!fault.message || !ARRAY_PUSH(&outcome->faults, fault)) {
         free(fault.message);
         exec_out_of_memory(exec);
     } else if (!ARRAY_PUSH(&exec->attempt->cores[exec->core_index].faults, logged)) {
         exec_out_of_memory(exec);
     }
-    stop_if_fatal(exec, spec);
+    stop_if_fatal(exec, spec, fault.waived);
 }
 
 Phrase exec_subject(const Exec *exec, const char *operand) {
@@ -135,16 +143,32 @@ void exec_note(Exec *exec, const char *topic, const char *format, ...) {
 
 static int compare_faults(const void *left, const void *right) {
     const Fault *a = left, *b = right;
-    const int64_t differences[] = {(int)a->severity - (int)b->severity, a->core - b->core,
-                                   a->cycle - b->cycle, (int)a->kind - (int)b->kind,
-                                   a->pipe - b->pipe};
+    const int64_t differences[] = {a->waived - b->waived,       (int)a->severity - (int)b->severity,
+                                   a->core - b->core,           a->cycle - b->cycle,
+                                   (int)a->kind - (int)b->kind, a->pipe - b->pipe};
     for (int i = 0; i < COUNT_OF(differences); i++)
         if (differences[i])
             return differences[i] < 0 ? -1 : 1;
     return strcmp(a->message, b->message);
 }
 
-void fault_log_sort(Outcome *outcome) {
-    if (outcome->faults.count > 0)
-        qsort(outcome->faults.items, outcome->faults.count, sizeof(Fault), compare_faults);
+static void withdraw_waivers(Outcome *outcome) {
+    Fault *faults = outcome->faults.items;
+    for (size_t i = 0; i < outcome->faults.count; i++)
+        if (faults[i].severity == SEVERITY_ERROR && !faults[i].waived)
+            return;
+    for (size_t i = 0; i < outcome->faults.count; i++)
+        faults[i].waived &= faults[i].severity != SEVERITY_ERROR;
+    char *note = strdup("a waiver does not hold for an error after which the kernel cannot go on");
+    if (note && !ARRAY_PUSH(&outcome->notes, note))
+        free(note);
+}
+
+void fault_log_finish(Outcome *outcome) {
+    if (outcome->faults.count == 0)
+        return;
+    if (!outcome->totals.finished)
+        withdraw_waivers(outcome);
+    qsort(outcome->faults.items, outcome->faults.count, sizeof(Fault), compare_faults);
+    consequences_link(outcome);
 }

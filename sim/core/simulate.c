@@ -33,7 +33,7 @@ static void finish(Machine *machine) {
         memcpy(machine->launch->l2_tags, machine->memory.l2.lines, l2_tag_bytes(machine->chip));
     if (machine->outcome->totals.finished && machine->core_count > 0)
         gm_garbage_report(&machine->cores[0].pipes[AIV_S].exec);
-    fault_log_sort(machine->outcome);
+    fault_log_finish(machine->outcome);
 }
 
 static Ending try_once(const Launch *launch, const SimOptions *options, Needs *needs,
@@ -45,7 +45,7 @@ static Ending try_once(const Launch *launch, const SimOptions *options, Needs *n
         .sink = &options->sink,
         .outcome = outcome,
         .attempt = {&options->sink, options->progress ? options->progress : &unwatched, outcome,
-                    needs, error, options->keep_going},
+                    needs, error, options->keep_going, options->waivers},
         .max_instructions =
             options->max_instructions ? options->max_instructions : DEFAULT_MAX_INSTRUCTIONS,
     };
@@ -81,8 +81,23 @@ void outcome_read(const Outcome *outcome, int tensor, int64_t offset, int64_t by
 int64_t outcome_fault_count(const Outcome *outcome, Severity severity) {
     int64_t count = 0;
     for (size_t i = 0; i < outcome->faults.count; i++)
-        count += outcome->faults.items[i].severity == severity;
+        count += outcome->faults.items[i].severity == severity && !outcome->faults.items[i].waived;
     return count;
+}
+
+int64_t outcome_waived_count(const Outcome *outcome) {
+    int64_t count = 0;
+    for (size_t i = 0; i < outcome->faults.count; i++)
+        count += outcome->faults.items[i].waived;
+    return count;
+}
+
+const Fault *outcome_failure(const Outcome *outcome, Severity fail_on) {
+    const Fault *faults = outcome->faults.items;
+    for (size_t i = 0; i < outcome->faults.count; i++)
+        if (faults[i].severity <= fail_on && !faults[i].waived)
+            return faults[i].follows ? &faults[faults[i].follows - 1] : &faults[i];
+    return NULL;
 }
 
 void outcome_free(Outcome *outcome) {

@@ -64,6 +64,8 @@ typedef struct Fault {
      * source line, so that a stream's replay gives the same text. */
     char *message;
     int64_t count;
+    bool waived;
+    int32_t follows; /* 1 + the index of the fault of which it is only a consequence; or 0 */
 } Fault;
 
 /* "ub_misaligned" */

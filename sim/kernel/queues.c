@@ -50,6 +50,8 @@ AivQueue *(aiv_new_queue)(AivCall at, const AivQueueSpec *spec) {
     queue->pool = spec->pool ? spec->pool->id : 0;
     queue->depth = spec->depth > 0 ? (int)aiv_min(spec->depth, INT32_MAX) : INT32_MAX;
     queue->site = at.site;
+    Totals *totals = &at.kernel->exec->attempt->outcome->totals;
+    *(spec->buffers > 1 ? &totals->double_buffered : &totals->single_buffered) = true;
     snprintf(queue->name, sizeof queue->name, "%s", spec->name);
     for (; queue->buffers < spec->buffers; queue->buffers++)
         queue->slots[queue->buffers] = new_slot(at, spec, queue, queue->buffers);

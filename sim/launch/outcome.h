@@ -50,9 +50,10 @@ typedef struct Totals {
     bool finished;   /* every block ran to its end. If not, `cycles` is only when it stopped */
     bool has_values; /* false for a timing-only run that did not have to start again in full */
     bool sampled;    /* vector functions were checked for faults on a sample only */
-    int64_t ub_touched_bytes;   /* the end of the highest access */
-    int64_t ub_allocated_bytes; /* the end of the highest buffer */
-    int64_t ub_available_bytes; /* the local memory */
+    bool double_buffered, single_buffered; /* some queue has several buffers; some has one */
+    int64_t ub_touched_bytes;              /* the end of the highest access */
+    int64_t ub_allocated_bytes;            /* the end of the highest buffer */
+    int64_t ub_available_bytes;            /* the local memory */
     MemoryTotals memory;
     Timeline timeline;
 } Totals;
@@ -69,7 +70,7 @@ enum { MAX_PRINTED_BYTES = 64 << 20 };
 typedef struct Outcome {
     Totals totals;
     ARRAY(CoreTotals) cores; /* those that were given a block */
-    ARRAY(Fault) faults;     /* errors first, then by core and cycle */
+    ARRAY(Fault) faults;     /* errors, warnings, then the waived; each by core and cycle */
     ARRAY(char *) notes;
     ARRAY(char) printed;               /* by the kernel, in the order of simulated time */
     struct Gm *gm;                     /* the tensors as the kernel left them: see outcome_read() */

@@ -96,10 +96,11 @@ CREATE TABLE faults (
     count          INTEGER,
     address_space  TEXT,             -- 'UB' or 'GM'
     related_source TEXT,             -- the other side of a race
-    position       INTEGER NOT NULL, -- errors first, then by core and cycle
+    position       INTEGER NOT NULL, -- errors, warnings, then the waived; each by core and cycle
     stack          TEXT,             -- the callers of `source`, innermost first, one a line; or NULL
     related_stack  TEXT,             -- those of `related_source`
     waived         INTEGER DEFAULT 0, -- 1 if it does not fail the run
+    follows        INTEGER,          -- the position of the fault of which it is only a consequence
     PRIMARY KEY (run_id, position)
 ) WITHOUT ROWID;
 

@@ -91,7 +91,7 @@ SELECT p.sweep_id,
        coalesce(p.refusal,
                 (SELECT kind || ': ' || replace(substr(message, 1, instr(message || char(10) ||
                             'help: ', char(10) || 'help: ') - 1), char(10), '; ') FROM faults
-                 WHERE run_id = r.id
+                 WHERE run_id = r.id AND NOT waived
                    AND (severity = 'error' OR kind = 'ub_overcommit' OR s.fail_on = 'warning')
                  ORDER BY position LIMIT 1),
                 iif(r.status = 'ok', NULL, r.status || coalesce(': ' || r.mismatch, ''))

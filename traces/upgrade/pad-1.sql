@@ -4,6 +4,6 @@ CREATE TEMP VIEW runs AS
 SELECT *, NULL AS compiler, NULL AS max_abs_error, NULL AS max_rel_error FROM main.runs;
 
 CREATE TEMP VIEW faults AS
-SELECT *, NULL AS stack, NULL AS related_stack, 0 AS waived FROM main.faults;
+SELECT *, NULL AS stack, NULL AS related_stack, 0 AS waived, NULL AS follows FROM main.faults;
 
 CREATE TEMP VIEW site_rows AS SELECT *, NULL AS stack FROM main.site_rows;

@@ -1,4 +1,6 @@
 /* The options that say what an output should be. */
+#include <stdlib.h>
+#include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -45,6 +47,41 @@ SETTER(set_require_verified) {
     return request->require_verified = true;
 }
 
+/* A file is read again for each run, which a pipe would not allow. */
+static bool read_waivers(const char *path, Waivers *waivers, AivError *error) {
+    struct stat status;
+    if (stat(path, &status) != 0)
+        return error_file(error, "read", path);
+    if (!S_ISREG(status.st_mode))
+        return aiv_refuse(error, "%s is not a plain file", path);
+    char *text = text_read_file(path, MAX_WAIVER_FILE_BYTES, error);
+    bool ok = text && waivers_add_lines(waivers, path, text, error);
+    free(text);
+    return ok;
+}
+
+bool request_waivers(const Request *request, Waivers *waivers, AivError *error) {
+    *waivers = (Waivers){0};
+    for (const GivenWaivers *at = request->waivers; at < request->waivers + request->waiver_count;
+         at++)
+        if (!(at->is_path ? read_waivers(at->text, waivers, error)
+                          : waivers_add(waivers, at->text, error)))
+            return error_prefix(error, "--waive%s: ", at->is_path ? "rs" : "");
+    return true;
+}
+
+SETTER(set_waive) {
+    if (request->waiver_count == MAX_WAIVE_OPTIONS)
+        return aiv_refuse(error,
+                          "--waive and --waivers may be given %d times; put more in one file",
+                          MAX_WAIVE_OPTIONS);
+    request->waivers[request->waiver_count++] = (GivenWaivers){text, strcmp(name, "waivers") == 0};
+    Waivers waivers;
+    bool ok = request_waivers(request, &waivers, error);
+    waivers_free(&waivers);
+    return ok;
+}
+
 const Option expect_options[] = {
     {"expect", "[NAME=]FILE", "What an output should be: .npy, or else raw bytes", set_expect},
     {0},
@@ -57,5 +94,7 @@ const Option checking_options[] = {
     {"atol", "X", "The absolute error allowed, which adds to that", set_atol},
     {"require-verified", NULL, "Exit with 1 unless every output was verified",
      set_require_verified},
+    {"waive", "KIND[@FILE[:LINE]]", "List such faults, but do not fail for them", set_waive},
+    {"waivers", "FILE", "The same for each line of a file", set_waive},
     {0},
 };

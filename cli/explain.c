@@ -126,6 +126,7 @@ static void print_example(const char *code) {
     for (const Resource *other = NULL; (other = example_giving(code, other));)
         if (other != example.stream)
             printf("Another example: %s\n", other->path);
+    puts("To find a shape on which your own operator fails: aivsim hunt FOLDER --shape ...");
 }
 
 /* The findings are all those of one code. */

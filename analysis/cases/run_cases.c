@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "analysis/cases/cases.h"
+#include "analysis/check/golden_server.h"
 #include "analysis/run/storing.h"
 #include "sim/base/error.h"
 #include "sim/data/shape.h"
@@ -123,7 +124,17 @@ static bool finish_case(void *context, int64_t index, Result *result, AivError *
 bool cases_run(Cases *cases, Store *store, const char *command, int jobs, const Monitor *monitor,
                AivError *error) {
     Runner runner = {cases, store, command};
-    return pool_run_storing(
-        &(Batch){(int64_t)cases->count, jobs, &runner, prepare_case, finish_case, monitor}, store,
-        error);
+    GoldenServers servers = {0};
+    int64_t ready = 0;
+    EACH_OUTCOME (at, cases) {
+        ready += at->state == CASE_READY;
+    }
+    /* Of a file with several operators' rows, the last operator has them. */
+    bool ok = (ready <= pool_jobs(jobs) ||
+               golden_servers_start(&servers, &cases->operators->base, pool_jobs(jobs), error)) &&
+              pool_run_storing(&(Batch){(int64_t)cases->count, jobs, &runner, prepare_case,
+                                        finish_case, monitor},
+                               store, error);
+    golden_servers_stop(&servers);
+    return ok;
 }

@@ -212,9 +212,13 @@ bool check_finish(Check *check, Watch *watch, AivError *error) {
     AivError why = {0};
     const char *reason = why_not_to_verify(result);
     result->verdict = AIV_UNCHECKED;
+    /* A hunt wants to know, also after a fault, whether the golden takes the problem. */
+    if (check->golden_runs && (!reason || check->golden.served))
+        result->golden_end = golden_finish(&check->golden, &check->golden_failure);
+    else if (check->golden_failure.status != AIV_OK)
+        result->golden_end = GOLDEN_FAILED;
     if (!reason) {
-        GoldenEnd end = check->golden_runs ? golden_finish(&check->golden, &check->golden_failure)
-                                           : GOLDEN_FAILED;
+        GoldenEnd end = result->golden_end;
         if (check->golden_runs && end == GOLDEN_FAILED && !bear_failure(check, error))
             return false;
         if (!judge_outputs(check, end, watch, &why)) {

@@ -8,6 +8,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "analysis/check/golden_server.h"
 #include "analysis/run/host_memory.h"
 #include "sim/base/error.h"
 #include "sim/base/resource.h"
@@ -15,6 +16,8 @@
 
 enum {
     TENSOR_ALIGN_BYTES = 64,
+    MAX_REPLY_BYTES = 1 << 16,
+    SURELY_FITS_BYTES = 4 << 20,       /* asking the host would take longer than the golden */
     BYTES_FOR_EACH_TIMEOUT = 32 << 20, /* a golden gets --timeout once more for each */
     COPIES_IN_PYTHON = 3               /* of the tensors: the file, its arrays, and what it makes */
 };
@@ -44,7 +47,7 @@ static int64_t lay_out(Golden *golden) {
 }
 
 static bool share_inputs(Golden *golden, int64_t bytes, AivError *error) {
-    MemoryRoom room = host_memory_room();
+    MemoryRoom room = bytes > SURELY_FITS_BYTES ? host_memory_room() : (MemoryRoom){INT64_MAX};
     if (bytes > room.bytes / COPIES_IN_PYTHON)
         return aiv_refuse(error, "its tensors take %s, too much for the %s that %s leaves",
                           text_bytes(bytes).text, text_bytes(room.bytes).text, room.limit);
@@ -62,27 +65,75 @@ static bool share_inputs(Golden *golden, int64_t bytes, AivError *error) {
     return true;
 }
 
-/* Python's time counts as an operator's does: while it computes or sleeps. */
-static void become_python(void *context, Watch *watch, FILE *to_parent) {
+void golden_exec_python(const char *argument) {
+    execlp(python(), python(), "-B", "-c", golden_runner->text, argument, (char *)NULL);
+}
+
+/* NULL on failure. */
+static FILE *write_job(const Golden *golden, int reply_file) {
     FILE *job = fdopen(memfd_create("job", MFD_CLOEXEC), "w");
     if (job) {
-        golden_print_job(context, fileno(to_parent), job);
+        golden_print_job(golden, reply_file, job);
         rewind(job);
+    }
+    return job;
+}
+
+/* Python's time counts as an operator's does: while it computes or sleeps. */
+static void become_python(void *context, Watch *watch, FILE *to_parent) {
+    FILE *job = write_job(context, fileno(to_parent));
+    if (job) {
         dup2(fileno(job), STDIN_FILENO);
         fcntl(fileno(to_parent), F_SETFD, 0);
         watch->stage = STAGE_REFERENCE;
-        execlp(python(), python(), "-B", "-c", golden_runner->text, (char *)NULL);
+        golden_exec_python(NULL);
     }
     fprintf(to_parent, "failed cannot run %s: %s; name a Python that has NumPy in PYTHON", python(),
             strerror(errno));
 }
 
+static bool start_python(Golden *golden, AivError *error) {
+    return worker_start(&golden->worker, become_python, golden, golden->timeout_seconds, error);
+}
+
+static bool hand_to_server(Golden *golden) {
+    int ends[2];
+    if (!golden->request->golden_socket || pipe2(ends, O_CLOEXEC) != 0)
+        return false;
+    FILE *job = write_job(golden, ends[1]);
+    bool sent = job && golden_servers_send(golden->request->golden_socket,
+                                           (int[]){fileno(job), golden->data_file, ends[1]},
+                                           golden->timeout_seconds);
+    if (job)
+        fclose(job);
+    close(ends[1]);
+    golden->served = sent ? fdopen(ends[0], "r") : NULL;
+    if (!golden->served)
+        close(ends[0]);
+    return golden->served != NULL;
+}
+
 bool golden_start(Golden *golden, AivError *error) {
     int64_t bytes = lay_out(golden), timeouts = 1 + bytes / BYTES_FOR_EACH_TIMEOUT;
+    golden->timeout_seconds = golden->request->timeout_seconds * (double)timeouts;
     return (share_inputs(golden, bytes, error) &&
-            worker_start(&golden->worker, become_python, golden,
-                         golden->request->timeout_seconds * (double)timeouts, error)) ||
+            (hand_to_server(golden) || start_python(golden, error))) ||
            error_prefix(error, "%s: ", golden->script);
+}
+
+/* Leaves the reply in the worker's place for it. */
+static bool await_reply(Golden *golden, AivError *error) {
+    Worker *worker = &golden->worker;
+    if (!golden->served)
+        return worker_wait(worker, error);
+    if (!ARRAY_RESERVE(&worker->received, MAX_REPLY_BYTES))
+        return error_memory(error);
+    worker->received.count = fread(worker->received.items, 1, MAX_REPLY_BYTES, golden->served);
+    fclose(golden->served);
+    if (worker->received.count > 0)
+        return true;
+    worker_free(worker);
+    return start_python(golden, error) && worker_wait(worker, error);
 }
 
 static GoldenEnd take_results(Golden *golden, const char *written) {
@@ -105,7 +156,7 @@ static void explain_silence(const Worker *worker, AivError *error) {
 
 static GoldenEnd read_reply(Golden *golden, AivError *error) {
     Worker *worker = &golden->worker;
-    if (!worker_wait(worker, error) ||
+    if (!await_reply(golden, error) ||
         !(ARRAY_PUSH(&worker->received, '\0') || error_memory(error)))
         return GOLDEN_FAILED;
     const char *reply = worker->received.items, *text;

@@ -2,7 +2,7 @@
  * worker. The tensors pass through a file in memory, so nothing is left behind however it ends. */
 #pragma once
 
-#include "analysis/run/request.h"
+#include "analysis/run/result.h"
 #include "analysis/run/worker.h"
 
 typedef struct GoldenTensor {
@@ -12,12 +12,6 @@ typedef struct GoldenTensor {
     int64_t offset;           /* in the shared file */
     const uint8_t *result;    /* what Python wrote for it; NULL if it wrote nothing */
 } GoldenTensor;
-
-typedef enum GoldenEnd {
-    GOLDEN_DONE,
-    GOLDEN_DIFFERS, /* in the number or the shapes of its outputs */
-    GOLDEN_FAILED
-} GoldenEnd;
 
 /* The caller sets the members down to `tensors`. */
 typedef struct Golden {
@@ -30,6 +24,8 @@ typedef struct Golden {
 
     int data_file;
     uint8_t *data;
+    double timeout_seconds;
+    FILE *served; /* the reply, if a Python that was running has the job */
     Worker worker;
 } Golden;
 
@@ -38,6 +34,9 @@ bool golden_start(Golden *golden, AivError *error);
 
 /* Waits for it. Unless it is done, the error says why. */
 GoldenEnd golden_finish(Golden *golden, AivError *error);
+
+/* Becomes a Python that runs the runner, with an argument unless that is NULL. */
+void golden_exec_python(const char *argument);
 
 /* What the runner is told, as JSON. */
 void golden_print_job(const Golden *golden, int reply_file, FILE *to);

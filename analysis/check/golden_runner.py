@@ -3,6 +3,8 @@
 The job is JSON on standard input. The tensors lie in one shared file, each at its offset. The
 reply is a word and a text: "done" with a y or an n for each tensor that was or was not written,
 "differs" with how the golden's outputs differ in shape, or "failed" with the cause.
+
+With the argument "serve", standard input is a socket on which jobs arrive: see golden_server.h.
 """
 
 import sys
@@ -11,6 +13,7 @@ if sys.path and not sys.path[0]:
     del sys.path[0]  # a file in the current folder must not stand in for a module
 
 import contextlib
+import functools
 import importlib
 import inspect
 import json
@@ -36,6 +39,12 @@ def plain(name: str) -> str:
     return name.replace("_", "").lower()
 
 
+@functools.lru_cache(maxsize=None)
+def compile_script(source: bytes, path: str) -> types.CodeType:
+    sys.path.insert(0, os.path.dirname(os.path.abspath(path)))
+    return compile(source, path, "exec")
+
+
 class Script:
     """A golden.py or an input.py, loaded."""
 
@@ -46,11 +55,10 @@ class Script:
         self.names = module.__dict__
         self.names.update(__file__=path, register_golden=self.register)
         sys.modules[module.__name__] = module
-        sys.path.insert(0, os.path.dirname(os.path.abspath(path)))
         with open(path, "rb") as file:
             source = file.read()
         self.knows_complex32 = b"complex32" in source
-        exec(compile(source, path, "exec"), self.names)
+        exec(compile_script(source, path), self.names)
 
     def register(self, ops: List[str]) -> Callable[[Function], Function]:
         """The decorator that older goldens use without importing it."""
@@ -247,8 +255,13 @@ def describe(error: BaseException, script: str) -> str:
     return f"line {lines[-1]}: {cause}" if lines else cause
 
 
-def main() -> None:
-    job = json.loads(sys.stdin.buffer.read().decode(errors="surrogateescape"))
+def read_job(descriptor: int) -> Json:
+    with open(descriptor, "rb", closefd=False) as file:
+        job: Json = json.loads(file.read().decode(errors="surrogateescape"))
+    return job
+
+
+def answer(job: Json) -> None:
     os.set_inheritable(job["reply"], False)
     try:
         reply = "done " + run(job)
@@ -260,7 +273,30 @@ def main() -> None:
         reply = "failed " + describe(error, job["script"])
     sys.stdout.flush()
     os.write(job["reply"], reply[:8192].encode(errors="replace"))
-    os._exit(0)  # threads that the golden left behind must not hold up the run
 
 
-main()
+def serve() -> None:
+    import array
+    import signal
+    import socket
+
+    requests = socket.socket(fileno=os.dup(0))
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+    while True:
+        seconds, rights, _, _ = requests.recvmsg(64, 64)
+        if not seconds:
+            return
+        files = array.array("i", rights[0][2])
+        signal.setitimer(signal.ITIMER_REAL, float(seconds))  # which ends this process
+        answer({**read_job(files[0]), "data": files[1], "reply": files[2]})
+        signal.setitimer(signal.ITIMER_REAL, 0)
+        for file in files:
+            os.close(file)
+
+
+if sys.argv[1:] == ["serve"]:
+    del sys.argv[1]
+    serve()
+else:
+    answer(read_job(0))
+os._exit(0)  # threads that the golden left behind must not hold up the run

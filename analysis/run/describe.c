@@ -179,7 +179,9 @@ static void add_tiling(Lister *lister, const Job *job) {
     Result *result = lister->result;
     result->setup.variant = job->problem.variant;
     result->setup.key = plan->key;
-    result->setup.compiler = text_short("%s", job->compiler ? job->compiler : "");
+    result->setup.compiler = text_short("%s", job->compiled.compiler ? job->compiled.compiler : "");
+    result->setup.kernel = job->compiled.identity;
+    lister->failed |= job->compiled.library && !(result->library = strdup(job->compiled.library));
     result->setup.workspace_bytes = plan->workspace_bytes;
     for (const AivField *field = plan->fields; field && field->name; field++)
         lister->failed |= !ARRAY_PUSH(&result->tiling, read_field(plan, field));

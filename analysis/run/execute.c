@@ -164,5 +164,9 @@ void execute(void *context, Watch *watch, FILE *to_parent) {
         result->error = error;
         explain_lack_of_memory(&result->request, &result->error);
     }
+    if (prepared.job) {
+        result->marks.items = prepared.job->compiled.marks;
+        result->marks.count = prepared.job->compiled.mark_count;
+    }
     message_send_outcome(result, to_parent);
 }

@@ -64,6 +64,7 @@ static void carry_setup(Wire *wire, Result *result) {
         memset(&result->setup.tensors, 0, sizeof result->setup.tensors);
     CARRY_ARRAY(wire, result->setup.tensors);
     wire_carry_text(wire, &result->diagnostics);
+    wire_carry_text(wire, &result->library);
     carry_values(wire, &result->settings);
     carry_values(wire, &result->tiling);
     CARRY_ARRAY(wire, result->record);
@@ -76,6 +77,8 @@ static void carry_outcome(Wire *wire, Result *result) {
     CARRY(wire, result->verdict_reason);
     CARRY(wire, result->verified_by);
     CARRY(wire, result->errors);
+    CARRY(wire, result->golden_end);
+    CARRY_ARRAY(wire, result->marks);
     CARRY(wire, result->outputs_written);
     CARRY(wire, result->outcome.totals);
     CARRY_ARRAY(wire, result->outcome.cores);

@@ -8,6 +8,7 @@
 #include "analysis/run/crash.h"
 #include "analysis/run/execute.h"
 #include "analysis/run/message.h"
+#include "ascendc/folder/folder.h"
 #include "sim/base/error.h"
 
 typedef struct Slot {
@@ -65,6 +66,11 @@ static bool finish(Pool *pool, Slot *slot, AivError *error) {
     slot->work.result.refusal = !host->compiling ? REFUSED_PROBLEM
                                 : host->tiled    ? REFUSED_KERNEL_BUILD
                                                  : REFUSED_HOST_BUILD;
+    const Result *result = &slot->work.result;
+    if (result->request.target->source && result->error.status == AIV_OK &&
+        (pool->batch->more_follow || pool->started < pool->batch->count))
+        folder_keep(result->request.target->source, &result->setup.chip, result->setup.kernel,
+                    result->library);
     assignment_commit(&slot->work);
     bool ok = pool->batch->finish(pool->batch->context, slot->index, &slot->work.result, error);
     release(slot);

@@ -33,6 +33,7 @@ typedef struct Batch {
      * afterwards; to keep it, copy it and zero the original. */
     bool (*finish)(void *context, int64_t index, Result *result, AivError *error);
     const Monitor *monitor; /* or NULL */
+    bool more_follow;       /* so that keeping a folder's code loaded pays, even for one request */
 } Batch;
 
 /* How many workers that is. */

@@ -77,6 +77,7 @@ typedef struct Request {
     uint64_t seed;
 
     const char *golden_path; /* or NULL: see request_golden() */
+    int golden_socket;       /* to Pythons that are running; 0 if there are none */
     Tolerance tolerance;
     bool require_verified;
     GivenWaivers waivers[MAX_WAIVE_OPTIONS];

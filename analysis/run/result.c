@@ -81,6 +81,8 @@ void result_free(Result *result) {
     for (size_t i = 0; i < result->sites.count; i++)
         free((char *)result->sites.items[i].file);
     free(result->diagnostics);
+    free(result->library);
+    free(result->marks.items);
     free(result->setup.tensors.items);
     free(result->sites.items);
     free(result->record.items);

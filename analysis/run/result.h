@@ -9,6 +9,13 @@ typedef enum RunStatus { RUN_OK, RUN_FAULT, RUN_MISMATCH } RunStatus;
 /* The step at which a request was refused. */
 typedef enum Refusal { REFUSED_PROBLEM, REFUSED_HOST_BUILD, REFUSED_KERNEL_BUILD } Refusal;
 
+typedef enum GoldenEnd {
+    GOLDEN_NOT_ASKED,
+    GOLDEN_DONE,
+    GOLDEN_DIFFERS, /* in the number or the shapes of its outputs */
+    GOLDEN_FAILED
+} GoldenEnd;
+
 typedef struct ResultTensor {
     char name[MAX_NAME_BYTES];
     TensorRole role;
@@ -25,6 +32,7 @@ typedef struct Setup {
     /* How many of the result's settings are the operator's own, and how many a summary shows. */
     int operator_settings, shown_settings;
     int64_t blocks, key, workspace_bytes, local_memory_bytes;
+    uint64_t kernel; /* tells a folder's compiled kernels apart */
     bool warm_l2;
 } Setup;
 
@@ -39,6 +47,7 @@ typedef struct Result {
     char *diagnostics; /* what a compiler said, also if there is an error; or NULL */
 
     Setup setup;
+    char *library; /* of a kernel that the worker had to load; or NULL */
     /* The operator's attributes and settings, the choices of the simulation and of the build, the
      * changes to the chip, and what the inputs are. */
     NamedValues settings;
@@ -52,6 +61,8 @@ typedef struct Result {
     char verdict_reason[512]; /* where it is wrong, or why it was not checked */
     TextList verified_by;     /* "the reference", "golden.py and y.npy" */
     Errors errors;
+    GoldenEnd golden_end;
+    ARRAY(uint8_t) marks; /* 1 for each basic block of a compiled kernel that ran */
     bool outputs_written;
     bool worker_died; /* in the kernel, so that its one fault is all that is known of the run */
 

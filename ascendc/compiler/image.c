@@ -37,13 +37,14 @@ static LLVMValueRef describe_constant(const Unit *unit, LLVMValueRef global) {
     return LLVMConstStructInContext(unit->context, members, COUNT_OF(members), false);
 }
 
+/* The marks are added last, so that they are not among the statics: all cores share them. */
 static void define_findings(const Unit *unit, const char *tiles, LLVMValueRef *constants,
                             size_t count) {
     LLVMValueRef members[] = {
         unit_string(unit, tiles),
         count ? unit_constant(unit, LLVMConstArray2(LLVMTypeOf(constants[0]), constants, count))
               : LLVMConstNull(unit->pointer),
-        unit_integer(unit->i64, count)};
+        unit_integer(unit->i64, count), coverage_add(unit)};
     LLVMValueRef declared = LLVMGetNamedGlobal(unit->module, "aivc_findings");
     LLVMValueRef findings = LLVMConstStructInContext(unit->context, members, COUNT_OF(members), 0);
     LLVMReplaceAllUsesWith(declared, unit_constant(unit, findings));

@@ -42,5 +42,8 @@ void pointers_check(const Unit *unit);
 /* True for such an access. */
 bool pointers_may_reach_device(LLVMValueRef instruction);
 
+/* Makes each block mark that it ran, and gives the AivcCoverage. */
+LLVMValueRef coverage_add(const Unit *unit);
+
 /* Gathers the statics, of which each core has its own, and defines `aivc_findings`. */
 void image_finish(const Unit *unit, const char *tiles);

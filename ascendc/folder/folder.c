@@ -3,9 +3,11 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "ascendc/folder/declared_keys.h"
 #include "ascendc/folder/folder_job.h"
 #include "ascendc/folder/guard.h"
 #include "ascendc/folder/surroundings.h"
+#include "ascendc/include/device/aivsim_device/boundary.h"
 #include "sim/base/error.h"
 #include "sim/base/hash.h"
 
@@ -21,6 +23,7 @@ struct Folder {
     const Family *family;
     HostLibrary host;
     const AivHostOperator *loaded;
+    KeptKernels kept;
 };
 
 static const AivSetting settings[] = {
@@ -42,19 +45,24 @@ static void load(void *context) {
     folder->loaded = host_library_load(&folder->host, &folder->tree, loading->error);
 }
 
-static bool load_for_chip(Folder *folder, Job *job, AivError *error) {
-    const Family *family = family_of(job->launch.chip);
-    if (folder->loaded && folder->family == family)
-        return true;
+static bool build_host(Folder *folder, const Family *family, AivError *error) {
     host_library_free(&folder->host);
     folder->family = family;
     folder->loaded = NULL;
     Words files = {0};
-    job_now_compiling(job);
     tree_host_files(&folder->tree, family, &files);
     bool built =
         host_library_build(&folder->host, &folder->clang, &folder->tree, family, &files, error);
     words_free(&files);
+    return built;
+}
+
+static bool load_for_chip(Folder *folder, Job *job, AivError *error) {
+    const Family *family = family_of(job->launch.chip);
+    if (folder->loaded && folder->family == family)
+        return true;
+    job_now_compiling(job);
+    bool built = build_host(folder, family, error);
     job_add_diagnostics(job, folder->host.library.messages);
     Guarded guarded = {
         job, &folder->host, &folder->clang, "start-up code", load, &(Loading){folder, error}};
@@ -88,6 +96,7 @@ static bool tile(const AivProblem *problem, AivPlan *plan, AivError *error) {
                         .definition = &folder->definition,
                         .config = config,
                         .host = &folder->host,
+                        .kept = &folder->kept,
                         .own_functions = &folder->loaded->functions};
     job->own = work;
     job->free_own = free_work;
@@ -97,6 +106,40 @@ static bool tile(const AivProblem *problem, AivPlan *plan, AivError *error) {
 static bool build(const AivProblem *problem, AivPlan *plan, AivError *error) {
     (void)plan;
     return folder_job_launch(problem->job->own, error);
+}
+
+/* ---- What is kept ---- */
+
+const CompiledKernel *kept_kernel(const KeptKernels *kept, uint64_t identity) {
+    for (size_t i = 0; i < kept->count; i++)
+        if (kept->items[i].identity == identity)
+            return &kept->items[i].kernel;
+    return NULL;
+}
+
+void folder_keep(Folder *folder, const Chip *chip, uint64_t kernel, const char *library) {
+    AivError ignored;
+    if (!folder->family && build_host(folder, family_of(chip), &ignored))
+        load(&(Loading){folder, &ignored});
+    KeptKernel added = {kernel};
+    if (library && !kept_kernel(&folder->kept, kernel) &&
+        !(compiled_kernel_open(library, &added.kernel) && ARRAY_PUSH(&folder->kept, added)))
+        compiled_kernel_free(&added.kernel);
+}
+
+const AivSite *folder_kept_call(const Folder *folder, uint64_t kernel, size_t index, size_t *mark) {
+    const CompiledKernel *kept = kept_kernel(&folder->kept, kernel);
+    const AivcCoverage *coverage = kept ? &kept->image->findings->coverage : NULL;
+    if (!coverage || index >= (size_t)coverage->call_count)
+        return NULL;
+    *mark = (size_t)coverage->calls[index].mark;
+    return coverage->calls[index].site;
+}
+
+void folder_missed_keys(const Folder *folder, const uint64_t *reached, size_t count,
+                        Words *missed) {
+    if (folder->loaded)
+        declared_keys_missed(&folder->tree, folder->family, &folder->host, reached, count, missed);
 }
 
 /* ---- The folder ---- */
@@ -160,6 +203,9 @@ uint64_t folder_surroundings(Folder *folder) {
 void folder_close(Folder *folder) {
     if (!folder)
         return;
+    for (size_t i = 0; i < folder->kept.count; i++)
+        compiled_kernel_free(&folder->kept.items[i].kernel);
+    free(folder->kept.items);
     definition_free(&folder->definition);
     host_library_free(&folder->host);
     host_library_free(&folder->declaration);

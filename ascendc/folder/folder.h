@@ -6,7 +6,9 @@
 
 #include <aivsim/operator.h>
 
+#include "sim/chip/chip.h"
 #include "toolchain/options.h"
+#include "toolchain/words.h"
 
 typedef struct Folder Folder;
 
@@ -30,5 +32,16 @@ uint64_t folder_identity(const Folder *folder);
 /* Changes with any other source that it may be built from. The first call reads all of that, so it
  * is for those who reuse results. */
 uint64_t folder_surroundings(Folder *folder);
+
+/* Loads into this process what a job in a worker has come through, so that later workers start with
+ * it, and look at neither the source nor the cache: the host code of the first chip asked for, and
+ * the job's kernel unless `library` is NULL. What cannot be loaded is left to each worker. */
+void folder_keep(Folder *folder, const Chip *chip, uint64_t kernel, const char *library);
+
+/* A call of a kernel that is kept, and which of its marks says that it ran; NULL past the last. */
+const AivSite *folder_kept_call(const Folder *folder, uint64_t kernel, size_t index, size_t *mark);
+
+/* See declared_keys_missed(). It needs the host code to be kept. */
+void folder_missed_keys(const Folder *folder, const uint64_t *reached, size_t count, Words *missed);
 
 void folder_close(Folder *folder);

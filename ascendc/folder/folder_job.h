@@ -8,6 +8,16 @@
 #include "sim/base/text.h"
 #include "sim/host/job.h"
 
+typedef struct KeptKernel {
+    uint64_t identity;
+    CompiledKernel kernel;
+} KeptKernel;
+
+typedef ARRAY(KeptKernel) KeptKernels;
+
+/* NULL if there is none. */
+const CompiledKernel *kept_kernel(const KeptKernels *kept, uint64_t identity);
+
 typedef struct FolderJob {
     AivHostServices services; /* first, since host code hands back its address */
     Job *job;
@@ -16,6 +26,7 @@ typedef struct FolderJob {
     const Definition *definition;
     const AivHostConfig *config;
     const HostLibrary *host;
+    const KeptKernels *kept;
     const AivHostFunctions *own_functions; /* those that its OpDef names */
     AivHostFunctions functions;            /* of all its registrations, the latest of each */
 
@@ -26,7 +37,7 @@ typedef struct FolderJob {
     RecordFields record;
 
     CacheEntry neighbours; /* see tree_kernel_includes() */
-    CompiledKernel kernel;
+    CompiledKernel kernel; /* with no handle if it is one of those kept */
 } FolderJob;
 
 /* Zeroed memory that lasts as long as the job; or NULL. */

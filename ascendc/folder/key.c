@@ -2,7 +2,7 @@
 
 #include <inttypes.h>
 
-enum { KEY_BITS = 64, FORM_LIST = 1 };
+enum { KEY_BITS = 64, FORM_LIST = 1, MOST_VALUES_LISTED = 32 };
 
 /* An index's declaration is its form; then, unless it is a plain list, a count of ranges and each
  * one's ends; then single values. Gives each run of values in turn, from *at = 0. */
@@ -96,4 +96,38 @@ bool key_write_arguments(const AivHostKeyForm *form, uint64_t key, FILE *argumen
                                    "the tiling key %" PRIu64
                                    " has more bits than ASCENDC_TPL_ARGS_DECL declares",
                                    key);
+}
+
+static bool any_has(const uint64_t *keys, size_t count, uint32_t below, uint32_t bits,
+                    uint64_t code) {
+    for (size_t i = 0; i < count; i++) {
+        uint64_t rest = shifted_down(keys[i], below), above = shifted_down(rest, bits);
+        if ((above ? rest - (above << bits) : rest) == code)
+            return true;
+    }
+    return false;
+}
+
+void key_list_missed_values(const AivHostKeyForm *form, const uint64_t *keys, size_t count,
+                            Words *missed) {
+    const AivHostKeyPart *parts = form->parts.data;
+    uint32_t below = 0;
+    for (size_t i = 0; i < form->parts.size; below += parts[i++].bits) {
+        const AivHostKeyPart *part = &parts[i];
+        bool indexed = part->kind == AIV_HOST_KEY_INDEX;
+        for (uint64_t at = 0, value;
+             at < MOST_VALUES_LISTED &&
+             (indexed ? value_at(part, at, &value) : at < part->values.size);
+             at++) {
+            value = indexed ? value : ((const uint64_t *)part->values.data)[at];
+            const char *type =
+                part->kind == AIV_HOST_KEY_TYPE ? element_kernel_name((int32_t)value) : NULL;
+            if (any_has(keys, count, below, part->bits, indexed ? at : value))
+                continue;
+            if (type)
+                words_add(missed, "%s=%s", part->name, type);
+            else
+                words_add(missed, "%s=%" PRIu64, part->name, value);
+        }
+    }
 }

@@ -5,6 +5,7 @@
 #include <stdio.h>
 
 #include "ascendc/folder/chips.h"
+#include "toolchain/words.h"
 
 #define INVALID_KEY UINT64_MAX
 
@@ -16,3 +17,8 @@ bool key_pack(const AivHostKeyForm *form, const uint64_t *arguments, size_t coun
  * ASCENDC_TPL_SEL to check. Refuses a key that stands for none. */
 bool key_write_arguments(const AivHostKeyForm *form, uint64_t key, FILE *arguments, FILE *prelude,
                          AivError *error);
+
+/* Adds "NAME=VALUE" for each declared value, of the first few of each argument, that none of the
+ * keys has. */
+void key_list_missed_values(const AivHostKeyForm *form, const uint64_t *keys, size_t count,
+                            Words *missed);

@@ -8,7 +8,9 @@
 #include "ascendc/folder/entry.h"
 #include "ascendc/folder/folder_job.h"
 #include "ascendc/folder/key.h"
+#include "ascendc/include/device/aivsim_device/boundary.h"
 #include "sim/base/error.h"
+#include "sim/base/hash.h"
 
 /* An output whose shape the kernel works out has this many words for its rank and dimensions. */
 enum { COMPUTED_SHAPE_WORDS = 9 };
@@ -198,16 +200,37 @@ static bool bind(FolderJob *work, AivError *error) {
     return compiled_kernel_bind(&work->kernel, arguments, count, launch, error);
 }
 
+/* Of all that the source is compiled with, for one opening of the folder. */
+static uint64_t kernel_identity(const FolderJob *work) {
+    const uint64_t parts[] = {(uintptr_t)work->config, (uintptr_t)work->job->combination,
+                              work->call.key};
+    const char *form = work->key_form ? work->key_form->type : "";
+    return hash_bytes(hash_bytes(0, form, strlen(form)), parts, sizeof parts);
+}
+
+static bool find_kernel(FolderJob *work, uint64_t identity, AivError *error) {
+    const CompiledKernel *kept = kept_kernel(work->kept, identity);
+    Entry entry;
+    if (kept)
+        work->kernel =
+            (CompiledKernel){.image = kept->image, .parameter_count = kept->parameter_count};
+    return kept || (entry_find(&entry, work->tree, work->config, family_of(work->job->launch.chip),
+                               error) &&
+                    compile(work, &entry, error));
+}
+
 bool folder_job_launch(FolderJob *work, AivError *error) {
     Job *job = work->job;
-    Entry entry;
+    uint64_t identity = kernel_identity(work);
     job_now_compiling(job);
-    if (!entry_find(&entry, work->tree, work->config, family_of(job->launch.chip), error) ||
-        !compile(work, &entry, error) || !bind(work, error))
+    if (!find_kernel(work, identity, error) || !bind(work, error))
         return false;
     job_now_running(job, "kernel");
     job->plan.kernel = job->launch.kernel;
-    job->compiler = compiled_kernel_compiler(&work->kernel);
+    const AivcCoverage *coverage = &work->kernel.image->findings->coverage;
+    job->compiled = (JobCompiled){compiled_kernel_compiler(&work->kernel), identity,
+                                  work->kernel.handle ? work->kernel.library.path.text : NULL,
+                                  coverage->marks, (size_t)coverage->mark_count};
     aiv_note(&job->problem, "%s", compiled_kernel_tiles(&work->kernel));
     return true;
 }

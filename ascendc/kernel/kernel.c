@@ -91,13 +91,17 @@ static bool compile(const Clang *clang, const KernelSource *source, const char *
     return ok;
 }
 
-static bool load(CompiledKernel *kernel, const char *name, AivError *error) {
-    kernel->handle = dlopen(kernel->library.path.text, RTLD_NOW);
+bool compiled_kernel_open(const char *library, CompiledKernel *kernel) {
+    kernel->handle = dlopen(library, RTLD_NOW);
     kernel->image = kernel->handle ? dlsym(kernel->handle, "aivc_image") : NULL;
-    if (!kernel->image)
-        return aiv_refuse(error, "cannot load the kernel of %s: %s", name, dlerror());
-    kernel->parameter_count = dlsym(kernel->handle, "aivc_parameter_count");
-    return true;
+    if (kernel->image)
+        kernel->parameter_count = dlsym(kernel->handle, "aivc_parameter_count");
+    return kernel->image != NULL;
+}
+
+static bool load(CompiledKernel *kernel, const char *name, AivError *error) {
+    return compiled_kernel_open(kernel->library.path.text, kernel) ||
+           aiv_refuse(error, "cannot load the kernel of %s: %s", name, dlerror());
 }
 
 bool compiled_kernel_build(const Clang *clang, const KernelSource *source, CompiledKernel *kernel,

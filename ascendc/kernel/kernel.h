@@ -47,6 +47,9 @@ void kernel_add_language_flags(Words *flags, AivArch arch);
 bool compiled_kernel_build(const Clang *clang, const KernelSource *source, CompiledKernel *kernel,
                            AivError *error);
 
+/* Loads the library of one that was built before. If that fails, dlerror() says why. */
+bool compiled_kernel_open(const char *library, CompiledKernel *kernel);
+
 /* Sets the launch's kernel, and adds any constants of the source to its tensors. The arguments are
  * the function's: flat addresses (see <aivsim/address.h>), or 0 for a tensor that is absent. */
 bool compiled_kernel_bind(CompiledKernel *kernel, const uint64_t *arguments, size_t count,

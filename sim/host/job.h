@@ -79,6 +79,15 @@ typedef struct JobOutput {
     int tensor;         /* its index in the launch, once the tiling is done */
 } JobOutput;
 
+/* Of a kernel that the operator compiled for the job, with which it lasts; else zero. */
+typedef struct JobCompiled {
+    const char *compiler;
+    uint64_t identity;
+    const char *library; /* its file, if this job loaded it; else NULL */
+    uint8_t *marks;      /* 1 for each of its basic blocks that has run */
+    size_t mark_count;
+} JobCompiled;
+
 typedef struct AivJob {
     const AivOperator *op;
     AivProblem problem;
@@ -94,7 +103,7 @@ typedef struct AivJob {
     ARRAY(AivValue *) attributes;      /* one for each that is declared; NULL if it has no value */
     const AivCombination *combination; /* the one in use; NULL if the operator declares none */
     ARRAY(char *) notes;
-    const char *compiler;        /* of its kernel, for as long as the job lasts; or NULL */
+    JobCompiled compiled;
     void *own;                   /* for the operator, from its tiling to its kernel */
     void (*free_own)(void *own); /* or NULL */
 

@@ -66,11 +66,24 @@ typedef struct AivcImage {
     const struct AivcFindings *findings;
 } AivcImage;
 
+typedef struct AivcMarkedCall {
+    const AivSite *site;
+    int64_t mark;
+} AivcMarkedCall;
+
+typedef struct AivcCoverage {
+    uint8_t *marks; /* one for each basic block, which sets it */
+    int64_t mark_count;
+    const AivcMarkedCall *calls;
+    int64_t call_count;
+} AivcCoverage;
+
 /* The compiler defines `aivc_findings`. */
 typedef struct AivcFindings {
     const char *tiles; /* a sentence */
     const AivcConstant *constants;
     int64_t constant_count;
+    AivcCoverage coverage;
 } AivcFindings;
 
 /* Comes before each call: charges the scalar work so far, moves on to the call's tile, and sets

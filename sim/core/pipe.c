@@ -1,6 +1,7 @@
 /* The loop of V, MTE2 and MTE3: each starts the instructions of its queue in order. */
 #include "sim/core/machine.h"
 
+#include "sim/routine/routine.h"
 #include "sim/vector/vector.h"
 #include "sim/vf/vf.h"
 
@@ -31,6 +32,10 @@ static bool step(Pipe *pipe, bool resume, int64_t *end_cycle) {
         bool finished = step_call(pipe, resume);
         *end_cycle = pipe->now;
         return finished;
+    }
+    if (exec->instruction->opcode == OP_ROUTINE) {
+        *end_cycle = pipe->now += routine_execute(exec);
+        return true;
     }
     VectorTime time = vector_execute(exec_machine(exec)->vector_shared, exec);
     *end_cycle = pipe->now + time.latency_cycles;

@@ -98,6 +98,22 @@ typedef struct CallOperands {
     const CallArgument *arguments; /* one for each of the program's parameters */
 } CallOperands;
 
+enum { MAX_ROUTINE_ARGUMENTS = 12 };
+
+typedef struct RoutineOperands {
+    const struct Routine *routine;
+    union {
+        UbAddress ub;
+        int64_t integer; /* or an element's bits */
+        double real;
+    } arguments[MAX_ROUTINE_ARGUMENTS]; /* one for each of the routine's parameters */
+    bool given[MAX_ROUTINE_ARGUMENTS];  /* it is a tensor, and is not left out */
+    UbAddress tmp;
+    int32_t tmp_bytes;
+    bool has_tmp, reuse;
+    uint8_t second; /* AivDtype */
+} RoutineOperands;
+
 enum { FLAG_IDS = 8, FIRST_RESERVED_FLAG = 6, LOCK_IDS = 32, FIRST_RESERVED_LOCK = 28 };
 
 enum { CROSS_FLAG_IDS = 16 };
@@ -164,6 +180,7 @@ typedef struct Instruction {
         NdOperands nd;
         VectorOperands vector;
         CallOperands call;
+        RoutineOperands routine;
         SyncOperands sync;
         AccessOperands access;
         ScalarOperands scalar;
@@ -179,6 +196,7 @@ typedef enum Form {
     FORM_COPY,
     FORM_ND,
     FORM_CALL,
+    FORM_ROUTINE,
     FORM_FLAG,
     FORM_LOCK,
     FORM_BARRIER,

@@ -4,6 +4,7 @@
 #include "sim/kernel/state.h"
 
 #include "sim/dma/dma.h"
+#include "sim/routine/routine.h"
 #include "sim/vector/vector.h"
 
 static bool depends(const PendingSpans *pending, const UbSpan *spans, int count) {
@@ -65,6 +66,10 @@ void auto_sync_before(AivCall at, Instruction *in) {
     } else if (instruction_is_vector(in)) {
         UbSpan spans[MAX_VECTOR_OPERANDS];
         before_queued_access(at, AIV_V, spans, vector_footprint(at.kernel->vector, in, spans));
+    } else if (form == FORM_ROUTINE) {
+        UbSpan spans[MAX_ROUTINE_ARGUMENTS + 1];
+        before_queued_access(at, AIV_V, spans,
+                             routine_footprint(in, at.kernel->launch->chip->arch, spans));
     } else if ((form == FORM_LOAD || form == FORM_STORE) && !in->access.in_gm) {
         before_scalar_access(at, in);
     }

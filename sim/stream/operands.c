@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "sim/data/dtype.h"
+#include "sim/routine/routine.h"
 #include "sim/vector/layout.h"
 #include "sim/vf/vf.h"
 
@@ -103,6 +104,11 @@ const Operand operand_table[] = {
     {"stops", IN(MISUSE), KIND_SWITCH, NEED_OPTIONAL, AT(misuse.stops), "The core goes no further"},
     {"warning", IN(MISUSE), KIND_SWITCH, NEED_OPTIONAL, AT(misuse.warning), "It is not an error"},
 
+    {"dtype", IN(ROUTINE), KIND_DTYPE, NEED_OPTIONAL, AT(dtype), "The type of its data. Default float32"},
+    {"tmp", IN(ROUTINE), KIND_UB, NEED_OPTIONAL, AT(routine.tmp), "Its temporary space", AT(routine.has_tmp)},
+    {"tmp_bytes", IN(ROUTINE), KIND_STRIDE, NEED_OPTIONAL, AT(routine.tmp_bytes), "The length of that"},
+    {"reuse", IN(ROUTINE), KIND_SWITCH, NEED_OPTIONAL, AT(routine.reuse), "It may work in its source"},
+
     {"threads", IN(CALL), KIND_INTEGER, NEED_OPTIONAL, AT(call.threads), "How many threads run it. A SIMT function needs this"},
     {0}};
 
@@ -177,6 +183,23 @@ static void add_parameters(const VfSignature *signature, Operands *operands) {
             .offset = (uint16_t)(offsetof(Statement, arguments) + i * sizeof(CallArgument))};
 }
 
+static void add_routine_parameters(const Routine *routine, Operands *operands) {
+    if (routine_has_second_type(routine))
+        add(operands, (Operand){"second", 0, KIND_DTYPE, NEED_REQUIRED, AT(routine.second)});
+    for (int i = 0; routine->parameters[i].name; i++) {
+        const Parameter *parameter = &routine->parameters[i];
+        bool tensor = parameter_is_tensor(parameter), sized = parameter->kind <= PARAMETER_PITCH;
+        add(operands, (Operand){parameter->name, 0,
+                                tensor                                 ? KIND_UB
+                                : parameter->kind == PARAMETER_REAL    ? KIND_REAL
+                                : parameter->kind == PARAMETER_ELEMENT ? KIND_ELEMENT
+                                                                       : KIND_INTEGER,
+                                sized && !parameter->optional ? NEED_REQUIRED : NEED_OPTIONAL,
+                                (uint16_t)(AT(routine.arguments) + i * sizeof(int64_t)), NULL,
+                                (uint16_t)(tensor ? AT(routine.given) + i : 0)});
+    }
+}
+
 void operands_of(const Instruction *in, Operands *operands) {
     operands->count = 0;
     for (const Operand *operand = operand_table; operand->name; operand++)
@@ -184,6 +207,8 @@ void operands_of(const Instruction *in, Operands *operands) {
             operands->items[operands->count++] = *operand;
     if (instruction_is_vector(in))
         add_vector_operands(vector_row(in), operands);
+    if (in->opcode == OP_ROUTINE && in->routine.routine)
+        add_routine_parameters(in->routine.routine, operands);
     if (in->opcode == OP_CALL && in->call.program)
         add_parameters(vf_signature(in->call.program), operands);
 }
@@ -209,7 +234,7 @@ static bool differs(const Operand *operand, const Statement *a, const Statement 
     static const uint8_t sizes[] = {
         [KIND_CHOICE] = 1, [KIND_SWITCH] = 1,  [KIND_TEXT] = sizeof(char *),
         [KIND_STRIDE] = 4, [KIND_INTEGER] = 8, [KIND_MASK] = 16,
-        [KIND_SHORT] = 2,  [KIND_ELEMENT] = 8};
+        [KIND_SHORT] = 2,  [KIND_ELEMENT] = 8, [KIND_REAL] = 8};
     return memcmp(operand_field(a, operand->offset), operand_field(b, operand->offset),
                   sizes[operand->kind]) != 0;
 }

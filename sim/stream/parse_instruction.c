@@ -5,6 +5,7 @@
 
 #include "sim/base/error.h"
 #include "sim/data/dtype.h"
+#include "sim/routine/routine.h"
 #include "sim/stream/parser.h"
 #include "sim/vf/vf.h"
 
@@ -219,6 +220,20 @@ static bool parse_call(Line *line, Pattern *pattern) {
     return true;
 }
 
+static bool parse_routine(Line *line) {
+    if (!take_name(line))
+        return false;
+    line->statement.in.routine = (RoutineOperands){routine_named(line->name)};
+    if (line->statement.in.routine.routine)
+        return parse_operands(line);
+    Nearest nearest = {.word = line->name};
+    for (const Routine *const *family = routine_families; *family; family++)
+        for (const Routine *routine = *family; routine->name; routine++)
+            nearest_consider(&nearest, routine->name);
+    return reader_fail(line->reader, line->name, "there is no routine '%.40s'%s", line->name,
+                       nearest_hint(&nearest).text);
+}
+
 /* A marker such as @3. */
 static bool parse_group(const Parser *parser, const char *text, int *group) {
     int64_t number;
@@ -241,9 +256,10 @@ bool parse_instruction(Parser *parser, Opcode opcode) {
     }
     Stream *stream = parser->stream;
     Pattern pattern = {.first_patch = (uint32_t)stream->patches.count};
-    if (!(opcode == OP_BUFFER ? parse_buffer(&line, &pattern)
-          : opcode == OP_CALL ? parse_call(&line, &pattern)
-                              : parse_operands(&line)))
+    if (!(opcode == OP_BUFFER    ? parse_buffer(&line, &pattern)
+          : opcode == OP_ROUTINE ? parse_routine(&line)
+          : opcode == OP_CALL    ? parse_call(&line, &pattern)
+                                 : parse_operands(&line)))
         return false;
     pattern.in = line.statement.in;
     pattern.patch_count = (uint8_t)(stream->patches.count - pattern.first_patch);

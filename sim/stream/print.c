@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "sim/data/dtype.h"
+#include "sim/routine/routine.h"
 #include "sim/vector/layout.h"
 #include "sim/vf/vf.h"
 
@@ -188,6 +189,8 @@ bool print_instruction(FILE *out, const Instruction *in, Names *names, BlockBuff
     fputs(instruction_info(in)->name, out);
     if (in->opcode == OP_BUFFER)
         print_buffer_name(&p);
+    if (in->opcode == OP_ROUTINE)
+        fprintf(out, " %s", in->routine.routine->name);
     if (in->opcode == OP_CALL && !print_function_name(&p))
         return false;
 

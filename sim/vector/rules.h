@@ -26,3 +26,6 @@ Ruling check_vector_length(Exec *exec, const Geometry *geometry);
 /* `marks` is scratch space of the size of UB. Sets `feedback` if a repeat reads what an earlier
  * one wrote, legally or not. */
 Ruling check_vector_overlap(Exec *exec, const Geometry *geometry, uint8_t *marks, bool *feedback);
+
+/* "int32, float16 and float32" */
+Phrase types_phrase(TypeSet types);

@@ -8,7 +8,7 @@
 
 #include "sim/data/dtype.h"
 
-static Phrase types_phrase(TypeSet types) {
+Phrase types_phrase(TypeSet types) {
     const TypeSet integers = (1U << (AIV_UINT64 + 1)) - 1;
     Phrase phrase = {""};
     if ((types & integers) == integers) {

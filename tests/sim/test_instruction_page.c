@@ -31,7 +31,7 @@ static void print_usage(FILE *out, Opcode opcode) {
     Operands operands;
     operands_of(&(Instruction){opcode}, &operands);
     fprintf(out, "| `%s%s", instruction_table[opcode].name,
-            opcode == OP_CALL || opcode == OP_BUFFER ? " NAME" : "");
+            opcode == OP_CALL || opcode == OP_ROUTINE || opcode == OP_BUFFER ? " NAME" : "");
     for (const Operand *o = operands.items; o < operands.items + operands.count; o++)
         if (o->need == NEED_REQUIRED || o->need == NEED_POSITIONAL || o->need == NEED_FIRST_WAY) {
             fputc(' ', out);

@@ -247,7 +247,7 @@ static void every_instruction_is_written_as_it_is_read(void **state) {
     Trial *trial = *state;
     uint64_t seed = 1;
     for (int i = 0; i < 6 * OPCODE_COUNT; i++) {
-        if (i % OPCODE_COUNT == OP_CALL)
+        if (i % OPCODE_COUNT == OP_CALL || i % OPCODE_COUNT == OP_ROUTINE)
             continue;
         char *text = random_stream(i % OPCODE_COUNT, &seed), *recorded = expand(trial, text, 0);
         Stream *first = trial->stream;

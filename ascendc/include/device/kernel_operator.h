@@ -11,6 +11,7 @@
 #include "aivsim_device/cube.h"
 #include "aivsim_device/debug.h"
 #include "aivsim_device/fill.h"
+#include "aivsim_device/high.h"
 #include "aivsim_device/launch.h"
 #include "aivsim_device/pipe.h"
 #include "aivsim_device/reg.h"

@@ -1,0 +1,218 @@
+// The high-level calls, against the C library and plain arithmetic. The kernel writes the line of
+// the first check that fails, and how many it made.
+#include <initializer_list>
+
+#include "kernel_operator.h"
+
+using namespace AscendC;
+
+constexpr int N = 72, ROWS = 3, COLUMNS = 21, PITCH = 24;
+constexpr bool ON_950 = __NPU_ARCH__ == 3510;
+constexpr SinConfig REDUCING{SinAlgo::RADIAN_REDUCTION};
+constexpr CumSumConfig DOWNWARDS{false, false, true};
+
+static int failed_line, made;
+
+static double A(int i) {
+    return ((i * 37 + 5) % 101 - 50) / 16.0;
+}
+
+static double B(int i) {
+    return (i % 7 + 1) / 8.0;
+}
+
+template <class T>
+static void Expect(int line, const LocalTensor<T> &result, int count, double (*want)(int)) {
+    double tolerance = sizeof(T) == 2 ? 1e-3 : 1e-6;
+    for (int i = 0; i < count; i++) {
+        double wanted = want(i);
+        if (wanted == wanted && !failed_line &&
+            !(__builtin_fabs(double(result.GetValue(i)) - wanted) <=
+              tolerance * (1 + __builtin_fabs(wanted))))
+            failed_line = line;
+    }
+    made++;
+}
+
+// A NaN as `want` skips the element. `x` and `y` are the elements of the tensors a and b.
+#define EXPECT(result, count, want)             \
+    Expect(__LINE__, result, count, [](int i) { \
+        double x = A(i), y = B(i);              \
+        return double(want);                    \
+    })
+#define CHECK(want, ...) (__VA_ARGS__, EXPECT(z, N, want))
+#define IN_MATRIX(want) (i % PITCH < COLUMNS ? (want) : __builtin_nan(""))
+
+static double RowSum(int row, double (*of)(int)) {
+    double sum = 0;
+    for (int i = 0; i < COLUMNS; i++)
+        sum += of(row * PITCH + i);
+    return sum;
+}
+
+static double RowMax(int row) {
+    double most = -99;
+    for (int i = 0; i < COLUMNS; i++)
+        most = A(row * PITCH + i) > most ? A(row * PITCH + i) : most;
+    return most;
+}
+
+static double ExpSum(int row) {
+    return RowSum(row, [](int i) { return __builtin_exp(A(i)); });
+}
+
+static double Average(int row) {
+    return RowSum(row, A) / COLUMNS;
+}
+
+static double Square(int row) {
+    return RowSum(row, [](int i) { return A(i) * A(i); }) / COLUMNS;
+}
+
+static double Variance(int row) {
+    return Square(row) - Average(row) * Average(row);
+}
+
+static double Normal(int i) {
+    return (A(i) - Average(i / PITCH)) / __builtin_sqrt(Variance(i / PITCH) + 0.5);
+}
+
+static double Dot(int row) {
+    return RowSum(row, [](int i) { return A(i) * B(i); });
+}
+
+struct Checks {
+    Checks() {
+        pipe.InitBuffer(memory, 16384);
+        int used = 0;
+        for (LocalTensor<float> *tensor : {&a, &b, &z, &u, &v, &w}) {
+            *tensor = memory.GetWithOffset<float>(N, used);
+            used += 512;
+        }
+        tmp = memory.GetWithOffset<uint8_t>(8192, 8192);
+        for (int i = 0; i < N; i++) {
+            a.SetValue(i, A(i));
+            b.SetValue(i, B(i));
+        }
+    }
+
+    void Mathematics() {
+        CHECK(__builtin_sin(x), Sin(z, a));
+        CHECK(__builtin_cos(x), Cos(z, a, N));
+        CHECK(__builtin_tanh(x), Tanh(z, a, tmp));
+        CHECK(__builtin_erf(x), Erf(z, a, tmp, N));
+        CHECK(__builtin_exp(x), Exp<float, 10>(z, a, tmp, N));
+        CHECK(__builtin_pow(y, x), Power(z, b, a, N));
+        CHECK(x * x * x, Power(z, a, 3.0f, tmp));
+        CHECK(__builtin_exp2(x), Power(z, 2.0f, a));
+        CHECK(__builtin_fmod(x, y), Fmod(z, a, b, tmp, N));
+        CHECK(x > 1 ? 1 : x, ClampMax(z, a, tmp, 1.0f, N));
+        CHECK(x / (1 + __builtin_exp(-2 * x)), Swish(z, a, N, 2.0f));
+        CHECK(x * y / (1 + __builtin_exp(-2 * y)), SwiGLU(z, a, b, 2.0f, N));
+        CHECK(1 + i / 4.0, Arange(z, 1.0f, 0.25f, N));
+        CHECK(1 + i / 4.0 + 3 * x, Axpy(z, a, 3.0f, tmp, N));
+        LocalTensor<half> h = u.ReinterpretCast<half>(), g = v.ReinterpretCast<half>();
+        Cast(h, a, RoundMode::CAST_NONE, N);
+        Gelu(g, h, N);
+        EXPECT(g, N, x / 2 * (1 + __builtin_tanh(0.7978845608 * (x + 0.044715 * x * x * x))));
+    }
+
+#if __NPU_ARCH__ == 3510
+    void OnlyOn950() {
+        LocalTensor<bool> truths = u.ReinterpretCast<bool>();
+        CHECK(__builtin_sin(x), Sin<float, false, REDUCING>(z, a, N));
+        CHECK(x * y + x, Fma(z, a, b, a, N));
+        CHECK(x < -1 ? -1 : x > y ? y : x, Clamp(z, a, -1.0f, b, N));
+        CHECK(__builtin_cos(x), SinCos(v, z, a, N));
+        CHECK(x != 0 ? y : 7, LogicalAnds(truths, a, 2.0f, N), Where(z, b, 7.0f, truths, N));
+        CHECK(1, IsFinite(z, a, N));
+
+        uint32_t to[] = {2, 3, 4, 3}, from[] = {2, 1, 4, 1};
+        BroadcastTiling tiling;
+        GetBroadcastTilingInfo<float>(4, to, from, false, tiling);
+        CHECK(A(i / 36 * 4 + i / 3 % 4), Broadcast(z, a, to, from, &tiling));
+
+        // The known answer of Random123 for ten rounds with every bit set.
+        LocalTensor<uint32_t> words = u.ReinterpretCast<uint32_t>();
+        PhiloxRandom<10>(words, {~0U, ~0U}, {~0U - 2, ~0U, ~0U, ~0U}, {8, 2, 4});
+        if (words.GetValue(4) != 0x408f276d || words.GetValue(7) != 0x6d5451fd)
+            failed_line = __LINE__;
+    }
+#endif
+
+    void Reductions() {
+        uint32_t padded[] = {ROWS, ON_950 ? PITCH : COLUMNS}, down[] = {9, 8};
+        ReduceSum<float, Pattern::Reduce::AR>(z, a, tmp, padded, true);
+        EXPECT(z, ROWS,
+               RowSum(i, A) + ON_950 * (A(i * PITCH + 21) + A(i * PITCH + 22) + A(i * PITCH + 23)));
+        ReduceMin<float, Pattern::Reduce::RA>(z, b, down, true);
+        EXPECT(z, 8, 0.125);
+        Mean(z, a, MeanParams{ROWS, PITCH, COLUMNS});
+        EXPECT(z, ROWS, Average(i));
+        CHECK(x + (i < 24 ? 0 : A(i - 24)) + (i < 48 ? 0 : A(i - 48)),
+              CumSum<float, DOWNWARDS>(z, u, a, CumSumInfo{ROWS, PITCH}));
+        EXPECT(u, PITCH, x + A(i + 24) + A(i + 48));
+        uint32_t column[] = {9, 1};
+        CHECK(A(i / 8), Broadcast<float, 2, 1>(z, a, down, column));
+    }
+
+    void Softmax() {
+        SoftMaxTiling tiling;
+        SoftMaxShapeInfo shape = {ROWS, PITCH, ROWS, COLUMNS};
+        CHECK(IN_MATRIX(__builtin_exp(x) / ExpSum(i / PITCH)), SoftMax(z, u, v, a, tiling, shape));
+        EXPECT(v, 8 * ROWS, RowMax(i / 8));
+        CHECK(IN_MATRIX(__builtin_exp(x) / ExpSum(i / PITCH)),
+              SimpleSoftMax(z, u, v, a, tmp, tiling, shape));
+        // The same data again doubles the sum.
+        CHECK(IN_MATRIX(__builtin_exp(x - RowMax(i / PITCH))),
+              SoftmaxFlashV2<float, true>(z, u, v, a, w, u, v, tmp, tiling, shape));
+        EXPECT(u, 8 * ROWS, 2 * ExpSum(i / 8) / __builtin_exp(RowMax(i / 8)));
+        EXPECT(w, 8 * ROWS, 1);
+        CHECK(IN_MATRIX((y - Dot(i / PITCH)) * x), SoftmaxGrad(z, b, a, tiling, false, shape));
+        Duplicate(v[8], 1.0f, 8);
+        CHECK(i / PITCH == 1 ? 9 : __builtin_nan(""),
+              AdjustSoftMaxRes(z, v, 0x3f800000, 9.0f, shape));
+    }
+
+    void Normalisation() {
+        CHECK(IN_MATRIX(Normal(i) * B(i % PITCH) + A(i % PITCH)),
+              LayerNorm(z, u, v, a, b, a, tmp, 0.5f, LayerNormTiling{1, ROWS, PITCH, COLUMNS}));
+        EXPECT(v, ROWS, Variance(i));
+        CHECK(IN_MATRIX(Normal(i)), Normalize<float, float, false, NLCFG_NOOPT>(
+                                        z, w, u, v, a, b, b, 0.5f, {ROWS, COLUMNS, PITCH}));
+        LayerNorm(z, u, v, a, b, a, 0.5f, {ROWS, COLUMNS, PITCH}, LayerNormSeparateTiling());
+        EXPECT(v, ROWS, 1 / __builtin_sqrt(Variance(i) + 0.5));
+        CHECK(IN_MATRIX(x * B(i % PITCH) / __builtin_sqrt(Square(i / PITCH) + 0.5)),
+              RmsNorm(z, a, b, 0.5f, RmsNormTiling{ROWS, 1, PITCH, COLUMNS}));
+
+        // The first row's 21 elements, eight at a time.
+        Duplicate(u, 0.0f, 8);
+        Duplicate(v, 0.0f, 8);
+        for (uint32_t step = 0; step < 3; step++)
+            WelfordUpdate(u, v, u, v, a[8 * step], {1, 8, step < 2 ? 8U : 5U, 1.0f / (step + 1)});
+        WelfordFinalize(z, w, u, v, {3, 8, 3, 5, 2, 3, 1.0f / 8, 1.0f / COLUMNS});
+        EXPECT(z, 1, Average(0));
+        EXPECT(w, 1, Variance(0));
+    }
+
+    TPipe pipe;
+    TBuf<> memory;
+    LocalTensor<float> a, b, z, u, v, w;
+    LocalTensor<uint8_t> tmp;
+};
+
+extern "C" __global__ __aicore__ void kernel(GM_ADDR y) {
+    GlobalTensor<int32_t> out;
+    out.SetGlobalBuffer((__gm__ int32_t *)y);
+    Checks checks;
+    checks.Mathematics();
+    checks.Reductions();
+    checks.Softmax();
+    checks.Normalisation();
+#if __NPU_ARCH__ == 3510
+    checks.OnlyOn950();
+#endif
+    out.SetValue(0, failed_line);
+    out.SetValue(1, made);
+    DataCacheCleanAndInvalid<int32_t, CacheLine::ENTIRE_DATA_CACHE>(out);
+}

@@ -243,6 +243,15 @@ static char *random_stream(Opcode opcode, uint64_t *seed) {
     return text;
 }
 
+static const char **text_of(Instruction *in) {
+    switch (in->opcode) {
+    case OP_BUFFER: return &in->buffer.name;
+    case OP_MISUSE: return &in->misuse.message;
+    case OP_PRINT: return &in->text;
+    default: return NULL;
+    }
+}
+
 static void every_instruction_is_written_as_it_is_read(void **state) {
     Trial *trial = *state;
     uint64_t seed = 1;
@@ -255,9 +264,8 @@ static void every_instruction_is_written_as_it_is_read(void **state) {
         trial->stream = NULL;
         assert_true(trial_parse_stream(trial, recorded));
         Instruction a = first->patterns.items[1].in, b = trial->stream->patterns.items[1].in;
-        if (a.opcode == OP_BUFFER || a.opcode == OP_MISUSE) {
-            const char **x = a.opcode == OP_BUFFER ? &a.buffer.name : &a.misuse.message;
-            const char **y = a.opcode == OP_BUFFER ? &b.buffer.name : &b.misuse.message;
+        const char **x = text_of(&a), **y = text_of(&b);
+        if (x) {
             assert_string_equal(*x, *y);
             *x = *y;
         }

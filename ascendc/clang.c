@@ -52,6 +52,7 @@ bool clang_open(Clang *clang, AivError *error) {
         wanted = version;
         if (find_clang(version, &path)) {
             words_add(&clang->compiler, "%s", path.text);
+            clang->linker = program_find("ld.gold", &path) ? "-fuse-ld=gold" : "-fuse-ld=ld";
             return headers_get(device_headers, &clang->device_headers, error) &&
                    headers_get(host_headers, &clang->host_headers, error);
         }
@@ -71,10 +72,37 @@ bool clang_open(Clang *clang, AivError *error) {
                       OLDEST_LLVM);
 }
 
+static const char *root_of(const Clang *clang, const char *side) {
+    return (strcmp(side, "host") == 0 ? &clang->host_headers : &clang->device_headers)->folder.text;
+}
+
 void clang_add_includes(const Clang *clang, const char *side, Words *includes) {
-    const char *root =
-        (strcmp(side, "host") == 0 ? &clang->host_headers : &clang->device_headers)->folder.text;
+    const char *root = root_of(clang, side);
     WORDS_ADD(includes, path_in(root, side).text, path_in(root, "common").text, root);
+}
+
+bool clang_precompile(const Clang *clang, const char *side, const char *header, Words *flags,
+                      Library *library, AivError *error) {
+    Words includes = {0};
+    clang_add_includes(clang, side, &includes);
+    WORDS_ADD(flags, "-fpch-instantiate-templates");
+    Path path = path_in(path_in(root_of(clang, side), side).text, header);
+    LibrarySpec spec = {.kind = "header",
+                        .subject = header,
+                        .compiler = &clang->compiler,
+                        .language = "c++-header",
+                        .units = &(SourceUnit){path.text},
+                        .unit_count = 1,
+                        .includes = &includes,
+                        .flags = flags,
+                        .unlinked = true};
+    bool built = library_build(&spec, library, error);
+    words_free(&includes);
+    /* The cache has checked the content of what it was made from, whatever the files' times are. */
+    if (built)
+        WORDS_ADD(flags, "-Xclang", "-fno-validate-pch", "-include-pch",
+                  library_object(library, 0).text);
+    return built;
 }
 
 void clang_close(Clang *clang) {

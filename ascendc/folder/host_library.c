@@ -26,7 +26,6 @@ static const char *const host_flags[] = {"-std=gnu++17",
                                          "-fvisibility=hidden",
                                          "-ffp-contract=off",
                                          "-fno-strict-return",
-                                         "-fpch-instantiate-templates",
                                          "-w",
                                          "-Wno-c++11-narrowing",
                                          "-Wno-enum-constexpr-conversion",
@@ -56,28 +55,10 @@ typedef struct Assembly {
 /* ---- Compiling ---- */
 
 static bool precompile(Assembly *assembly, AivError *error) {
-    const Clang *clang = assembly->order->clang;
-    Path header = path_in(clang->host_headers.folder.text, "host/aivsim_host/precompiled.h");
     words_add_list(&assembly->flags, host_flags);
-    Words includes = {0};
-    clang_add_includes(clang, "host", &includes);
-    LibrarySpec spec = {"header",
-                        "the precompiled host header",
-                        &clang->compiler,
-                        "c++-header",
-                        &(SourceUnit){header.text},
-                        1,
-                        .includes = &includes,
-                        .flags = &assembly->flags,
-                        .unlinked = true};
-    bool built = library_build(&spec, &assembly->standard, error);
-    words_free(&includes);
-    if (!built)
-        return false;
-    /* The cache has checked the content of what it was made from, whatever the files' times are. */
-    WORDS_ADD(&assembly->flags, "-Xclang", "-fno-validate-pch", "-include-pch",
-              library_object(&assembly->standard, 0).text);
-    return manifest_add_entry(&assembly->workshop->manifest, assembly->standard.entry.folder.text,
+    return clang_precompile(assembly->order->clang, "host", "aivsim_host/precompiled.h",
+                            &assembly->flags, &assembly->standard, error) &&
+           manifest_add_entry(&assembly->workshop->manifest, assembly->standard.entry.folder.text,
                               error);
 }
 
@@ -126,7 +107,8 @@ static bool try_linking(const Assembly *assembly, char **messages, AivError *err
     Words command = {0};
     WORDS_ADD(&command, "env", "LC_ALL=C");
     words_add_all(&command, &assembly->order->clang->compiler);
-    WORDS_ADD(&command, "-shared", "-Wl,--no-undefined", "-o", path_in(folder, LIBRARY_NAME).text);
+    WORDS_ADD(&command, assembly->order->clang->linker, "-shared", "-Wl,--no-undefined", "-o",
+              path_in(folder, LIBRARY_NAME).text);
     words_add_all(&command, &assembly->objects);
     size_t bytes = 0;
     bool linked = false;

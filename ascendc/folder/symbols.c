@@ -34,7 +34,8 @@ static void add_name(const char *symbol, Words *names) {
 }
 
 void symbols_missing(const char *messages, Words *names) {
-    static const char *const marks[] = {"undefined reference to `", "undefined symbol: "};
+    static const char *const marks[] = {"undefined reference to `", "undefined reference to '",
+                                        "undefined symbol: "};
     for (int i = 0; i < COUNT_OF(marks); i++)
         for (const char *at = messages; (at = strstr(at, marks[i])); at++)
             add_name(at + strlen(marks[i]), names);

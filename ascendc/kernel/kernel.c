@@ -38,19 +38,23 @@ void kernel_add_language_flags(Words *flags, AivArch arch) {
     add_chip_defines(flags, arch);
 }
 
-static void add_flags(Words *flags, const KernelSource *source) {
+static bool add_flags(const Clang *clang, const KernelSource *source, Words *flags, Library *header,
+                      AivError *error) {
     kernel_add_language_flags(flags, source->arch);
     WORDS_ADD(flags, "-fno-exceptions", "-fno-rtti", "-fno-threadsafe-statics",
               "-fno-c++-static-destructors", "-fvisibility=hidden");
+    if (!clang_precompile(clang, "device", "kernel_operator.h", flags, header, error))
+        return false;
     words_add(flags, "-DTILING_KEY_VAR=%" PRIu64 "UL", source->key);
     for (size_t i = 0; source->defines && i < source->defines->count; i++)
         words_add(flags, "-D%s", source->defines->items[i]);
+    return true;
 }
 
 static char *wrapper_text(const KernelSource *source) {
     char *text = NULL;
     int length = asprintf(&text,
-                          "#include \"kernel_operator.h\"\n%s\n"
+                          "%s\n"
                           "#include \"aivsim_device/default_record.h\"\n"
                           "#include \"%s\"\n"
                           "#define AIVSIM_KERNEL %s\n"
@@ -63,10 +67,10 @@ static bool compile(const Clang *clang, const KernelSource *source, const char *
                     Library *library, AivError *error) {
     Words flags = {0}, includes = {0}, link_flags = {0}, lowering = {0};
     const char *tile_loop = source->options ? source->options->tile_loop : NULL;
-    add_flags(&flags, source);
+    Library header = {0};
     words_add_all(&includes, source->includes);
     clang_add_includes(clang, "device", &includes);
-    WORDS_ADD(&link_flags, "-nostdlib++", "-lm");
+    WORDS_ADD(&link_flags, clang->linker, "-nostdlib++", "-lm");
     WORDS_ADD(&lowering, clang->lowering.text, clang->device_headers.folder.text,
               tile_loop ? tile_loop : "");
     LibrarySpec spec = {.kind = "kernel",
@@ -81,9 +85,11 @@ static bool compile(const Clang *clang, const KernelSource *source, const char *
                         .flags = &flags,
                         .link_flags = &link_flags,
                         .lowering = &lowering};
-    bool ok = library_build(&spec, library, error);
+    bool ok =
+        add_flags(clang, source, &flags, &header, error) && library_build(&spec, library, error);
     if (!ok && error->status == AIV_REFUSED && library->messages)
         diagnosis_give(library->messages, clang->device_headers.folder.text, source, error);
+    library_free(&header);
     words_free(&flags);
     words_free(&includes);
     words_free(&link_flags);
@@ -130,8 +136,8 @@ static bool link_object(Workshop *workshop, const void *context, AivError *error
     Path input = path_in(folder, "kernel.o");
     Words command = {0};
     words_add_all(&command, &object->clang->compiler);
-    WORDS_ADD(&command, "-shared", "-o", path_in(folder, "kernel.so").text, input.text,
-              "-nostdlib++", "-lm");
+    WORDS_ADD(&command, object->clang->linker, "-shared", "-o", path_in(folder, "kernel.so").text,
+              input.text, "-nostdlib++", "-lm");
     bool linked = false;
     bool ok = output_file_save(input.text, object->content, object->bytes, error) &&
               programs_run(&command, 1, path_in(folder, "messages").text, &linked, error);

@@ -49,7 +49,8 @@ static bool is_defined_at(const char *text, const char *at) {
     const char *first = line + strspn(line, " \t"), *end = after + strcspn(after, ";{");
     if (text_after_prefix(first, "static ") || strcspn(first, "(=.#\"") < (size_t)(at - first))
         return false;
-    after += strspn(after, " \t");
+    bool is_operator = sources_find_word(at, "operator") == at;
+    after += is_operator ? strcspn(after, "(;{") : strspn(after, " \t");
     if (*after != '(')
         return first == line && *after && strchr("=[{", *after);
     int depth = 0;

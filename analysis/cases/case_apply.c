@@ -81,6 +81,15 @@ static bool apply_outputs(const CaseTensors *outputs, Request *request, AivError
     return true;
 }
 
+static bool may_have(const AivOperator *op, int input, AivDtype dtype) {
+    const AivCombination *at = op->signature.combinations;
+    if (!at || !at->dtypes)
+        return signature_check_type(op, SIDE_INPUT, input, dtype, &(AivError){0});
+    while (at->dtypes && at->dtypes[input] != dtype)
+        at++;
+    return at->dtypes != NULL;
+}
+
 /* The values replace the tensor that the row describes, whose shape stays only if they fit it. */
 static bool apply_values(Request *request, int operand, const char *text, AivError *error) {
     TensorRequest *said = request_tensor(request, (TensorPlace){SIDE_INPUT, operand}, error);
@@ -95,9 +104,7 @@ static bool apply_values(Request *request, int operand, const char *text, AivErr
     said->values = text;
     /* TTK gives such an input a type of its own choosing, so rows are careless of it. */
     request->every_input.has_dtype = false;
-    said->has_dtype =
-        said->has_dtype && signature_check_type(request->target->op, SIDE_INPUT, operand,
-                                                said->type.dtype, &(AivError){0});
+    said->has_dtype = said->has_dtype && may_have(request->target->op, operand, said->type.dtype);
     return true;
 }
 

@@ -94,6 +94,10 @@ aivsim 1 run races.aiv
 page races
 aivsim 0 run far-wait.aiv
 page farWait
+aivsim 1 run functions.aiv
+page functions
+aivsim 0 run functions.aiv --waive buffer_overrun --waive race
+page waived
 cp -r "$root/examples/ascendc/add" add
 aivsim 0 run add --shape 20000
 page folder

@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "sim/base/error.h"
 #include "sim/base/hash.h"
@@ -9,12 +10,18 @@
 #include "traces/source.h"
 #include "traces/spool_file.h"
 
+typedef struct StatementTime {
+    int64_t core, statement;
+    int64_t operations, threads, cycles, conflict_cycles;
+} StatementTime;
+
 struct Spool {
     SpoolFile *file;
     TraceLevel wanted, level;
     int64_t max_rows;
     int64_t rows[TRACE_INSTRUCTIONS + 1]; /* that each level adds to the one below */
-    Numbering sites, buffers;
+    Numbering sites, buffers, statements, time_places;
+    ARRAY(StatementTime) times;
     bool out_of_memory;
 };
 
@@ -174,11 +181,67 @@ static void take_buffer(void *context, const BufferRecord *buffer) {
     spool_file_put(spool->file, SPOOL_BUFFERS, 0, row);
 }
 
+/* By the texts, since one function may have been built into several programs. */
+static int64_t statement_id(Spool *spool, const CallRecord *call, const LineRecord *line) {
+    SqlValue call_site = site_id(spool, call->site, OP_CALL);
+    SqlValue site = line->site ? site_id(spool, line->site, OPCODE_COUNT) : call_site;
+    uint64_t key = hash_mix(hash_mix(call_site.integer) + site.integer);
+    key = hash_bytes(key, call->function, strlen(call->function));
+    key = line->statement ? hash_bytes(key, line->statement, strlen(line->statement) + 1) : key;
+    int64_t id;
+    if (number_key(spool, &spool->statements, key, &id))
+        spool_file_put(spool->file, SPOOL_STATEMENTS, 0,
+                       (SqlValue[]){sql_int(id), sql_text(call->function),
+                                    sql_text(line->statement), sql_int(call->simt), call_site,
+                                    site});
+    return id;
+}
+
+static void take_call(void *context, const CallRecord *call) {
+    Spool *spool = context;
+    uint64_t call_key = hash_mix(
+        hash_mix(hash_mix((uintptr_t)call->site) + (uintptr_t)call->function) + call->core);
+    for (const LineRecord *line = call->lines; line < call->lines + call->line_count; line++) {
+        if (spool->level < TRACE_INSTRUCTIONS || (line->operations == 0 && line->cycles == 0))
+            continue;
+        uint64_t key = hash_mix(call_key + (uintptr_t)line->site) + (uintptr_t)line->statement;
+        int64_t place;
+        if (number_key(spool, &spool->time_places, key, &place))
+            spool->out_of_memory |= !ARRAY_PUSH(
+                &spool->times, (StatementTime){call->core, statement_id(spool, call, line)});
+        if (spool->out_of_memory)
+            return;
+        StatementTime *time = &spool->times.items[place];
+        time->operations += line->operations;
+        time->threads += line->threads;
+        time->cycles += line->cycles;
+        time->conflict_cycles += line->conflict_cycles;
+    }
+}
+
+static void put_times(Spool *spool) {
+    for (size_t i = 0; i < spool->times.count; i++) {
+        const StatementTime *time = &spool->times.items[i];
+        SqlValue row[] = {
+            sql_int(time->core),    sql_int(time->statement), sql_int(time->operations),
+            sql_int(time->threads), sql_int(time->cycles),    sql_int(time->conflict_cycles),
+        };
+        spool_file_put(spool->file, SPOOL_STATEMENT_TIMES, (int)time->core, row);
+    }
+}
+
+static void forget(Spool *spool) {
+    numbering_free(&spool->sites);
+    numbering_free(&spool->buffers);
+    numbering_free(&spool->statements);
+    numbering_free(&spool->time_places);
+    free(spool->times.items);
+}
+
 static void restart(void *context) {
     Spool *spool = context;
     spool_file_clear(spool->file);
-    numbering_free(&spool->sites);
-    numbering_free(&spool->buffers);
+    forget(spool);
     *spool = (Spool){spool->file, spool->wanted, spool->wanted, spool->max_rows};
 }
 
@@ -192,6 +255,7 @@ Sink spool_sink(Spool *spool) {
         .tile = tiles ? take_tile : NULL,
         .block = tiles ? take_block : NULL,
         .buffer = take_buffer,
+        .call = instructions ? take_call : NULL,
         .restart = restart,
     };
 }
@@ -214,6 +278,7 @@ static bool note_dropped_level(const Spool *spool, Outcome *outcome, AivError *e
 bool spool_finish(Spool *spool, Outcome *outcome, AivError *error) {
     if (spool->out_of_memory)
         return error_memory(error);
+    put_times(spool);
     return spool_file_seal(spool->file, spool->level, error) &&
            (spool->level == spool->wanted || note_dropped_level(spool, outcome, error));
 }
@@ -222,7 +287,6 @@ void spool_free(Spool *spool) {
     if (!spool)
         return;
     spool_file_free(spool->file);
-    numbering_free(&spool->sites);
-    numbering_free(&spool->buffers);
+    forget(spool);
     free(spool);
 }

@@ -29,6 +29,11 @@ static const char add_to_tile[] =
     " mte3_cycles = mte3_cycles + excluded.mte3_cycles,"
     " bytes_in = bytes_in + excluded.bytes_in, bytes_out = bytes_out + excluded.bytes_out";
 
+static const char add_to_time[] =
+    "ON CONFLICT DO UPDATE SET operations = operations + excluded.operations,"
+    " threads = threads + excluded.threads, cycles = cycles + excluded.cycles,"
+    " conflict_cycles = conflict_cycles + excluded.conflict_cycles";
+
 static const TableLayout layouts[SPOOL_TABLE_COUNT] = {
     [SPOOL_BUFFERS] = {{"buffers", 6}, TRACE_NONE, 1U << 1 | 1U << 5},
     [SPOOL_BLOCKS] = {{"blocks", 7}, TRACE_TILES},
@@ -37,6 +42,8 @@ static const TableLayout layouts[SPOOL_TABLE_COUNT] = {
     [SPOOL_INSTRUCTIONS] = {{"instruction_rows", 10}, TRACE_INSTRUCTIONS},
     [SPOOL_WAITS] = {{"wait_rows", 12}, TRACE_INSTRUCTIONS},
     [SPOOL_RELEASES] = {{"release_rows", 9}, TRACE_INSTRUCTIONS},
+    [SPOOL_STATEMENTS] = {{"function_statement_rows", 6}, TRACE_INSTRUCTIONS, 1U << 1 | 1U << 2},
+    [SPOOL_STATEMENT_TIMES] = {{"function_time_rows", 6, add_to_time}, TRACE_INSTRUCTIONS},
 };
 
 /* At the start of the file, and all zero until it is sealed. Chunks follow, each after a Place. */

@@ -16,6 +16,8 @@ typedef enum SpoolTable {
     SPOOL_INSTRUCTIONS,
     SPOOL_WAITS,
     SPOOL_RELEASES,
+    SPOOL_STATEMENTS,
+    SPOOL_STATEMENT_TIMES,
     SPOOL_TABLE_COUNT
 } SpoolTable;
 

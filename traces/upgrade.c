@@ -8,8 +8,8 @@
 extern const Resource schema_files[], upgrade_files[];
 
 /* The files of schema/ of which format 1 has nothing. */
-static const char *const new_files[] = {"15-sources.sql", "35-releases.sql",
-                                        "45-sweep-results.sql"};
+static const char *const new_files[] = {"15-sources.sql", "32-functions.sql", "35-releases.sql",
+                                        "45-sweep-results.sql", "55-hunts.sql"};
 
 static bool add_new_files(Store *store, const char *create, AivError *error) {
     bool ok = true;

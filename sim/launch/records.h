@@ -92,6 +92,25 @@ typedef struct BufferRecord {
     const AivSite *site;
 } BufferRecord;
 
+/* What a statement of a vector function has taken. */
+typedef struct LineRecord {
+    const AivSite *site;   /* NULL if the call's own line stands for it */
+    const char *statement; /* NULL for the call itself: starting it, and what no statement owns */
+    int64_t operations;    /* executed, each once for every warp; for the call itself, calls */
+    int64_t threads;       /* that were active in those warps; 0 in a register function */
+    int64_t cycles, conflict_cycles;
+} LineRecord;
+
+/* A stretch of a vector function's call. A call's lines add up to its InstructionRecord. */
+typedef struct CallRecord {
+    const AivSite *site;
+    const char *function;
+    bool simt;
+    int32_t core;
+    const LineRecord *lines; /* they last only for the callback; some may be all zeros */
+    size_t line_count;
+} CallRecord;
+
 /* Any callback may be NULL; what nobody receives is not worked out. Pointers in records stay valid
  * as long as the launch, except for a buffer's name. */
 typedef struct Sink {
@@ -101,6 +120,7 @@ typedef struct Sink {
     void (*tile)(void *context, const TileRecord *record);
     void (*block)(void *context, const BlockRecord *record);
     void (*buffer)(void *context, const BufferRecord *record);
+    void (*call)(void *context, const CallRecord *record);
     /* Each instruction that a block's kernel gives, in program order, before it executes. Blocks
      * interleave. The instruction, and what it points to, last only for the call. */
     void (*emitted)(void *context, int64_t block, const Instruction *instruction);

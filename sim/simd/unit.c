@@ -18,6 +18,8 @@ bool simd_begin(SimdUnit *unit, Exec *exec, const char *function, int register_c
     if (timed) {
         memset(unit->ready_times.items, 0, count * sizeof(int64_t));
         simd_cost_start(&unit->cost, exec->chip, unit->ready_times.items);
+        unit->charged_cycles = simd_cost_cycles(&unit->cost);
+        unit->charged_conflicts = 0;
     }
     for (int i = 0; i < SIMD_CARRIERS; i++)
         unit->carriers[0][i].op = unit->carriers[1][i].op = NULL;
@@ -117,6 +119,18 @@ void simd_execute(SimdUnit *unit, const SimdOp *op, SimdScalars scalars) {
     }
     if (unit->timed)
         simd_cost_issue(&unit->cost, op, unit->bank_cycles);
+}
+
+void simd_charge_line(SimdUnit *unit, size_t index, const SimdOp *op) {
+    LineRecord *line = &unit->lines[index];
+    int64_t cycles = simd_cost_cycles(&unit->cost);
+    line->site = op->site;
+    line->statement = op->statement ?: simd_info(op)->name;
+    line->operations += !(op->form.flags & AIV_SIMD_FREE);
+    line->cycles += cycles - unit->charged_cycles;
+    line->conflict_cycles += unit->cost.conflict_cycles - unit->charged_conflicts;
+    unit->charged_cycles = cycles;
+    unit->charged_conflicts = unit->cost.conflict_cycles;
 }
 
 /* ---- Faults ---- */

@@ -12,6 +12,7 @@
 
 #include "sim/base/array.h"
 #include "sim/exec/garbage.h"
+#include "sim/launch/records.h"
 #include "sim/simd/cost.h"
 #include "sim/simd/summary.h"
 
@@ -82,6 +83,9 @@ typedef struct SimdUnit {
     bool steered; /* what it loaded has reached an address, so its summary holds only this once */
     SimdCost cost;
     SimdSummary summary;
+
+    LineRecord *lines; /* one for each of the function's operations; NULL unless they are wanted */
+    int64_t charged_cycles, charged_conflicts;
 } SimdUnit;
 
 /* `unit` starts as zeros, and may be used again for another call. Registers are numbered from 1 up
@@ -93,6 +97,9 @@ void simd_resume(SimdUnit *unit, Exec *exec);
 void simd_pause(SimdUnit *unit);
 
 void simd_execute(SimdUnit *unit, const SimdOp *op, SimdScalars scalars);
+
+/* If there are lines: charges number `index` with the time that `op` has just added. */
+void simd_charge_line(SimdUnit *unit, size_t index, const SimdOp *op);
 
 /* After the last operation, and before the last pause. */
 void simd_end(SimdUnit *unit);

@@ -22,6 +22,8 @@ static void execute_lowered(SimdCall *call, int index) {
         int32_t buffer = op->root < 0 ? NO_BUFFER : call->operands->arguments[op->root].region;
         simd_execute(&call->unit, &op->op,
                      (SimdScalars){address, scalar(call, op->value), buffer, address});
+        if (call->unit.lines)
+            simd_charge_line(&call->unit, (size_t)(op - lowered->ops.items), &op->op);
     }
 }
 
@@ -105,12 +107,24 @@ static bool start_call(SimdCall *call, bool timed) {
         program->tape ? program->tape->register_count : program->lowered->register_count, timed);
 }
 
-bool simd_step(SimdCall *call, SimdMemo *memo, const SimdSummary *known, Exec *exec, bool resume,
+static bool prepare_lines(SimdCall *call, bool timed) {
+    const VfProgram *program = call->program;
+    size_t count = program->tape ? program->tape->entries.count : program->lowered->ops.count;
+    bool wanted = timed && profile_is_wanted(call->exec);
+    if (wanted && !profile_clear(&call->lines, count)) {
+        exec_out_of_memory(call->exec);
+        return false;
+    }
+    call->unit.lines = wanted ? call->lines.items : NULL;
+    return true;
+}
+
+bool simd_step(SimdCall *call, SimdMemo *memo, const MemoPlace *known, Exec *exec, bool resume,
                int64_t *until) {
     call->exec = exec;
     call->operands = &exec->instruction->call;
     call->program = call->operands->program;
-    if (!resume && !start_call(call, !known))
+    if (!prepare_lines(call, !known) || (!resume && !start_call(call, !known)))
         return true;
     SimdUnit *unit = &call->unit;
     simd_resume(unit, exec);
@@ -122,12 +136,14 @@ bool simd_step(SimdCall *call, SimdMemo *memo, const SimdSummary *known, Exec *e
     if (exec->stopped)
         return true;
 
-    const SimdSummary *summary = known ?: &unit->summary;
+    const SimdSummary *summary = known ? &known->summary : &unit->summary;
     *until = call->start_cycle + summary->cycles;
     if (finished)
         exec->conflict_cycles += summary->conflict_cycles;
+    if (profile_is_wanted(exec))
+        profile_send(exec, known ? &known->lines : &call->lines, resume, *until);
     if (finished && !resume && !known && !unit->steered)
-        simd_memo_keep(memo, call->operands, summary);
+        simd_memo_keep(memo, call->operands, summary, &call->lines);
     return finished;
 }
 
@@ -135,4 +151,5 @@ void simd_free(SimdCall *call) {
     simd_unit_free(&call->unit);
     free(call->player.numbers.items);
     registers_free(&call->scalars);
+    free(call->lines.items);
 }

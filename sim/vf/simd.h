@@ -17,10 +17,11 @@ typedef struct SimdCall {
     Registers scalars;
     int next; /* operation */
     SpinWatch watch;
+    LineRecords lines; /* of this step */
 } SimdCall;
 
 /* As vf_step(). `call` starts as zeros, and may be used again for another call. `known` is what the
  * memo has for it, or NULL. */
-bool simd_step(SimdCall *call, SimdMemo *memo, const SimdSummary *known, Exec *exec, bool resume,
+bool simd_step(SimdCall *call, SimdMemo *memo, const MemoPlace *known, Exec *exec, bool resume,
                int64_t *until);
 void simd_free(SimdCall *call);

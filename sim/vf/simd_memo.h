@@ -3,13 +3,14 @@
 #pragma once
 
 #include "sim/simd/summary.h"
-#include "sim/vf/program.h"
+#include "sim/vf/profile.h"
 
-enum { MEMO_PLACES = 256 };
+enum { MEMO_PLACES = 256, MAX_MEMO_LINES = 4096 };
 
 typedef struct MemoPlace {
     const VfProgram *program;
     SimdSummary summary;
+    LineRecords lines; /* none unless a profile is wanted */
     uint64_t arguments[MAX_CALL_ARGUMENTS];
 } MemoPlace;
 
@@ -18,5 +19,7 @@ typedef struct SimdMemo {
 } SimdMemo;
 
 /* NULL if it has none. */
-const SimdSummary *simd_memo_find(const SimdMemo *memo, const CallOperands *call);
-void simd_memo_keep(SimdMemo *memo, const CallOperands *call, const SimdSummary *summary);
+const MemoPlace *simd_memo_find(const SimdMemo *memo, const CallOperands *call);
+void simd_memo_keep(SimdMemo *memo, const CallOperands *call, const SimdSummary *summary,
+                    const LineRecords *lines);
+void simd_memo_free(SimdMemo *memo);

@@ -61,6 +61,19 @@ static void catch_up(SimtCall *call) {
         team_run_round(call, target);
 }
 
+/* Ends the quantum, and returns the cycle at which it is over. */
+static int64_t settle(SimtCall *call, WarpSet running, bool at_barrier, bool finished) {
+    SimtCost *cost = &call->cost;
+    Exec *exec = call->exec;
+    if (!cost->profile)
+        return simt_cost_settle(cost, exec, running, at_barrier, finished);
+    profile_end_quantum(cost->profile, cost);
+    int64_t until = simt_cost_settle(cost, exec, running, at_barrier, finished);
+    profile_share(cost->profile, cost, until - exec->now, !call->resumed, at_barrier);
+    profile_send(exec, &cost->profile->lines, call->resumed, until);
+    return until;
+}
+
 static bool step_walk(SimtCall *call, Exec *exec, int64_t *until) {
     Walk *walk = &call->walk;
     walk_run(walk, exec, &call->cost, call->screens ? &call->screen : NULL,
@@ -74,8 +87,7 @@ static bool step_walk(SimtCall *call, Exec *exec, int64_t *until) {
     if (!call->screens)
         catch_up(call);
     if (!exec->stopped)
-        *until =
-            simt_cost_settle(&call->cost, exec, walk->active.warps, walk->at_barrier, walk->done);
+        *until = settle(call, walk->active.warps, walk->at_barrier, walk->done);
     return walk->done;
 }
 
@@ -83,8 +95,7 @@ static bool step_team(SimtCall *call, Exec *exec, int64_t *until) {
     const Team *team = &call->team;
     bool passed_barrier = team_run_round(call, team_most_executed(team) + QUANTUM_OPS);
     if (!exec->stopped)
-        *until = simt_cost_settle(&call->cost, exec, team_running_warps(team), passed_barrier,
-                                  team->done);
+        *until = settle(call, team_running_warps(team), passed_barrier, team->done);
     return team->done;
 }
 
@@ -93,7 +104,11 @@ bool simt_step(SimtCall *call, DataCache *cache, Exec *exec, bool resume, int64_
     call->operands = &exec->instruction->call;
     call->program = call->operands->program;
     call->cost.cache = cache;
-    if (!resume && !start_call(call, exec))
+    call->cost.profile = profile_is_wanted(exec) ? &call->profile : NULL;
+    call->resumed = resume;
+    if (call->cost.profile && !profile_begin_quantum(&call->profile, call->program))
+        exec_out_of_memory(exec);
+    if (exec->stopped || (!resume && !start_call(call, exec)))
         return true;
 
     culprit_attach(&call->culprit, exec);
@@ -108,4 +123,5 @@ void simt_free(SimtCall *call) {
     screen_free(&call->screen);
     thread_races_forget(&call->races);
     simt_cost_free(&call->cost);
+    profile_free(&call->profile);
 }

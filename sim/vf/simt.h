@@ -28,6 +28,7 @@ typedef struct SimtCall {
     const VfProgram *program;
     Culprit culprit;
     int warp_count;
+    bool resumed; /* this is not its first step */
     bool walks;
     bool screens; /* the team has not started */
     Walk walk;
@@ -36,6 +37,7 @@ typedef struct SimtCall {
     RootSet contested_roots; /* a store of this call may reach what these point into */
     ThreadRaces races;
     SimtCost cost;
+    SimtProfile profile;
 } SimtCall;
 
 /* As vf_step(). `call` starts as zeros, and may be used again for another call. */

@@ -65,6 +65,15 @@ WarpSet team_running_warps(const Team *team) {
     return warps;
 }
 
+static void select_active(const Group *group, SimtCost *cost) {
+    simt_cost_select(cost, active_warps(group));
+    if (!cost->profile)
+        return;
+    cost->profile->threads = 0;
+    for (int w = 0; w < group->warp_count; w++)
+        cost->profile->threads += __builtin_popcount(group->active.words[w]);
+}
+
 static void time_access(SimtCall *call, Group *group, const VfOp *op) {
     Register *registers = group->registers.items;
     Source index = register_source(&registers[op->b]);
@@ -148,7 +157,7 @@ static void run_group(SimtCall *call, Group *group, int64_t until_executed) {
     bool values = call->exec->values;
     if (cost) {
         simt_cost_begin_turn(cost, call->team.group_count);
-        simt_cost_select(cost, active_warps(group));
+        select_active(group, cost);
     }
     while (group->state == GROUP_RUNNING) {
         int index = group->next++;
@@ -177,7 +186,7 @@ static void run_group(SimtCall *call, Group *group, int64_t until_executed) {
         } else {
             steer(group, ops, op);
             if (cost)
-                simt_cost_select(cost, active_warps(group));
+                select_active(group, cost);
             if (op->code != VF_LOOP)
                 continue;
             bool endless = spin_found(&group->watch, call->program, op, &group->registers,

@@ -40,8 +40,10 @@ static void free_workspaces(Workspace *workspace) {
 }
 
 void vf_shared_free(VfShared *shared) {
-    if (shared)
+    if (shared) {
         free_workspaces(shared->idle);
+        simd_memo_free(&shared->memo);
+    }
     free(shared);
 }
 
@@ -78,10 +80,12 @@ bool vf_step(VfUnit *unit, Exec *exec, bool resume, int64_t *until) {
     VfShared *shared = unit->shared;
     const CallOperands *call = &exec->instruction->call;
     bool simt = call->program->signature.simt;
-    const SimdSummary *known = simt || resume ? NULL : simd_memo_find(&shared->memo, call);
+    const MemoPlace *known = simt || resume ? NULL : simd_memo_find(&shared->memo, call);
     *until = exec->now;
-    if (known && simd_summary_repeat(known, exec, call->program->signature.name)) {
-        *until += known->cycles;
+    if (known && simd_summary_repeat(&known->summary, exec, call->program->signature.name)) {
+        *until += known->summary.cycles;
+        if (profile_is_wanted(exec))
+            profile_send(exec, &known->lines, false, *until);
         return true;
     }
     if (!make_room(unit, simt)) {

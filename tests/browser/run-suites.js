@@ -225,6 +225,36 @@ Object.assign(suites, {
     expect(cyclesOf(one(SELECTED_LINE)) > 0, "the line's time all the same");
   },
 
+  functions() {
+    const column = (name) => all("#source th").findIndex((th) => th.innerText === name),
+      cell = (text, name) => lineOf(text).cells[column(name)].innerText,
+      lines = readRows("functions");
+    expect(cell("tid * tid", "divergence") === "75%", "three lanes of four to be idle");
+    expect(cell("= tid;", "divergence") === "", "no divergence before the branch");
+    expect(cyclesOf(lineOf("= tid;"), column("conflicts")) > 0, "conflicts beside the store");
+    expect(
+      cyclesOf(lineOf("call scatter")) === lines.reduce((sum, { cycles }) => sum + cycles, 0),
+      "the lines to add up to the call",
+    );
+    lineOf("tid * tid").click();
+    expectText("#source .details", "in scatter");
+    withText("#source button", "Show in the timeline").click();
+    expectText("#timeline-selection", "call scatter");
+    expectText("#functions", "scatter");
+
+    expectText("#verdict", "Failed: buffer_overrun");
+    expect(all("#faults > .fault").length === 1, "the race to be folded");
+    expectText("#faults summary", "Leads to race");
+    withText("#source button", "race").click();
+    expect(one("#faults details").open, "a chosen fault to be unfolded");
+  },
+
+  waived() {
+    expectText("#verdict", "2 waived faults");
+    expectText("#faults", "waived error: buffer_overrun");
+    expect(!one(".error"), "nothing in red");
+  },
+
   // The kernel's entry is charged with all that it calls.
   folder() {
     const hottest = (name) => readRows("hot-lines").find((line) => line.name === name).cycles,

@@ -39,6 +39,7 @@ function readColors() {
   for (const name of ["paper", "ink", "muted", "line", "shade", "issuing", "error"])
     COLORS[name] = style.getPropertyValue(`--${name}`).trim();
   COLORS.warning = "#f2b705";
+  COLORS.waived = "#aab3c0";
 }
 
 readColors();

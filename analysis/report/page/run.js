@@ -1,9 +1,22 @@
 // Puts a run's page together.
 "use strict";
 
+// A waived fault is drawn as a severity of its own. One that only follows from another has a cause.
+function readFaults() {
+  const faults = readRows("faults"),
+    byPosition = new Map(faults.map((fault) => [fault.position, fault]));
+  for (const fault of faults) {
+    fault.label = fault.waived ? `waived ${fault.severity}` : fault.severity;
+    fault.cause = byPosition.get(fault.follows);
+    if (fault.waived) fault.severity = "waived";
+  }
+  return faults;
+}
+
 function runVerdict(run, faults) {
   if (run.errors > 0) {
-    const { kind, code, source } = faults[0];
+    const first = faults.find(({ severity }) => severity === "error"),
+      { kind, code, source } = first.cause ?? first;
     return [
       "error",
       `Failed: ${kind}${code ? ` (device code ${code})` : ""}${source ? ` at ${source}` : ""}`,
@@ -16,8 +29,15 @@ function runVerdict(run, faults) {
     : run.timing_only
       ? "timing only"
       : "output not checked";
-  const warnings = run.warnings > 0 ? formatCount(run.warnings, "warning") : "no faults";
-  return [run.warnings > 0 ? "warning" : "ok", `${formatUs(run.time_us)}, ${check}, ${warnings}`];
+  const waived = faults.filter((fault) => fault.waived).length;
+  const counts = [
+    run.warnings > 0 && formatCount(run.warnings, "warning"),
+    waived > 0 && formatCount(waived, "waived fault"),
+  ];
+  return [
+    run.warnings > 0 ? "warning" : "ok",
+    `${formatUs(run.time_us)}, ${check}, ${counts.filter(Boolean).join(", ") || "no faults"}`,
+  ];
 }
 
 function showRunVerdict(run, faults, notes) {
@@ -55,27 +75,33 @@ function faultText({ message, source, stack, related_source, related_stack }) {
 }
 
 // One card for a kind at a line or a pair of lines, with a button for each core on which it happened.
+// The cards of what only follows from it are folded inside.
 class FaultList {
   constructor(faults, onFault, linkTo) {
     this.linkTo = linkTo;
     this.cards = new Map();
     this.buttons = new Map();
+    this.onFault = onFault;
+    this.byCause = groupBy(faults, ({ cause }) => cause);
+    byId("faults-section").hidden = faults.length === 0;
+    setContent("faults", this.cardsOf(this.byCause.get(undefined) ?? []));
+  }
+
+  cardsOf(faults) {
     const groups = groupBy(faults, (fault) =>
       [faultTitle(fault), ...faultSources(fault)].join("\n"),
     );
-    byId("faults-section").hidden = faults.length === 0;
-    setContent(
-      "faults",
-      [...groups.values()].map((group) => this.card(group, onFault)),
-    );
+    return [...groups.values()].map((group) => this.card(group));
   }
 
-  card(group, onFault) {
+  card(group) {
     const [first] = group,
+      followers = group.flatMap((fault) => this.byCause.get(fault) ?? []),
+      kinds = [...new Set(followers.map(({ kind }) => kind))],
       message = html("pre", {}, faultText(first));
     for (const fault of group) {
       const label = `${fault.core == null ? "launch" : `core ${fault.core}`}${fault.count > 1 ? ` ×${fault.count}` : ""}`;
-      this.buttons.set(fault, html("button", { click: () => onFault(fault) }, label));
+      this.buttons.set(fault, html("button", { click: () => this.onFault(fault) }, label));
       this.cards.set(fault, message);
     }
     return html(
@@ -85,11 +111,19 @@ class FaultList {
       faultSources(first).map((source, i) => [i > 0 && " and ", this.linkTo(source)]),
       message,
       group.map((fault) => this.buttons.get(fault)),
+      followers.length > 0 &&
+        html(
+          "details",
+          {},
+          html("summary", {}, `Leads to ${kinds.join(", ")}`),
+          this.cardsOf(followers),
+        ),
     );
   }
 
   select(chosen) {
     this.cards.get(chosen).textContent = faultText(chosen);
+    if (chosen.cause) this.cards.get(chosen).closest("details").open = true;
     for (const [fault, button] of this.buttons)
       button.setAttribute("aria-pressed", fault === chosen);
   }
@@ -131,6 +165,7 @@ function showQueries(details, linkTo) {
     "critical-path": "share_pct",
     stalls: "share_pct",
     "hot-lines": "share_pct",
+    functions: "share_pct",
     pipes: "busy_pct",
     bandwidth: "peak_pct",
   };
@@ -155,7 +190,7 @@ function showTiles(trace, faults, timeline) {
 
 function showRun() {
   const run = { ...readRows("summary")[0], ...readRows("run")[0] },
-    faults = readRows("faults");
+    faults = readFaults();
   const details = groupBy(readRows("details"), ({ part }) => part);
   showRunVerdict(
     run,

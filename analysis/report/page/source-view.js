@@ -7,6 +7,23 @@ const LONGEST_UNFOLDED = 300,
   CONTEXT_LINES = 3,
   UNFOLD_LINES = 200;
 
+// The columns after `busy`. A file has only those that say something.
+const MEASURES = [
+  {
+    name: "waiting",
+    always: true,
+    text: (line) => line.waitCycles > 0 && formatNumber(line.waitCycles),
+  },
+  {
+    name: "conflicts",
+    text: (line) => line.conflictCycles > 0 && formatNumber(line.conflictCycles),
+  },
+  {
+    name: "divergence",
+    text: (line) => line.divergencePct >= 0.5 && `${Math.round(line.divergencePct)}%`,
+  },
+];
+
 class SourceView {
   // `onLine` shows a line's work in the timeline, and `onFault` selects a fault.
   constructor(source, first, { onLine, onFault }) {
@@ -82,12 +99,16 @@ class SourceView {
     const numbers = [...this.unfolded].sort((a, b) => a - b),
       heading = (text) => html("th", { class: "number" }, text);
     this.rows = new Map();
+    this.measures = MEASURES.filter(
+      ({ always, text }) => always || this.file.lines.some((line) => text(line)),
+    );
+    const headings = ["busy", ...this.measures.map(({ name }) => name), "line"];
     setContent(
       "source",
       html(
         "table",
         {},
-        html("thead", {}, html("tr", {}, ["busy", "waiting", "line"].map(heading), html("th", {}))),
+        html("thead", {}, html("tr", {}, headings.map(heading), html("th", {}))),
         html(
           "tbody",
           {},
@@ -105,7 +126,7 @@ class SourceView {
     return html(
       "tr",
       { class: `remark ${look}` },
-      html("td", { colspan: 3 }),
+      html("td", { colspan: this.measures.length + 2 }),
       html("td", {}, children),
     );
   }
@@ -147,7 +168,7 @@ class SourceView {
           }
         : {},
       this.busyCell(line),
-      html("td", { class: "number" }, line?.waitCycles > 0 && formatNumber(line.waitCycles)),
+      this.measures.map(({ text }) => html("td", { class: "number" }, line && text(line))),
       html("td", { class: "number line" }, String(number)),
       html("td", { class: "code" }, this.file.texts?.[number - 1]),
     );
@@ -185,6 +206,7 @@ class SourceView {
         [...lines].map(({ source }) => this.link(source)),
       );
     const facts = [
+      line.functions.size > 0 && `in ${[...line.functions].join(", ")}`,
       ...[...line.executions].map(([name, count]) => `${name} ×${formatNumber(count)}`),
       ...[...line.busy]
         .filter(([, cycles]) => cycles > 0)

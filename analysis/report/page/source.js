@@ -14,6 +14,8 @@ class SourceLine {
     Object.assign(this, { source, ...splitSource(source) });
     this.busy = new Map(); // cycles, by pipe
     this.busyCycles = this.waitCycles = this.conflictCycles = 0;
+    this.lanes = this.threads = 0; // of a SIMT function's warps, and those that were active
+    this.functions = new Set(); // the vector functions that it is in
     this.sites = new Set();
     this.executions = new Map(); // of its own instructions, by name
     this.callers = new Set();
@@ -30,6 +32,10 @@ class SourceLine {
     if (site.source === this.source && site.name)
       this.executions.set(site.name, (this.executions.get(site.name) ?? 0) + time.executions);
   }
+
+  get divergencePct() {
+    return this.lanes > 0 ? 100 - (100 * this.threads) / this.lanes : 0;
+  }
 }
 
 class Source {
@@ -42,6 +48,8 @@ class Source {
       for (const line of this.chain(site?.source, site?.stack))
         line.charge(site, trace.pipes[time.pipe], time);
     }
+    for (const time of readRows("function-times"))
+      this.chargeStatement(trace.sites.get(time.call_site), trace.sites.get(time.site), time);
     for (const fault of faults) {
       this.chain(fault.source, fault.stack).forEach((line, depth) =>
         line.faults.push({ fault, role: depth > 0 ? "in a call from here" : null }),
@@ -61,6 +69,24 @@ class Source {
         .split(/\r?\n/),
       missing: stored.has(name) ? stored.get(name).missing : "it was not stored with the run",
     }));
+  }
+
+  // The call's line and its callers have been charged with the whole call already.
+  chargeStatement(call, site, time) {
+    const outside = this.chain(call.source, call.stack),
+      inside = this.chain(site.source, site.stack).filter((line) => !outside.includes(line));
+    for (const line of inside) {
+      line.charge({ id: call.id }, "V", time);
+      line.functions.add(time.function);
+    }
+    for (const line of [...inside, ...outside.slice(0, 1)]) {
+      line.lanes += time.lanes;
+      line.threads += time.threads;
+    }
+    if (inside.length > 0 && outside.length > 0) {
+      outside[0].callees.add(inside.at(-1));
+      inside.at(-1).callers.add(outside[0]);
+    }
   }
 
   lineAt(source) {

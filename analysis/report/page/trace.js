@@ -183,7 +183,7 @@ function describePlace(place) {
 }
 
 const faultTitle = (fault) =>
-  `${fault.severity}: ${fault.kind}${fault.code ? ` (${fault.code})` : ""}`;
+  `${fault.label}: ${fault.kind}${fault.code ? ` (${fault.code})` : ""}`;
 const faultSources = (fault) => [...new Set([fault.source, fault.related_source])].filter(Boolean);
 const describeFault = (fault) =>
   [

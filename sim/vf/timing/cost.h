@@ -14,6 +14,7 @@
 #pragma once
 
 #include "sim/exec/traffic.h"
+#include "sim/vf/profile.h"
 #include "sim/vf/timing/footprint.h"
 
 enum { DATA_CACHE_PLACES = 2048, DATA_CACHE_LINE_BYTES = 128 };
@@ -54,6 +55,7 @@ typedef struct SimtCost {
     double conflict_cycles;
     Traffic reads, writes;
     int64_t turn_end_bytes;
+    SimtProfile *profile; /* or NULL */
 } SimtCost;
 
 /* False without memory. */
@@ -76,6 +78,8 @@ void simt_cost_wait_for_operands(SimtCost *cost, const VfOp *op);
 
 /* Every operation, before it takes effect; and then its footprint, if it is an access. */
 static inline void simt_cost_issue(SimtCost *cost, const VfOp *op, int index) {
+    if (__builtin_expect(cost->profile != NULL, 0))
+        profile_issue(cost->profile, cost, op, cost->prices.items[index]);
     if (op->uses_load)
         simt_cost_wait_for_operands(cost, op);
     cost->uncharged += cost->prices.items[index];

@@ -50,6 +50,13 @@ void crowd_move(Crowd *from, const Crowd *chosen, Crowd *to);
 
 void crowd_measure(Crowd *crowd);
 
+static inline int crowd_size(const Crowd *crowd) {
+    int size = __builtin_popcountll(crowd->whole) * WARP_THREADS;
+    for (WarpSet left = crowd->warps & ~crowd->whole; left; left &= left - 1)
+        size += __builtin_popcount(crowd->words[__builtin_ctzll(left)]);
+    return size;
+}
+
 /* The first thread from `thread` on that is in a measured crowd, or with `wanted` false is not; or
  * its end. */
 int crowd_find(const Crowd *crowd, int thread, bool wanted);

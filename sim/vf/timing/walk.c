@@ -140,12 +140,19 @@ static const VfOp *run_arithmetic(Walk *walk, SimtCost *cost) {
     return op;
 }
 
+static void select_active(const Walk *walk, SimtCost *cost) {
+    simt_cost_select(cost, walk->active.warps);
+    if (cost->profile)
+        cost->profile->threads = crowd_size(&walk->active);
+}
+
 void walk_run(Walk *walk, Exec *exec, SimtCost *cost, Screen *screen, int64_t until_executed) {
     const VfOp *ops = walk->program->ops.items;
     const Crowd *active = &walk->active;
     Footprint footprint;
     walk->at_barrier = false;
     simt_cost_begin_turn(cost, 1);
+    select_active(walk, cost);
     while (!walk->at_barrier && !walk->done) {
         const VfOp *op = run_arithmetic(walk, cost);
         int index = (int)(op - ops);
@@ -165,7 +172,7 @@ void walk_run(Walk *walk, Exec *exec, SimtCost *cost, Screen *screen, int64_t un
                 return;
         } else if (vf_is_control(op->code)) {
             steer(walk, op);
-            simt_cost_select(cost, active->warps);
+            select_active(walk, cost);
         }
     }
     if (screen && walk->at_barrier)

@@ -23,8 +23,8 @@ static void runs_summary_and_faults(void **state) {
     assert_string_equal(rows("summary"), "2,add,plain,New,int8,64,fault,,0,1,1,1000,1.0,2,2,3,12,"
                                          "3000,10000,2500,2000,4.5,Bound by MTE2.,,instructions\n");
     assert_string_equal(rows("faults"),
-                        "error,race,,0,0,1,V,460,UB,1000,k.c:13,k.c:14,2,a race,k.c:40,,0\n"
-                        "warning,gm_out_of_range,,1,1,0,MTE2,160,GM,64,k.c:10,,1,past x,,,0\n");
+                        "error,race,,0,0,1,V,460,UB,1000,k.c:13,k.c:14,2,a race,k.c:40,,0,0,\n"
+                        "warning,gm_out_of_range,,1,1,0,MTE2,160,GM,64,k.c:10,,1,past x,,,0,1,\n");
     assert_string_equal(rows("faults --run 1"), "");
 }
 

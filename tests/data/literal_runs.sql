@@ -19,9 +19,9 @@ INSERT INTO cores VALUES (1, 0, 1, 0, 1800), (2, 0, 1, 0, 800), (2, 1, 1, 0, 400
 INSERT INTO buffers VALUES (2, 0, 'in', 0, 1000, 0, 'k.c:1'), (2, 1, 'out', 1000, 2000, 0, 'k.c:2');
 INSERT INTO faults VALUES
     (2, 'error', 'race', NULL, 0, 0, 1, 'V', 460, 1000, 'k.c:13', 'a race', 2, 'UB', 'k.c:14', 0,
-     'k.c:40', NULL, 0),
+     'k.c:40', NULL, 0, NULL),
     (2, 'warning', 'gm_out_of_range', NULL, 1, 1, 0, 'MTE2', 160, 64, 'k.c:10', 'past x', 1, 'GM',
-     NULL, 1, NULL, NULL, 0);
+     NULL, 1, NULL, NULL, 0, NULL);
 
 -- run, core, pipe, busy, waiting, bytes, conflicts
 INSERT INTO pipe_rows VALUES

@@ -116,13 +116,12 @@ void account_work(Pipe *pipe, int64_t end_cycle) {
         core->block.bytes += gm_bytes;
     }
     if (core->machine->sink->instruction)
-        send_instruction(pipe, in,
-                         (InstructionRecord){exec->number, pipe->start_cycle, end_cycle,
-                                             instruction_is_vector(in) || in->opcode == OP_ROUTINE
-                                                 ? exec->ub_write_bytes
-                                                 : gm_bytes,
-                                             exec->conflict_cycles, .is_work = true,
-                                             .after = pipe->after});
+        send_instruction(
+            pipe, in,
+            (InstructionRecord){exec->number, pipe->start_cycle, end_cycle,
+                                exec->pipe == AIV_V && in->opcode != OP_CALL ? exec->ub_write_bytes
+                                                                             : gm_bytes,
+                                exec->conflict_cycles, .is_work = true, .after = pipe->after});
 
     pipe->after = (Release){exec->number, pipe->now, .core = core->index, .pipe = exec->pipe};
     if (end_cycle >= pipe->last_work.cycle) {

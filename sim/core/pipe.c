@@ -2,6 +2,7 @@
 #include "sim/core/machine.h"
 
 #include "sim/routine/routine.h"
+#include "sim/vector/block_transpose.h"
 #include "sim/vector/vector.h"
 #include "sim/vf/vf.h"
 
@@ -37,7 +38,9 @@ static bool step(Pipe *pipe, bool resume, int64_t *end_cycle) {
         *end_cycle = pipe->now += routine_execute(exec);
         return true;
     }
-    VectorTime time = vector_execute(exec_machine(exec)->vector_shared, exec);
+    VectorTime time = exec->instruction->opcode == OP_TRANSPOSE_BLOCKS
+                          ? block_transpose_execute(exec)
+                          : vector_execute(exec_machine(exec)->vector_shared, exec);
     *end_cycle = pipe->now + time.latency_cycles;
     pipe->now += time.busy_cycles;
     return true;

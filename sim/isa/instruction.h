@@ -84,6 +84,21 @@ typedef struct VectorOperands {
     uint32_t plan;    /* if not 0, a hint that saves the vector unit a search */
 } VectorOperands;
 
+enum { LISTED_BLOCKS = AIV_LISTED_BLOCKS };
+
+/* Blocks that may lie anywhere in UB. */
+typedef struct BlockList {
+    UbAddress at;
+    int32_t repeat_stride;
+    int16_t blocks[LISTED_BLOCKS]; /* how many blocks past `at` each is, in the first repeat */
+    bool high;                     /* which half of a block a one-byte type has */
+} BlockList;
+
+typedef struct ListOperands {
+    BlockList dst, a;
+    int32_t repeats;
+} ListOperands;
+
 /* An integer as int64 bits, a real as double bits, or an address. */
 typedef struct CallArgument {
     uint64_t bits;  /* for a pointer: the UB address, or the offset in the GM tensor */
@@ -179,6 +194,7 @@ typedef struct Instruction {
         CopyOperands copy;
         NdOperands nd;
         VectorOperands vector;
+        ListOperands lists;
         CallOperands call;
         RoutineOperands routine;
         SyncOperands sync;
@@ -195,6 +211,7 @@ typedef enum Form {
     FORM_NONE,
     FORM_COPY,
     FORM_ND,
+    FORM_LISTS,
     FORM_CALL,
     FORM_ROUTINE,
     FORM_FLAG,

@@ -5,6 +5,7 @@
 
 #include "sim/dma/dma.h"
 #include "sim/routine/routine.h"
+#include "sim/vector/block_transpose.h"
 #include "sim/vector/vector.h"
 
 static bool depends(const PendingSpans *pending, const UbSpan *spans, int count) {
@@ -70,6 +71,9 @@ void auto_sync_before(AivCall at, Instruction *in) {
         UbSpan spans[MAX_ROUTINE_ARGUMENTS + 1];
         before_queued_access(at, AIV_V, spans,
                              routine_footprint(in, at.kernel->launch->chip->arch, spans));
+    } else if (form == FORM_LISTS) {
+        UbSpan spans[2];
+        before_queued_access(at, AIV_V, spans, block_transpose_footprint(in, spans));
     } else if ((form == FORM_LOAD || form == FORM_STORE) && !in->access.in_gm) {
         before_scalar_access(at, in);
     }

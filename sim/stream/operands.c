@@ -27,6 +27,13 @@ static const char *const results[] = {"kept", "sum", "clock", NULL};
     {"before" #i, IN(ND), KIND_SHORT, NEED_OPTIONAL, AT(nd.pad_before[i]), before}, \
     {"after" #i, IN(ND), KIND_SHORT, NEED_OPTIONAL, AT(nd.pad_after[i]), after}
 #define OUTER_AXIS(i) AXIS(i, NULL, NULL, NULL, NULL, NULL)
+#define ENTRY(list, i, meaning) {#list #i, IN(LISTS), KIND_SHORT, NEED_OPTIONAL, AT(lists.list.blocks[i]), meaning}
+#define ENTRIES(list, a, b, c) ENTRY(list, a, NULL), ENTRY(list, b, NULL), ENTRY(list, c, NULL)
+#define LIST(list, start, entry, stride, half) \
+    {#list, IN(LISTS), KIND_UB, NEED_REQUIRED, AT(lists.list.at), start}, \
+    ENTRY(list, 0, entry), ENTRIES(list, 1, 2, 3), ENTRIES(list, 4, 5, 6), ENTRIES(list, 7, 8, 9), ENTRIES(list, 10, 11, 12), ENTRIES(list, 13, 14, 15), \
+    {#list "_repeat_stride", IN(LISTS), KIND_STRIDE, NEED_OPTIONAL, AT(lists.list.repeat_stride), stride}, \
+    {#list "_high", IN(LISTS), KIND_SWITCH, NEED_OPTIONAL, AT(lists.list.high), half}
 
 const Operand operand_table[] = {
     {"dtype", ACCESS, KIND_DTYPE, NEED_OPTIONAL, AT(dtype), "Default: the tensor's type, or float32 in UB"},
@@ -62,6 +69,11 @@ const Operand operand_table[] = {
     {"pad_value", IN(ND), KIND_ELEMENT, NEED_OPTIONAL, AT(nd.pad_value), "What the padding holds. Default 0"},
     {"nearest", IN(ND), KIND_SWITCH, NEED_OPTIONAL, AT(nd.nearest), "The padding repeats the elements at the edge"},
     {"l2", IN(ND), KIND_CHOICE, NEED_OPTIONAL, AT(nd.bypass_l2), "Whether the data takes a place in L2", 0, l2_modes},
+
+    {"dtype", IN(LISTS), KIND_DTYPE, NEED_OPTIONAL, AT(dtype), "Of 1, 2 or 4 bytes. Default float32"},
+    LIST(dst, "Where the results' blocks are counted from", "How many 32-byte blocks past `dst` the first lies, and so on to `dst15`. By default they follow each other", "Bytes that each moves on by, from one repeat to the next. Default 0", "A one-byte type has the upper half of each block, and not the lower"),
+    LIST(a, "The same for the sources, with `a0` to `a15`, `a_repeat_stride` and `a_high`", NULL, NULL, NULL),
+    {"repeats", IN(LISTS), KIND_STRIDE, NEED_OPTIONAL, AT(lists.repeats), "Default 1"},
 
     {"from", IN(FLAG), KIND_CHOICE, NEED_POSITIONAL, AT(sync.from), "The pipe that sets", 0, pipes},
     {"to", IN(FLAG), KIND_CHOICE, NEED_POSITIONAL, AT(sync.to), "The pipe that waits", 0, pipes},
@@ -219,6 +231,10 @@ void operands_set_defaults(Instruction *in) {
         in->copy.bursts = in->copy.inner.passes = in->copy.outer.passes = 1;
     for (int axis = 0; form == FORM_ND && axis < COPY_AXES; axis++)
         in->nd.sizes[axis] = 1;
+    if (form == FORM_LISTS)
+        in->lists.repeats = 1;
+    for (int i = 0; form == FORM_LISTS && i < LISTED_BLOCKS; i++)
+        in->lists.dst.blocks[i] = in->lists.a.blocks[i] = (int16_t)i;
     if (form == FORM_LOAD || form == FORM_STORE)
         in->access = (AccessOperands){.ub.buffer = NO_BUFFER, .count = 1};
     if (!instruction_is_vector(in))

@@ -237,3 +237,19 @@ AIV_API AivReduce aiv_reduce_sum, aiv_reduce_max, aiv_reduce_min;
 /* Each repeat takes the next eight elements of src, and fills a block of dst with each. */
 AIV_API AivUnary aiv_brcb;
 #define aiv_brcb(...) AIV_WITH_2(aiv_brcb, __VA_ARGS__)
+
+/* ---- TransDataTo5HD ---- */
+
+enum { AIV_LISTED_BLOCKS = 16 };
+
+typedef struct AivBlocks {
+    AivTensor starts[AIV_LISTED_BLOCKS];
+    int64_t repeat_stride; /* in blocks */
+    bool high_half;        /* of each block, for a one-byte type */
+} AivBlocks;
+
+/* The blocks of src are the rows of a matrix, and its columns fill those of dst. As on the
+ * hardware, a repeat that is the only one starts a repeat stride further on. */
+AIV_API void aiv_transpose_blocks(AivCall at, const AivBlocks *dst, const AivBlocks *src,
+                                  int64_t repeats);
+#define aiv_transpose_blocks(k, ...) aiv_transpose_blocks(AIV_HERE(k), __VA_ARGS__)

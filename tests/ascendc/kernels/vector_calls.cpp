@@ -154,6 +154,15 @@ class Checks {
         CHECK(z, DataCopy(z, a, {2, 3, 1, 2}), N, i < 64 && i % 40 < 24, A(i / 40 * 32 + i % 40));
         CHECK(z, Brcb(z, a, 2, {1, 8}), N, true, A(i / 8));
         CHECK(k, Transpose(k, m), 256, true, A(i % 16 * 16 + i / 16));
+        LocalTensor<int16_t> rows[16], columns[16];
+        uint64_t row_addresses[16], column_addresses[16];
+        for (int i = 0; i < 16; i++) {
+            rows[i] = m[16 * (15 - i)], columns[i] = k[16 * i];
+            row_addresses[i] = rows[i].GetPhyAddr(), column_addresses[i] = columns[i].GetPhyAddr();
+        }
+        CHECK(k, TransDataTo5HD(columns, rows, {}), 256, true, A((15 - i % 16) * 16 + i / 16));
+        CHECK(k, TransDataTo5HD<int16_t>(column_addresses, row_addresses, {}), 256, true,
+              A((15 - i % 16) * 16 + i / 16));
         CHECK(z, Gather(z, a, offsets, 8, 70), N, i < 70, A(i * 5 % N + 2));
         CHECK(z, Gather(z, a, offsets, 0, bits, 2, 8), N, i % 64 == 0 || i % 64 == 34,
               A(i * 5 % N));

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "aivsim_device/vector_arithmetic.h"
+#include "aivsim_device/vector_blocks.h"
 #include "aivsim_device/vector_choices.h"
 #include "aivsim_device/vector_fused.h"
 #include "aivsim_device/vector_moves.h"

@@ -98,24 +98,31 @@ static char *read_stream(const char *path, size_t *bytes, AivError *error) {
     return text;
 }
 
-static bool open_stream(Target *target, const char *path, AivError *error) {
+/* A text that is short enough to be stored with a run is kept. */
+static Stream *load_stream(Target *target, const char *path, const char *name, AivError *error) {
+    struct stat file;
+    if (strcmp(path, "-") != 0 && stat(path, &file) == 0 && S_ISREG(file.st_mode) &&
+        file.st_size > MAX_SOURCE_FILE_BYTES)
+        return stream_parse_file(path, (size_t)file.st_size, error);
     size_t bytes = 0;
     char *text = read_stream(path, &bytes, error);
-    if (!text)
-        return false;
-    if (strcmp(path, "-") == 0)
-        path = "<stdin>";
-    /* The name is stored with each run, and with each line of its trace. */
-    target->identity = hash_bytes(
-        hash_bytes(target->identity, basename(path), strlen(basename(path))), text, bytes);
-    target->stream = stream_parse(path, text, bytes, error);
+    Stream *stream = text ? stream_parse(name, text, bytes, error) : NULL;
     if (bytes <= MAX_SOURCE_FILE_BYTES)
         target->stream_text = text;
     else
         free(text);
+    return stream;
+}
+
+static bool open_stream(Target *target, const char *path, AivError *error) {
+    const char *name = strcmp(path, "-") == 0 ? "<stdin>" : path;
+    target->stream = load_stream(target, path, name, error);
     if (!target->stream || !stream_load_chip(target->stream, &target->chip, error))
         return false;
-    snprintf(target->name, sizeof target->name, "%s", basename(path));
+    snprintf(target->name, sizeof target->name, "%s", basename(name));
+    /* The name is stored with each run, and with each line of its trace. */
+    target->identity = hash_bytes(hash_mix(target->identity ^ stream_hash(target->stream)),
+                                  target->name, strlen(target->name));
     return describe_tensors(target, stream_launch(target->stream, &target->chip), error);
 }
 

@@ -14,7 +14,8 @@ static void keep_error(FolderJob *work, const char *file, int line, const char *
     int place = snprintf(entry, sizeof entry, "%.500s:%d: ", file, line);
     if (strstr(work->errors.text, entry))
         return;
-    snprintf(entry + place, sizeof entry - (size_t)place, "%s", text);
+    snprintf(entry + place, sizeof entry - (size_t)place, "%.*s", (int)sizeof entry - place - 1,
+             text);
     text_list_add(&work->errors, "\n  then ", text_trim(entry));
 }
 

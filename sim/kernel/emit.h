@@ -14,6 +14,10 @@ void kernel_issue(AivCall at, Instruction *in);
 /* Reports a mistake in the kernel's call as an error, and ends the block. */
 AIV_PRINTF(3, 4) _Noreturn void kernel_misuse(AivCall at, FaultKind kind, const char *format, ...);
 
+/* Ends the whole run, once its error has been set. */
+_Noreturn void kernel_fail(AivKernel *k);
+AivError *kernel_error(const AivKernel *k);
+
 /* The UB address of a tensor. One in GM is a mistake, which names `operand`. */
 UbAddress kernel_ub_address(AivCall at, AivTensor tensor, const char *operand);
 

@@ -112,6 +112,10 @@ void kernel_fail(AivKernel *k) {
         kernel_pause(k);
 }
 
+AivError *kernel_error(const AivKernel *k) {
+    return k->exec->attempt->error;
+}
+
 void kernel_emit(AivKernel *k, const Instruction *in) {
     int arguments = in->opcode == OP_CALL ? vf_signature(in->call.program)->parameter_count : 0;
     if (k->argument_count + arguments > COUNT_OF(k->arguments))

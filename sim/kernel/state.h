@@ -68,9 +68,6 @@ void kernel_pause(AivKernel *k);
 /* The item at `index`, which is made if it is the next. Without memory, it ends the run. */
 void *kernel_kept(AivKernel *k, Kept *kept, int index, size_t bytes);
 
-/* Ends the whole run, with the attempt's error already set. */
-_Noreturn void kernel_fail(AivKernel *k);
-
 /* Adds an instruction to the batch, with its first fields set and its operands left to the caller.
  */
 static inline Instruction *kernel_append(AivCall at, Opcode opcode) {

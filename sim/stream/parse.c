@@ -34,10 +34,10 @@ bool parser_check_name(const Parser *parser, const char *name) {
                        MAX_NAME_BYTES - 1);
 }
 
-bool parser_add_step(Parser *parser, StepKind kind, size_t index, int group) {
-    Stream *stream = parser->stream;
-    Step step = {{stream->path, parser->reader.line_number, group}, kind, (uint32_t)index};
-    return ARRAY_PUSH(&stream->steps, step) || error_memory(parser->error);
+/* Its site is the current line. */
+static bool add_step(Parser *parser, StepKind kind, size_t index, int group) {
+    AivSite site = {parser->stream->path, parser->reader.line_number, group};
+    return parser_push(parser, STEPS, &(Step){site, kind, (uint32_t)index});
 }
 
 static const char *first_value(const Parser *parser) {
@@ -123,7 +123,7 @@ static bool close_section(Parser *parser) {
     Stream *stream = parser->stream;
     Section *section = &parser->section;
     Sections *list = section->first_block == section->last_block ? &stream->own : &stream->shared;
-    section->end_step = stream->steps.count;
+    section->end_step = parser_count(parser, STEPS);
     return section->first_step == section->end_step || ARRAY_PUSH(list, *section) ||
            error_memory(parser->error);
 }
@@ -152,7 +152,7 @@ static bool parse_block(Parser *parser) {
     char *text = parser->reader.words[0].value;
     if (!close_section(parser))
         return false;
-    parser->section = (Section){0, MAX_BLOCKS, parser->stream->steps.count};
+    parser->section = (Section){0, MAX_BLOCKS, parser_count(parser, STEPS)};
     return strcasecmp(text, "all") == 0 || parse_block_range(parser, text, &parser->section);
 }
 
@@ -181,9 +181,8 @@ static bool finish_sections(Parser *parser) {
 /* ---- Tiles and loops ---- */
 
 static bool add_control(Parser *parser, StepKind kind, Control control) {
-    Stream *stream = parser->stream;
-    return parser_add_step(parser, kind, stream->controls.count, 0) &&
-           (ARRAY_PUSH(&stream->controls, control) || error_memory(parser->error));
+    return add_step(parser, kind, parser_count(parser, CONTROLS), 0) &&
+           parser_push(parser, CONTROLS, &control);
 }
 
 static bool parse_control(Parser *parser, StepKind kind) {
@@ -222,8 +221,9 @@ static bool parse_repeat(Parser *parser) {
     if (variable == MAX_VARIABLES)
         return reader_fail(reader, reader->keyword, "loops nest deeper than the limit of %d",
                            MAX_LOOP_DEPTH);
-    parser->loop_steps[variable] = parser->stream->steps.count;
-    parser->loop_places[variable] = reader_place(reader, reader->keyword);
+    parser->loops[variable] =
+        (OpenLoop){reader_place(reader, reader->keyword), parser_count(parser, STEPS),
+                   parser_count(parser, CONTROLS)};
     parser->scope.names[variable][0] = '\0';
     if (!parse_control(parser, STEP_REPEAT) ||
         (reader->word_count > 1 && !parse_loop_variable(parser, parser->scope.names[variable])))
@@ -239,10 +239,12 @@ static bool in_loop(const Parser *parser) {
 static bool parse_end(Parser *parser) {
     if (!in_loop(parser))
         return reader_fail(&parser->reader, parser->reader.keyword, "no `repeat` is open");
-    Stream *stream = parser->stream;
-    size_t repeat = parser->loop_steps[--parser->scope.count];
-    stream->controls.items[stream->steps.items[repeat].index].partner = stream->steps.count;
-    return add_control(parser, STEP_END, (Control){.partner = repeat});
+    const OpenLoop *loop = &parser->loops[--parser->scope.count];
+    Control *repeat = paged_change(parser->stream->parts[CONTROLS], loop->control, parser->error);
+    if (!repeat)
+        return false;
+    repeat->partner = parser_count(parser, STEPS);
+    return add_control(parser, STEP_END, (Control){.partner = loop->step});
 }
 
 /* ---- Lines ---- */
@@ -319,21 +321,21 @@ static bool parse_line(Parser *parser) {
     if (starts_with_word(reader->keyword, "simt") || starts_with_word(reader->keyword, "simd"))
         return parse_function(parser);
 
-    const Stream *stream = parser->stream;
     KnownLine line = {reader_place(reader, reader->keyword), strlen(reader->keyword),
-                      stream->steps.count, stream->buffer_names.count};
+                      parser_count(parser, PATTERNS),
+                      .buffer_names = parser->stream->buffer_names.count};
     KnownLine *known = &parser->known_lines[hash_bytes(0, line.place, line.length) % KNOWN_LINES];
-    if (!in_loop(parser) && means_the_same(known, &line)) {
-        const Step *step = &stream->steps.items[known->step];
-        return parser_add_step(parser, STEP_INSTRUCTION, step->index, step->site.group);
-    }
+    if (!in_loop(parser) && means_the_same(known, &line))
+        return add_step(parser, STEP_INSTRUCTION, known->pattern, known->group);
     if (!reader_split(reader))
         return false;
     for (int i = 0; i < OPCODE_COUNT; i++)
         if (strcasecmp(reader->keyword, instruction_table[i].name) == 0) {
+            if (!parse_instruction(parser, i, &line.group))
+                return false;
             if (!in_loop(parser))
                 *known = line;
-            return parse_instruction(parser, i);
+            return add_step(parser, STEP_INSTRUCTION, line.pattern, line.group);
         }
     for (int i = 0; i < COUNT_OF(directives); i++)
         if (strcasecmp(reader->keyword, directives[i].keyword) == 0)
@@ -355,19 +357,19 @@ static bool parse_lines(Parser *parser) {
     }
     if (in_loop(parser)) {
         aiv_refuse(parser->error, "this loop has no `end`");
-        return reader_locate(reader, parser->loop_places[parser->scope.count - 1]);
+        return reader_locate(reader, parser->loops[parser->scope.count - 1].place);
     }
     return parser_finish_data(parser) && finish_sections(parser) && parser_check_functions(parser);
 }
 
-bool parse_stream(Stream *stream, const char *text, size_t bytes, AivError *error) {
+bool parse_stream(Stream *stream, StreamText text, AivError *error) {
     Parser parser = {
         .stream = stream,
         .error = error,
         .scope = {{[BLOCK_VARIABLE] = "block", [BLOCKS_VARIABLE] = "blocks"}, FIRST_LOOP_VARIABLE},
         .section = {0, MAX_BLOCKS}};
-    bool parsed =
-        reader_open(&parser.reader, stream->path, text, bytes, error) && parse_lines(&parser);
+    bool parsed = reader_open(&parser.reader, stream->path, text, error) && parse_lines(&parser);
+    stream->hash = parser.reader.hash;
     reader_close(&parser.reader);
     free(parser.tensor_names.items);
     free(parser.data.items);

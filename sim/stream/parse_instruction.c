@@ -199,7 +199,6 @@ static bool parse_buffer(Line *line, Pattern *pattern) {
 
 /* A call's other operands depend on its function, and that on its type. */
 static bool parse_call(Line *line, Pattern *pattern) {
-    Stream *stream = line->parser->stream;
     Instruction *in = &line->statement.in;
     if (!take_name(line))
         return false;
@@ -213,10 +212,10 @@ static bool parse_call(Line *line, Pattern *pattern) {
     const VfSignature *signature = vf_signature(in->call.program);
     if (signature->simt && !value_of(line, "threads"))
         return reader_fail(line->reader, line->name, "a SIMT function needs threads=");
-    pattern->first_argument = (uint32_t)stream->arguments.count;
+    pattern->first_argument = (uint32_t)parser_count(line->parser, ARGUMENTS);
     for (int i = 0; i < signature->parameter_count; i++)
-        if (!ARRAY_PUSH(&stream->arguments, line->statement.arguments[i]))
-            return error_memory(line->parser->error);
+        if (!parser_push(line->parser, ARGUMENTS, &line->statement.arguments[i]))
+            return false;
     return true;
 }
 
@@ -243,28 +242,26 @@ static bool parse_group(const Parser *parser, const char *text, int *group) {
     return parsed;
 }
 
-bool parse_instruction(Parser *parser, Opcode opcode) {
+bool parse_instruction(Parser *parser, Opcode opcode, int *group) {
     const Reader *reader = &parser->reader;
     Line line = {parser, reader, reader->words, reader->word_count,
                  .statement.in = {opcode, AIV_FLOAT32}};
-    int group = 0;
+    *group = 0;
     const Word *last = line.word_count ? &line.words[line.word_count - 1] : NULL;
     if (last && !last->key && last->value[0] == '@') {
         line.word_count--;
-        if (!parse_group(parser, last->value, &group))
+        if (!parse_group(parser, last->value, group))
             return false;
     }
-    Stream *stream = parser->stream;
-    Pattern pattern = {.first_patch = (uint32_t)stream->patches.count};
+    Pattern pattern = {.first_patch = (uint32_t)parser_count(parser, PATCHES)};
     if (!(opcode == OP_BUFFER    ? parse_buffer(&line, &pattern)
           : opcode == OP_ROUTINE ? parse_routine(&line)
           : opcode == OP_CALL    ? parse_call(&line, &pattern)
                                  : parse_operands(&line)))
         return false;
     pattern.in = line.statement.in;
-    pattern.patch_count = (uint8_t)(stream->patches.count - pattern.first_patch);
+    pattern.patch_count = (uint8_t)(parser_count(parser, PATCHES) - pattern.first_patch);
     pattern.untyped = instruction_info(&pattern.in)->form == FORM_COPY &&
                       !value_of(&line, "dtype") && !pattern.in.copy.pad && !pattern.in.copy.atomic;
-    return parser_add_step(parser, STEP_INSTRUCTION, stream->patterns.count, group) &&
-           (ARRAY_PUSH(&stream->patterns, pattern) || error_memory(parser->error));
+    return parser_push(parser, PATTERNS, &pattern);
 }

@@ -155,5 +155,5 @@ bool parse_value(Parser *parser, const Operand *operand, const char *text, State
         return false;
     operand_store(statement, kind, patch.offset, patch.value.constant, patch.region);
     bool known = patch.value.term_count == 0 && !(in_ub && patch.region != NO_BUFFER);
-    return known || ARRAY_PUSH(&parser->stream->patches, patch) || error_memory(parser->error);
+    return known || parser_push(parser, PATCHES, &patch);
 }

@@ -18,7 +18,8 @@ typedef struct Function {
 typedef struct KnownLine {
     const char *place;
     size_t length;
-    size_t step;
+    size_t pattern;
+    int group;
     size_t buffer_names; /* how many there were: a new one can change what the line means */
 } KnownLine;
 
@@ -28,15 +29,19 @@ typedef struct TensorName {
     char text[MAX_NAME_BYTES];
 } TensorName;
 
+typedef struct OpenLoop {
+    const char *place;
+    size_t step, control;
+} OpenLoop;
+
 typedef struct Parser {
     Reader reader;
     Stream *stream;
     AivError *error;
 
     Scope scope;
-    size_t loop_steps[MAX_VARIABLES]; /* of the loops that are open, by their variables */
-    const char *loop_places[MAX_VARIABLES];
-    Section section; /* the one that is open */
+    OpenLoop loops[MAX_VARIABLES]; /* by their variables */
+    Section section;               /* the one that is open */
     int block_ranges;
     int64_t highest_block;
     const char *highest_block_place; /* NULL while no line has named a block */
@@ -51,9 +56,11 @@ typedef struct Parser {
 } Parser;
 
 /* Fills in a stream that has only its path. */
-bool parse_stream(Stream *stream, const char *text, size_t bytes, AivError *error);
+bool parse_stream(Stream *stream, StreamText text, AivError *error);
 
-bool parse_instruction(Parser *parser, Opcode opcode);
+/* Adds its pattern, and gives the group of its site. */
+bool parse_instruction(Parser *parser, Opcode opcode, int *group);
+
 bool parse_tensor(Parser *parser);
 bool parse_data(Parser *parser);
 bool parse_function(Parser *parser); /* the line is not split */
@@ -80,8 +87,13 @@ int parser_find_tensor(const Parser *parser, const char *name, size_t length);
 /* Refuses a name that is not an identifier, with or without an index, or that is too long. */
 bool parser_check_name(const Parser *parser, const char *name);
 
-/* Appends a step with the site of the current line. */
-bool parser_add_step(Parser *parser, StepKind kind, size_t index, int group);
+static inline size_t parser_count(const Parser *parser, Part part) {
+    return parser->stream->parts[part]->count;
+}
+
+static inline bool parser_push(Parser *parser, Part part, const void *item) {
+    return paged_push(parser->stream->parts[part], item, parser->error);
+}
 
 /* Gives the stream `memory`, which may be NULL, to free. Returns it; or NULL, with the error set.
  */

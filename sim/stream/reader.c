@@ -6,8 +6,10 @@
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
+#include <sys/mman.h>
 
 #include "sim/base/error.h"
+#include "sim/base/hash.h"
 
 const char *skip_spaces(const char *text) {
     while (*text == ' ' || *text == '\t')
@@ -114,15 +116,42 @@ bool reader_choose(const Reader *reader, const char *text, const char *const *ch
 
 /* ---- Lines ---- */
 
-bool reader_open(Reader *reader, const char *path, const char *text, size_t bytes,
-                 AivError *error) {
-    size_t mark = bytes >= 3 && memcmp(text, "\xEF\xBB\xBF", 3) == 0 ? 3 : 0;
-    *reader = (Reader){.path = path, .text = text + mark, .end = text + bytes, .error = error};
+enum { PIECE_BYTES = 256 << 10 };
+
+/* What is given back can still be read, as by a line that repeats a recent one. */
+static void give_back(const StreamText *text, size_t first_piece, size_t pieces) {
+    size_t start = first_piece * PIECE_BYTES;
+    if (text->mapped)
+        madvise((char *)text->start + start,
+                (size_t)aiv_min((int64_t)(pieces * PIECE_BYTES), (int64_t)(text->bytes - start)),
+                MADV_DONTNEED);
+}
+
+static bool look_through(Reader *reader) {
+    const StreamText *text = &reader->whole;
+    for (size_t at = 0; at < text->bytes; at += PIECE_BYTES) {
+        size_t bytes = (size_t)aiv_min(PIECE_BYTES, (int64_t)(text->bytes - at));
+        if (memchr(text->start + at, '\0', bytes))
+            return aiv_refuse(reader->error,
+                              "%s holds NUL bytes; a stream is UTF-8 text, not UTF-16 or binary",
+                              reader->path);
+        reader->hash = hash_bytes(reader->hash, text->start + at, bytes);
+        give_back(text, at / PIECE_BYTES, 1);
+    }
+    return true;
+}
+
+bool reader_open(Reader *reader, const char *path, StreamText text, AivError *error) {
+    size_t mark = text.bytes >= 3 && memcmp(text.start, "\xEF\xBB\xBF", 3) == 0 ? 3 : 0;
+    *reader = (Reader){path,
+                       text,
+                       .text = text.start + mark,
+                       .end = text.start + text.bytes,
+                       .line_number = 1,
+                       .error = error};
     reader->line = reader->next_line = reader->text;
-    reader->line_number = 1;
-    if (memchr(text, '\0', bytes))
-        return aiv_refuse(error, "%s holds NUL bytes; a stream is UTF-8 text, not UTF-16 or binary",
-                          path);
+    if (!look_through(reader))
+        return false;
     reader->copy = malloc(MAX_LINE_BYTES + 1);
     return reader->copy || error_memory(error);
 }
@@ -134,6 +163,8 @@ void reader_close(Reader *reader) {
 static bool copy_line(Reader *reader) {
     reader->line_number += count_breaks(reader, reader->line, reader->next_line);
     reader->line = reader->next_line;
+    while (reader->pieces_passed + 1 < (size_t)(reader->line - reader->whole.start) / PIECE_BYTES)
+        give_back(&reader->whole, reader->pieces_passed++, 2);
     size_t length = 0, room = (size_t)(reader->end - reader->line);
     while (length < room && length <= MAX_LINE_BYTES && !is_line_end(reader->line[length]))
         length++;

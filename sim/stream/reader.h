@@ -13,8 +13,17 @@ typedef struct Word {
     char *value;
 } Word;
 
+typedef struct StreamText {
+    const char *start;
+    size_t bytes;
+    bool mapped; /* from a file, so that the memory of what has been read can be given back */
+} StreamText;
+
 typedef struct Reader {
     const char *path;
+    StreamText whole;
+    uint64_t hash; /* of that */
+    size_t pieces_passed;
     const char *text, *end;
     const char *line, *next_line; /* in `text` */
     int line_number;
@@ -26,7 +35,7 @@ typedef struct Reader {
 } Reader;
 
 /* The text is borrowed. Close the reader even if this fails. */
-bool reader_open(Reader *reader, const char *path, const char *text, size_t bytes, AivError *error);
+bool reader_open(Reader *reader, const char *path, StreamText text, AivError *error);
 void reader_close(Reader *reader);
 
 /* Moves to the next line that is not blank, and finds its keyword, which is NULL at the end. */

@@ -27,6 +27,15 @@ typedef struct Replay {
     Declared declared[MAX_BUFFER_NAMES];
 } Replay;
 
+/* Other blocks run whenever this one emits, so the item lasts only until then. */
+static const void *look_up(const Replay *replay, Part part, size_t index) {
+    const void *item =
+        paged_read(replay->stream->parts[part], index, kernel_error(replay->at.kernel));
+    if (!item)
+        kernel_fail(replay->at.kernel);
+    return item;
+}
+
 static int64_t evaluate(const Replay *replay, const Expression *expression) {
     int64_t value;
     if (!expression_evaluate(&replay->stream->terms, expression, replay->variables, &value))
@@ -68,21 +77,20 @@ static bool moves_whole_elements(const Instruction *in) {
             (aiv_dtype_bytes(in->dtype) - 1)) == 0;
 }
 
-static void run_instruction(Replay *replay, const Step *step) {
-    const Stream *stream = replay->stream;
-    const Pattern *pattern = &stream->patterns.items[step->index];
+static void run_instruction(Replay *replay, const Pattern *pattern) {
     Statement statement;
     Instruction *in = &statement.in;
     *in = pattern->in;
-    in->site = &step->site;
+    in->site = replay->at.site;
     in->tile = replay->tile;
     if (in->opcode == OP_CALL) {
         in->call.arguments = statement.arguments;
         for (int i = 0; i < vf_signature(in->call.program)->parameter_count; i++)
-            statement.arguments[i] = stream->arguments.items[pattern->first_argument + i];
+            statement.arguments[i] =
+                *(const CallArgument *)look_up(replay, ARGUMENTS, pattern->first_argument + i);
     }
     for (int i = 0; i < pattern->patch_count; i++)
-        apply_patch(replay, &stream->patches.items[pattern->first_patch + i], &statement);
+        apply_patch(replay, look_up(replay, PATCHES, pattern->first_patch + i), &statement);
     if (pattern->untyped && !moves_whole_elements(in))
         in->dtype = AIV_UINT8;
     if (in->opcode == OP_BUFFER)
@@ -118,14 +126,15 @@ static bool next_pass(Replay *replay) {
 }
 
 static void run_section(Replay *replay, const Section *section) {
+    const Step *lasting = (const Step *)replay->stream->parts[STEPS]->fixed;
     for (size_t i = section->first_step; i < section->end_step; i++) {
-        const Step *step = &replay->stream->steps.items[i];
-        replay->at.site = &step->site;
+        const Step *step = look_up(replay, STEPS, i);
+        replay->at.site = &lasting[i].site;
         if (step->kind == STEP_INSTRUCTION) {
-            run_instruction(replay, step);
+            run_instruction(replay, look_up(replay, PATTERNS, step->index));
             continue;
         }
-        const Control *control = &replay->stream->controls.items[step->index];
+        const Control *control = look_up(replay, CONTROLS, step->index);
         if (step->kind == STEP_TILE)
             set_tile(replay, evaluate(replay, &control->number));
         else if (step->kind == STEP_END ? next_pass(replay)

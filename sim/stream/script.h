@@ -1,11 +1,13 @@
 /* A stream once it is parsed: a list of steps, cut into sections that belong to blocks. A loop
  * stays a loop, and an operand that depends on a variable or a buffer is patched in as the step
- * runs, so memory follows the length of the file and not of the run. */
+ * runs. What grows with the length of the file is paged, so a long recording is never held whole.
+ */
 #pragma once
 
 #include "sim/data/tensor_file.h"
 #include "sim/stream/expression.h"
 #include "sim/stream/operands.h"
+#include "sim/stream/paged.h"
 #include "sim/stream/stream.h"
 
 enum { MAX_BUFFER_NAMES = 1024, MAX_FUNCTIONS = 1024, MAX_BLOCK_RANGES = 1024 };
@@ -67,6 +69,9 @@ typedef struct ChipLine {
     int line;
 } ChipLine;
 
+/* The arrays of Step, Pattern, Control, Patch and CallArgument. */
+typedef enum Part { STEPS, PATTERNS, CONTROLS, PATCHES, ARGUMENTS, PART_COUNT } Part;
+
 struct Stream {
     Launch launch;
     ARRAY(TensorFile *) files;
@@ -74,12 +79,9 @@ struct Stream {
     char chip_label[MAX_NAME_BYTES]; /* or empty */
     ARRAY(ChipLine) chip_changes;
 
-    ARRAY(Step) steps;
-    ARRAY(Pattern) patterns;
-    ARRAY(Control) controls;
-    ARRAY(Patch) patches;
+    uint64_t hash; /* of its text */
+    Paged *parts[PART_COUNT];
     Terms terms;
-    ARRAY(CallArgument) arguments;
     ARRAY(BufferName) buffer_names;
     Sections own;    /* of one block each, by block and then in file order */
     Sections shared; /* of several blocks, in file order */

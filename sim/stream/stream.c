@@ -1,8 +1,11 @@
 #include "sim/stream/stream.h"
 
+#include <fcntl.h>
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
 
 #include "sim/base/error.h"
 #include "sim/data/shape.h"
@@ -15,8 +18,20 @@ const char *const tensor_role_words[] = {[TENSOR_INPUT] = "in",
                                          [TENSOR_CONSTANT] = "constant",
                                          NULL};
 
-Stream *stream_parse(const char *path, const char *text, size_t bytes, AivError *error) {
-    if (bytes > MAX_STREAM_BYTES) {
+static bool make_parts(Stream *stream, AivError *error) {
+    static const size_t item_bytes[PART_COUNT] = {[STEPS] = sizeof(Step),
+                                                  [PATTERNS] = sizeof(Pattern),
+                                                  [CONTROLS] = sizeof(Control),
+                                                  [PATCHES] = sizeof(Patch),
+                                                  [ARGUMENTS] = sizeof(CallArgument)};
+    for (Part part = 0; part < PART_COUNT; part++)
+        if (!(stream->parts[part] = paged_new(item_bytes[part])))
+            return error_memory(error);
+    return true;
+}
+
+static Stream *make_stream(const char *path, StreamText text, AivError *error) {
+    if (text.bytes > MAX_STREAM_BYTES) {
         aiv_refuse(error, "%s is larger than the limit of %s", path,
                    text_bytes(MAX_STREAM_BYTES).text);
         return NULL;
@@ -29,10 +44,36 @@ Stream *stream_parse(const char *path, const char *text, size_t bytes, AivError 
     memcpy(stream->path, path, strlen(path) + 1);
     stream->launch.kernel = replay_block;
     stream->launch.program = stream;
-    if (parse_stream(stream, text, bytes, error))
+    bool ok = make_parts(stream, error) && parse_stream(stream, text, error);
+    for (Part part = 0; ok && part < PART_COUNT; part++)
+        ok = paged_fix(stream->parts[part], error);
+    if (ok)
         return stream;
     stream_free(stream);
     return NULL;
+}
+
+Stream *stream_parse(const char *path, const char *text, size_t bytes, AivError *error) {
+    return make_stream(path, (StreamText){text, bytes}, error);
+}
+
+Stream *stream_parse_file(const char *path, size_t bytes, AivError *error) {
+    int file = open(path, O_RDONLY | O_CLOEXEC);
+    void *text = file < 0 ? MAP_FAILED : mmap(NULL, bytes, PROT_READ, MAP_PRIVATE, file, 0);
+    Stream *stream = NULL;
+    if (text == MAP_FAILED) {
+        error_file(error, "read", path);
+    } else {
+        stream = make_stream(path, (StreamText){text, bytes, .mapped = true}, error);
+        munmap(text, bytes);
+    }
+    if (file >= 0)
+        close(file);
+    return stream;
+}
+
+uint64_t stream_hash(const Stream *stream) {
+    return stream->hash;
 }
 
 void stream_free(Stream *stream) {
@@ -49,12 +90,9 @@ void stream_free(Stream *stream) {
     for (size_t i = 0; i < stream->memory.count; i++)
         free(stream->memory.items[i]);
     free(stream->chip_changes.items);
-    free(stream->steps.items);
-    free(stream->patterns.items);
-    free(stream->controls.items);
-    free(stream->patches.items);
+    for (Part part = 0; part < PART_COUNT; part++)
+        paged_free(stream->parts[part]);
     free(stream->terms.items);
-    free(stream->arguments.items);
     free(stream->buffer_names.items);
     free(stream->own.items);
     free(stream->shared.items);

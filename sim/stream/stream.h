@@ -22,6 +22,12 @@ enum { MAX_STREAM_BYTES = 1 << 30 };
  */
 Stream *stream_parse(const char *path, const char *text, size_t bytes, AivError *error);
 
+/* The same for a regular file of so many bytes, of which it holds only a part at a time. */
+Stream *stream_parse_file(const char *path, size_t bytes, AivError *error);
+
+/* Changes with the text. */
+uint64_t stream_hash(const Stream *stream);
+
 void stream_free(Stream *stream);
 
 /* The chip of the `chip` line, or else the default part, with the changes of the `chip_set` lines.

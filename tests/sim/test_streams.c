@@ -252,6 +252,10 @@ static const char **text_of(Instruction *in) {
     }
 }
 
+static const Pattern *second_pattern(const Stream *stream) {
+    return (const Pattern *)stream->parts[PATTERNS]->fixed + 1;
+}
+
 static void every_instruction_is_written_as_it_is_read(void **state) {
     Trial *trial = *state;
     uint64_t seed = 1;
@@ -263,13 +267,13 @@ static void every_instruction_is_written_as_it_is_read(void **state) {
         outcome_free(&trial->outcome);
         trial->stream = NULL;
         assert_true(trial_parse_stream(trial, recorded));
-        Instruction a = first->patterns.items[1].in, b = trial->stream->patterns.items[1].in;
+        Instruction a = second_pattern(first)->in, b = second_pattern(trial->stream)->in;
         const char **x = text_of(&a), **y = text_of(&b);
         if (x) {
             assert_string_equal(*x, *y);
             *x = *y;
         }
-        if (!first->patterns.items[1].untyped)
+        if (!second_pattern(first)->untyped)
             assert_int_equal(a.dtype, b.dtype);
         assert_memory_equal(&a.vector, &b.vector, sizeof a - offsetof(Instruction, vector));
         stream_free(first);
@@ -301,6 +305,41 @@ static void names_that_a_stream_cannot_use_become_labels(void **state) {
     free(text);
 }
 
+/* Its blocks take turns, so their pages put each other out. */
+static void a_file_that_is_paged_runs_as_its_loops_do(void **state) {
+    enum { PASSES = 3 * PAGE_ITEMS * PAGE_FRAMES / 4 };
+    Trial *trial = *state;
+    trial_run_stream(trial, "blocks 4\ngm x 1000000\nbuffer a 0 4096\nrepeat 6144 as i\ntile i\n"
+                            "copy_in ub=a+i%64*32 gm=x+(i*4+block)*32 bytes=32+i%7*32\n"
+                            "barrier mte2\nend\n");
+    Totals looped = trial->outcome.totals;
+    assert_int_equal(looped.tiles, 4 * PASSES);
+
+    FILE *file = tmpfile();
+    fputs("gm x 1000000\nbuffer a 0 4096\n", file);
+    for (int block = 0; block < 4; block++) {
+        fprintf(file, "block %d\nrepeat 1\n", block);
+        for (int i = 0; i < PASSES; i++)
+            fprintf(file, "tile %d\ncopy_in ub=a+%d gm=x+%d bytes=%d\nbarrier mte2\n", i,
+                    i % 64 * 32, (i * 4 + block) * 32, 32 + i % 7 * 32);
+        fputs("end\n", file);
+    }
+    fputs("block 0\nrls_buf v 0\n", file);
+    fflush(file);
+    Stream *stream = stream_parse_file(text_short("/proc/self/fd/%d", fileno(file)).text,
+                                       (size_t)ftell(file), &trial->error);
+    fclose(file);
+    assert_non_null(stream);
+    assert_non_null(stream->parts[PATTERNS]->file);
+    trial_run(trial, stream_launch(stream, &trial->chip));
+    assert_int_equal(trial->outcome.totals.instructions, looped.instructions + 1);
+    assert_int_equal(trial->outcome.totals.tiles, looped.tiles);
+    assert_memory_equal(&trial->outcome.totals.memory, &looped.memory, sizeof looped.memory);
+    assert_int_equal(assert_fault(trial, FAULT_FLAG_MISUSE, SEVERITY_ERROR)->site->line,
+                     2 + 4 * (3 + 3 * PASSES) + 2);
+    stream_free(stream);
+}
+
 #define stream_test(test) cmocka_unit_test_setup_teardown(test, setup, teardown)
 
 int main(void) {
@@ -312,6 +351,7 @@ int main(void) {
         stream_test(a_stream_may_be_typed_in_many_ways),
         stream_test(mistakes_show_their_line_and_place),
         stream_test(limits_are_exact),
+        stream_test(a_file_that_is_paged_runs_as_its_loops_do),
         stream_test(an_embedded_value_refuses_other_inputs),
         stream_test(every_instruction_is_written_as_it_is_read),
         stream_test(names_that_a_stream_cannot_use_become_labels),

@@ -44,6 +44,7 @@ typedef struct Translation {
 /* ---- simt_values.c ---- */
 
 _Noreturn void simt_refuse(const Translation *t, const char *what);
+_Noreturn void simt_refuse_api(const Translation *t);
 
 /* Makes faults name the place of this instruction, or of the location if that is not NULL. */
 void simt_move_to(Translation *t, LLVMValueRef instruction, LLVMMetadataRef location);

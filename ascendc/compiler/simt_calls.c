@@ -135,13 +135,17 @@ static bool find_function(const Translation *t, LLVMValueRef call, VfOp *op) {
     return !has_odd_width(t, ARGUMENT(0));
 }
 
+_Noreturn void simt_refuse_api(const Translation *t) {
+    unit_refuse(t->unit, t->at, "a SIMT function cannot make this call of the kernel's API");
+}
+
 static _Noreturn void refuse_call(const Translation *t, LLVMValueRef call) {
     LLVMValueRef callee = LLVMGetCalledValue(call);
     if (!LLVMIsAFunction(callee))
         simt_refuse(t, LLVMIsAInlineAsm(callee) ? "inline assembly" : "a call through a pointer");
     const char *name = unit_plain_name(callee);
     if (name_starts(name, "aiv"))
-        unit_refuse(t->unit, call, "a SIMT function cannot make this call of the kernel's API");
+        simt_refuse_api(t);
     simt_refuse(
         t, text_short(LLVMIsDeclaration(callee) ? "a call of %s" : "the recursive call of %s", name)
                .text);

@@ -280,6 +280,8 @@ static void write_constant(const Translation *t, LLVMValueRef value, uint8_t *to
 }
 
 uint64_t simt_table(Translation *t, LLVMValueRef global) {
+    if (strcmp(unit_name(global), "aivc_state") == 0)
+        simt_refuse_api(t);
     if (LLVMIsDeclaration(global) || !LLVMIsGlobalConstant(global))
         simt_refuse(
             t, text_short("this use of the static variable %.50s", unit_plain_name(global)).text);

@@ -33,11 +33,13 @@ void aivc_thread(const uint64_t *arguments) {
 
 /* What the entry calls for a pure SIMT kernel. */
 void aivc_threads(const uint64_t *arguments) {
-    const void *kernel = reinterpret_cast<const void *>(aivc_kernel);
+    /* Our compiler reads these arguments before anything is optimised, so they are constants. */
     aivsim::here(AIVC_COMPUTE);
-    aivc_call_threads(&aivc_state,
-                      aivc_simt_listing(aivc_thread, kernel, aivc_kernel_words(), false),
-                      aivc_simt_listing(aivc_thread, kernel, aivc_kernel_words(), true), arguments);
+    aivc_call_threads(
+        &aivc_state,
+        aivc_simt_listing(aivc_thread, (const void *)aivc_kernel, aivc_kernel_words(), false),
+        aivc_simt_listing(aivc_thread, (const void *)aivc_kernel, aivc_kernel_words(), true),
+        arguments);
 }
 // NOLINTEND(misc-definitions-in-headers)
 }

@@ -80,9 +80,31 @@ const char *unit_name(LLVMValueRef value) {
     return length > 0 ? name : "";
 }
 
+/* Before GCC 13, the library reads neither 16-bit float. Two older built-in types stand for them,
+ * and come out as `half` and `decimal32`, which is then renamed. */
+static char *demangle(const char *name) {
+    char *text = unit_allocate(strlen(name) + 1, 1), *to = text;
+    while (*name) {
+        bool is_half = name_starts(name, "DF16_");
+        if (is_half || name_starts(name, "DF16b")) {
+            to = stpcpy(to, is_half ? "Dh" : "Df");
+            name += strlen("DF16_");
+        } else {
+            *to++ = *name++;
+        }
+    }
+    char *plain = __cxa_demangle(text, NULL, NULL, NULL);
+    free(text);
+    for (char *at = plain; at && (at = strstr(at, "decimal32"));) {
+        char *rest = at + strlen("decimal32");
+        memmove(mempcpy(at, "bfloat16", strlen("bfloat16")), rest, strlen(rest) + 1);
+    }
+    return plain;
+}
+
 const char *unit_plain_name(LLVMValueRef value) {
     const char *name = unit_name(value);
-    char *plain = name_starts(name, "_Z") ? __cxa_demangle(name, NULL, NULL, NULL) : NULL;
+    char *plain = name_starts(name, "_Z") ? demangle(name) : NULL;
     if (!plain)
         return name;
     static const char unnamed[] = "(anonymous namespace)::";

@@ -56,7 +56,8 @@ static void a_fault_comes_back_once(void **state) {
 static void garbage_counts_if_the_host_reads_it(void **state) {
     (void)state;
     const Output *out = play("garbage");
-    check_fault(out, "buffer_overrun", "the copy out");
+    assert_status(out, 0);
+    assert_string_equal(json_text_at(out, "$.faults[0].kind"), "uninitialised_read");
     assert_has(json_text_at(out, "$.faults[0].message"), "staging");
     assert_has(out->err, "errors 0 0");
     out = play("unread");

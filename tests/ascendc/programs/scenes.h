@@ -12,11 +12,11 @@ struct Wide {
     float *inner;
 };
 
-/* Copies `count` floats through a buffer of 64. */
+/* Copies `count` floats through a buffer of 72, of which it fills at most 64. */
 __global__ __vector__ void move(__gm__ float *from, __gm__ float *to, uint32_t count) {
     using namespace AscendC;
     LocalMemAllocator<Hardware::UB> allocator;
-    LocalTensor<float> staging = allocator.Alloc<float, 64>();
+    LocalTensor<float> staging = allocator.Alloc<float, 72>();
     GlobalTensor<float> in, out;
     in.SetGlobalBuffer(from);
     out.SetGlobalBuffer(to);

@@ -27,6 +27,7 @@ void aivc_entry(const uint64_t *arguments) {
     aivc_call_kernel(arguments);
 }
 
+#if __NPU_ARCH__ == 3510
 void aivc_thread(const uint64_t *arguments) {
     aivc_call_kernel(arguments);
 }
@@ -41,6 +42,7 @@ void aivc_threads(const uint64_t *arguments) {
         aivc_simt_listing(aivc_thread, (const void *)aivc_kernel, aivc_kernel_words(), true),
         arguments);
 }
+#endif
 // NOLINTEND(misc-definitions-in-headers)
 }
 
@@ -49,7 +51,9 @@ namespace aivsim {
 struct Setting : AivsimSetting {
     template <class T, class = decltype(uint64_t(std::declval<T>()))>
     Setting(T value) : AivsimSetting{uint64_t(value), 1, 1} {}
+#if __NPU_ARCH__ == 3510
     Setting(dim3 shape) : AivsimSetting{shape.x, shape.y, shape.z} {}
+#endif
 };
 
 /* `kernel<<<settings>>>(arguments)` becomes `kernel(arguments), aivsim::launch(settings)`. */

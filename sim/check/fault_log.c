@@ -21,6 +21,12 @@ static void stop_if_fatal(Exec *exec, FaultSpec spec, bool waived) {
         exec->stopped = true;
 }
 
+/* A line that races with two others has two faults, since each needs its own flag. */
+static bool has_same_lines(const LoggedFault *logged, const AivSite *site, FaultSpec spec) {
+    return site_same_line(logged->site, site) &&
+           (spec.kind != FAULT_RACE || site_same_line(logged->related, spec.related));
+}
+
 bool exec_fault_is_repeat(Exec *exec, FaultSpec spec) {
     const AivSite *site = exec->instruction ? exec->instruction->site : NULL;
     CoreFaults *faults = &exec->attempt->cores[exec->core_index].faults;
@@ -32,7 +38,7 @@ bool exec_fault_is_repeat(Exec *exec, FaultSpec spec) {
         if (logged->kind != spec.kind || logged->severity != spec.severity ||
             logged->waived != waived)
             continue;
-        if (site_same_line(logged->site, site)) {
+        if (has_same_lines(logged, site, spec)) {
             found = logged;
         } else if (++alike == MOST_LISTED) {
             found = logged;
@@ -93,8 +99,8 @@ void exec_fault(Exec *exec, FaultSpec spec, const char *format, ...) {
                    .message = compose(exec, spec, code, details),
                    .count = 1,
                    .waived = is_waived(exec, spec)};
-    LoggedFault logged = {outcome->faults.count, spec.kind,   spec.severity, fault.waived,
-                          in ? in->site : NULL,  exec->number};
+    LoggedFault logged = {outcome->faults.count, spec.kind,    spec.severity, fault.waived,
+                          in ? in->site : NULL,  spec.related, exec->number};
     if (!fault.message || !ARRAY_PUSH(&outcome->faults, fault)) {
         free(fault.message);
         exec_out_of_memory(exec);

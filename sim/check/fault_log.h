@@ -11,7 +11,8 @@ typedef struct LoggedFault {
     FaultKind kind;
     Severity severity;
     bool waived;
-    const AivSite *site;   /* of the instruction */
+    const AivSite *site; /* of the instruction */
+    const AivSite *related;
     int64_t latest_number; /* an instruction counts once, however many of its accesses fault */
 } LoggedFault;
 

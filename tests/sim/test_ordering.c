@@ -385,6 +385,20 @@ static void queues_become_locks_on_950_and_flags_on_910b(void **state) {
     }
 }
 
+static void a_race_does_not_hide_another_at_its_line(void **state) {
+    Trial *trial = trial_new("910b");
+    trial_run_stream(trial, "gm x 64\n\nduplicate dst=0 value=1 count=8\n"
+                            "duplicate dst=32 value=1 count=8\ncopy_in gm=x ub=0 bytes=64\n");
+    unsigned partners = 0;
+    for (size_t i = 0; i < trial->outcome.faults.count; i++) {
+        const Fault *fault = &trial->outcome.faults.items[i];
+        if (fault->kind == FAULT_RACE)
+            partners |= 1U << fault->site->line | 1U << fault->related->line;
+    }
+    assert_int_equal(partners, 1U << 3 | 1U << 4 | 1U << 5);
+    trial_free(trial);
+}
+
 static void never_free(AivKernel *k) {
     for (AivQueue *queue = small_queue(k, 2);;)
         aiv_alloc_tensor(k, queue);
@@ -419,6 +433,7 @@ int main(void) {
         cmocka_unit_test(copies_on_one_pipe_need_a_barrier),
         cmocka_unit_test(blocks_race_on_any_core),
         cmocka_unit_test(a_later_access_does_not_hide_a_race),
+        cmocka_unit_test(a_race_does_not_hide_another_at_its_line),
         cmocka_unit_test(sync_all_orders_every_block),
         cmocka_unit_test(deadlocks_say_who_waits),
         cmocka_unit_test(misused_flags_and_locks_are_reported),

@@ -91,6 +91,10 @@ static const struct {
     [AIV_COMPLEX64] = {C_DT_COMPLEX64, "complex64"},
     [AIV_COMPLEX128] = {C_DT_COMPLEX128, "unknown"}, /* as in the vendor's build */
     [AIV_BOOL] = {C_DT_BOOL, "bool"},
+    [AIV_FLOAT8_E4M3FN] = {C_DT_FLOAT8_E4M3FN, "fp8_e4m3fn_t"},
+    [AIV_FLOAT8_E5M2] = {C_DT_FLOAT8_E5M2, "fp8_e5m2_t"},
+    [AIV_FLOAT8_E8M0] = {C_DT_FLOAT8_E8M0, "fp8_e8m0_t"},
+    [AIV_HIFLOAT8] = {C_DT_HIFLOAT8, "hifloat8_t"},
 };
 
 AivDtype element_from_number(int32_t number) {

@@ -24,10 +24,11 @@ typedef struct Conversion {
 } Conversion;
 
 /* A NaN gives the integer 0. From a float type to itself, it rounds to a whole number. Complex
- * types go to each other part by part. `out` does not overlap `in`. */
+ * types go to each other part by part. Of a type that has pairs, `count` counts single values.
+ * float8_e8m0 takes a value's exponent, whatever the rounding. `out` does not overlap `in`. */
 void convert_elements(Conversion how, void *out, const void *in, int count);
 
-/* float16, bfloat16 or float32. Narrowing gives one NaN for all. */
+/* Any float type up to float32. Narrowing gives one NaN for all. */
 void widen_floats(AivDtype dtype, float *to, const void *from, int count);
 void narrow_floats(AivDtype dtype, void *to, const float *from, int count);
 

@@ -56,7 +56,7 @@ void integers_compute(Calculation how, void *out, const void *const *operands, i
 }
 
 static bool is_whole(AivDtype dtype) {
-    return dtype <= AIV_UINT64 || dtype == AIV_BOOL;
+    return dtype <= AIV_UINT64 || dtype == AIV_BOOL || dtype_is_pair(dtype);
 }
 
 /* Floats are packed, computed as elements, and spread again. */

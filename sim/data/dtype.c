@@ -1,5 +1,8 @@
 #include "sim/data/dtype.h"
 
+#include <aivsim/minifloat.h>
+
+#include <float.h>
 #include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
@@ -29,6 +32,29 @@ static const struct {
     [AIV_COMPLEX64] = {8, DTYPE_COMPLEX, AIV_FLOAT32, {"complex64", "c64", "cfloat"}},
     [AIV_COMPLEX128] = {16, DTYPE_COMPLEX, AIV_FLOAT64, {"complex128", "c128", "cdouble"}},
     [AIV_BOOL] = {1, DTYPE_BOOL, AIV_BOOL, {"bool", "bool_", "boolean"}},
+    [AIV_FLOAT8_E4M3FN] = {1,
+                           DTYPE_FLOAT,
+                           AIV_FLOAT8_E4M3FN,
+                           {"float8_e4m3fn", "fp8_e4m3fn", "fp8_e4m3fn_t", "float8_e4m3_t",
+                            "e4m3"}},
+    [AIV_FLOAT8_E5M2] = {1,
+                         DTYPE_FLOAT,
+                         AIV_FLOAT8_E5M2,
+                         {"float8_e5m2", "fp8_e5m2", "fp8_e5m2_t", "float8_e5m2_t", "e5m2"}},
+    [AIV_FLOAT8_E8M0] = {1,
+                         DTYPE_FLOAT,
+                         AIV_FLOAT8_E8M0,
+                         {"float8_e8m0", "float8_e8m0fnu", "fp8_e8m0", "fp8_e8m0_t", "e8m0"}},
+    [AIV_HIFLOAT8] = {1, DTYPE_FLOAT, AIV_HIFLOAT8, {"hifloat8", "hifloat8_t", "hif8"}},
+    [AIV_FLOAT4_E2M1X2] = {1,
+                           DTYPE_PAIR,
+                           AIV_FLOAT4_E2M1X2,
+                           {"float4_e2m1x2", "float4_e2m1fn_x2", "fp4x2_e2m1_t", "e2m1x2"}},
+    [AIV_FLOAT4_E1M2X2] = {1,
+                           DTYPE_PAIR,
+                           AIV_FLOAT4_E1M2X2,
+                           {"float4_e1m2x2", "fp4x2_e1m2_t", "e1m2x2"}},
+    [AIV_INT4X2] = {1, DTYPE_PAIR, AIV_INT4X2, {"int4x2", "int4x2_t", "i4x2"}},
 };
 
 int aiv_dtype_bytes(AivDtype dtype) {
@@ -45,6 +71,16 @@ DtypeKind dtype_kind(AivDtype dtype) {
 
 AivDtype dtype_part(AivDtype dtype) {
     return dtypes[dtype].part;
+}
+
+double dtype_largest(AivDtype dtype) {
+    switch (dtype) {
+    case AIV_FLOAT16: return 65504;
+    case AIV_BFLOAT16: return 0x1.FEp127;
+    case AIV_FLOAT32: return FLT_MAX;
+    case AIV_FLOAT64: return DBL_MAX;
+    default: return aiv_minifloat(dtype).largest;
+    }
 }
 
 static const char *without_namespace(const char *name) {
@@ -66,10 +102,12 @@ bool dtype_parse(const char *text, AivDtype *dtype, AivError *error) {
     }
     for (AivDtype each = 0; each < AIV_DTYPE_COUNT; each++)
         nearest_consider(&nearest, aiv_dtype_name(each));
-    return aiv_refuse(error,
-                      "unknown type '%s' (the types are int8 to int64, uint8 to uint64, float16 to "
-                      "float64, bfloat16, complex32 to complex128 and bool)%s",
-                      text, nearest_hint(&nearest).text);
+    return aiv_refuse(
+        error,
+        "unknown type '%s' (the types are int8 to int64, uint8 to uint64, float16 to "
+        "float64, bfloat16, complex32 to complex128, bool, float8_e4m3fn, float8_e5m2, "
+        "float8_e8m0, hifloat8, and the pairs float4_e2m1x2, float4_e1m2x2 and int4x2)%s",
+        text, nearest_hint(&nearest).text);
 }
 
 static uint64_t all_ones(AivDtype dtype) {
@@ -80,7 +118,7 @@ static uint64_t largest_integer(AivDtype dtype) {
     return dtype == AIV_BOOL ? 1 : all_ones(dtype) >> dtype_is_signed(dtype);
 }
 
-/* Rounds to odd, after which rounding to 16 bits gives what one rounding would have. */
+/* Rounds to odd, after which rounding to 16 bits or 8 gives what one rounding would have. */
 static float round_to_odd(long double value) {
     float near = (float)value;
     if (near == value || isnan(near))
@@ -94,6 +132,8 @@ static uint64_t float_bits(AivDtype dtype, long double value) {
         return float16_from_float(round_to_odd(value));
     if (dtype == AIV_BFLOAT16)
         return bfloat16_from_float(round_to_odd(value));
+    if (dtype_is_float8(dtype))
+        return aiv_minifloat_code(dtype, round_to_odd(value));
     if (dtype == AIV_FLOAT32)
         return isnan(value) ? FLOAT32_NAN : float_to_bits((float)value);
     double wide = (double)value;
@@ -131,7 +171,9 @@ double dtype_bits_to_double(AivDtype dtype, uint64_t bits) {
     case AIV_FLOAT32: return float_from_bits((uint32_t)bits);
     case AIV_FLOAT64: memcpy(&wide, &bits, sizeof wide); return wide;
     case AIV_UINT64: return (double)bits;
-    default: return (double)dtype_bits_to_int64(dtype, bits);
+    default:
+        return dtype_is_float8(dtype) ? aiv_minifloat_value(dtype, (uint8_t)bits)
+                                      : (double)dtype_bits_to_int64(dtype, bits);
     }
 }
 
@@ -175,7 +217,9 @@ static bool parse_float(AivDtype dtype, const char *text, uint64_t *bits) {
     if (!text_parse_real(text, &value))
         return false;
     *bits = dtype_bits_from_double(dtype, value);
-    return isinf(value) || !isinf(dtype_bits_to_double(dtype, *bits));
+    double held = dtype_bits_to_double(dtype, *bits);
+    return isfinite(value) ? isfinite(held) && (value > 0 || dtype != AIV_FLOAT8_E8M0)
+                           : isnan(value) || held == value;
 }
 
 static bool parse_integer(AivDtype dtype, const char *text, uint64_t *bits) {

@@ -1,7 +1,8 @@
 /* Element types: their names, and single values of them.
  *
  * A value travels as its bits, in the low end of a uint64_t whose other bits are 0. For a complex
- * type those are the bits of one part. */
+ * type those are the bits of one part. A pair of 4-bit values is a byte, which only a cast looks
+ * into. */
 #pragma once
 
 #include <aivsim/types.h>
@@ -15,7 +16,8 @@ typedef enum DtypeKind {
     DTYPE_UNSIGNED = 'u',
     DTYPE_FLOAT = 'f',
     DTYPE_COMPLEX = 'c',
-    DTYPE_BOOL = 'b'
+    DTYPE_BOOL = 'b',
+    DTYPE_PAIR = 'V'
 } DtypeKind;
 
 DtypeKind dtype_kind(AivDtype dtype);
@@ -31,6 +33,19 @@ static inline bool dtype_is_complex(AivDtype dtype) {
     return dtype_kind(dtype) == DTYPE_COMPLEX;
 }
 
+static inline bool dtype_is_pair(AivDtype dtype) {
+    return dtype >= AIV_FLOAT4_E2M1X2 && dtype <= AIV_INT4X2;
+}
+
+static inline bool dtype_is_float8(AivDtype dtype) {
+    return dtype >= AIV_FLOAT8_E4M3FN && dtype <= AIV_HIFLOAT8;
+}
+
+/* Whether only ml_dtypes has it, or not even that. */
+static inline bool dtype_is_beyond_numpy(AivDtype dtype) {
+    return dtype == AIV_BFLOAT16 || dtype == AIV_COMPLEX32 || dtype > AIV_BOOL;
+}
+
 static inline bool dtype_is_signed(AivDtype dtype) {
     return dtype_kind(dtype) == DTYPE_SIGNED;
 }
@@ -38,6 +53,9 @@ static inline bool dtype_is_signed(AivDtype dtype) {
 static inline bool dtype_is_integer(AivDtype dtype) {
     return dtype_is_signed(dtype) || dtype_kind(dtype) == DTYPE_UNSIGNED;
 }
+
+/* The greatest finite value of a float type. */
+double dtype_largest(AivDtype dtype);
 
 /* Takes NumPy's names and the usual aliases, in any case: float16, fp16, half, DT_FLOAT16. */
 bool dtype_parse(const char *text, AivDtype *dtype, AivError *error);

@@ -17,7 +17,7 @@ bool npy_has_magic(const uint8_t *data, size_t bytes) {
 
 /* "f4" */
 static ShortText type_code(AivDtype dtype) {
-    bool opaque = dtype == AIV_BFLOAT16 || dtype == AIV_COMPLEX32;
+    bool opaque = dtype_is_beyond_numpy(dtype);
     return text_short("%c%d", opaque ? 'V' : (char)dtype_kind(dtype), aiv_dtype_bytes(dtype));
 }
 
@@ -53,7 +53,8 @@ static bool parse_type(TensorFile *file, const char *value, AivError *error) {
             file->big_endian = swapped && aiv_dtype_bytes(dtype) > 1;
             return true;
         }
-    return refuse_type(code.text, error);
+    file->type.dtype = AIV_FLOAT8_E5M2; /* as ml_dtypes writes it */
+    return strcmp(code.text, "f1") == 0 || refuse_type(code.text, error);
 }
 
 static bool parse_dict(TensorFile *file, char *dict, AivError *error) {

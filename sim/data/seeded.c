@@ -1,6 +1,5 @@
 #include "sim/data/seeded.h"
 
-#include <float.h>
 #include <math.h>
 
 #include "sim/base/hash.h"
@@ -50,6 +49,9 @@ VECTORISED static void fill_floats(Block *block, uint64_t key, AivDtype dtype, d
     else if (dtype == AIV_FLOAT32)
         for (int i = first; i < end; i++)
             block->f32[i] = narrow_middle + narrow_reach * random_unit(key, i);
+    else if (dtype_is_float8(dtype))
+        for (int i = first; i < end; i++)
+            aiv_set_element(dtype, block, i, narrow_middle + narrow_reach * random_unit(key, i));
     else
         for (int i = first; i < end; i++)
             block->f64[i] = middle + reach * ((int32_t)random_word(key, i) * 0x1p-31);
@@ -71,10 +73,7 @@ static void fill_integers(Block *block, uint64_t key, AivDtype dtype, const Valu
 }
 
 static double held_by(AivDtype dtype, double value) {
-    double largest = dtype == AIV_FLOAT16    ? 65504
-                     : dtype == AIV_BFLOAT16 ? 0x1.FEp127
-                     : dtype == AIV_FLOAT32  ? FLT_MAX
-                                             : DBL_MAX;
+    double largest = dtype_largest(dtype);
     return fmin(fmax(value, -largest), largest);
 }
 
@@ -96,7 +95,7 @@ static void fill(Block *block, uint64_t key, const Contents *contents, int start
                     first, end);
     else if (dtype_is_float(dtype))
         fill_floats(block, key, dtype, -DEFAULT_FLOAT_LIMIT, DEFAULT_FLOAT_LIMIT, first, end);
-    else if (range->given)
+    else if (range->given && !dtype_is_pair(dtype))
         fill_integers(block, key, dtype, range, first, end);
     else
         fill_words(block, key, dtype == AIV_BOOL ? 0x01010101 : UINT32_MAX, start / 4,

@@ -37,9 +37,10 @@ static bool map_file(TensorFile *file, const char *path, AivError *error) {
     return mapped;
 }
 
-/* Whether a file of integers may carry the bits of a type that NumPy lacks. */
+/* Whether a file of integers, or of opaque bytes, may carry the bits of a type that NumPy lacks. */
 static bool carries(AivDtype stored, AivDtype wanted) {
-    return (wanted == AIV_BFLOAT16 || wanted == AIV_COMPLEX32) && dtype_is_integer(stored) &&
+    return dtype_is_beyond_numpy(wanted) &&
+           (dtype_is_integer(stored) || stored == AIV_FLOAT8_E4M3FN) &&
            aiv_dtype_bytes(stored) == aiv_dtype_bytes(wanted);
 }
 

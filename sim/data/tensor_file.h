@@ -6,7 +6,9 @@
  *
  * NumPy has no bfloat16 and no complex32. They are written as opaque elements of 2 and 4 bytes (V2
  * and V4), which is how numpy.save() stores the bfloat16 of ml_dtypes, and such files are read as
- * those types. So is a file of 2- or 4-byte integers, if the caller asks for that type. */
+ * those types. So is a file of 2- or 4-byte integers, if the caller asks for that type.
+ * The types of 8 and 4 bits are all V1, which is float8_e4m3fn unless the caller asks for another.
+ */
 #pragma once
 
 #include <aivsim/operator.h>

@@ -103,7 +103,8 @@ static inline bool simd_is_pair(const SimdOp *op, AivSimdOperand operand) {
 }
 
 static inline int simd_size(AivDtype type) {
-    static const uint8_t sizes[AIV_DTYPE_COUNT] = {1, 1, 2, 2, 4, 4, 8, 8, 2, 2, 4, 8, 4, 8, 16, 1};
+    static const uint8_t sizes[AIV_DTYPE_COUNT] = {1, 1, 2,  2, 4, 4, 8, 8, 2, 2, 4, 8,
+                                                   4, 8, 16, 1, 1, 1, 1, 1, 1, 1, 1};
     return sizes[type];
 }
 

@@ -285,7 +285,7 @@ AivDtype operand_value_dtype(OperandKind kind, const Instruction *in) {
     case AIV_COMPLEX32: return AIV_UINT32;
     case AIV_COMPLEX64:
     case AIV_COMPLEX128: return AIV_UINT64;
-    default: return dtype;
+    default: return dtype > AIV_BOOL ? AIV_UINT8 : dtype;
     }
 }
 

@@ -1,5 +1,7 @@
 #include "sim/vector/layout.h"
 
+#include "sim/data/dtype.h"
+
 typedef unsigned __int128 Mask;
 
 static int lanes_of(const VectorRow *row, AivDtype dtype, AivDtype from) {
@@ -42,6 +44,8 @@ static Place contiguous_place(const OperandRow *row, AivDtype dtype, AivDtype fr
         return place;
     place.size = element_bytes(row->type, dtype, from);
     place.shift = __builtin_ctz(lanes_an_element(place.layout, lanes));
+    if (dtype != from) /* a cast looks into pairs */
+        place.shift += dtype_is_pair(row->type == TYPE_OWN ? dtype : from);
     place.step = place.repeat_stride = row->still ? 0 : place_bytes(&place, lanes);
     place.alignment = row->alignment == ALIGN_RESULTS
                           ? (int)aiv_min(place.repeat_stride, UB_BLOCK_BYTES)

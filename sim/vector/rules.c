@@ -122,6 +122,18 @@ static Ruling check_blocks_apart(Exec *exec, const Geometry *geometry) {
     return RULING_FLAWED;
 }
 
+static Ruling check_whole_bytes(Exec *exec, const Geometry *g) {
+    const unsigned __int128 even = ~(unsigned __int128)0 / 3;
+    if (g->dtype == g->from || !(dtype_is_pair(g->dtype) || dtype_is_pair(g->from)) ||
+        g->repeats == 0 || (g->last_end % 2 == 0 && ((g->mask ^ g->mask >> 1) & even) == 0))
+        return RULING_FINE;
+    exec_fault(exec, forbidden,
+               "%s takes only one of the two 4-bit values in a byte\nhelp: give an even count, or "
+               "a mask whose bits come in pairs",
+               name_of(exec));
+    return RULING_FLAWED;
+}
+
 static Ruling check_shift(Exec *exec) {
     const Instruction *in = exec->instruction;
     if (!(vector_row(in)->rules & RULE_VALUE_SHIFTS))
@@ -147,6 +159,7 @@ Ruling check_vector_fields(Exec *exec, const Geometry *geometry) {
     for (int role = 0; role < MAX_VECTOR_OPERANDS; role++)
         ruling = worse(ruling, check_strides(exec, geometry, role));
     ruling = worse(ruling, check_amount(exec, geometry));
+    ruling = worse(ruling, check_whole_bytes(exec, geometry));
     ruling = worse(ruling, check_shift(exec));
     ruling = worse(ruling, check_vector_types(exec, geometry));
     return worse(ruling, check_blocks_apart(exec, geometry));

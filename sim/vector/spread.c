@@ -77,14 +77,14 @@ VECTORISED static void add_source(uint8_t *restrict lanes, const uint8_t *bytes,
 
 /* An element that stands for a scalar serves every lane. */
 static void add_operand(uint8_t *lanes, const Place *place, const uint8_t *bytes, int count) {
-    if (place->layout != LAYOUT_PER_REPEAT) {
+    if (place->shift == 0) {
         add_source(lanes, bytes, place->size, count);
         return;
     }
-    uint8_t mark = 0;
-    add_source(&mark, bytes, place->size, 1);
-    for (int i = 0; i < count; i++)
-        lanes[i] = either(lanes[i], mark);
+    for (int i = 0; i < count; i++) {
+        int element = place->layout == LAYOUT_PER_REPEAT ? 0 : i >> place->shift;
+        add_source(lanes + i, bytes + element * place->size, place->size, 1);
+    }
 }
 
 /* Clears the marks of the batch's units of `size` bytes in which a source is no garbage, and has

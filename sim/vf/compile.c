@@ -97,7 +97,7 @@ static VfType parse_element_type(Compiler *c) {
     case AIV_COMPLEX128:
         fail(c, c->token - 1, "T cannot be complex128: a lane has at most 8 bytes");
     case AIV_DTYPE_COUNT: fail(c, c->token - 1, "the call gives no type for T");
-    default: return (VfType)c->dtype;
+    default: return c->dtype > AIV_BOOL ? VF_U8 : (VfType)c->dtype;
     }
 }
 

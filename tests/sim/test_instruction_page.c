@@ -51,9 +51,10 @@ static void print_instruction_row(FILE *out, Opcode opcode) {
 }
 
 static void print_types(FILE *out, TypeSet types) {
-    static const char *const names[AIV_DTYPE_COUNT] = {"i8",  "u8",  "i16",  "u16",  "i32", "u32",
-                                                       "i64", "u64", "f16",  "bf16", "f32", "f64",
-                                                       "c32", "c64", "c128", "bool"};
+    static const char *const names[AIV_DTYPE_COUNT] = {
+        "i8",   "u8",   "i16",  "u16",  "i32",    "u32",    "i64",  "u64",
+        "f16",  "bf16", "f32",  "f64",  "c32",    "c64",    "c128", "bool",
+        "e4m3", "e5m2", "e8m0", "hif8", "e2m1x2", "e1m2x2", "i4x2"};
     for (; types; types &= types - 1)
         fprintf(out, " %s", names[__builtin_ctz(types)] ?: aiv_dtype_name(__builtin_ctz(types)));
 }

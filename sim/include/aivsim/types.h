@@ -29,6 +29,14 @@ typedef enum AivDtype {
     AIV_COMPLEX64,
     AIV_COMPLEX128,
     AIV_BOOL,
+    AIV_FLOAT8_E4M3FN,
+    AIV_FLOAT8_E5M2,
+    AIV_FLOAT8_E8M0,
+    AIV_HIFLOAT8,
+    /* An element of these is a byte that holds two values, the first in its low half. */
+    AIV_FLOAT4_E2M1X2,
+    AIV_FLOAT4_E1M2X2,
+    AIV_INT4X2,
     AIV_DTYPE_COUNT
 } AivDtype;
 

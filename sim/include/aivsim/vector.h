@@ -182,6 +182,7 @@ typedef enum AivRoundMode {
     AIV_CAST_ROUND, /* to the nearest, ties away from zero */
     AIV_CAST_TRUNC,
     AIV_CAST_ODD,
+    AIV_CAST_HYBRID, /* to hifloat8: far from 1, the source's lowest bits are the threshold */
     AIV_CAST_NONE = AIV_CAST_RINT
 } AivRoundMode;
 

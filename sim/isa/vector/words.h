@@ -42,7 +42,7 @@ enum { READS = OPERAND_READS, WRITES = OPERAND_WRITES };
 #define MODE(variable, name, required, meaning, ...) \
     static const ModeRow variable = {name, (const char *const[]){__VA_ARGS__, NULL}, required, meaning}
 
-MODE(rounding, "round", false, "Default `rint`, to the nearest with ties to even", "rint", "floor", "ceil", "round", "trunc", "odd");
+MODE(rounding, "round", false, "Default `rint`, to the nearest with ties to even", "rint", "floor", "ceil", "round", "trunc", "odd", "hybrid");
 MODE(to_whole, "round", false, "Default `rint`", "rint", "floor", "ceil", "round", "trunc");
 MODE(scalar_place, "scalar", false, "Whether the scalar takes the place of the second source, as by default, or of the first", "second", "first");
 MODE(comparison, "compare", true, "How `a` is compared", "eq", "ne", "lt", "le", "gt", "ge");
@@ -51,7 +51,8 @@ MODE(index_order, "order", false, "Which comes first in a result. Default the va
 MODE(summing, "across", false, "Whether the sums of the repeats are added in order, or the repeats lane by lane. Default in order", "in_order", "lanes");
 MODE(pattern, "pattern", true, "Which elements are kept", "even", "odd", "first_of_4", "second_of_4", "third_of_4", "fourth_of_4", "all");
 
-enum { EXACT = 1 << AIV_CAST_RINT, TRUNCATED = 1 << AIV_CAST_TRUNC, ROUNDED = (1 << AIV_CAST_ODD) - 1, OR_TO_ODD = ROUNDED | 1 << AIV_CAST_ODD };
+enum { EXACT = 1 << AIV_CAST_RINT, TRUNCATED = 1 << AIV_CAST_TRUNC, ROUNDED = (1 << AIV_CAST_ODD) - 1, OR_TO_ODD = ROUNDED | 1 << AIV_CAST_ODD,
+       AWAY_OR_HYBRID = 1 << AIV_CAST_ROUND | 1 << AIV_CAST_HYBRID };
 
 static const TypePair casts[] = {
     {AIV_INT8,      F16,                          I16 | I32 | F16,                   EXACT},
@@ -76,6 +77,18 @@ static const TypePair casts[] = {
     {AIV_COMPLEX32, 0,                            C64,                               EXACT},
     {AIV_COMPLEX64, 0,                            C32,                               OR_TO_ODD},
     {AIV_COMPLEX64, 0,                            C64,                               ROUNDED},
+    {AIV_INT4X2,    F16,                          I16 | F16 | BF16,                  EXACT},
+    {AIV_INT16,     0,                            I4,                                EXACT},
+    {AIV_FLOAT16,   I4,                           I4,                                ROUNDED},
+    {AIV_FLOAT16,   0,                            HIF8,                              AWAY_OR_HYBRID},
+    {AIV_FLOAT32,   0,                            HIF8,                              AWAY_OR_HYBRID},
+    {AIV_FLOAT32,   0,                            E4M3 | E5M2,                       EXACT},
+    {AIV_BFLOAT16,  0,                            F4,                                ROUNDED},
+    {AIV_HIFLOAT8,  0,                            FLOATS,                            EXACT},
+    {AIV_FLOAT8_E4M3FN, 0,                        F32,                               EXACT},
+    {AIV_FLOAT8_E5M2,   0,                        F32,                               EXACT},
+    {AIV_FLOAT4_E2M1X2, 0,                        BF16,                              EXACT},
+    {AIV_FLOAT4_E1M2X2, 0,                        BF16,                              EXACT},
     {0}};
 static const TypePair halves_into_floats[] = {{AIV_FLOAT16, F32, F32, 1}, {0}};
 static const TypePair words_into_halves[] = {{AIV_INT32, F16, F16, 1}, {0}};

@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "aivsim_device/boundary.h"
+#include "aivsim_device/narrow_types.h"
 #include "kernel_type.h"
 
 /* The vendor's compiler is an older Clang, for which these are no errors. */
@@ -92,6 +93,8 @@ inline uint32_t first_free_ub() {
 /* A type that the simulator does not know, such as a structure, is only moved, as its bits. */
 template <class Given> constexpr AivDtype dtype_of() {
     using T = std::remove_cv_t<Given>;
+    if constexpr (is_narrow<T>)
+        return T::dtype;
     constexpr int width = __builtin_ctz(sizeof(T) | 8);
     constexpr AivDtype integers[2][4] = {{AIV_UINT8, AIV_UINT16, AIV_UINT32, AIV_UINT64},
                                          {AIV_INT8, AIV_INT16, AIV_INT32, AIV_INT64}};
@@ -115,7 +118,7 @@ template <class T> uint64_t bits_of(T value) {
 template <class T> T from_bits(uint64_t bits) {
     static_assert(sizeof(T) <= sizeof bits, "aivsim: a scalar is at most 8 bytes wide");
     std::remove_cv_t<T> value;
-    __builtin_memcpy(&value, &bits, sizeof value);
+    __builtin_memcpy(static_cast<void *>(&value), &bits, sizeof value);
     return value;
 }
 

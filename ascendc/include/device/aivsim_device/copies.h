@@ -107,7 +107,7 @@ namespace AscendC {
 
 #define AIVSIM_DATA_COPY(To, From)                                                           \
     template <class T> void DataCopy(const To<T> &to, const From<T> &from, uint32_t count) { \
-        aivsim::copy_blocks(to, from, {count, 1});                                           \
+        aivsim::copy_blocks(to, from, {count >> aivsim::counts_halves<T>, 1});               \
     }                                                                                        \
     template <class T>                                                                       \
     void DataCopy(const To<T> &to, const From<T> &from, const DataCopyParams &parameters) {  \

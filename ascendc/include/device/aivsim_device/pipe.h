@@ -44,8 +44,8 @@ template <TPosition position = TPosition::VECCALC> class TBuf {
 
     template <class T> LocalTensor<T> GetWithOffset(uint32_t count, uint32_t offset_bytes) const {
         name_if_empty();
-        return LocalTensor<T>(
-            {span.address + offset_bytes, span.buffer, uint32_t(count * sizeof(T)), position});
+        return LocalTensor<T>({span.address + offset_bytes, span.buffer,
+                               uint32_t(aivsim::bytes_of<T>(count)), position});
     }
 
     /* A TBuf has these too, and they order nothing. */

@@ -59,7 +59,7 @@ template <class T> class LocalTensor {
     LocalTensor() = default;
     explicit LocalTensor(const aivsim::Span &span) : span(span) {}
     LocalTensor(TPosition position, uint32_t address, uint32_t count)
-        : span{address, -1, uint32_t(count * sizeof(T)), position} {}
+        : span{address, -1, uint32_t(aivsim::bytes_of<T>(count)), position} {}
 
     /* As in `sum = a + b`. */
     template <class Formula, class = decltype(std::declval<Formula>().assigns_tensor)>
@@ -69,12 +69,12 @@ template <class T> class LocalTensor {
     }
 
     uint64_t GetPhyAddr(uint32_t index = 0) const {
-        return AIV_FLAT_UB + span.address + uint64_t(index) * sizeof(T);
+        return AIV_FLAT_UB + span.address + aivsim::bytes_of<T>(index);
     }
 
     LocalTensor operator[](uint32_t index) const {
         LocalTensor rest = *this;
-        uint64_t skipped = uint64_t(index) * sizeof(T);
+        uint64_t skipped = aivsim::bytes_of<T>(index);
         rest.span.address += skipped;
         rest.span.bytes = skipped < span.bytes ? span.bytes - skipped : 0;
         return rest;
@@ -85,11 +85,18 @@ template <class T> class LocalTensor {
     }
 
     T GetValue(uint32_t index) const {
-        return aivsim::from_bits<T>((aiv_get_bits)(aivsim::here(), operand(), index));
+        uint64_t bits =
+            (aiv_get_bits)(aivsim::here(), operand(), index >> aivsim::counts_halves<T>);
+        return aivsim::from_bits<T>(std::is_same_v<T, int4b_t> ? bits >> index % 2 * 4 & 0xF
+                                                               : bits);
     }
 
     template <class Value> void SetValue(uint32_t index, Value value) const {
-        (aiv_set_bits)(aivsim::here(), operand(), index, aivsim::bits_of(static_cast<T>(value)));
+        uint64_t bits = aivsim::bits_of(static_cast<T>(value));
+        if constexpr (std::is_same_v<T, int4b_t>)
+            bits = bits << index % 2 * 4 | aivsim::bits_of(GetValue(index ^ 1))
+                                               << (index ^ 1) % 2 * 4;
+        (aiv_set_bits)(aivsim::here(), operand(), index >> aivsim::counts_halves<T>, bits);
     }
 
     T &operator()(uint32_t index) const {
@@ -97,11 +104,11 @@ template <class T> class LocalTensor {
     }
 
     uint32_t GetSize() const {
-        return span.bytes / sizeof(T);
+        return aivsim::count_in<T>(span.bytes);
     }
 
     void SetSize(uint32_t count) {
-        span.bytes = count * sizeof(T);
+        span.bytes = aivsim::bytes_of<T>(count);
     }
 
     void SetBufferLen(uint32_t bytes) {
@@ -130,18 +137,18 @@ template <class T> class GlobalTensor {
     }
 
     T *GetPhyAddr(uint64_t index = 0) const {
-        return reinterpret_cast<T *>(address + index * sizeof(T));
+        return reinterpret_cast<T *>(address + aivsim::bytes_of<T>(index));
     }
 
     GlobalTensor operator[](uint64_t index) const {
         GlobalTensor rest = *this;
-        rest.address += index * sizeof(T);
+        rest.address += aivsim::bytes_of<T>(index);
         rest.size = index < size ? size - index : 0;
         return rest;
     }
 
     template <class U> GlobalTensor<U> ReinterpretCast() const {
-        return {address, size * sizeof(T) / sizeof(U), bypassed};
+        return {address, aivsim::count_in<U>(aivsim::bytes_of<T>(size)), bypassed};
     }
 
     T GetValue(uint64_t index) const {

@@ -135,6 +135,9 @@ static bool compile_missing(Assembly *assembly, const Words *candidates, AivErro
     Words missing = {0}, files = {0};
     symbols_missing(*order->messages, &missing);
     symbols_find_files(&missing, candidates, &assembly->sources, &files);
+    if (files.count == 0)
+        symbols_find_by_alias(&missing, candidates, &assembly->sources, &order->tree->includes,
+                              &files);
     bool ok = files.count > 0 || refuse_link(order, &missing, error);
     if (ok) {
         free(*order->messages);

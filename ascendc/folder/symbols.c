@@ -107,3 +107,55 @@ void symbols_find_files(const Words *names, const Words *candidates, const Words
     }
     free(found);
 }
+
+/* ---- Members that are defined under an alias of their class ---- */
+
+/* The text of the header that a file includes and shares its stem with, to be freed; or NULL. */
+static char *own_header(const char *path, const char *text, const Words *includes) {
+    const char *stem = basename(path);
+    ShortText ending = text_short("%.*s.h\"", (int)strcspn(stem, "."), stem);
+    const char *end = strstr(text, ending.text), *start = end;
+    if (!end)
+        return NULL;
+    while (start > text && start[-1] != '"')
+        start--;
+    ShortText name = text_short("%.*s", (int)(end - start + strlen(ending.text) - 1), start);
+    char *header = sources_read(path_in(path_folder(path).text, name.text).text);
+    for (size_t i = 0; !header && i < includes->count; i++)
+        header = sources_read(path_in(includes->items[i], name.text).text);
+    return header;
+}
+
+/* With `using half = Half;` or `typedef Half half;` in the header, Half::Of is half::Of. */
+static bool defines_by_alias(const char *text, const char *header, const char *name) {
+    const char *member = strrchr(name, ':'), *owner = member;
+    if (!member || member == name || !*header)
+        return false;
+    for (owner = --member; owner > name && owner[-1] != ':';)
+        owner--;
+    ShortText class = text_short("%.*s", (int)(member - owner), owner);
+    for (const char *at = header; at; at = strchr(at + 1, '\n')) {
+        char alias[64], original[64];
+        ShortText line = text_short("%.100s", at);
+        if ((sscanf(line.text, " using %63[A-Za-z0-9_] = %63[A-Za-z0-9_]", alias, original) == 2 ||
+             sscanf(line.text, " typedef %63[A-Za-z0-9_] %63[A-Za-z0-9_]", original, alias) == 2) &&
+            strcmp(original, class.text) == 0 &&
+            seems_to_define(text, text_short("%s%s", alias, member).text))
+            return true;
+    }
+    return false;
+}
+
+void symbols_find_by_alias(const Words *names, const Words *candidates, const Words *tried,
+                           const Words *includes, Words *files) {
+    for (size_t i = 0; i < candidates->count && files->count == 0; i++) {
+        const char *path = candidates->items[i];
+        char *text = words_contain(tried, path) ? NULL : sources_read(path);
+        char *header = text ? own_header(path, text, includes) : NULL;
+        for (size_t j = 0; header && j < names->count && files->count == 0; j++)
+            if (defines_by_alias(text, header, names->items[j]))
+                words_add(files, "%s", path);
+        free(header);
+        free(text);
+    }
+}

@@ -17,6 +17,8 @@ struct Whole {
     operator int() const;
 };
 
+using whole_t = Whole;
+
 int Multiply(int a, int b);
 
 } // namespace scale

@@ -1,5 +1,5 @@
 #include "scale/scale.h"
 
-scale::Whole::operator int() const {
+scale::whole_t::operator int() const {
     return value;
 }

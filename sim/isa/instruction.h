@@ -113,7 +113,7 @@ typedef struct CallOperands {
     const CallArgument *arguments; /* one for each of the program's parameters */
 } CallOperands;
 
-enum { MAX_ROUTINE_ARGUMENTS = 12 };
+enum { MAX_ROUTINE_ARGUMENTS = 13 };
 
 typedef struct RoutineOperands {
     const struct Routine *routine;
@@ -122,11 +122,11 @@ typedef struct RoutineOperands {
         int64_t integer; /* or an element's bits */
         double real;
     } arguments[MAX_ROUTINE_ARGUMENTS]; /* one for each of the routine's parameters */
-    bool given[MAX_ROUTINE_ARGUMENTS];  /* it is a tensor, and is not left out */
     UbAddress tmp;
     int32_t tmp_bytes;
+    bool given[MAX_ROUTINE_ARGUMENTS]; /* it is a tensor, and is not left out */
     bool has_tmp, reuse;
-    uint8_t second; /* AivDtype */
+    uint8_t second, third; /* AivDtype */
 } RoutineOperands;
 
 enum { FLAG_IDS = 8, FIRST_RESERVED_FLAG = 6, LOCK_IDS = 32, FIRST_RESERVED_LOCK = 28 };

@@ -4,15 +4,16 @@
 #include "sim/kernel/state.h"
 #include "sim/routine/routine.h"
 
-/* The first tensor of each of the two types gives it, and the others must agree. */
-static void take_tensor(AivCall at, Instruction *in, int index, AivTensor tensor, bool known[2]) {
+/* The first tensor of each of the three types gives it, and the others must agree. */
+static void take_tensor(AivCall at, Instruction *in, int index, AivTensor tensor, bool known[3]) {
     const Routine *routine = in->routine.routine;
     const Parameter *parameter = &routine->parameters[index];
     if ((unsigned)tensor.dtype >= AIV_DTYPE_COUNT)
         kernel_misuse(at, FAULT_BAD_PARAMETER, "there is no type %d", tensor.dtype);
     if (parameter->type >= FIRST_TYPE && !known[parameter->type - FIRST_TYPE]) {
         known[parameter->type - FIRST_TYPE] = true;
-        *(parameter->type == FIRST_TYPE ? &in->dtype : &in->routine.second) = tensor.dtype;
+        uint8_t *types[] = {&in->dtype, &in->routine.second, &in->routine.third};
+        *types[parameter->type - FIRST_TYPE] = tensor.dtype;
     }
     if (routine_dtype(in, index) != tensor.dtype)
         kernel_misuse(at, FAULT_BAD_PARAMETER, "%s takes %s as %s, not %s", routine->name,
@@ -25,7 +26,7 @@ static void take_tensor(AivCall at, Instruction *in, int index, AivTensor tensor
 static void take_arguments(AivCall at, Instruction *in, const AivRoutineArgument *arguments,
                            int count) {
     const Routine *routine = in->routine.routine;
-    bool known[2] = {false, false};
+    bool known[3] = {false};
     for (int i = 0; routine->parameters[i].name; i++) {
         const Parameter *parameter = &routine->parameters[i];
         AivRoutineArgument argument = i < count ? arguments[i] : (AivRoutineArgument){0};
@@ -37,18 +38,17 @@ static void take_arguments(AivCall at, Instruction *in, const AivRoutineArgument
             kernel_misuse(at, FAULT_BAD_PARAMETER, "%s needs a tensor as %s", routine->name,
                           parameter->name);
     }
-    if (!known[1] && routine_has_second_type(routine))
-        in->routine.second = in->dtype;
 }
 
-/* The 950's library keeps in registers what the 910B's puts above the TPipe's buffers. */
+/* The 950's library mostly keeps in registers what the 910B's puts above the TPipe's buffers. */
 static void take_tmp(AivCall at, Instruction *in, const AivRoutineCall *call) {
     AivTensor tmp = call->tmp;
     int64_t bytes = call->tmp_bytes;
     if (!call->has_tmp) {
+        AivArch arch = at.kernel->launch->chip->arch;
         Layout layout;
-        if (at.kernel->launch->chip->arch == AIV_ARCH_950 || routine_lay_out(in, &layout) ||
-            routine_space(&layout, AIV_ARCH_910B).most_bytes == 0)
+        if ((arch == AIV_ARCH_950 && !(in->routine.routine->rules & ROUTINE_SPACE_ON_950)) ||
+            routine_lay_out(in, &layout) || routine_space(&layout, arch).most_bytes == 0)
             return;
         tmp = (aiv_rest_of_ub)(at, AIV_UINT8);
         bytes = aiv_buffer_bytes(at.kernel, tmp);
@@ -76,7 +76,7 @@ void aiv_routine(AivCall at, const AivRoutineCall *call, const AivRoutineArgumen
 
 void aiv_broadcast(AivCall at, const AivRoutineCall *call, AivTensor dst, AivTensor src,
                    int64_t rank, const uint32_t *dst_shape, const uint32_t *src_shape) {
-    enum { SPREAD = 2, FIRST_AXIS, MOST_AXES = MAX_ROUTINE_ARGUMENTS - FIRST_AXIS };
+    enum { SPREAD = 2, FIRST_AXIS, MOST_AXES = 9 };
     if (rank < 1 || rank > MOST_AXES)
         kernel_misuse(at, FAULT_BAD_PARAMETER, "Broadcast takes 1 to %d axes", MOST_AXES);
     AivRoutineArgument arguments[MAX_ROUTINE_ARGUMENTS] = {{0, true, dst}, {0, true, src}};

@@ -1,4 +1,4 @@
-/* The rules that the API reference gives for a high-level call. The 950's library works in
+/* The rules that the API reference gives for a high-level call. The 950's library mostly works in
  * registers, so there a result may lie on its source, and a lack of space is only a warning. */
 #include <inttypes.h>
 
@@ -25,9 +25,16 @@ static bool check_type(Exec *exec, AivDtype dtype, TypeSet types) {
 static bool check_types(Exec *exec) {
     const Instruction *in = exec->instruction;
     const Routine *routine = in->routine.routine;
-    return check_type(exec, in->dtype, on_950(exec) ? routine->on_950 : routine->on_910b) &&
-           (!routine_has_second_type(routine) ||
-            check_type(exec, in->routine.second, routine->second));
+    if (!check_type(exec, in->dtype, on_950(exec) ? routine->on_950 : routine->on_910b))
+        return false;
+    for (int i = 0; routine->parameters[i].name; i++) {
+        int type = routine->parameters[i].type;
+        if (in->routine.given[i] && type > FIRST_TYPE &&
+            !check_type(exec, routine_dtype(in, i),
+                        type == SECOND_TYPE ? routine->second : routine->third))
+            return false;
+    }
+    return true;
 }
 
 static bool admit(Exec *exec, const char *name, UbAddress at, UbSpan span, int alignment) {
@@ -58,7 +65,8 @@ static bool check_tmp(Exec *exec, const Layout *layout) {
     const char *name = layout->routine->name;
     int64_t least = routine_space(layout, exec->chip->arch).least_bytes;
     int64_t given = call->has_tmp ? call->tmp_bytes : 0;
-    FaultSpec spec = on_950(exec) ? warning : error;
+    FaultSpec spec =
+        on_950(exec) && !(layout->routine->rules & ROUTINE_SPACE_ON_950) ? warning : error;
     if (given < least && (call->has_tmp || !on_950(exec)))
         exec_fault(exec, spec,
                    "%s needs %" PRId64 " bytes of temporary space, and has %" PRId64 "\n"

@@ -53,6 +53,7 @@ int64_t routine_cycles(const Chip *chip, const Layout *layout) {
     Chain totals = chain_of(chip, (Steps){.reductions = steps.reductions}, 0);
     Chain chain = chain_of(chip, steps, widens ? loads + stores : 0);
     int64_t work = repeats * (chain.cycles - totals.cycles) + layout->data.rows * totals.cycles;
+    work *= layout->passes;
     if (chip->arch == AIV_ARCH_910B)
         return work + pieces_of(chip, layout) * chain.latency;
     int64_t memory = aiv_max(aiv_max(loads, 1) * chip->simd_load_cycles,

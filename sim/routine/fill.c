@@ -5,7 +5,7 @@ enum { DST, A };
 
 /* ---- Broadcast ---- */
 
-enum { SPREAD = 2, FIRST_DIM, MOST_DIMS = 9, MOST_BROADCAST_ELEMENTS = 1 << 28 };
+enum { SPREAD = 2, FIRST_DIM, MOST_DIMS = 9 };
 
 /* Bit i of `spread` says that `a` has only one element along axis i. An axis of 0 is left out. */
 PARAMETERS(broadcast_of, RESULT(dst, SHAPED, FIRST_TYPE), SOURCE(a, SHAPED, FIRST_TYPE),
@@ -22,13 +22,13 @@ static const char *measure_broadcast(Layout *layout) {
     int64_t results = 1, sources = 1;
     for (int axis = 0; axis < MOST_DIMS; axis++) {
         int64_t length = layout_integer(layout, FIRST_DIM + axis) ?: 1;
-        if (length < 0 || length > MOST_BROADCAST_ELEMENTS / results)
+        if (length < 0 || length > MOST_ELEMENTS / results)
             return "its shape is negative, or far too large for UB";
         results *= length;
         sources *= is_spread(layout, axis) ? 1 : length;
     }
-    layout->data = layout->tensors[DST] = (Extent){1, results, results};
-    layout->tensors[A] = (Extent){1, sources, sources};
+    layout->data = layout->tensors[DST] = extent_of(results);
+    layout->tensors[A] = extent_of(sources);
     return NULL;
 }
 
@@ -36,10 +36,8 @@ static const char *measure_broadcast(Layout *layout) {
 static void broadcast_axes(Run *run, int axis, int64_t to, int64_t results, int64_t from,
                            int64_t sources) {
     if (results == sources || sources == 1) {
-        for (int64_t i = 0; i < results; i++) {
-            run_forget(run);
-            run_put_bits(run, DST, to + i, run_get_bits(run, A, from + (sources > 1 ? i : 0)));
-        }
+        for (int64_t i = 0; i < results; i++)
+            run_move(run, DST, to + i, A, from + (sources > 1 ? i : 0));
         return;
     }
     int64_t length = run_integer(run, FIRST_DIM + axis) ?: 1;

@@ -80,8 +80,6 @@ static uint64_t whole_power(int64_t base, int64_t exponent) {
 
 /* ---- Functions ---- */
 
-#define EACH(i) for (int64_t i = 0; run_forget(run), i < run->layout.data.columns; i++)
-
 enum { DST, A, A_VALUE, B, B_VALUE, C, C_VALUE };
 
 #define DESTINATION RESULT(dst, MATRIX, FIRST_TYPE)
@@ -93,7 +91,7 @@ PARAMETERS(three, DESTINATION, TENSOR_OR_VALUE(a), TENSOR_OR_VALUE(b), TENSOR_OR
 static void unary(Run *run) {
     const Routine *routine = run->layout.routine;
     bool outside = false;
-    EACH (i) {
+    EACH_COLUMN (i) {
         double x = run_get(run, A, i);
         outside |= fabs(x) > routine->limit && isfinite(x) && !run->seen;
         run_put(run, DST, i, routine->unary(x));
@@ -105,7 +103,7 @@ static void unary(Run *run) {
 }
 
 static void binary(Run *run) {
-    EACH (i)
+    EACH_COLUMN (i)
         run_put(run, DST, i, run->layout.routine->binary(run_get(run, A, i), run_get(run, B, i)));
 }
 
@@ -117,12 +115,12 @@ static void power(Run *run) {
     if (dtype_is_float(run->layout.in->dtype))
         binary(run);
     else
-        EACH (i)
+        EACH_COLUMN (i)
             run_put_bits(run, DST, i, whole_power(get_whole(run, A, i), get_whole(run, B, i)));
 }
 
 static void fused(Run *run) {
-    EACH (i) {
+    EACH_COLUMN (i) {
         double a = run_get(run, A, i), b = run_get(run, B, i), c = run_get(run, C, i);
         bool single = run->layout.in->dtype == AIV_FLOAT32;
         run_put(run, DST, i, single ? fmaf((float)a, (float)b, (float)c) : a * b + c);
@@ -138,7 +136,7 @@ static bool is_less(AivDtype dtype, uint64_t a, uint64_t b) {
 
 static void clamp(Run *run) {
     AivDtype dtype = run->layout.in->dtype;
-    EACH (i) {
+    EACH_COLUMN (i) {
         uint64_t x = run_get_bits(run, A, i), least = run_get_bits(run, B, i),
                  most = run_get_bits(run, C, i);
         x = is_less(dtype, x, least) ? least : x;
@@ -154,7 +152,7 @@ static uint64_t combine(int how, uint64_t a, uint64_t b) {
 
 static void bitwise(Run *run) {
     int how = run->layout.routine->variant;
-    EACH (i)
+    EACH_COLUMN (i)
         run_put_bits(run, DST, i, combine(how, run_get_bits(run, A, i), run_get_bits(run, B, i)));
 }
 
@@ -162,7 +160,7 @@ PARAMETERS(truths, RESULT(dst, MATRIX, AIV_BOOL), TENSOR_OR_VALUE(a), TENSOR_OR_
 
 static void logical(Run *run) {
     int how = run->layout.routine->variant;
-    EACH (i)
+    EACH_COLUMN (i)
         run_put_bits(run, DST, i,
                      combine(how, run_get(run, A, i) != 0, run_get(run, B, i) != 0) & 1);
 }
@@ -171,7 +169,7 @@ PARAMETERS(classed, RESULT(dst, MATRIX, SECOND_TYPE), SOURCE(a, MATRIX, FIRST_TY
 
 static void classify(Run *run) {
     int wanted = run->layout.routine->variant;
-    EACH (i) {
+    EACH_COLUMN (i) {
         double x = run_get(run, A, i);
         bool holds = (isnan(x) ? FP_NAN : isinf(x) ? FP_INFINITE : FP_NORMAL) == wanted;
         run_put(run, DST, i, holds);
@@ -182,7 +180,7 @@ PARAMETERS(chosen, DESTINATION, TENSOR_OR_VALUE(a), TENSOR_OR_VALUE(b),
            SOURCE(condition, MATRIX, AIV_BOOL), COUNT);
 
 static void where(Run *run) {
-    EACH (i) {
+    EACH_COLUMN (i) {
         bool first = run_get_bits(run, C, i);
         /* Without values, only the condition's garbage is sure to be passed on. */
         run_put_bits(run, DST, i, run->exec->values ? run_get_bits(run, first ? A : B, i) : 0);
@@ -194,7 +192,7 @@ PARAMETERS(sine_and_cosine, RESULT(sin, MATRIX, FIRST_TYPE), RESULT(cos, MATRIX,
 
 static void sin_cos(Run *run) {
     enum { SIN, COS, ANGLE };
-    EACH (i) {
+    EACH_COLUMN (i) {
         double x = run_get(run, ANGLE, i);
         run_put(run, SIN, i, sin(x));
         run_put(run, COS, i, cos(x));
@@ -204,7 +202,7 @@ static void sin_cos(Run *run) {
 PARAMETERS(gated, DESTINATION, TENSOR_OR_VALUE(a), TENSOR_OR_VALUE(b), NUMBER(beta, REAL), COUNT);
 
 static void swiglu(Run *run) {
-    EACH (i) {
+    EACH_COLUMN (i) {
         double b = run_get(run, B, i);
         run_put(run, DST, i, run_get(run, A, i) * b * sigmoid(run_real(run, C) * b));
     }
@@ -218,7 +216,7 @@ PARAMETERS(accumulating, RESULT(dst, MATRIX, SECOND_TYPE), TENSOR_OR_VALUE(a), T
            SOURCE(c, MATRIX, SECOND_TYPE), COUNT);
 
 static void axpy(Run *run) {
-    EACH (i)
+    EACH_COLUMN (i)
         run_put(run, DST, i, run_get(run, A, i) * run_get(run, B, i) + run_get(run, C, i));
 }
 

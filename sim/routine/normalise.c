@@ -1,4 +1,4 @@
-/* Normalisation along each row, and Welford's running mean and variance. */
+/* Normalisation, its gradient, and Welford's running mean and variance. */
 #include <math.h>
 
 #include "sim/routine/run.h"
@@ -74,6 +74,132 @@ static void normalise(Run *run) {
     }
 }
 
+/* ---- Across rows ---- */
+
+typedef struct Moments {
+    double mean, variance;
+} Moments;
+
+/* Of the part of `a` that starts at `first`. */
+static Moments moments_of(Run *run, int64_t first, Extent part) {
+    double count = (double)(part.rows * part.columns);
+    Moments moments = {0};
+    for (int64_t row = 0; row < part.rows; row++)
+        for (int64_t i = 0; i < part.columns; i++)
+            moments.mean += run_get(run, A, first + row * part.pitch + i) / count;
+    for (int64_t row = 0; row < part.rows; row++)
+        for (int64_t i = 0; i < part.columns; i++) {
+            double off = run_get(run, A, first + row * part.pitch + i) - moments.mean;
+            moments.variance += off * off / count;
+        }
+    return moments;
+}
+
+/* The part gives one mean and variance, and each of its rows has the next gamma and beta. */
+static void normalise_part(Run *run, int64_t index, int64_t first, Extent part, int64_t weight) {
+    run_forget(run);
+    Moments moments = moments_of(run, first, part);
+    run_put(run, MEAN, index, moments.mean);
+    run_put(run, SPREAD, index, moments.variance);
+    double rstd = 1 / sqrt(moments.variance + run_real(run, EPSILON));
+    Garbage of_totals = run->seen;
+    for (int64_t row = 0; row < part.rows; row++) {
+        run->seen = of_totals;
+        double gamma = run_get(run, GAMMA, weight + row), beta = run_get(run, BETA, weight + row);
+        for (int64_t i = first + row * part.pitch, end = i + part.columns; i < end; i++)
+            run_put(run, DST, i, (run_get(run, A, i) - moments.mean) * rstd * gamma + beta);
+    }
+}
+
+#define ACROSS_ROWS(totals, weights)                                           \
+    RESULT(dst, MATRIX, FIRST_TYPE), RESULT(mean, totals, FIRST_TYPE),         \
+        RESULT(variance, totals, FIRST_TYPE), SOURCE(a, MATRIX, FIRST_TYPE),   \
+        SOURCE(gamma, weights, FIRST_TYPE), SOURCE(beta, weights, FIRST_TYPE), \
+        NUMBER(epsilon, REAL), MATRIX_SIZES
+
+PARAMETERS(batch, ACROSS_ROWS(PER_COLUMN, PER_ROW));
+
+static void batch_norm(Run *run) {
+    Extent data = run->layout.data;
+    for (int64_t column = 0; column < data.columns; column++)
+        normalise_part(run, column, column, (Extent){data.rows, 1, data.pitch}, 0);
+}
+
+/* A row is a channel of a sample. */
+PARAMETERS(grouped, ACROSS_ROWS(SHAPED, SHAPED), NUMBER(channels, LENGTH),
+           NUMBER(group_rows, LENGTH));
+enum { CHANNELS = OWN, GROUP_ROWS };
+
+static const char *measure_groups(Layout *layout) {
+    int64_t channels = layout_integer(layout, CHANNELS), rows = layout_integer(layout, GROUP_ROWS);
+    if (!channels || !rows || channels % rows || layout->data.rows % channels)
+        return "its groups must share out the channels evenly";
+    layout->tensors[MEAN] = layout->tensors[SPREAD] = extent_of(layout->data.rows / rows);
+    layout->tensors[GAMMA] = layout->tensors[BETA] = extent_of(channels);
+    return NULL;
+}
+
+static void group_norm(Run *run) {
+    Extent group = run->layout.data;
+    group.rows = run_integer(run, GROUP_ROWS);
+    for (int64_t row = 0; row < run->layout.data.rows; row += group.rows)
+        normalise_part(run, row / group.rows, row * group.pitch, group,
+                       row % run_integer(run, CHANNELS));
+}
+
+/* ---- LayerNorm's gradient ---- */
+
+/* `normal` is `a` as it was before gamma and beta. */
+PARAMETERS(backward, RESULT(dst, MATRIX, FIRST_TYPE), SOURCE(mean, PER_ROW, FIRST_TYPE),
+           SOURCE(variance, PER_ROW, FIRST_TYPE), SOURCE(a, MATRIX, FIRST_TYPE),
+           SOURCE(gamma, PER_COLUMN, FIRST_TYPE), SOURCE(grad, MATRIX, FIRST_TYPE),
+           NUMBER(epsilon, REAL), MATRIX_SIZES, RESULT(normal, MATRIX, FIRST_TYPE));
+
+static double scaled_gradient(Run *run, int64_t i) {
+    enum { GRAD = GAMMA + 1 };
+    return run_get(run, GRAD, i) * run_get(run, GAMMA, i % run->layout.data.pitch);
+}
+
+static void layer_norm_gradient(Run *run) {
+    double count = (double)run->layout.data.columns;
+    EACH_ROW (row) {
+        double mean = run_get_row(run, MEAN, row);
+        double rstd = 1 / sqrt(run_get_row(run, SPREAD, row) + run_real(run, EPSILON));
+        double drift = 0, level = 0, slope = 0;
+        EACH_IN (row, i) {
+            double normal = (run_get(run, A, i) - mean) * rstd;
+            run_put(run, OWN, i, normal);
+            drift += normal / count;
+        }
+        EACH_IN (row, i) {
+            level += scaled_gradient(run, i) / count;
+            slope += scaled_gradient(run, i) * (run_get(run, A, i) - mean) * rstd / count;
+        }
+        EACH_IN (row, i) {
+            double normal = (run_get(run, A, i) - mean) * rstd;
+            run_put(run, DST, i,
+                    rstd * (scaled_gradient(run, i) - level - slope * (normal - drift)));
+        }
+    }
+}
+
+PARAMETERS(weights, RESULT(gamma, PER_COLUMN, FIRST_TYPE), RESULT(beta, PER_COLUMN, FIRST_TYPE),
+           SOURCE(grad, MATRIX, FIRST_TYPE), SOURCE(normal, MATRIX, FIRST_TYPE), MATRIX_SIZES);
+
+static void weight_gradients(Run *run) {
+    enum { OF_GAMMA, OF_BETA, GRAD, NORMAL };
+    Extent data = run->layout.data;
+    for (int64_t column = 0; run_forget(run), column < data.columns; column++) {
+        double gamma = 0, beta = 0;
+        for (int64_t i = column; i < data.rows * data.pitch; i += data.pitch) {
+            gamma += run_get(run, GRAD, i) * run_get(run, NORMAL, i);
+            beta += run_get(run, GRAD, i);
+        }
+        run_put(run, OF_GAMMA, column, gamma);
+        run_put(run, OF_BETA, column, beta);
+    }
+}
+
 /* ---- Welford ---- */
 
 enum { OUT_MEAN, OUT_VARIANCE, IN_MEAN, IN_VARIANCE };
@@ -136,6 +262,10 @@ const Routine normalise_routines[] = {
     {"DeepNorm",        deep,       FLOATS, FLOATS, {11, .reductions = 3}, {0},    layer_norm,       .rules = RULES,               .space = routine_rows_of_floats},
     {"RmsNorm",         layer,      FLOATS, FLOATS, {4, .reductions = 2},  {0},    rms_norm,         .rules = RULES,               .space = routine_rows_of_floats},
     {"Normalize",       given,      FLOATS, REALS,  {4},                   {0},    normalise,        .rules = IN_REGISTERS, REALS, .space = routine_rows_of_floats},
+    {"BatchNorm",       batch,      FLOATS, FLOATS, {11},                  {2, 1}, batch_norm,       .rules = RULES},
+    {"GroupNorm",       grouped,    FLOATS, FLOATS, {9, .reductions = 2},  {0},    group_norm,       .rules = RULES,               .space = routine_rows_of_floats, .measure = measure_groups},
+    {"LayerNormGrad",   backward,   FLOATS, FLOATS, {16, .reductions = 3}, {0},    layer_norm_gradient, .rules = RULES,            .space = routine_rows_of_floats},
+    {"LayerNormGradBeta", weights,  FLOATS, FLOATS, {3},                   {2, 1}, weight_gradients, .rules = RULES},
     {"WelfordUpdate",   updating,   FLOATS, REALS,  {6},                   {2, 1}, welford_update,   .rules = IN_REGISTERS},
     {"WelfordFinalize", finalising, F32,    F32,    {7, .reductions = 4},  {1, 1}, welford_finalise, .rules = IN_REGISTERS},
     {0}};

@@ -98,8 +98,8 @@ static void cumulate(Run *run) {
 
 /* ---- Temporary space ---- */
 
-static AivRoutineSpace exactly(AivRoutineSize size, int64_t bytes) {
-    return size.reuses_source ? (AivRoutineSpace){0} : (AivRoutineSpace){bytes, bytes};
+static AivRoutineSpace unless_reusing(AivRoutineSize size, int64_t bytes) {
+    return space_of_exactly(size.reuses_source ? 0 : bytes);
 }
 
 /* What is left of `count` after the first level of a tree: the highest power of two below it. */
@@ -108,30 +108,29 @@ static int64_t first_level(int64_t count) {
 }
 
 static AivRoutineSpace tree_of_rows(AivRoutineSize size) {
-    return exactly(size, first_level(size.rows) *
-                             aiv_align_up(size.columns * size.type_bytes, UB_BLOCK_BYTES));
+    return unless_reusing(size, first_level(size.rows) *
+                                    aiv_align_up(size.columns * size.type_bytes, UB_BLOCK_BYTES));
 }
 
 static AivRoutineSpace tree_in_each_row(AivRoutineSize size) {
     bool one_repeat = size.columns * size.type_bytes <= REPEAT_BYTES;
-    return exactly(size, one_repeat ? 0 : size.rows * first_level(size.columns) * 4);
+    return unless_reusing(size, one_repeat ? 0 : size.rows * first_level(size.columns) * 4);
 }
 
 static AivRoutineSpace repeat_for_each_row(AivRoutineSize size) {
     int64_t bytes = size.columns * size.type_bytes;
-    return exactly(size, size.rows * (bytes >= REPEAT_BYTES    ? REPEAT_BYTES
-                                      : bytes > UB_BLOCK_BYTES ? UB_BLOCK_BYTES
-                                                               : 0));
+    return unless_reusing(size, size.rows * (bytes >= REPEAT_BYTES    ? REPEAT_BYTES
+                                             : bytes > UB_BLOCK_BYTES ? UB_BLOCK_BYTES
+                                                                      : 0));
 }
 
 static AivRoutineSpace block_for_each_row(AivRoutineSize size) {
-    return exactly(size, size.rows * UB_BLOCK_BYTES);
+    return unless_reusing(size, size.rows * UB_BLOCK_BYTES);
 }
 
 static AivRoutineSpace sum_for_each_repeat(AivRoutineSize size) {
     int64_t repeats = aiv_ceil_div(size.columns * size.type_bytes, REPEAT_BYTES);
-    int64_t bytes = aiv_align_up(repeats * size.type_bytes, UB_BLOCK_BYTES);
-    return (AivRoutineSpace){bytes, bytes};
+    return space_of_exactly(aiv_align_up(repeats * size.type_bytes, UB_BLOCK_BYTES));
 }
 
 // clang-format off

@@ -4,13 +4,12 @@
 #include <string.h>
 
 extern const Routine maths_routines[], reduce_routines[], fill_routines[], softmax_routines[],
-    normalise_routines[];
+    normalise_routines[], sort_routines[], filter_routines[], transpose_routines[],
+    quantise_routines[];
 
-const Routine *const routine_families[] = {maths_routines,   reduce_routines,    fill_routines,
-                                           softmax_routines, normalise_routines, NULL};
-
-/* Far above any UB, and small enough for the bytes of a matrix to be counted. */
-enum { MOST_ELEMENTS = 1 << 28 };
+const Routine *const routine_families[] = {
+    maths_routines, reduce_routines, fill_routines,      softmax_routines,  normalise_routines,
+    sort_routines,  filter_routines, transpose_routines, quantise_routines, NULL};
 
 const Routine *routine_named(const char *name) {
     for (const Routine *const *family = routine_families; *family; family++)
@@ -20,16 +19,21 @@ const Routine *routine_named(const char *name) {
     return NULL;
 }
 
-bool routine_has_second_type(const Routine *routine) {
+bool routine_has_type(const Routine *routine, int type) {
     for (const Parameter *parameter = routine->parameters; parameter->name; parameter++)
-        if (parameter->type == SECOND_TYPE)
+        if (parameter->type == type)
             return true;
     return false;
 }
 
 AivDtype routine_dtype(const Instruction *in, int parameter) {
     int type = in->routine.routine->parameters[parameter].type;
-    return type == FIRST_TYPE ? in->dtype : type == SECOND_TYPE ? in->routine.second : type;
+    switch (type) {
+    case FIRST_TYPE: return in->dtype;
+    case SECOND_TYPE: return in->routine.second;
+    case THIRD_TYPE: return in->routine.third;
+    default: return type;
+    }
 }
 
 static const char *take_sizes(Layout *layout) {
@@ -56,8 +60,7 @@ static const char *take_sizes(Layout *layout) {
     return NULL;
 }
 
-/* Only the first of a row's equal elements is read. */
-static Extent per_row(const Layout *layout, int parameter) {
+Extent routine_per_row(const Layout *layout, int parameter) {
     int size = aiv_dtype_bytes(routine_dtype(layout->in, parameter));
     int64_t width = aiv_max(layout->total_bytes / size, 1);
     return (Extent){layout->data.rows, layout->routine->parameters[parameter].writes ? width : 1,
@@ -66,7 +69,7 @@ static Extent per_row(const Layout *layout, int parameter) {
 
 const char *routine_lay_out(const Instruction *in, Layout *layout) {
     const Routine *routine = in->routine.routine;
-    *layout = (Layout){routine, in, .data.rows = 1};
+    *layout = (Layout){routine, in, .data.rows = 1, .passes = 1};
     const char *wrong = take_sizes(layout);
     if (wrong)
         return wrong;
@@ -76,7 +79,7 @@ const char *routine_lay_out(const Instruction *in, Layout *layout) {
         if (parameter->kind == PARAMETER_MATRIX)
             layout->tensors[i] = data;
         else if (parameter->kind == PARAMETER_PER_ROW)
-            layout->tensors[i] = per_row(layout, i);
+            layout->tensors[i] = routine_per_row(layout, i);
         else if (parameter->kind == PARAMETER_PER_COLUMN)
             layout->tensors[i] = (Extent){1, data.columns, data.columns};
     }
@@ -118,7 +121,7 @@ AivRoutineSpace routine_space(const Layout *layout, AivArch arch) {
     const Instruction *in = layout->in;
     return space_of(layout->routine,
                     (AivRoutineSize){arch, layout->data.rows, layout->data.columns,
-                                     aiv_dtype_bytes(in->dtype), in->routine.reuse});
+                                     aiv_dtype_bytes(in->dtype), in->routine.reuse, layout->sort});
 }
 
 AivRoutineSpace aiv_routine_space(const char *name, AivRoutineSize size) {

@@ -20,16 +20,17 @@ typedef enum ParameterKind {
     PARAMETER_ROWS, /* 1 if there is none */
     PARAMETER_COLUMNS,
     PARAMETER_PITCH, /* `columns` if there is none */
-    PARAMETER_WIDTH, /* in bytes; 0 for one element */
     /* The rest are 0 if left out. */
+    PARAMETER_LENGTH, /* any other size */
+    PARAMETER_WIDTH,  /* in bytes; 0 for one element */
     PARAMETER_INTEGER,
     PARAMETER_REAL,
     PARAMETER_ELEMENT, /* of the first type. It stands in for a tensor before it that is left out */
     PARAMETER_ALGORITHM /* not 0 for the more precise one */
 } ParameterKind;
 
-/* A tensor's type is one of the instruction's two, or else an AivDtype. */
-enum { FIRST_TYPE = AIV_DTYPE_COUNT, SECOND_TYPE };
+/* A tensor's type is one of the instruction's three, or else an AivDtype. */
+enum { FIRST_TYPE = AIV_DTYPE_COUNT, SECOND_TYPE, THIRD_TYPE };
 
 typedef struct Parameter {
     const char *name;
@@ -63,8 +64,9 @@ typedef struct Layout {
     const struct Routine *routine;
     const Instruction *in;
     Extent data; /* what the steps pass over */
-    int64_t total_bytes;
+    int64_t passes, total_bytes;
     bool precise;
+    AivSortSize sort;
     Extent tensors[MAX_ROUTINE_ARGUMENTS]; /* with no rows for what is not a tensor that is given */
     int count;                             /* of parameters */
 } Layout;
@@ -74,7 +76,8 @@ typedef enum RoutineRule {
     ROUTINE_NARROW = 1 << 1,       /* floats of 16 bits are not widened first */
     ROUTINE_SPOILS = 1 << 2,       /* with `reuse`, its first source becomes garbage */
     ROUTINE_WHOLE_BLOCKS = 1 << 3, /* the pitch is a multiple of 32 bytes */
-    ROUTINE_NO_SPACE_ON_950 = 1 << 4
+    ROUTINE_NO_SPACE_ON_950 = 1 << 4,
+    ROUTINE_SPACE_ON_950 = 1 << 5 /* there too, it is known to work in its temporary space */
 } RoutineRule;
 
 typedef struct Run Run;
@@ -91,8 +94,8 @@ typedef struct Routine {
         double (*binary)(double, double);
         int variant;
     };
-    unsigned rules;    /* of RoutineRule */
-    TypeSet second;    /* the second type's; 0 for any */
+    unsigned rules; /* of RoutineRule */
+    TypeSet second, third;
     int precise_steps; /* the plain ones that its other algorithm adds */
     double limit;      /* if not 0, of its first algorithm's domain */
     AivRoutineSpace (*space)(AivRoutineSize size); /* in place of `factors` */
@@ -105,7 +108,7 @@ extern const Routine *const routine_families[];
 /* NULL if there is none. */
 const Routine *routine_named(const char *name);
 
-bool routine_has_second_type(const Routine *routine);
+bool routine_has_type(const Routine *routine, int type); /* such as SECOND_TYPE */
 AivDtype routine_dtype(const Instruction *in, int parameter);
 
 /* Returns what is wrong with the sizes, or NULL. */

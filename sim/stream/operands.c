@@ -196,8 +196,10 @@ static void add_parameters(const VfSignature *signature, Operands *operands) {
 }
 
 static void add_routine_parameters(const Routine *routine, Operands *operands) {
-    if (routine_has_second_type(routine))
+    if (routine_has_type(routine, SECOND_TYPE))
         add(operands, (Operand){"second", 0, KIND_DTYPE, NEED_REQUIRED, AT(routine.second)});
+    if (routine_has_type(routine, THIRD_TYPE))
+        add(operands, (Operand){"third", 0, KIND_DTYPE, NEED_REQUIRED, AT(routine.third)});
     for (int i = 0; routine->parameters[i].name; i++) {
         const Parameter *parameter = &routine->parameters[i];
         bool tensor = parameter_is_tensor(parameter), sized = parameter->kind <= PARAMETER_PITCH;

@@ -91,6 +91,76 @@ static void worked_numbers_come_out(void **state) {
     trial_free(trial);
 }
 
+static void sorting_is_stable_and_places_zeros_and_nans(void **state) {
+    static const struct {
+        const char *line;
+        int32_t wanted[COUNT];
+    } cases[] = {
+        {"RadixSort second=uint32 count=8", {5, 7, 3, 1, 0, 4, 6, 2}},
+        {"RadixSort second=uint32 count=8 descending=1", {2, 6, 0, 4, 1, 3, 7, 5}},
+        {"RadixSort second=uint32 count=8 dtype=uint32", {1, 0, 4, 6, 2, 3, 7, 5}},
+        /* Elements from the ninth on are 1. */
+        {"MergeSort second=uint32 count=32", {2, 5, 7, 1, 3, 8, 9, 10}},
+        {"TopK k=8 rows=1 columns=8 pitch=32 descending=1", {2, 6, 0, 4, 8, 9, 10, 11}},
+        {"RadixTopK k=8 rows=1 columns=9 pitch=32 descending=1", {2, 6, 0, 4, 8, 1, 3, 7}},
+        {"RadixTopK k=8 rows=1 columns=9 pitch=32 unsorted=1", {0, 1, 3, 4, 5, 6, 7, 8}},
+        {"TopK k=4 rows=2 columns=32 pitch=32 short_rows=1", {2, 5, 7, 1, 0, 1, 2, 3}},
+        {"TopK k=8 rows=1 columns=9 pitch=32 finished=t+8192", {9, 9, 9, 9, 9, 9, 9, 9}},
+    };
+    Trial *trial = trial_new("950");
+    for (int i = 0; i < COUNT_OF(cases); i++) {
+        run(trial, "2 0 nan -0 2 -inf inf -3",
+            "scalar_store ub=t+8192 dtype=bool value=1\nbarrier all\nroutine %s dst=t dst_index=z "
+            "a=a",
+            cases[i].line);
+        assert_no_fault(trial);
+        int32_t places[COUNT];
+        outcome_read(&trial->outcome, 0, 0, sizeof places, places);
+        assert_memory_equal(places, cases[i].wanted, sizeof places);
+    }
+    trial_free(trial);
+}
+
+/* The source counts up from 0, so each result is the place that it came from. */
+static void each_format_has_its_elements_in_place(void **state) {
+    static const struct {
+        const char *name;
+        int at, wanted, axes[4];
+    } cases[] = {
+        /* Element [0, 1, 3, 17] of [1, 2, 16, 24], which in NZ is at 512 + 256 + 3 * 16 + 1. */
+        {"TransposeNzToNd0213", (3 * 2 + 1) * 32 + 17, 817, {1, 2, 16, 24}},
+        {"TransposeNzToNz0213", ((3 * 2 + 1) * 2 + 1) * 16 + 1, 817, {1, 2, 16, 24}},
+        {"TransposeMergeToNd", 3 * 48 + 41, 817, {1, 2, 16, 24}},
+        {"TransposeMergeToNz", 2 * 256 + 3 * 16 + 9, 817, {1, 2, 16, 24}},
+        {"TransposeSplitToNz", 817, 2 * 256 + 3 * 16 + 9, {1, 2, 16, 24}},
+        {"TransposeSplitToNd", (16 + 3) * 32 + 17, 2 * 256 + 3 * 16 + 9, {1, 2, 16, 24}},
+        /* Element [1, 2, 3] of [4, 5, 6]. */
+        {"Transpose021", 30 + 3 * 5 + 2, 45, {4, 5, 6, 1}},
+        {"Transpose102", 2 * 24 + 6 + 3, 45, {4, 5, 6, 1}},
+        {"Transpose210", 3 * 20 + 2 * 4 + 1, 45, {4, 5, 6, 1}},
+        /* Element [0, 19, 0, 1] of [1, 32, 2, 16], and then [1, 17, 0, 2] of [2, 20, 1, 3]. */
+        {"TransDataToNdc1hwc0", 256 + 16 + 3, 19 * 32 + 1, {1, 32, 2, 16}},
+        {"TransDataFromNdc1hwc0", 37 * 16 + 2, (3 * 3 + 2) * 16 + 1, {2, 20, 1, 3}},
+        {"TransDataToFractalZ", (5 * 16 + 1) * 16 + 1, 37 * 16 + 2, {2, 20, 1, 3}},
+        {"TransDataToFractalZ", (5 * 16 + 2) * 16 + 1, 0, {2, 20, 1, 3}},
+        {"TransDataFromFractalZ", 37 * 16 + 2, (5 * 16 + 1) * 16 + 1, {2, 20, 1, 3}},
+    };
+    Trial *trial = trial_new("950");
+    for (int i = 0; i < COUNT_OF(cases); i++) {
+        const int *axes = cases[i].axes;
+        run(trial, "",
+            "routine Arange dtype=int16 dst=t step=1 count=2048\nbarrier all\n"
+            "routine %s dtype=int16 dst=t+8192 a=t axis0=%d axis1=%d axis2=%d axis3=%d\nbarrier "
+            "all\nmove dtype=int16 dst=z a=t+%d count=16",
+            cases[i].name, axes[0], axes[1], axes[2], axes[3], 8192 + cases[i].at / 16 * 32);
+        assert_no_fault(trial);
+        int16_t block[16];
+        outcome_read(&trial->outcome, 0, 0, sizeof block, block);
+        assert_int_equal(block[cases[i].at % 16], cases[i].wanted);
+    }
+    trial_free(trial);
+}
+
 static void integers_keep_all_their_bits(void **state) {
     static const struct {
         const char *line;
@@ -138,6 +208,16 @@ static void mistakes_are_reported(void **state) {
         {"Sin dst=a a=a count=16" SPACE, "over a", FAULT_BAD_PARAMETER, SEVERITY_WARNING},
         {"Trunc dst=a a=a count=16" MOVE_TO_Z("a")},
         {"Sum dst=z a=a rows=8 columns=5 pitch=5" SPACE, "multiple of 32", FAULT_BAD_PARAMETER},
+        {"TopK dst=z dst_index=z+64 a=a k=9 rows=1 columns=8 pitch=32" SPACE, "k must be",
+         FAULT_BAD_PARAMETER},
+        {"TopK dst=z dst_index=z+64 a=a k=8 rows=1 columns=8 pitch=32 tmp=t tmp_bytes=639",
+         "needs 640", FAULT_BAD_PARAMETER},
+        {"Pad dst=z a=a left=1 rows=2 columns=7 pitch=8" SPACE, "on the right",
+         FAULT_BAD_PARAMETER},
+        {"Pad dst=z a=a right=2 rows=2 columns=7 pitch=7" SPACE, "must end in",
+         FAULT_BAD_PARAMETER},
+        {"DropOutBits dst=z a=a mask=a+512 mask_pitch=1 rows=2 columns=16", "too short",
+         FAULT_BAD_PARAMETER},
 
         {"Log dst=t a=a count=8" THEN "routine Sin dst=z a=a count=8" SPACE MOVE_TO_Z("t"),
          "temporary space", FAULT_UNINITIALISED_READ, SEVERITY_WARNING},
@@ -199,8 +279,10 @@ static void print_any_call(FILE *out, const Routine *routine, TypeSet types, uin
     while (!type_set_has(types, dtype));
     fprintf(out, "routine %s dtype=%s tmp=65536 tmp_bytes=32768", routine->name,
             aiv_dtype_name(dtype));
-    if (routine_has_second_type(routine))
+    if (routine->second)
         fprintf(out, " second=%s", aiv_dtype_name(__builtin_ctz(routine->second)));
+    if (routine->third)
+        fprintf(out, " third=%s", aiv_dtype_name(__builtin_ctz(routine->third)));
     for (const Parameter *p = routine->parameters; p->name; p++) {
         int value = parameter_is_tensor(p)       ? 4096 * (int)(p - routine->parameters)
                     : p->kind == PARAMETER_PITCH ? 32
@@ -242,6 +324,8 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(mathematics_follows_the_c_library),
         cmocka_unit_test(worked_numbers_come_out),
+        cmocka_unit_test(sorting_is_stable_and_places_zeros_and_nans),
+        cmocka_unit_test(each_format_has_its_elements_in_place),
         cmocka_unit_test(integers_keep_all_their_bits),
         cmocka_unit_test(mistakes_are_reported),
         cmocka_unit_test(time_follows_the_steps_and_the_space),

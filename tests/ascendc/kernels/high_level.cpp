@@ -81,6 +81,31 @@ static double Dot(int row) {
     return RowSum(row, [](int i) { return A(i) * B(i); });
 }
 
+// Element i, normalised among `rows` runs of `columns` elements that lie `pitch` apart.
+static double Among(int i, int first, int pitch, int rows, int columns) {
+    double mean = 0, square = 0;
+    for (int j = 0; j < rows * columns; j++) {
+        double x = A(first + j / columns * pitch + j % columns);
+        mean += x / (rows * columns);
+        square += x * x / (rows * columns);
+    }
+    return (A(i) - mean) / __builtin_sqrt(square - mean * mean + 0.5);
+}
+
+// The sum of b times a row of LayerNorm with b as gamma, once element i has moved by `step`.
+static double Loss(int i, double step) {
+    int row = i / PITCH;
+    double mean = Average(row) + step / COLUMNS, loss = 0;
+    double square = Square(row) + step * (2 * A(i) + step) / COLUMNS;
+    for (int j = row * PITCH; j < row * PITCH + COLUMNS; j++)
+        loss += B(j) * B(j % PITCH) * (A(j) + (j == i) * step - mean);
+    return loss / __builtin_sqrt(square - mean * mean + 0.5);
+}
+
+static double Slope(int i) {
+    return (Loss(i, 1e-4) - Loss(i, -1e-4)) / 2e-4;
+}
+
 struct Checks {
     Checks() {
         pipe.InitBuffer(memory, 16384);
@@ -168,6 +193,9 @@ struct Checks {
               SoftmaxFlashV2<float, true>(z, u, v, a, w, u, v, tmp, tiling, shape));
         EXPECT(u, 8 * ROWS, 2 * ExpSum(i / 8) / __builtin_exp(RowMax(i / 8)));
         EXPECT(w, 8 * ROWS, 1);
+        CHECK(IN_MATRIX(__builtin_exp(x) / ExpSum(i / PITCH) / 3),
+              SoftmaxFlash(z, u, v, a, w, u, v, tiling, true, shape));
+        EXPECT(w, 8 * ROWS, 2 / 3.0);
         CHECK(IN_MATRIX((y - Dot(i / PITCH)) * x), SoftmaxGrad(z, b, a, tiling, false, shape));
         Duplicate(v[8], 1.0f, 8);
         CHECK(i / PITCH == 1 ? 9 : __builtin_nan(""),
@@ -195,6 +223,73 @@ struct Checks {
         EXPECT(w, 1, Variance(0));
     }
 
+    void AcrossRows() {
+        // Each of 24 columns has three elements, and each of two groups two rows of six.
+        CHECK(Among(i, i % 24, 24, 3, 1) * B(i / 24) + A(i / 24),
+              BatchNorm(z, u, v, a, b, a, tmp, 0.5f, BatchNormTiling{3, 24}));
+        EXPECT(u, 24, (x + A(i + 24) + A(i + 48)) / 3);
+        GroupNorm(z, u, v, a, b, a, 0.5f, GroupNormTiling{1, 4, 6, 2, 2, 8});
+        EXPECT(z, 32,
+               i % 8 < 6 ? Among(i, i / 16 * 16, 8, 2, 6) * B(i / 8) + A(i / 8)
+                         : __builtin_nan(""));
+
+        LayerNorm(z, u, v, a, b, a, tmp, 0.5f, LayerNormTiling{1, ROWS, PITCH, COLUMNS});
+        LayerNormGrad(z, w, b, a, v, u, b, 0.5f, LayerNormGradTiling{0, 1, ROWS, PITCH, COLUMNS});
+        EXPECT(z, N, IN_MATRIX(Slope(i)));
+        LayerNormGradBeta(u, v, w, b, LayerNormGradBetaTiling{0, 1, ROWS, PITCH, COLUMNS});
+        EXPECT(u, COLUMNS, y * Normal(i) + B(i + 24) * Normal(i + 24) + B(i + 48) * Normal(i + 48));
+        EXPECT(v, COLUMNS, y + B(i + 24) + B(i + 48));
+    }
+
+    void Rearranging() {
+        LocalTensor<uint8_t> mask = u.ReinterpretCast<uint8_t>();
+        for (int i = 0; i < 96; i++)
+            mask.SetValue(i, i % 3 == 0);
+        CHECK((i / 24 * 32 + i % 24) % 3 ? x : 7,
+              Select(z, a, 7.0f, mask, tmp, SelectWithBytesMaskShapeInfo{3, 24, 32}));
+        CHECK(i % 3 ? 0 : 4 * x, DropOut(z, a, mask, 0.25f, {3, 24, 24}));
+        CHECK(i % 24 ? 0 : 2 * x, DropOut<float, true, 3>(z, a, mask, tmp, 0.5f, {3, 24, 3}));
+        CHECK(i % 24 < 1 || i % 24 > 21 ? 5 : A(i / 24 * 21 + i % 24 - 1),
+              Pad(z, a, {1, 2, 5}, PadTiling{3, 21, 21}));
+        UnPad(z, a, {0, 3}, tmp, UnPadTiling{3, 24});
+        EXPECT(z, 63, A(i / 21 * 24 + i % 21));
+        CHECK(A(i % 9 * 8 + i / 9), Transpose(z, a, TransposeType::TRANSPOSE_ND2ND_ONLY,
+                                              ConfusionTransposeTiling{8, 9, 8}));
+
+        LocalTensor<int32_t> places = u.ReinterpretCast<int32_t>();
+        TopK<float>(z, places, b, {}, {}, tmp, 8, {}, {2, 32, 32}, false);
+        EXPECT(places, 8, i < 5 ? 7 * i : 7 * i - 34);
+        EXPECT(z, 16, i % 8 < 5 ? 0.125 : 0.25);
+#if __NPU_ARCH__ == 3510
+        LocalTensor<uint32_t> order = u.ReinterpretCast<uint32_t>();
+        Sort(z, order, b, tmp, 70);
+        EXPECT(order, 70, i % 10 * 7 + i / 10);
+#endif
+    }
+
+    void Quantisation() {
+        LocalTensor<int8_t> small = u.ReinterpretCast<int8_t>();
+        LocalTensor<half> h = v.ReinterpretCast<half>();
+        AscendQuant(small, a, tmp, 64.0f, 2.0f, 64);
+        EXPECT(small, 64, __builtin_fmin(__builtin_fmax(64 * x + 2, -128), 127));
+        AscendQuant(small, a, b, 1.0f, 32, 64);
+        EXPECT(small, 64, __builtin_rint(x * B(i % 32) + 1));
+        small.SetSize(64);
+        AscendAntiQuant<int8_t, half, false>(h, small, half(1), half(0.5), 2);
+        EXPECT(h, 64, __builtin_rint(x * B(i % 32) + 1) / 2 + 0.5);
+        LocalTensor<int32_t> whole = w.ReinterpretCast<int32_t>();
+        Arange(whole, 0, 1, N);
+        CHECK(IN_MATRIX(i * B(i % PITCH)), AscendDequant(z, whole, b, {ROWS, PITCH, COLUMNS}));
+#if __NPU_ARCH__ == 3510
+        static constexpr QuantizeConfig floors = {QuantizePolicy::PER_TOKEN, false,
+                                                  RoundMode::CAST_FLOOR};
+        Quantize<floors>(small, a, b, 9.0f, {2, 32});
+        EXPECT(small, 64, __builtin_floor(x * B(i / 32)));
+        static constexpr DequantizeConfig grouped = {DequantizePolicy::PER_GROUP};
+        CHECK(i * B(i / 32), Dequantize<grouped>(z, whole, b, 0, {1, N, 32}));
+#endif
+    }
+
     TPipe pipe;
     TBuf<> memory;
     LocalTensor<float> a, b, z, u, v, w;
@@ -209,6 +304,9 @@ extern "C" __global__ __aicore__ void kernel(GM_ADDR y) {
     checks.Reductions();
     checks.Softmax();
     checks.Normalisation();
+    checks.AcrossRows();
+    checks.Rearranging();
+    checks.Quantisation();
 #if __NPU_ARCH__ == 3510
     checks.OnlyOn950();
 #endif

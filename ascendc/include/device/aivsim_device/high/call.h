@@ -17,10 +17,19 @@ AIVSIM_HIGH_TILINGS(AIVSIM_USE_TILING)
 #define AIVSIM_HAS_LayerNormSeparateTiling
 #define AIVSIM_HAS_DeepNormTiling
 #define AIVSIM_HAS_RmsNormTiling
+#define AIVSIM_HAS_BatchNormTiling
+#define AIVSIM_HAS_GroupNormTiling
+#define AIVSIM_HAS_LayerNormGradTiling
+#define AIVSIM_HAS_LayerNormGradBetaTiling
+#define AIVSIM_HAS_TopkTiling
+#define AIVSIM_HAS_PadTiling
+#define AIVSIM_HAS_UnPadTiling
+#define AIVSIM_HAS_ConfusionTransposeTiling
 
-/* Declares calls twice. FORMS(TMP, tmp) has TMP among its parameters, and passes `tmp` on. */
+/* Declares calls twice. FORMS(TMP, tmp, ...) has TMP among its parameters, and passes `tmp` on. */
 #define AIVSIM_TMP_PARAMETER const LocalTensor<uint8_t> &buffer,
-#define AIVSIM_WITH_AND_WITHOUT_TMP(FORMS) FORMS(AIVSIM_TMP_PARAMETER, buffer) FORMS(, {})
+#define AIVSIM_WITH_AND_WITHOUT_TMP(FORMS, ...) \
+    FORMS(AIVSIM_TMP_PARAMETER, buffer, ##__VA_ARGS__) FORMS(, {}, ##__VA_ARGS__)
 
 namespace aivsim {
 

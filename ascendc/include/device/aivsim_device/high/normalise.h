@@ -1,4 +1,4 @@
-/* Normalisation, and Welford's running mean and variance. */
+/* Normalisation, its gradient, and Welford's running mean and variance. */
 #pragma once
 
 #include "aivsim_device/high/call.h"
@@ -29,6 +29,10 @@ struct LayerNormPara {
 
 struct NormalizePara {
     uint32_t aLength, rLength, rLengthWithPadding;
+};
+
+struct LayerNormGradShapeInfo {
+    DataFormat dataFormat = DataFormat::ND;
 };
 
 struct WelfordUpdateConfig {
@@ -116,6 +120,40 @@ void welford_finalise(const Tmp &tmp, const AscendC::WelfordFinalizePara &p, boo
                   aivsim::Scalar<T> epsilon, const DeepNormTiling &tiling) {                       \
         aivsim::routine("DeepNorm", false, tmp, dst, mean, variance, a, gamma, beta,               \
                         float(epsilon), AIVSIM_BSH(tiling), gx, float(alpha));                     \
+    }                                                                                              \
+    template <class T, bool isReuseSource = false, bool isBasicBlock = false>                      \
+    void BatchNorm(const LocalTensor<T> &dst, const LocalTensor<T> &mean,                          \
+                   const LocalTensor<T> &variance, const LocalTensor<T> &a,                        \
+                   const LocalTensor<T> &gamma, const LocalTensor<T> &beta,                        \
+                   TMP aivsim::Scalar<T> epsilon, const BatchNormTiling &tiling) {                 \
+        aivsim::routine("BatchNorm", false, tmp, dst, mean, variance, a, gamma, beta,              \
+                        float(epsilon), tiling.originalBLength, tiling.meanVarSize,                \
+                        tiling.meanVarSize);                                                       \
+    }                                                                                              \
+    template <class T, bool isReuseSource = false>                                                 \
+    void GroupNorm(const LocalTensor<T> &dst, const LocalTensor<T> &mean,                          \
+                   const LocalTensor<T> &variance, const LocalTensor<T> &a,                        \
+                   const LocalTensor<T> &gamma, const LocalTensor<T> &beta,                        \
+                   TMP aivsim::Scalar<T> epsilon, const GroupNormTiling &tiling) {                 \
+        aivsim::routine("GroupNorm", false, tmp, dst, mean, variance, a, gamma, beta,              \
+                        float(epsilon), tiling.n *tiling.c, tiling.hw, tiling.hwAlignSize,         \
+                        tiling.c, tiling.d);                                                       \
+    }                                                                                              \
+    template <class T, bool isReuseSource = false>                                                 \
+    void LayerNormGrad(const LocalTensor<T> &dst, const LocalTensor<T> &normal,                    \
+                       const LocalTensor<T> &grad, const LocalTensor<T> &a,                        \
+                       const LocalTensor<T> &variance, const LocalTensor<T> &mean,                 \
+                       const LocalTensor<T> &gamma, TMP aivsim::Scalar<T> epsilon,                 \
+                       const LayerNormGradTiling &tiling, const LayerNormGradShapeInfo & = {}) {   \
+        aivsim::routine("LayerNormGrad", false, tmp, dst, mean, variance, a, gamma, grad,          \
+                        float(epsilon), AIVSIM_BSH(tiling), normal);                               \
+    }                                                                                              \
+    template <class T, bool isReuseSource = false>                                                 \
+    void LayerNormGradBeta(const LocalTensor<T> &gamma, const LocalTensor<T> &beta,                \
+                           const LocalTensor<T> &normal, const LocalTensor<T> &grad,               \
+                           TMP const LayerNormGradBetaTiling &tiling) {                            \
+        aivsim::routine("LayerNormGradBeta", false, tmp, gamma, beta, grad, normal,                \
+                        AIVSIM_BSH(tiling));                                                       \
     }                                                                                              \
     template <class T, class U, bool isReuseSource = false,                                        \
               const WelfordUpdateConfig & = WFUPDATE_DEFAULT_CFG>                                  \

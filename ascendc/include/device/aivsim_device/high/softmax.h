@@ -24,6 +24,11 @@ struct SoftMaxShapeInfo {
     uint32_t srcM = 0, srcK = 0, oriSrcM = 0, oriSrcK = 0;
 };
 
+struct SoftMaxParams {
+    uint32_t srcM = 0, srcK = 0, oriSrcM = 0, oriSrcK = 0, loopCnt = 1, splitMeanCnt = 8;
+    float alpha = 0.9375;
+};
+
 } // namespace AscendC
 
 namespace aivsim {
@@ -41,69 +46,95 @@ void softmax(const char *name, const Tmp &tmp, const Tiling &tiling,
 } // namespace aivsim
 
 /* Each call comes with and without a sharedTmpBuffer before its tiling. */
-#define AIVSIM_SOFTMAX_FORMS(TMP, tmp)                                                            \
-    template <class T, bool isReuseSource = false, bool isBasicBlock = false, bool nz = false,    \
-              const SoftmaxConfig & = SOFTMAX_DEFAULT_CFG, class U>                               \
-    void SoftMax(const LocalTensor<T> &dst, const LocalTensor<U> &sum, const LocalTensor<U> &max, \
-                 const LocalTensor<T> &a, TMP const SoftMaxTiling &tiling,                        \
-                 const SoftMaxShapeInfo &shape = {}) {                                            \
-        aivsim::softmax<nz>("SoftMax", tmp, tiling, shape, true, dst, a, sum, max);               \
-    }                                                                                             \
-    template <class T, bool isReuseSource = false, bool isBasicBlock = false,                     \
-              const SoftmaxConfig & = SOFTMAX_DEFAULT_CFG>                                        \
-    void SoftMax(const LocalTensor<T> &dst, const LocalTensor<T> &a,                              \
-                 TMP const SoftMaxTiling &tiling, const SoftMaxShapeInfo &shape = {}) {           \
-        aivsim::softmax<false>("SoftMax", tmp, tiling, shape, true, dst, a, aivsim::none,         \
-                               aivsim::none);                                                     \
-    }                                                                                             \
-    template <class T, bool isReuseSource = false, bool isBasicBlock = false, bool nz = false,    \
-              const SoftmaxConfig & = SOFTMAX_DEFAULT_CFG, class U>                               \
-    void SimpleSoftMax(const LocalTensor<T> &dst, const LocalTensor<U> &sum,                      \
-                       const LocalTensor<U> &max, const LocalTensor<T> &a,                        \
-                       TMP const SoftMaxTiling &tiling, const SoftMaxShapeInfo &shape = {}) {     \
-        aivsim::softmax<nz>("SimpleSoftMax", tmp, tiling, shape, true, dst, a, sum, max);         \
-    }                                                                                             \
-    template <class T, bool isUpdate = false, bool isReuseSource = false,                         \
-              bool isBasicBlock = false, bool nz = false,                                         \
-              const SoftmaxConfig &config = SOFTMAX_DEFAULT_CFG, class U>                         \
-    void SoftmaxFlashV2(const LocalTensor<T> &dst, const LocalTensor<U> &sum,                     \
-                        const LocalTensor<U> &max, const LocalTensor<T> &a,                       \
-                        const LocalTensor<T> &exp_max, const LocalTensor<U> &in_sum,              \
-                        const LocalTensor<U> &in_max, TMP const SoftMaxTiling &tiling,            \
-                        const SoftMaxShapeInfo &shape = {}) {                                     \
-        using aivsim::only_if;                                                                    \
-        aivsim::softmax<nz>("SoftmaxFlashV2", tmp, tiling, shape,                                 \
-                            config.mode == SoftmaxMode::SOFTMAX_NORMAL, dst, a, sum, max,         \
-                            only_if(isUpdate, exp_max), aivsim::none, only_if(isUpdate, in_sum),  \
-                            only_if(isUpdate, in_max));                                           \
-    }                                                                                             \
-    template <class T, bool isUpdate = false, bool isReuseSource = false,                         \
-              bool isBasicBlock = false, bool nz = false,                                         \
-              const SoftmaxConfig &config = SOFTMAX_DEFAULT_CFG>                                  \
-    void SoftmaxFlashV2(const LocalTensor<T> &dst, const LocalTensor<T> &row_max,                 \
-                        const LocalTensor<T> &sum, const LocalTensor<T> &max,                     \
-                        const LocalTensor<T> &a, const LocalTensor<T> &exp_max,                   \
-                        const LocalTensor<T> &in_sum, const LocalTensor<T> &in_max,               \
-                        TMP const SoftMaxTiling &tiling, const SoftMaxShapeInfo &shape = {}) {    \
-        using aivsim::only_if;                                                                    \
-        aivsim::softmax<nz>("SoftmaxFlashV2", tmp, tiling, shape,                                 \
-                            config.mode == SoftmaxMode::SOFTMAX_NORMAL, dst, a, sum, max,         \
-                            only_if(isUpdate, exp_max), only_if(isUpdate, row_max),               \
-                            only_if(isUpdate, in_sum), only_if(isUpdate, in_max));                \
-    }                                                                                             \
-    template <class T, bool isReuseSource = false, bool nz = false>                               \
-    void SoftmaxGrad(const LocalTensor<T> &dst, const LocalTensor<T> &grad,                       \
-                     const LocalTensor<T> &a, TMP const SoftMaxTiling &tiling,                    \
-                     bool isFront = false, const SoftMaxShapeInfo &shape = {}) {                  \
-        aivsim::softmax<nz>("SoftmaxGrad", tmp, tiling, shape, true,                              \
-                            aivsim::only_if(!isFront, dst), a, aivsim::only_if(isFront, dst),     \
-                            grad);                                                                \
-    }                                                                                             \
-    template <class T, bool isBasicBlock = false, bool nz = false>                                \
-    void SoftmaxGradFront(const LocalTensor<T> &dst, const LocalTensor<T> &grad,                  \
-                          const LocalTensor<T> &a, TMP const SoftMaxTiling &tiling,               \
-                          const SoftMaxShapeInfo &shape = {}) {                                   \
-        aivsim::softmax<nz>("SoftmaxGrad", tmp, tiling, shape, true, aivsim::none, a, dst, grad); \
+#define AIVSIM_SOFTMAX_FORMS(TMP, tmp)                                                             \
+    template <class T, bool isReuseSource = false, bool isBasicBlock = false, bool nz = false,     \
+              const SoftmaxConfig & = SOFTMAX_DEFAULT_CFG, class U>                                \
+    void SoftMax(const LocalTensor<T> &dst, const LocalTensor<U> &sum, const LocalTensor<U> &max,  \
+                 const LocalTensor<T> &a, TMP const SoftMaxTiling &tiling,                         \
+                 const SoftMaxShapeInfo &shape = {}) {                                             \
+        aivsim::softmax<nz>("SoftMax", tmp, tiling, shape, true, dst, a, sum, max);                \
+    }                                                                                              \
+    template <class T, bool isReuseSource = false, bool isBasicBlock = false,                      \
+              const SoftmaxConfig & = SOFTMAX_DEFAULT_CFG>                                         \
+    void SoftMax(const LocalTensor<T> &dst, const LocalTensor<T> &a,                               \
+                 TMP const SoftMaxTiling &tiling, const SoftMaxShapeInfo &shape = {}) {            \
+        aivsim::softmax<false>("SoftMax", tmp, tiling, shape, true, dst, a, aivsim::none,          \
+                               aivsim::none);                                                      \
+    }                                                                                              \
+    template <class T, bool isReuseSource = false, bool isBasicBlock = false, bool nz = false,     \
+              const SoftmaxConfig & = SOFTMAX_DEFAULT_CFG, class U>                                \
+    void SimpleSoftMax(const LocalTensor<T> &dst, const LocalTensor<U> &sum,                       \
+                       const LocalTensor<U> &max, const LocalTensor<T> &a,                         \
+                       TMP const SoftMaxTiling &tiling, const SoftMaxShapeInfo &shape = {}) {      \
+        aivsim::softmax<nz>("SimpleSoftMax", tmp, tiling, shape, true, dst, a, sum, max);          \
+    }                                                                                              \
+    template <class T, bool isUpdate = false, bool isReuseSource = false,                          \
+              bool isBasicBlock = false, bool nz = false,                                          \
+              const SoftmaxConfig &config = SOFTMAX_DEFAULT_CFG, class U>                          \
+    void SoftmaxFlashV2(const LocalTensor<T> &dst, const LocalTensor<U> &sum,                      \
+                        const LocalTensor<U> &max, const LocalTensor<T> &a,                        \
+                        const LocalTensor<T> &exp_max, const LocalTensor<U> &in_sum,               \
+                        const LocalTensor<U> &in_max, TMP const SoftMaxTiling &tiling,             \
+                        const SoftMaxShapeInfo &shape = {}) {                                      \
+        using aivsim::only_if;                                                                     \
+        aivsim::softmax<nz>("SoftmaxFlashV2", tmp, tiling, shape,                                  \
+                            config.mode == SoftmaxMode::SOFTMAX_NORMAL, dst, a, sum, max,          \
+                            only_if(isUpdate, exp_max), aivsim::none, only_if(isUpdate, in_sum),   \
+                            only_if(isUpdate, in_max));                                            \
+    }                                                                                              \
+    template <class T, bool isUpdate = false, bool isReuseSource = false,                          \
+              bool isBasicBlock = false, bool nz = false,                                          \
+              const SoftmaxConfig &config = SOFTMAX_DEFAULT_CFG>                                   \
+    void SoftmaxFlashV2(const LocalTensor<T> &dst, const LocalTensor<T> &row_max,                  \
+                        const LocalTensor<T> &sum, const LocalTensor<T> &max,                      \
+                        const LocalTensor<T> &a, const LocalTensor<T> &exp_max,                    \
+                        const LocalTensor<T> &in_sum, const LocalTensor<T> &in_max,                \
+                        TMP const SoftMaxTiling &tiling, const SoftMaxShapeInfo &shape = {}) {     \
+        using aivsim::only_if;                                                                     \
+        aivsim::softmax<nz>("SoftmaxFlashV2", tmp, tiling, shape,                                  \
+                            config.mode == SoftmaxMode::SOFTMAX_NORMAL, dst, a, sum, max,          \
+                            only_if(isUpdate, exp_max), only_if(isUpdate, row_max),                \
+                            only_if(isUpdate, in_sum), only_if(isUpdate, in_max));                 \
+    }                                                                                              \
+    template <class T, bool isReuseSource = false, bool isBasicBlock = false, class U>             \
+    void SoftmaxFlash(const LocalTensor<T> &dst, const LocalTensor<U> &sum,                        \
+                      const LocalTensor<U> &max, const LocalTensor<T> &a,                          \
+                      const LocalTensor<T> &exp_max, const LocalTensor<U> &in_sum,                 \
+                      const LocalTensor<U> &in_max, TMP const SoftMaxTiling &tiling,               \
+                      bool updates = false, const SoftMaxShapeInfo &shape = {}) {                  \
+        using aivsim::only_if;                                                                     \
+        aivsim::softmax<false>("SoftmaxFlash", tmp, tiling, shape, true, dst, a, sum, max,         \
+                               only_if(updates, exp_max), aivsim::none, only_if(updates, in_sum),  \
+                               only_if(updates, in_max));                                          \
+    }                                                                                              \
+    template <class T, class U, bool isUpdate = false, bool isReuseSource = false,                 \
+              bool isBasicBlock = false, bool nz = false,                                          \
+              const SoftmaxConfig & = SOFTMAX_DEFAULT_CFG>                                         \
+    void SoftmaxFlashV3(                                                                           \
+        const LocalTensor<T> &dst, const LocalTensor<U> &mean, const LocalTensor<U> &sum,          \
+        const LocalTensor<U> &max, const LocalTensor<T> &a, const LocalTensor<T> &exp_max,         \
+        const LocalTensor<U> &in_mean, const LocalTensor<U> &in_sum, const LocalTensor<U> &in_max, \
+        TMP const SoftMaxTiling &, const SoftMaxParams &p) {                                       \
+        using aivsim::only_if;                                                                     \
+        aivsim::routine(p.oriSrcK == p.srcK ? "SoftmaxFlashV3"                                     \
+                                            : "for SoftmaxFlashV3 with padded rows",               \
+                        false, tmp, dst, a, sum, max, only_if(isUpdate, exp_max), mean,            \
+                        only_if(isUpdate, in_sum), only_if(isUpdate, in_max),                      \
+                        only_if(isUpdate, in_mean), p.loopCnt, p.alpha, p.srcM, p.srcK);           \
+    }                                                                                              \
+    template <class T, bool isReuseSource = false, bool nz = false>                                \
+    void SoftmaxGrad(const LocalTensor<T> &dst, const LocalTensor<T> &grad,                        \
+                     const LocalTensor<T> &a, TMP const SoftMaxTiling &tiling,                     \
+                     bool isFront = false, const SoftMaxShapeInfo &shape = {}) {                   \
+        aivsim::softmax<nz>("SoftmaxGrad", tmp, tiling, shape, true,                               \
+                            aivsim::only_if(!isFront, dst), a, aivsim::only_if(isFront, dst),      \
+                            grad);                                                                 \
+    }                                                                                              \
+    template <class T, bool isBasicBlock = false, bool nz = false>                                 \
+    void SoftmaxGradFront(const LocalTensor<T> &dst, const LocalTensor<T> &grad,                   \
+                          const LocalTensor<T> &a, TMP const SoftMaxTiling &tiling,                \
+                          const SoftMaxShapeInfo &shape = {}) {                                    \
+        aivsim::softmax<nz>("SoftmaxGrad", tmp, tiling, shape, true, aivsim::none, a, dst, grad);  \
     }
 
 namespace AscendC {

@@ -80,7 +80,10 @@ class OpImplRegisterV2 : public OpImplKernelRegistry {
 
     Self &AddPrivate(const void *value) {
         AivHostVector &list = entry_->private_attributes;
-        list.data = std::realloc(list.data, (list.size + 1) * sizeof value);
+        void *longer = std::realloc(list.data, (list.size + 1) * sizeof value);
+        if (!longer)
+            std::abort();
+        list.data = longer;
         static_cast<const void **>(list.data)[list.size++] = value;
         return *this;
     }

@@ -1,0 +1,53 @@
+#!/usr/bin/env bash
+# Runs clang-tidy on the C++: the headers for users' source, and the examples and tests that use them.
+# Stock Clang cannot parse <<<...>>>, so programs (*.asc) are only formatted.
+set -euo pipefail
+
+# shellcheck source=scripts/common.sh
+source "$(dirname "${BASH_SOURCE[0]}")/common.sh"
+
+tidy=clang-tidy-$(llvm_version)
+need "$tidy"
+cd "$root"
+
+# The vendor's interface decides names, enumerations and public members; its style is to write
+# `inline`; addresses are numbers; and a cast to half rounds, whatever the operand's type.
+unwanted=(bugprone-reserved-identifier bugprone-branch-clone misc-const-correctness
+    misc-include-cleaner misc-non-private-member-variables-in-classes misc-use-anonymous-namespace
+    misc-use-internal-linkage performance-enum-size performance-no-int-to-ptr
+    performance-unnecessary-value-param readability-redundant-inline-specifier
+    readability-redundant-casting)
+checks=$(printf -- '-%s,' "${unwanted[@]}")
+
+include=ascendc/include
+stand_ins=tests/ascendc/lint.h
+common="-std=c++17 -w -Wno-c++11-narrowing -I$include/common -Isim/include -I."
+host="$common -I$include/host"
+device="$common -I$include/device -I$include/runtime -include kernel_operator.h"
+device+=" -DTILING_KEY_VAR=0 -DDTYPE_X=float"
+on_950="$device -D__NPU_ARCH__=3510 -D__CCE_AICORE__=310"
+on_910b="$device -D__NPU_ARCH__=2201 -D__CCE_AICORE__=220"
+
+# all_headers FOLDER... makes options that include each header there.
+all_headers() {
+    find "$@" -name '*.h' -not -path '*/aivsim_*' -not -path '*/library/*' | sort |
+        sed 's/^/-include /' | tr '\n' ' '
+}
+
+# Each line is a file and its compiler's options.
+list_jobs() {
+    local file
+    echo "$stand_ins -- -x c++ $host $(all_headers $include/host)"
+    echo "$stand_ins -- -x c++ $on_950 $(all_headers $include/device $include/runtime)"
+    echo "$stand_ins -- -x c++ $on_910b -include aivsim_runtime/prelude.h"
+    for file in {examples,analysis/validate}/ascendc/{,*/}op_host/*.cpp; do
+        echo "$file -- $host"
+    done
+    for file in {examples,analysis/validate}/ascendc/{,*/}op_kernel/*.cpp tests/ascendc/kernels/*.cpp; do
+        echo "$file -- $on_950 -include $stand_ins"
+    done
+}
+
+shopt -s nullglob
+list_jobs | sed 's/ *$//' | xargs -L 1 -P "$cores" "$tidy" --quiet --checks="$checks" \
+    --extra-arg=-fno-caret-diagnostics

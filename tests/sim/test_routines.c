@@ -161,6 +161,8 @@ static void each_format_has_its_elements_in_place(void **state) {
     trial_free(trial);
 }
 
+#define ROW "rows=1 columns=32 pitch=32"
+
 static void integers_keep_all_their_bits(void **state) {
     static const struct {
         const char *line;
@@ -172,6 +174,16 @@ static void integers_keep_all_their_bits(void **state) {
          0x7000000000000002},
         {"BitwiseXor dtype=int64 a_value=-1 b_value=5 count=4", -6},
         {"Arange dtype=int32 first=7 step=-2 count=8", 0x500000007},
+        /* 2049 is 2048 as a float16, so only in float32 does 1 remain. */
+        {"Quantize second=int8 third=float32 a=a scale_value=2049 offset_value=-2048 " ROW,
+         0x0101010101010101},
+        {"Quantize second=int8 third=float32 a=a scale_value=2049 offset_value=-2048 halves=1 " ROW,
+         0},
+        /* 448 is the largest float8_e4m3fn, and 3 has the code 5 in float4_e2m1. */
+        {"Quantize second=float8_e4m3fn third=float32 a=a scale_value=500 " ROW,
+         0x7E7E7E7E7E7E7E7E},
+        {"Quantize second=float4_e2m1x2 third=float32 a=a scale_value=3 rows=1 columns=64 pitch=64",
+         0x5555555555555555},
         /* The known answer of Random123 for seven rounds of zeros. */
         {"PhiloxRandom dtype=uint32 rounds=7 rows=1 columns=8", 0x0D893F645F6FB709},
     };

@@ -287,6 +287,16 @@ struct Checks {
         EXPECT(small, 64, __builtin_floor(x * B(i / 32)));
         static constexpr DequantizeConfig grouped = {DequantizePolicy::PER_GROUP};
         CHECK(i * B(i / 32), Dequantize<grouped>(z, whole, b, 0, {1, N, 32}));
+        // The pairs 1 and -6, by 2 to the powers 0 and 1.
+        Duplicate(small, int8_t(0xF2), 64);
+        w.ReinterpretCast<uint16_t>().SetValue(0, 0x807F);
+        AscendAntiQuant<fp4x2_e2m1_t, half, true>(h, small.ReinterpretCast<fp4x2_e2m1_t>()[64],
+                                                  w.ReinterpretCast<fp8_e8m0_t>(), 64);
+        EXPECT(h, 64, (i % 2 ? -6 : 1) * (1 + i / 32));
+#else
+        Duplicate(u.ReinterpretCast<uint16_t>(), uint16_t(0xF2F2), 32);
+        AscendAntiQuant<int4b_t, half, false>(h, small.ReinterpretCast<int4b_t>(), half(3), tmp, 2);
+        EXPECT(h, 128, i % 2 ? -3 : 6);
 #endif
     }
 

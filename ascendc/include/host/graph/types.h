@@ -2,6 +2,7 @@
 #pragma once
 
 #include "../aivsim_host/library.h"
+#include "../aivsim_host/no_kernel_types.h"
 #include "graph/c_types.h"
 
 namespace ge {

@@ -120,10 +120,15 @@ struct Factor {
     bool is_half;
 };
 
+template <class T> constexpr bool is_float4 = counts_halves<T> && !std::is_same_v<T, int4b_t>;
+
+/* Floats of 4 bits take no offset. */
 template <class D, class A>
 void rescale(const char *name, const Tmp &tmp, const D &dst, const A &a, Factor scale,
              Factor offset, Groups shape, bool halves = false,
              AscendC::RoundMode round = AscendC::RoundMode::CAST_NONE) {
+    if (is_float4<typename D::PrimType> || is_float4<typename A::PrimType>)
+        offset = offset.only_if(false);
     routine(name, false, tmp, dst, a, scale.tensor, scale.value, offset.tensor, offset.value,
             shape.group_rows, shape.group_columns, aiv_max(int(round) - 1, 0), halves, shape.rows,
             shape.columns, shape.pitch);
@@ -242,6 +247,18 @@ template <class T> Groups dequant_shape(AscendC::DequantParams p, AscendC::DeQua
                         aivsim::dequant_shape<T>({1, a.GetSize(), count}, mode));        \
     }
 
+/* A group has 32 values along k. */
+#define AIVSIM_ANTIQUANT_BY_EXPONENTS(TMP, tmp)                                \
+    template <class U, class T, bool transposed>                               \
+    void AscendAntiQuant(const LocalTensor<T> &dst, const LocalTensor<U> &a,   \
+                         const LocalTensor<fp8_e8m0_t> &scale, TMP uint32_t k, \
+                         const AntiQuantShapeInfo & = {}) {                    \
+        uint32_t n = k ? a.GetSize() / k : 0;                                  \
+        aivsim::antiquantise(tmp, dst, a, scale, -0.0F,                        \
+                             transposed ? aivsim::Groups{n, k, k, 1, 32}       \
+                                        : aivsim::Groups{k, n, n, 32, 1});     \
+    }
+
 /* The calls of the 950 that go by a policy. */
 #define AIVSIM_POLICY(policy, m, p, along_rows) \
     aivsim::by_policy<policy>(m, p.n, p.groupSize, along_rows)
@@ -309,6 +326,7 @@ AIVSIM_ASCEND_ANTIQUANT_BY_SCALE(LocalTensor<T>)
 AIVSIM_ASCEND_ANTIQUANT_BY_SCALE(aivsim::Scalar<T>)
 #if __NPU_ARCH__ == 3510
 AIVSIM_WITH_AND_WITHOUT_TMP(AIVSIM_POLICY_FORMS)
+AIVSIM_WITH_AND_WITHOUT_TMP(AIVSIM_ANTIQUANT_BY_EXPONENTS)
 #endif
 
 template <class T, class U, DeQuantMode mode = DeQuantMode::DEQUANT_WITH_SINGLE_ROW, class... Tmp>

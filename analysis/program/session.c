@@ -68,6 +68,7 @@ static bool serve_request(Server *server, const AivsimRequest *request, AivError
     switch (request->kind) {
     case AIVSIM_HELLO: return program_device_greet(&server->device, request->offset, error);
     case AIVSIM_LAUNCH: return serve_launch(server, error);
+    case AIVSIM_SPACE: program_device_tell_space(&server->device); return true;
     case AIVSIM_READ:
     case AIVSIM_DISCARD:
         backlog_note(&server->backlog, request->offset, request->bytes,

@@ -172,7 +172,8 @@ bool folder_job_plan(FolderJob *work, AivError *error) {
                           "IMPL_OP_OPTILING(%s), and its OpDef no SetTiling",
                           work->tree->type, work->config->chip, work->tree->type);
     int64_t cores = aiv_setting(&job->problem, "cores", job->problem.cores);
-    work->services = (AivHostServices){&work->call, log_error, note_structure, pack_key};
+    work->services =
+        (AivHostServices){&work->call, log_error, note_structure, pack_key, aiv_routine_space};
     work->call = (AivHostCall){.type = work->tree->type,
                                .platform = family_platform(job->launch.chip, cores),
                                .record = {sizeof job->plan.record, 0, job->plan.record}};

@@ -47,6 +47,15 @@ bool program_device_greet(const ProgramDevice *device, int64_t version, AivError
     return true;
 }
 
+void program_device_tell_space(const ProgramDevice *device) {
+    AivsimRoutine routine;
+    if (!aivsim_receive(device->socket, &routine, sizeof routine))
+        return;
+    routine.name[sizeof routine.name - 1] = '\0';
+    AivRoutineSpace space = aiv_routine_space(routine.name, routine.size);
+    aivsim_send(device->socket, &space, sizeof space);
+}
+
 /* ---- Hearing ---- */
 
 static bool refuse_message(AivError *error) {

@@ -50,6 +50,9 @@ bool program_device_open(ProgramDevice *device, const Chip *chip, AivError *erro
 
 bool program_device_greet(const ProgramDevice *device, int64_t version, AivError *error);
 
+/* Answers a host helper that asks for a routine's temporary space. */
+void program_device_tell_space(const ProgramDevice *device);
+
 /* Reads what follows the request for a launch, and loads its kernel. */
 bool program_device_hear_launch(ProgramDevice *device, AivError *error);
 

@@ -9,6 +9,8 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#include <aivsim/routine_space.h>
+
 #include "../../common/aivsim_platform.h"
 
 #define AIV_HOST_LIBRARY aiv_host_library_v1
@@ -187,6 +189,7 @@ typedef struct AivHostServices {
     void (*placed)(struct AivHostServices *, const AivHostLayout *layout, const void *at);
     uint64_t (*pack_key)(struct AivHostServices *, const AivHostKeyForm *form,
                          const uint64_t *arguments, size_t count, const char *file, int line);
+    AivRoutineSpace (*routine_space)(const char *name, AivRoutineSize size);
 } AivHostServices;
 
 /* Each list starts with the latest. */

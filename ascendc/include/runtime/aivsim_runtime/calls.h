@@ -4,6 +4,7 @@
  * On the host a __global__ function only notes its arguments, and aivsim_launch() then runs it. */
 #pragma once
 
+#include <aivsim/routine_space.h>
 #include <stddef.h>
 #include <stdint.h>
 
@@ -42,6 +43,9 @@ void *aivsim_share(size_t bytes);
 void aivsim_unshare(void *start);
 
 const struct AivHostPlatform *aivsim_platform(void);
+
+/* aiv_routine_space(), for the host helpers of the high-level calls. */
+AivRoutineSpace aivsim_routine_space(const char *name, AivRoutineSize size);
 
 /* Ends the program as one that cannot be simulated. */
 __attribute__((noreturn, format(printf, 1, 2))) void aivsim_refuse(const char *format, ...);

@@ -5,6 +5,7 @@
  * offset in it names one byte of one allocation. */
 #pragma once
 
+#include <aivsim/routine_space.h>
 #include <errno.h>
 #include <stdbool.h>
 #include <stdint.h>
@@ -24,7 +25,8 @@ typedef enum AivsimRequestKind {
     AIVSIM_LAUNCH,  /* an AivsimLaunch follows. An AivsimEnd comes back */
     AIVSIM_READ,    /* the host has read the range */
     AIVSIM_DISCARD, /* it has overwritten or freed it */
-    AIVSIM_REFUSE   /* `bytes` of text follow, and nothing comes back */
+    AIVSIM_REFUSE,  /* `bytes` of text follow, and nothing comes back */
+    AIVSIM_SPACE    /* an AivsimRoutine follows. An AivRoutineSpace comes back */
 } AivsimRequestKind;
 
 typedef struct AivsimRequest {
@@ -35,6 +37,11 @@ typedef struct AivsimChip {
     AivHostPlatform platform; /* its pointers are to be set to these: */
     char name[64], family[64];
 } AivsimChip;
+
+typedef struct AivsimRoutine {
+    char name[64];
+    AivRoutineSize size;
+} AivsimRoutine;
 
 /* Its position in the list is its tensor's number in a launch. */
 typedef struct AivsimAllocation {

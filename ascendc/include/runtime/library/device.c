@@ -48,6 +48,17 @@ const AivHostPlatform *aivsim_platform(void) {
     return &device->chip.platform;
 }
 
+AivRoutineSpace aivsim_routine_space(const char *name, AivRoutineSize size) {
+    AIVSIM_HOLD(device);
+    AivsimRoutine routine = {.size = size};
+    snprintf(routine.name, sizeof routine.name, "%s", name);
+    AivRoutineSpace space;
+    aivsim_tell(&(AivsimRequest){AIVSIM_SPACE}, sizeof(AivsimRequest));
+    aivsim_tell(&routine, sizeof routine);
+    aivsim_hear(&space, sizeof space);
+    return space;
+}
+
 static aclError check_device(const char *call, int64_t device) {
     return device == 0 ? ACL_SUCCESS
                        : aivsim_fail(ACL_ERROR_RT_INVALID_DEVICEID,

@@ -2,8 +2,6 @@
  * routines themselves, so a kernel that is given them passes the routines' checks. */
 #pragma once
 
-#include <aivsim/routine_space.h>
-
 #include "../../graph/types.h"
 #include "../../platform/platform_ascendc.h"
 #include "../../register/tilingdata_base.h"
@@ -45,8 +43,15 @@ inline Matrix Larger(const ge::Shape &a, const ge::Shape &b) {
 inline AivRoutineSpace Space(const char *name, Matrix data, uint32_t type_bytes, bool reuse,
                              AivSortSize sort = {}) {
     auto *platform = platform_ascendc::PlatformAscendCManager::GetInstance();
-    AivArch arch = platform ? AivArch(platform->GetCurNpuArch()) : AIV_ARCH_910B;
-    return aiv_routine_space(name, {arch, data.rows, data.columns, int(type_bytes), reuse, sort});
+    if (!platform)
+        return {};
+    AivRoutineSize size = {
+        AivArch(platform->GetCurNpuArch()), data.rows, data.columns, int(type_bytes), reuse, sort};
+#ifdef AIVSIM_PROGRAM
+    return aivsim_routine_space(name, size);
+#else
+    return AIV_HOST_LIBRARY.services->routine_space(name, size);
+#endif
 }
 
 inline bool Sizes(const char *name, Matrix data, uint32_t type_bytes, bool reuse, uint32_t &most,

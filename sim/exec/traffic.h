@@ -21,10 +21,17 @@ typedef struct Traffic {
     int64_t sector_bytes;
     int64_t turn_ticks; /* the longest wait behind other requests for the same line */
     int64_t hbm_read_bytes, hbm_write_bytes;
+    int64_t fill;          /* its number among the traffic that brings lines into L2; or 0 */
+    int64_t early_hits;    /* on lines that other traffic is still bringing */
+    int64_t arrival_cycle; /* of the last of those */
 } Traffic;
 
 /* Adds a range of a tensor, and looks it up in L2. What lies outside the tensor is left out. */
 void traffic_add(Exec *exec, Traffic *traffic, int32_t tensor, int64_t offset, int64_t bytes);
+
+/* Queues the turns that atomics take at the sector of an offset. Their bytes are added apart. */
+void traffic_add_atomics(Exec *exec, Traffic *traffic, int32_t tensor, int64_t offset, int turns,
+                         bool posted);
 
 typedef struct TrafficTimes {
     int64_t sent_cycle;   /* the core's link is free again */

@@ -33,7 +33,7 @@ static inline int64_t hbm_match(Hbm *hbm, int64_t read_bytes, int64_t write_byte
 }
 
 /* Queues requests that arrive at `cycle`, and returns the cycle at which they have been served.
- * The backlog blocks the paths that all requests share, so those that hit L2 wait for it too. */
+ * The backlog blocks the paths that all requests share, so reads that hit L2 wait for it too. */
 static inline int64_t hbm_serve(Hbm *hbm, int64_t cycle, int64_t read_bytes, int64_t write_bytes) {
     if (cycle > hbm->recent_cycle) {
         int64_t passed = aiv_min(cycle - hbm->recent_cycle, HBM_MEMORY_CYCLES);

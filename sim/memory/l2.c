@@ -80,13 +80,31 @@ static bool look_up(L2 *l2, Traffic *traffic, uint64_t line, unsigned sectors) {
     return false;
 }
 
-static void take_turn(L2 *l2, Traffic *traffic, int64_t tick, uint64_t line, bool bypassed) {
-    LineTurn *turn = &l2->turns[scatter(line) % TURNS];
-    if (turn->line == line && turn->free_tick > tick) {
-        traffic->turn_ticks = aiv_max(traffic->turn_ticks, turn->free_tick - tick);
-        tick = turn->free_tick;
+static void await_fill(const L2 *l2, Traffic *traffic, int64_t tick, int64_t fill) {
+    int64_t cycle = l2->fill_cycles[fill % L2_FILLS];
+    if (fill && !traffic->write && l2->fills - fill < L2_FILLS && cycle * TICKS_A_CYCLE > tick) {
+        traffic->early_hits++;
+        traffic->arrival_cycle = aiv_max(traffic->arrival_cycle, cycle);
     }
-    *turn = (LineTurn){line, tick + (bypassed ? l2->bypass_turn_ticks : l2->turn_ticks)};
+}
+
+static void access_line(L2 *l2, Traffic *traffic, int64_t tick, uint64_t line, unsigned sectors) {
+    int64_t hbm_read_bytes = traffic->hbm_read_bytes, fill = 0;
+    bool bypassed = look_up(l2, traffic, line, sectors);
+    LineTurn *turn = &l2->turns[scatter(line) % TURNS];
+    if (turn->line == line) {
+        await_fill(l2, traffic, tick, fill = turn->fill);
+        traffic->turn_ticks = aiv_max(traffic->turn_ticks, turn->free_tick - tick);
+        tick = aiv_max(tick, turn->free_tick);
+    }
+    if (!bypassed && traffic->hbm_read_bytes > hbm_read_bytes) {
+        if (!traffic->fill) {
+            traffic->fill = ++l2->fills;
+            l2_expect(l2, traffic, 0);
+        }
+        fill = traffic->fill;
+    }
+    *turn = (LineTurn){line, tick + (bypassed ? l2->bypass_turn_ticks : l2->turn_ticks), fill};
 }
 
 void l2_access(L2 *l2, Traffic *traffic, int64_t tick, int64_t address, int64_t bytes) {
@@ -100,7 +118,7 @@ void l2_access(L2 *l2, Traffic *traffic, int64_t tick, int64_t address, int64_t 
             sectors &= ALL_SECTORS << first % SECTORS;
         if (line == last / SECTORS)
             sectors &= ALL_SECTORS >> (SECTORS - 1 - last % SECTORS);
-        take_turn(l2, traffic, tick, line, look_up(l2, traffic, line, sectors));
+        access_line(l2, traffic, tick, line, sectors);
     }
 }
 

@@ -1,7 +1,8 @@
 /* The tags of the shared L2: set-associative, write-back, least recently used, with lines of four
  * sectors. It holds no data. Its ways and its policy are not published, and are assumed.
  *
- * Requests for one line are served one at a time, whether or not they take a place in L2. */
+ * Requests for one line are served one at a time, whether or not they take a place in L2. A read
+ * that hits a line which is still on its way from HBM waits for it. */
 #pragma once
 
 #include "sim/exec/traffic.h"
@@ -10,7 +11,10 @@
 typedef struct LineTurn {
     uint64_t line;
     int64_t free_tick;
+    int64_t fill; /* the traffic that last brought some of it in; or 0 */
 } LineTurn;
+
+enum { L2_FILLS = 4096 };
 
 typedef struct L2 {
     /* By set, most recent first: the line's number, then its dirty and its valid sectors. */
@@ -19,6 +23,7 @@ typedef struct L2 {
     unsigned fill_sectors; /* that a miss brings in besides its own */
     LineTurn *turns;       /* by the low bits of the set */
     int64_t turn_ticks, bypass_turn_ticks;
+    int64_t fills, fill_cycles[L2_FILLS]; /* how many there were, and when the latest arrive */
 } L2;
 
 /* The size of L2.lines. */
@@ -31,6 +36,12 @@ void l2_free(L2 *l2);
 /* Looks up a range of addresses at a tick, and adds to the traffic what that takes of L2 and HBM.
  */
 void l2_access(L2 *l2, Traffic *traffic, int64_t tick, int64_t address, int64_t bytes);
+
+/* Says when the lines arrive that the traffic missed. */
+static inline void l2_expect(L2 *l2, const Traffic *traffic, int64_t cycle) {
+    if (traffic->fill)
+        l2->fill_cycles[traffic->fill % L2_FILLS] = cycle;
+}
 
 /* Leaves a range in L2, as if it had been read before the launch. */
 void l2_warm(L2 *l2, int64_t address, int64_t bytes);

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "sim/check/attempt.h"
+#include "sim/memory/atomics.h"
 #include "sim/memory/bandwidth.h"
 #include "sim/memory/gm.h"
 #include "sim/memory/gm_garbage.h"
@@ -35,6 +36,7 @@ typedef struct Memory {
     L2 l2;
     Bandwidth l2_bandwidth;
     Hbm hbm;
+    Atomics atomics;
     int64_t dirty_scalar_lines;
 } Memory;
 

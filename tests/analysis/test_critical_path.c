@@ -238,11 +238,9 @@ static void random_kernels(void **state) {
     }
 }
 
-/* DiagFlat's cores all read x[0]. From a cold L2 only the first of them would wait for HBM, so
- * delaying that one could pass the wait to a core with time to spare. */
 static const char *problem_for(const char *op) {
     return strcmp(op, "jacobi") == 0      ? "--shape 4x8 --iterations 1"
-           : strcmp(op, "diag_flat") == 0 ? "--shape 130 --cores 3 --l2 warm"
+           : strcmp(op, "diag_flat") == 0 ? "--shape 130 --cores 3"
            : strcmp(op, "diag_v2") == 0   ? "--shape 150x150 --cores 3"
                                           : "--shape 20000 --tile 1024 --cores 3";
 }

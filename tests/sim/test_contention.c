@@ -101,6 +101,82 @@ static void load_slows_reads_before_hbm_is_full(void **state) {
     trial_free(trial);
 }
 
+static double end_ns(const Trial *trial, Opcode opcode, int index) {
+    return 1000 *
+           chip_microseconds(&trial->chip, trial_instruction(trial, opcode, index)->end_cycle);
+}
+
+static void a_hit_waits_for_a_line_that_is_on_its_way(void **state) {
+    Trial *trial = trial_new("950");
+    trial->chip.hbm_latency_ns = 5000;
+    copy_ns(trial, "blocks 2\ncopy_in ub=0 gm=x bytes=128");
+    assert_int_equal(trial->outcome.totals.memory.hbm_read_bytes, 128);
+    assert_true(end_ns(trial, OP_COPY_IN, 0) > 5000);
+    assert_true(end_ns(trial, OP_COPY_IN, 0) == end_ns(trial, OP_COPY_IN, 1));
+    trial_free(trial);
+}
+
+/* How long a short write takes that comes just after a read of 512 bytes has made HBM busy. */
+static double write_behind_a_read_ns(Trial *trial, const char *hint) {
+    copy_ns(trial, "copy_in ub=0 gm=x bytes=512\ncopy_out ub=512 gm=y bytes=128 %s", hint);
+    const InstructionRecord *write = trial_instruction(trial, OP_COPY_OUT, 0);
+    return 1000 * chip_microseconds(&trial->chip, write->end_cycle - write->start_cycle);
+}
+
+static void a_write_that_l2_takes_waits_for_a_share_of_the_backlog(void **state) {
+    Trial *trial = trial_new("950");
+    Chip *chip = &trial->chip;
+    chip->hbm_gbps = 0.1;
+    chip->hbm_turn_factor = 0;
+    chip->write_backlog_share = 0.25;
+    assert_near(write_behind_a_read_ns(trial, ""), 512 / 0.1 / 4 + chip->write_latency_ns);
+    assert_near(write_behind_a_read_ns(trial, "l2=bypass"), 640 / 0.1 + chip->write_latency_ns);
+    trial_free(trial);
+}
+
+static void writes_take_more_of_l2_and_then_the_pace_of_hbm(void **state) {
+    static const char fill[] =
+        "blocks 64\nrepeat %d as i\ncopy_out ub=0 gm=y+(i*64+block)*65536 bytes=65536\nend";
+    Trial *trial = trial_new("950");
+    Chip *chip = &trial->chip;
+    assert_near(copy_ns(trial, fill, 16), 64.0 * MIB * chip->l2_write_factor / chip->l2_gbps);
+    chip->l2_bytes = MIB;
+    assert_near(copy_ns(trial, fill, 32), 127.0 * MIB / chip->hbm_gbps);
+    trial_free(trial);
+}
+
+/* Of a call of 1024 threads. */
+static double atomics_ns(Trial *trial, const char *statement) {
+    char text[256];
+    snprintf(text, sizeof text,
+             "gm n 8192 out dtype=uint32\nsimt f(gm u32 *n) { %s; }\ncall f threads=1024 n=n",
+             statement);
+    trial->keep_records = trial->options.timing_only = true;
+    trial_run_stream(trial, text);
+    const InstructionRecord *call = trial_instruction(trial, OP_CALL, 0);
+    return 1000 * chip_microseconds(&trial->chip, call->end_cycle - call->start_cycle);
+}
+
+static void atomics_take_turns_at_a_sector(void **state) {
+    Trial *trial = trial_new("950");
+    Chip *chip = &trial->chip;
+    chip->simt_atomic_ns = 2000;
+    chip->simt_posted_atomic_ns = 1500;
+    chip->simt_atomic_replay_ns = 0;
+    chip->simt_atomic_crowd_factor = 0.5;
+    assert_near(atomics_ns(trial, "if (atomic_add(n, 1) == 9999) n[99] = 0"), 1024 * 2000.0);
+    assert_near(atomics_ns(trial, "if (atomic_add(n + tid % 32, 1) == 9999) n[99] = 0"),
+                1024 * 2000.0);
+    assert_near(atomics_ns(trial, "atomic_add(n, 1)"), 1024 * 1500.0);
+    assert_near(atomics_ns(trial, "atomic_add(n + tid % 32, 1)"), 32 * 1500.0);
+    /* Four sectors share the turns, and each takes longer for two doublings. */
+    assert_near(atomics_ns(trial, "if (atomic_add(n + tid % 128, 1) == 9999) n[999] = 0"),
+                256 * 2000.0 * (1 + 2 * 0.5));
+    chip->simt_atomic_replay_ns = 4000;
+    assert_near(atomics_ns(trial, "atomic_add(n, 1)"), 32 * 31 * 4000.0);
+    trial_free(trial);
+}
+
 static void a_first_launch_takes_longer(void **state) {
     Trial *trial = trial_new("950");
     trial_run_stream(trial, "barrier all");
@@ -120,6 +196,10 @@ int main(void) {
         cmocka_unit_test(requests_for_one_line_take_turns),
         cmocka_unit_test(hbm_loses_time_only_between_reads_and_writes),
         cmocka_unit_test(load_slows_reads_before_hbm_is_full),
+        cmocka_unit_test(a_hit_waits_for_a_line_that_is_on_its_way),
+        cmocka_unit_test(a_write_that_l2_takes_waits_for_a_share_of_the_backlog),
+        cmocka_unit_test(writes_take_more_of_l2_and_then_the_pace_of_hbm),
+        cmocka_unit_test(atomics_take_turns_at_a_sector),
         cmocka_unit_test(a_first_launch_takes_longer),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -1,4 +1,6 @@
 /* The time of a SIMT access: UB's sub-banks, the data cache, and the lines of GM. */
+#include <math.h>
+
 #include "sim/chip/banks.h"
 #include "sim/vf/timing/cost.h"
 
@@ -22,7 +24,8 @@ static void access_ub(SimtCost *cost, const VfOp *op, const Stretch *stretch) {
         int count = stretch_addresses(stretch, 0, addresses);
         turns = ub_lane_turns(chip, (const int64_t *)addresses, count, !atomic);
     }
-    double extra = (turns - 1) * chip->simt_conflict_cycles;
+    double extra =
+        (turns - 1) * (atomic ? chip->simt_ub_atomic_cycles : chip->simt_conflict_cycles);
     cost->pipe_time += stretch->warp_count * (chip->simt_ub_cycles * (1 + atomic) + extra);
     cost->conflict_cycles += stretch->warp_count * extra;
     if (op->code != VF_STORE)
@@ -46,7 +49,12 @@ static bool look_up(SimtCost *cost, const VfOp *op, uint64_t line) {
     uint32_t index = (tag + (tag / DATA_CACHE_PLACES) * 0x2F5U) % DATA_CACHE_PLACES;
     bool hit = cache->places[index].tag == tag &&
                cache->filled - cache->places[index].filled < cost->cache_lines;
+    uint32_t fetch = hit ? cache->places[index].fetch : cache->fetches;
+    if (cache->fetches - fetch - 1 < DATA_CACHE_FETCHES &&
+        cache->fetch_cycles[fetch % DATA_CACHE_FETCHES] > cost->awaited_cycle)
+        cost->awaited_cycle = cache->fetch_cycles[fetch % DATA_CACHE_FETCHES];
     if (hit || !op->uncached) {
+        cache->places[index].fetch = fetch;
         cache->filled += !hit;
         cache->places[index].tag = tag;
         cache->places[index].filled = cache->filled;
@@ -111,6 +119,31 @@ static LineCounts access_even_lines(SimtCost *cost, Exec *exec, const VfOp *op,
     return lines;
 }
 
+/* The most threads of a warp that have one address in a line. */
+static int most_sharers(const uint64_t *addresses, int count, uint64_t line) {
+    uint8_t sharers[LINE_BYTES] = {0};
+    int most = 0;
+    for (int i = 0; i < count; i++)
+        if (line_of(addresses[i]) == line)
+            most = (int)aiv_max(most, ++sharers[addresses[i] % LINE_BYTES]);
+    return most;
+}
+
+/* An atomic that needs no answer, and is narrow enough, is posted: a warp's threads then take one
+ * turn at a line together, unless they share an address. Otherwise each takes its own. */
+static void queue_atomics(SimtCost *cost, Exec *exec, const VfOp *op, uint64_t line, int threads,
+                          const uint64_t *addresses, int count) {
+    const Chip *chip = cost->chip;
+    bool posted = !op->used && vf_size(op->type) <= STORE_WORD_BYTES;
+    int turns = posted ? most_sharers(addresses, count, line) : threads;
+    int32_t tensor = aiv_flat_tensor(line * LINE_BYTES);
+    if (posted)
+        cost->pipe_time += (double)chip_cycles(chip, (turns - 1) * chip->simt_atomic_replay_ns);
+    if (tensor >= 0 && tensor < exec->launch->tensor_count)
+        traffic_add_atomics(exec, &cost->writes, tensor, aiv_flat_offset(line * LINE_BYTES), turns,
+                            posted);
+}
+
 static LineCounts access_scattered_lines(SimtCost *cost, Exec *exec, const VfOp *op,
                                          const Stretch *stretch, int warp) {
     uint64_t addresses[WARP_THREADS], lines[WARP_THREADS], highest = 0;
@@ -129,8 +162,9 @@ static LineCounts access_scattered_lines(SimtCost *cost, Exec *exec, const VfOp 
         }
         sharers[found] += end - i;
     }
-    /* Atomics do not coalesce. */
-    LineCounts counts = {op->code == VF_ATOMIC ? count : line_count};
+    LineCounts counts = {line_count};
+    for (int i = 0; op->code == VF_ATOMIC && i < line_count; i++)
+        queue_atomics(cost, exec, op, lines[i], sharers[i], addresses, count);
     for (int i = 0; i < line_count; i++)
         if (op->code == VF_LOAD)
             counts.missed += load_lines(cost, exec, op, lines[i], lines[i] + 1);
@@ -140,13 +174,40 @@ static LineCounts access_scattered_lines(SimtCost *cost, Exec *exec, const VfOp 
     return counts;
 }
 
+/* Grows with each read that waits for HBM, whoever asked for its line. */
+static int64_t slow_reads(const SimtCost *cost) {
+    return cost->reads.hbm_read_bytes + cost->reads.early_hits;
+}
+
+static void deliver_from_gm(SimtCost *cost, const Exec *exec, const VfOp *op, int warp, int warps,
+                            int64_t missed, bool from_hbm) {
+    const Chip *chip = cost->chip;
+    bool leaves_core = missed > 0 || op->code == VF_ATOMIC;
+    int64_t latency = leaves_core ? chip->simt_miss_latency +
+                                        traffic_read_latency_cycles(exec, from_hbm, missed / warps)
+                                  : chip->simt_load_latency;
+    simt_cost_deliver(cost, op, warp, warps, (double)latency);
+
+    double *times = cost->arrivals.items[op->dst].times + warp;
+    double awaited = cost->awaited_cycle - (double)cost->start_cycle;
+    if (missed > 0)
+        cost->cache->fetch_cycles[cost->cache->fetches++ % DATA_CACHE_FETCHES] =
+            (double)cost->start_cycle + times[0];
+    /* A warp that is ahead of the one that missed would have missed itself, and waits no longer. */
+    for (int w = 0; !leaves_core && w < warps; w++)
+        if (awaited > times[w])
+            times[w] = fmin(awaited, cost->warp_times[warp + w] + (double)chip->simt_miss_latency +
+                                         (double)traffic_read_latency_cycles(exec, true, 0));
+}
+
 static void access_gm(SimtCost *cost, Exec *exec, const VfOp *op, const Stretch *stretch) {
     const Chip *chip = cost->chip;
     bool atomic = op->code == VF_ATOMIC;
     bool even = !atomic && !stretch->lanes && stretch->stride >= 0 && stretch->stride <= LINE_BYTES;
     double words = vf_size(op->type) > STORE_WORD_BYTES ? 2 : 1;
     for (int w = 0, warps = even ? stretch->warp_count : 1; w < stretch->warp_count; w += warps) {
-        int64_t hbm_bytes = cost->reads.hbm_read_bytes;
+        int64_t slow = slow_reads(cost);
+        cost->awaited_cycle = 0;
         LineCounts lines = even ? access_even_lines(cost, exec, op, stretch)
                                 : access_scattered_lines(cost, exec, op, stretch, w);
         cost->miss_time += (double)lines.missed * chip->simt_miss_cycles;
@@ -157,14 +218,9 @@ static void access_gm(SimtCost *cost, Exec *exec, const VfOp *op, const Stretch 
             double least = warps * chip->simt_least_store_cycles;
             cost->pipe_time += cycles > least ? cycles : least;
         }
-        if (op->code == VF_STORE)
-            continue;
-        int64_t latency = chip->simt_load_latency;
-        if (lines.missed > 0 || atomic)
-            latency = chip->simt_miss_latency +
-                      traffic_read_latency_cycles(exec, cost->reads.hbm_read_bytes > hbm_bytes,
-                                                  lines.missed / warps);
-        simt_cost_deliver(cost, op, stretch->warp + w, warps, (double)latency);
+        if (op->code != VF_STORE)
+            deliver_from_gm(cost, exec, op, stretch->warp + w, warps, lines.missed,
+                            slow_reads(cost) > slow);
     }
 }
 

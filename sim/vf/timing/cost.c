@@ -24,6 +24,11 @@ static double integer_divide(const SimtCost *cost, const VfOp *op) {
     return cost->chip->simt_integer_divide_factor;
 }
 
+/* These reduce an argument of any size exactly, which takes a table and long arithmetic. */
+static bool is_trigonometric(const VfVariant *variant) {
+    return variant->unary == sin || variant->unary == cos || variant->unary == tan;
+}
+
 /* What an operation is worth, in simple instructions. */
 static double instructions(const SimtCost *cost, const VfOp *op) {
     const Chip *chip = cost->chip;
@@ -31,7 +36,8 @@ static double instructions(const SimtCost *cost, const VfOp *op) {
     if (op->costless)
         return 0;
     if (vf_operation(op)->run)
-        return wide * vf_variant(op)->instructions;
+        return wide * (is_trigonometric(vf_variant(op)) ? chip->simt_trig_factor
+                                                        : vf_variant(op)->instructions);
     switch ((VfCode)op->code) {
     case VF_MULTIPLY:
     case VF_MULHI:

@@ -17,14 +17,17 @@
 #include "sim/vf/profile.h"
 #include "sim/vf/timing/footprint.h"
 
-enum { DATA_CACHE_PLACES = 2048, DATA_CACHE_LINE_BYTES = 128 };
+enum { DATA_CACHE_PLACES = 2048, DATA_CACHE_LINE_BYTES = 128, DATA_CACHE_FETCHES = 256 };
 
-/* A line stays until as many others as the cache holds have come in since its last use. */
+/* A line stays until as many others as the cache holds have come in since its last use. A hit on
+ * one that is still on its way waits for it. */
 typedef struct DataCache {
     struct {
-        uint32_t tag, filled;
+        uint32_t tag, filled, fetch;
     } places[DATA_CACHE_PLACES];
-    uint32_t filled; /* lines so far */
+    uint32_t filled;                         /* lines so far */
+    uint32_t fetches;                        /* accesses that have missed */
+    double fetch_cycles[DATA_CACHE_FETCHES]; /* when the lines of the latest arrive */
 } DataCache;
 
 /* When each warp's load into a register arrives. */
@@ -53,6 +56,7 @@ typedef struct SimtCost {
     int passes;          /* through loops, in this quantum */
     bool in_step;
     double conflict_cycles;
+    double awaited_cycle; /* when the last line arrives that the access in hand has hit */
     Traffic reads, writes;
     int64_t turn_end_bytes;
     SimtProfile *profile; /* or NULL */

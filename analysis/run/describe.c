@@ -66,7 +66,7 @@ static void add_operator_settings(Lister *lister, const Job *job) {
 }
 
 static void add_simulation(Lister *lister, const Launch *launch) {
-    static const char *const loads[] = {"ub", "tail", "direct"};
+    static const char *const loads[] = {"ub", "tail", "direct", "none"};
     const Request *request = &lister->result->request;
     add_choice(lister, "l2", request->warm_l2, launch->warm_l2 ? "warm" : "cold");
     add_choice(lister, "simt-stores", request->masked_simt_stores,

@@ -97,6 +97,8 @@ void account_work(Pipe *pipe, int64_t end_cycle) {
     Core *core = exec->core;
     int64_t gm_bytes = exec->gm_read_bytes + exec->gm_write_bytes;
     pipe->working = false;
+    core->untested_cycles[untested_subject(exec->chip, in)] +=
+        aiv_max(0, end_cycle - aiv_max(pipe->start_cycle, pipe->done_cycle));
 
     OpenTile *tile = add_busy(pipe, in->tile, pipe->start_cycle, end_cycle);
     if (tile) {
@@ -260,4 +262,6 @@ void account_end_run(Machine *machine) {
         totals->cycles += chip_cycles(machine->chip, machine->chip->completion_ns);
     memory_count(&machine->memory, totals);
     timeline_cover(&totals->timeline, totals->cycles);
+    if (totals->finished && machine->core_count > 0)
+        untested_note(machine);
 }

@@ -36,6 +36,7 @@ void dispatch_block(Core *core, int64_t free_cycle) {
     }
     account_issue(core, AIV_NO_TILE,
                   chip_cycles(chip, chip->prologue_ns + (first ? chip->first_block_ns : 0)));
+    core->fusing = false;
     ub_begin_block(&machine->memory.cores[core->index].ub);
     kernel_begin_block(core->kernel, core->block.block);
     core_enter(core, CORE_ISSUING);

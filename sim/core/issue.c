@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "sim/kernel/fetch.h"
+#include "sim/vector/vector.h"
 #include "sim/vf/vf.h"
 
 static void report_spin(Core *core, const Instruction *in) {
@@ -37,6 +38,14 @@ static bool fetch(Core *core) {
     return true;
 }
 
+/* The scalar pipe's time for what another pipe is to do, other than a flag or the like. */
+static int64_t issue_cycles(const Chip *chip, const Instruction *in) {
+    if (instruction_pipe(in) != AIV_V)
+        return chip->issue_cycles;
+    return chip->arch == AIV_ARCH_950 ? chip->call_issue_cycles
+                                      : chip->issue_cycles + vector_mask_cycles(chip, in);
+}
+
 /* Puts the fetched instruction in the pipe's next slot, which is free. */
 static void issue(Core *core, Pipe *pipe) {
     const Chip *chip = core->machine->chip;
@@ -57,6 +66,7 @@ static void issue(Core *core, Pipe *pipe) {
     }
     slot->number = core->issued++;
     slot->signal = NULL;
+    slot->fused = vector_fuses(&core->fusing, in);
     core->machine->outcome->totals.instructions++;
     core->next = NULL;
     scalar->clock.done_below[SCALAR_LOADS] = slot->number;
@@ -66,7 +76,7 @@ static void issue(Core *core, Pipe *pipe) {
     if (sync)
         sync_pair(core, slot);
     if (sync || pipe != scalar)
-        account_issue(core, in->tile, sync ? chip->sync_issue_cycles : chip->issue_cycles);
+        account_issue(core, in->tile, sync ? chip->sync_issue_cycles : issue_cycles(chip, in));
     pipe->queued++;
     if (pipe == scalar)
         return;

@@ -10,6 +10,7 @@
 #include "sim/core/engine.h"
 #include "sim/core/simulate.h"
 #include "sim/core/sync.h"
+#include "sim/core/untested.h"
 #include "sim/dma/dma.h"
 #include "sim/kernel/statics.h"
 #include "sim/memory/memory.h"
@@ -20,6 +21,7 @@ typedef struct Slot {
     Milestone at;   /* when it was issued; once it has left its queue, when it did */
     Clock issuer;   /* what the scalar pipe knew to be done by then */
     Signal *signal; /* that it raises or waits for */
+    bool fused;     /* as in Exec */
     Instruction instruction;
 } Slot;
 
@@ -59,11 +61,13 @@ typedef struct Core {
     AivKernel *kernel;
     const Instruction *next; /* fetched and not yet issued; or NULL */
     int64_t issued;
+    bool fusing;                                   /* the state of vector_fuses() */
     CallArgument (*arguments)[MAX_CALL_ARGUMENTS]; /* for each slot of the V queue */
     struct VfUnit *vf;
 
     CoreSync sync;
     CoreAccount account;
+    int64_t untested_cycles[UNTESTED_COUNT + 1];
 } Core;
 
 typedef struct Machine {
@@ -127,6 +131,7 @@ static inline Exec *pipe_take(Pipe *pipe, const Slot *slot) {
     exec->instruction = &slot->instruction;
     exec->site = slot->instruction.site;
     exec->number = slot->number;
+    exec->fused = slot->fused;
     exec->now = pipe->now;
     exec->describe = NULL;
     exec->gm_read_bytes = exec->gm_write_bytes = exec->ub_write_bytes = exec->conflict_cycles = 0;

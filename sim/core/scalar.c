@@ -15,16 +15,17 @@ enum { MOST_DUMPED = 1 << 20 }; /* elements */
 
 static int64_t arithmetic(Exec *exec) {
     const Chip *chip = exec->chip;
-    const int64_t rates[SCALAR_CLASSES] = {
-        [SCALAR_SIMPLE] = chip->scalar_op_cycles,
-        [SCALAR_DIVIDE] = chip->scalar_divide_cycles,
-        [SCALAR_MULTIPLY] = chip->scalar_multiply_cycles,
+    const double rates[SCALAR_CLASSES] = {
+        [SCALAR_SIMPLE] = (double)chip->scalar_op_cycles,
+        [SCALAR_DIVIDE] = (double)chip->scalar_divide_cycles,
+        [SCALAR_MULTIPLY] = (double)chip->scalar_multiply_cycles,
         [SCALAR_FLOAT] = chip->scalar_float_cycles,
-        [SCALAR_STACK_LOAD] = chip->scalar_cache_hit_cycles,
-        [SCALAR_STACK_STORE] = chip->scalar_store_cycles,
-        [SCALAR_BRANCH] = chip->scalar_branch_cycles,
+        [SCALAR_STACK_LOAD] = (double)chip->scalar_cache_hit_cycles,
+        [SCALAR_STACK_STORE] = (double)chip->scalar_store_cycles,
+        [SCALAR_BRANCH] = (double)chip->scalar_branch_cycles,
+        [SCALAR_QUEUE_CALL] = (double)chip->scalar_queue_cycles,
     };
-    int64_t cycles = 0;
+    double cycles = 0;
     for (int i = 0; i < SCALAR_CLASSES; i++) {
         int64_t count = exec->instruction->scalar.counts[i];
         if (count < 0 || count > MOST_SCALAR_WORK) {
@@ -34,9 +35,9 @@ static int64_t arithmetic(Exec *exec) {
                        count, MOST_SCALAR_WORK);
             return 0;
         }
-        cycles += count * rates[i];
+        cycles += (double)count * rates[i];
     }
-    return cycles;
+    return (int64_t)(cycles + 0.5);
 }
 
 static bool admit(Exec *exec, bool write, int64_t bytes) {

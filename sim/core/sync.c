@@ -70,7 +70,9 @@ static bool barrier_all(Pipe *scalar, const Slot *slot) {
  * follows. */
 static void release_rendezvous(Machine *machine) {
     Milestone release = machine->rendezvous.latest;
-    milestone_delay(&release, chip_cycles(machine->chip, machine->chip->sync_all_ns));
+    int64_t latency = chip_cycles(machine->chip, machine->chip->sync_all_ns);
+    milestone_delay(&release, latency);
+    machine->cores[0].untested_cycles[UNTESTED_SYNC_ALL] += latency;
     machine->rendezvous = (Rendezvous){0};
     ledger_clear(&machine->attempt.gm_ledger);
     machine->running = NULL;

@@ -15,6 +15,12 @@
 typedef uint16_t Garbage;
 enum { NO_GARBAGE };
 
+/* Of the last tensor operation on V. */
+typedef struct FusedLoop {
+    int64_t repeats, result_address;
+    bool has_result;
+} FusedLoop;
+
 typedef struct Exec {
     const Launch *launch;
     const Chip *chip;
@@ -34,6 +40,8 @@ typedef struct Exec {
     int64_t gm_read_bytes, gm_write_bytes, ub_write_bytes, conflict_cycles;
 
     VectorRegisters registers; /* on V. They last from one instruction to the next */
+    FusedLoop fused_loop;
+    bool fused; /* with the last tensor operation, if the chip's compiler fuses */
 
     bool stopped; /* a fault has stopped the core, or the run is over: return as soon as you can */
 

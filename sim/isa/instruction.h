@@ -165,6 +165,7 @@ typedef enum ScalarClass {
     SCALAR_STACK_LOAD,
     SCALAR_STACK_STORE,
     SCALAR_BRANCH,
+    SCALAR_QUEUE_CALL,
     SCALAR_CLASSES
 } ScalarClass;
 

@@ -76,6 +76,8 @@ void aiv_load_record(AivCall at, void *to, AivTensor record, size_t bytes) {
             bytes, offset, record_bytes,
             k->launch->from_source ? "have the tiling fill" : "give aiv_set_record()");
     contents_read(&k->launch->tensors[tensor].contents, (int64_t)offset, (int64_t)bytes, to);
+    if (k->launch->tiling_load == TILING_LOAD_NONE) /* it came with the launch's arguments */
+        return;
 
     int32_t tile = k->block.tile;
     k->block.tile = AIV_NO_TILE;

@@ -33,7 +33,12 @@ typedef struct LaunchTensor {
     int64_t address;   /* where L2 sees it, if it outlives the launch; else 0 */
 } LaunchTensor;
 
-typedef enum TilingLoad { TILING_LOAD_UB, TILING_LOAD_TAIL, TILING_LOAD_DIRECT } TilingLoad;
+typedef enum TilingLoad {
+    TILING_LOAD_UB,
+    TILING_LOAD_TAIL,
+    TILING_LOAD_DIRECT,
+    TILING_LOAD_NONE
+} TilingLoad;
 
 /* A compiled kernel's static variables. Each block starts with its own copy of what they hold when
  * the run begins, and they hold that again when it is over. */

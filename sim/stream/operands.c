@@ -104,6 +104,7 @@ const Operand operand_table[] = {
     {"loads", IN(WORK), KIND_INTEGER, NEED_OPTIONAL, AT(scalar.counts[SCALAR_STACK_LOAD]), "Loads from the stack"},
     {"stores", IN(WORK), KIND_INTEGER, NEED_OPTIONAL, AT(scalar.counts[SCALAR_STACK_STORE]), "Stores to the stack"},
     {"branches", IN(WORK), KIND_INTEGER, NEED_OPTIONAL, AT(scalar.counts[SCALAR_BRANCH]), "Conditional branches"},
+    {"queue_calls", IN(WORK), KIND_INTEGER, NEED_OPTIONAL, AT(scalar.counts[SCALAR_QUEUE_CALL]), "Calls of a queue, for their bookkeeping"},
 
     {"start", IN(BUFFER), KIND_INTEGER, NEED_POSITIONAL, AT(buffer.start), "Its first byte in UB"},
     {"bytes", IN(BUFFER), KIND_INTEGER, NEED_POSITIONAL, AT(buffer.bytes), "Its length"},

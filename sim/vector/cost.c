@@ -29,14 +29,34 @@ static Speed class_speed(const Chip *chip, CostClass cost) {
 #undef SPEED
 }
 
+/* The vendor's table of rates sets some operations apart from their class. */
 static Speed speed_of(const Chip *chip, const Instruction *in) {
     CostClass cost = vector_row(in)->cost;
     Speed speed = class_speed(chip, cost);
-    bool by_element =
-        cost == COST_DIVIDE || cost == COST_EXP || cost == COST_LN || cost == COST_SQRT;
-    if (by_element && aiv_dtype_bytes(in->dtype) == 2)
+    bool narrow = aiv_dtype_bytes(in->dtype) == 2;
+    switch (in->opcode) {
+    case OP_RSQRT:
+    case OP_RECIPROCAL: return (Speed){chip->vector_multiply_cycles, speed.latency};
+    case OP_MUL_ADD_DST: return (Speed){2 * speed.cycles, speed.latency};
+    case OP_BLOCK_REDUCE_SUM:
+    case OP_BLOCK_REDUCE_MAX:
+    case OP_BLOCK_REDUCE_MIN:
+        return (Speed){narrow ? speed.cycles : chip->vector_add_cycles, speed.latency};
+    default: break;
+    }
+    bool by_element = cost == COST_DIVIDE || cost == COST_EXP || cost == COST_LN ||
+                      cost == COST_SQRT || in->opcode == OP_GATHER;
+    if (by_element && narrow)
         speed.cycles *= 2;
     return speed;
+}
+
+/* The library starts a select by filling a block of scratch and loading the compare mask from it,
+ * and waits for each of the two. */
+static int64_t set_up_cycles(const Chip *chip, const Instruction *in) {
+    int64_t step = chip->vector_mask_cycles + chip->vector_move_cycles + chip->vector_move_latency;
+    return vector_mask_cycles(chip, in) +
+           (vector_row(in)->rules & RULE_SCRATCH_ON_910B ? 2 * step : 0);
 }
 
 /* For each bank of a group, the set of groups. */
@@ -125,10 +145,34 @@ static VectorCost cost_910b(const Chip *chip, const Instruction *in, const Geome
         read_cycle(&p, write_cycle(&p));
     int64_t cycles = aiv_max(p.cycle - chip->vector_write_lag_cycles, 0);
     int64_t busy = aiv_max(cycles, chip->vector_least_cycles);
-    return (VectorCost){{busy, aiv_max(busy, cycles + speed.latency)},
+    int64_t set_up = set_up_cycles(chip, in);
+    return (VectorCost){{set_up + busy, set_up + aiv_max(busy, cycles + speed.latency)},
                         cycles - g->repeats * speed.cycles};
 }
 
 VectorCost vector_cost(const Chip *chip, const Instruction *in, const Geometry *geometry) {
     return (chip->arch == AIV_ARCH_950 ? vector_loop_cost : cost_910b)(chip, in, geometry);
+}
+
+VectorTime vector_time(Exec *exec, const VectorCost *cost, const Geometry *g) {
+    if (!exec->chip->simd_fuses)
+        return cost->time;
+    FusedLoop before = exec->fused_loop, *loop = &exec->fused_loop;
+    *loop = (FusedLoop){.repeats = g->repeats};
+    bool takes_result = false;
+    for (const Place *place = g->places; place < g->places + MAX_VECTOR_OPERANDS; place++) {
+        if (place->layout != LAYOUT_LANES)
+            continue;
+        takes_result |= place->reads && place->at.address == before.result_address;
+        if (place->writes) {
+            loop->result_address = place->at.address;
+            loop->has_result = true;
+        }
+    }
+    if (!exec->fused)
+        return cost->time;
+    int64_t cycles = takes_result && before.has_result && before.repeats == g->repeats
+                         ? cost->same_loop_cycles
+                         : cost->same_function_cycles;
+    return (VectorTime){cycles, cycles};
 }

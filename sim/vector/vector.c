@@ -270,5 +270,5 @@ VectorTime vector_execute(VectorShared *shared, Exec *exec) {
     if (plan->geometry.repeats > 0)
         run(shared, exec, plan);
     exec->conflict_cycles += plan->cost.conflict_cycles;
-    return plan->cost.time;
+    return vector_time(exec, &plan->cost, &plan->geometry);
 }

@@ -8,6 +8,29 @@ typedef struct VectorTime {
     int64_t latency_cycles; /* until the result is in UB; at least busy_cycles */
 } VectorTime;
 
+/* On 910B a call sets the mask. One with a count first switches it to counting, and afterwards
+ * undoes both. That takes this long on the scalar pipe, and again on V. */
+static inline int64_t vector_mask_cycles(const Chip *chip, const Instruction *in) {
+    if (!instruction_is_vector(in) || in->opcode == OP_COPY_UB)
+        return 0;
+    return (in->vector.count == BY_REPEATS ? 1 : 4) * chip->vector_mask_cycles;
+}
+
+/* Given each instruction of a block in turn, tells those that the 950's compiler can fuse with the
+ * one before: both are calls with a count, and no branch, copy or signal lies between them. */
+static inline bool vector_fuses(bool *fusing, const Instruction *in) {
+    bool before = *fusing;
+    switch (in->opcode) {
+    case OP_BUFFER: return false;
+    case OP_SCALAR: *fusing &= in->scalar.counts[SCALAR_BRANCH] == 0; return false;
+    case OP_BARRIER: *fusing &= in->sync.on == AIV_V; return false;
+    default:
+        *fusing =
+            instruction_is_vector(in) && in->vector.count != BY_REPEATS && in->opcode != OP_COPY_UB;
+        return before && *fusing;
+    }
+}
+
 /* What a run's cores share: scratch space, and costs already worked out. NULL without memory. */
 typedef struct VectorShared VectorShared;
 VectorShared *vector_shared_new(const Chip *chip);

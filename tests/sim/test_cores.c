@@ -212,7 +212,7 @@ static void a_loop_that_waits_for_a_word_is_no_race(void **state) {
     check_orders(by_polling_the_cache, 3);
     check_orders(by_an_atomic_counter, 3);
     Trial *trial = run("950", by_an_atomic_counter, BLOCKS, 1);
-    assert_int_equal(trial->outcome.notes.count, 1);
+    assert_int_equal(trial_count_notes(trial, "polling"), 1);
     assert_contains(trial->outcome.notes.items[0], "polling GM words + 0");
     trial_free(trial);
     /* Without a barrier, the count may overtake the data. */

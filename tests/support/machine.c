@@ -153,6 +153,13 @@ const InstructionRecord *trial_instruction(const Trial *trial, Opcode opcode, in
     return NULL;
 }
 
+int trial_count_notes(const Trial *trial, const char *words) {
+    int count = 0;
+    for (size_t i = 0; i < trial->outcome.notes.count; i++)
+        count += strstr(trial->outcome.notes.items[i], words) != NULL;
+    return count;
+}
+
 const Fault *trial_find_fault(const Trial *trial, FaultKind kind) {
     for (size_t i = 0; i < trial->outcome.faults.count; i++)
         if (trial->outcome.faults.items[i].kind == kind)

@@ -71,6 +71,9 @@ const InstructionRecord *trial_instruction(const Trial *trial, Opcode opcode, in
 /* The first fault of a kind; or NULL. */
 const Fault *trial_find_fault(const Trial *trial, FaultKind kind);
 
+/* How many of the run's notes have these words. */
+int trial_count_notes(const Trial *trial, const char *words);
+
 /* These print the run's faults if they fail. */
 #define assert_no_fault(trial) check_no_fault(trial, SEVERITY_WARNING, __FILE__, __LINE__)
 #define assert_no_error(trial) check_no_fault(trial, SEVERITY_ERROR, __FILE__, __LINE__)

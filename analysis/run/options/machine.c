@@ -5,7 +5,7 @@
 
 #define L2_CHOICES "cold|warm"
 #define STORE_CHOICES "lane|masked"
-#define LOAD_CHOICES "ub|tail|direct"
+#define LOAD_CHOICES "ub|tail|direct|none"
 #define SYNC_CHOICES "on|off"
 #define TRACE_CHOICES "none|tiles|instructions"
 

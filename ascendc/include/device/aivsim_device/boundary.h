@@ -14,6 +14,7 @@ typedef enum AivcWork {
     AIVC_LOAD,
     AIVC_STORE,
     AIVC_BRANCH,
+    AIVC_QUEUE_CALL,
     AIVC_WORK_CLASSES
 } AivcWork;
 

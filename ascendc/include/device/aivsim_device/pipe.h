@@ -21,6 +21,14 @@ constexpr AivPipe emptier_of(AscendC::TPosition from, AscendC::TPosition to) {
                                                                                         : AIV_V;
 }
 
+/* here(), for a call in which the library updates a queue's records. */
+inline AivCall queue_call() {
+    AivCall at = here();
+    aivc_state.work[AIVC_QUEUE_CALL]++;
+    aivc_state.work_site = at.site;
+    return at;
+}
+
 inline uint32_t whole_blocks(uint32_t bytes) {
     return (bytes + AscendC::ONE_BLK_SIZE - 1) & -uint32_t(AscendC::ONE_BLK_SIZE);
 }
@@ -79,32 +87,32 @@ template <TPosition from, TPosition to, int32_t depth, auto = 0> class TQueBind 
 
   public:
     template <class T> LocalTensor<T> AllocTensor() {
-        return held<T>((aiv_alloc_tensor)(aivsim::here(), ready()));
+        return held<T>((aiv_alloc_tensor)(aivsim::queue_call(), ready()));
     }
 
     template <class T> bool EnQue(const LocalTensor<T> &tensor) {
-        (aiv_enque)(aivsim::here(), ready(), tensor.operand());
+        (aiv_enque)(aivsim::queue_call(), ready(), tensor.operand());
         return true;
     }
 
     template <class T> LocalTensor<T> DeQue() {
-        return held<T>((aiv_deque)(aivsim::here(), ready()));
+        return held<T>((aiv_deque)(aivsim::queue_call(), ready()));
     }
 
     template <class T> void FreeTensor(const LocalTensor<T> &tensor) {
-        (aiv_free_tensor)(aivsim::here(), ready(), tensor.operand());
+        (aiv_free_tensor)(aivsim::queue_call(), ready(), tensor.operand());
     }
 
     template <TPosition source, TPosition destination, class T>
     bool EnQue(const LocalTensor<T> &tensor) {
-        (aiv_enque_between)(aivsim::here(), ready(), tensor.operand(),
+        (aiv_enque_between)(aivsim::queue_call(), ready(), tensor.operand(),
                             aivsim::filler_of(source, destination),
                             aivsim::emptier_of(source, destination));
         return true;
     }
 
     template <TPosition source, TPosition destination, class T> LocalTensor<T> DeQue() {
-        return held<T>((aiv_deque_between)(aivsim::here(), ready(),
+        return held<T>((aiv_deque_between)(aivsim::queue_call(), ready(),
                                            aivsim::filler_of(source, destination),
                                            aivsim::emptier_of(source, destination)));
     }

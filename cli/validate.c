@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include "analysis/validate/families.h"
+#include "analysis/validate/fit/save.h"
 #include "analysis/validate/plot.h"
 #include "analysis/validate/predict.h"
 #include "analysis/validate/profile.h"
@@ -22,6 +23,7 @@ static const Option table_options[] = {
     {"rows", "NAMES", "Only these ids and families, between commas; * is a wildcard"},
     {"plot", "FILE.svg", "Draw predicted against measured task times"},
     {"stream", "FILE.aiv", "Write the instruction stream of the one row chosen, for `run`"},
+    {"fit", "FILE.ini", "Fit the rows' chip to their times, and write it as a chip file"},
     {0},
 };
 
@@ -58,7 +60,7 @@ static bool record_stream(Invocation *call, const BoardRun *run, FILE *to, AivEr
     request.stream_file = to;
     ok = ok && run_request(&request, &terminal_monitor, &result, error);
     result_free(&result);
-    free(families);
+    families_free(families);
     return ok;
 }
 
@@ -107,6 +109,52 @@ static bool report_problems(Invocation *call, const BoardRuns *runs, AivError *e
     return true;
 }
 
+/* The one chip that all the rows are of. */
+static bool chip_to_fit(const BoardRuns *runs, Chip *chip, AivError *error) {
+    bool timed = false;
+    for (const BoardRun *run = runs->items; run < runs->items + runs->count; run++) {
+        Chip own;
+        if (!chip_load(&own, run->chip, error))
+            return error_prefix(error, "%s:%d: ", runs->path, run->line);
+        if (run > runs->items && strcmp(own.name, chip->name) != 0)
+            return aiv_refuse(
+                error, "--fit is for one chip, and the rows have %s and %s; choose with --rows",
+                chip->name, own.name);
+        *chip = own;
+        for (TimeKind kind = 0; kind < TIME_COUNT; kind++)
+            timed |= run->measured.us[kind] > 0;
+    }
+    return timed || aiv_refuse(error, "--fit needs a row with a measured time");
+}
+
+/* Leaves the runs with the fitted chip's predictions. */
+static bool fit_table(const Invocation *call, BoardRuns *runs, int jobs, AivError *error) {
+    enum { ROUNDS = 2 };
+    static const char belongs[] = "cannot go with --fit; put it in the table";
+    Chip chip;
+    Fit fit = {0};
+    OutputFile file = {0};
+    bool ok = refuse_any(call, chip_options, belongs, error) &&
+              refuse_any(call, simulation_options, belongs, error) &&
+              chip_to_fit(runs, &chip, error) &&
+              output_file_open(&file, option_text(call, "fit", NULL), error) &&
+              fit_open_chip(&fit, runs, &chip, jobs, &terminal_monitor, error);
+    for (int round = 0; ok && round < ROUNDS; round++)
+        ok = fit_improve(&fit, error);
+    ok = ok && fit_write_chip(&fit, &chip, file.stream, error) && output_file_commit(&file, error);
+    output_file_discard(&file);
+    fit_close(&fit);
+    return ok;
+}
+
+/* The published runs are still worth scoring on a machine that cannot compile some of them. */
+static bool drop_uncompilable(BoardRuns *runs, AivError *error) {
+    size_t dropped = row_targets_drop_uncompilable(runs, error);
+    if (dropped > 0 && runs->count > 0)
+        print_warning("%zu rows are left out: %s", dropped, error->message);
+    return runs->count > 0;
+}
+
 static bool validate_table(Invocation *call, AivError *error) {
     static const char needs_profile[] = "needs a TARGET and --profile";
     const char *path = call->operand_count ? call->operands[0] : NULL;
@@ -115,15 +163,18 @@ static bool validate_table(Invocation *call, AivError *error) {
     if (!refuse_any(call, profile_options, needs_profile, error) ||
         !refuse_any(call, problem_options, needs_profile, error) ||
         !refuse_any(call, tiling_options, needs_profile, error) ||
+        !refuse_any(call, build_options, needs_profile, error) ||
         !option_jobs(call, &predictor.jobs, error))
         return false;
     BoardRuns runs;
     interrupt_defer();
-    bool ok =
-        board_runs_read(&runs, path, error) && (!names || board_runs_select(&runs, names, error)) &&
-        save_stream(call, &runs, error) && predict(runs.items, runs.count, &predictor, error) &&
-        report_problems(call, &runs, error) && save_plot(call, &runs, error) &&
-        show_board_runs(call->json, &runs, error);
+    bool ok = board_runs_read(&runs, path, error) &&
+              (!names || board_runs_select(&runs, names, error)) &&
+              (path || drop_uncompilable(&runs, error)) && save_stream(call, &runs, error) &&
+              (option_given(call, "fit") ? fit_table(call, &runs, predictor.jobs, error)
+                                         : predict(runs.items, runs.count, &predictor, error)) &&
+              report_problems(call, &runs, error) && save_plot(call, &runs, error) &&
+              show_board_runs(call->json, &runs, error);
     board_runs_free(&runs);
     return ok;
 }
@@ -208,8 +259,8 @@ const Command validate_command = {
     .max_operands = 1,
     .summary = "Compare predicted times with times measured on boards",
     .description = "Alone, it simulates the published board runs that are built in, and to which "
-                   "the chips were fitted. FILE.csv holds your own runs of those kernels, in the "
-                   "same columns. With --profile, it compares TARGET with your msprof output, at "
+                   "the chips were fitted. FILE.csv holds your own runs, of those kernels or "
+                   "of any target. With --profile, it compares TARGET with your msprof output, at "
                    "the profile's clock. Runs are timing-only, and are not stored.",
     .options = {table_options, profile_options, problem_options, tiling_options, build_options,
                 chip_options, simulation_options, jobs_options},
@@ -217,6 +268,7 @@ const Command validate_command = {
                  {"validate --rows 'a2-*'", "Only those on a 910B"},
                  {"validate --rows 950-softmax-c1 --stream softmax.aiv", "Get a row's stream"},
                  {"validate mine.csv --plot mine.svg", "Use your own measurements"},
+                 {"validate mine.csv --fit board.ini", "Make a chip file that matches them"},
                  {"validate diag_flat --shape 4096 --profile OPPROF_1", "Compare with msprof"}},
     .run = run,
 };

@@ -27,6 +27,8 @@ static bool read_run(const CsvFile *file, const CsvRow *row, BoardRun *run, AivE
                       .tile_bytes = cell(file, row, "tile_bytes"),
                       .buffers = cell(file, row, "buffers"),
                       .settings = cell(file, row, "settings"),
+                      .target = cell(file, row, "target"),
+                      .options = cell(file, row, "options"),
                       .predicted = times_none()};
     if (row->damage)
         return aiv_refuse(error, "%s", row->damage);
@@ -35,6 +37,9 @@ static bool read_run(const CsvFile *file, const CsvRow *row, BoardRun *run, AivE
                           !*run->id     ? "id"
                           : !*run->chip ? "chip"
                                         : "family");
+    const char *scale = cell(file, row, "scale");
+    if (*scale && !(text_parse_real(scale, &run->scale) && run->scale >= 1 && run->scale <= 1e9))
+        return aiv_refuse(error, "scale must be a number from 1 to 1e9, not '%s'", scale);
     for (TimeKind kind = 0; kind < TIME_COUNT; kind++) {
         ShortText column = text_short("%s_us", time_name(kind));
         if (!time_parse(column.text, cell(file, row, column.text), &run->measured.us[kind], error))

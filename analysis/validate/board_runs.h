@@ -9,6 +9,8 @@ typedef struct BoardRun {
     int line;
     const char *id, *family; /* never empty */
     const char *chip, *dtype, *shape, *cores, *tile_bytes, *buffers, *settings;
+    const char *target, *options; /* as on a command line; may be empty */
+    double scale; /* the measured run is so many times as long as the one described; or 0 */
     Times measured, predicted;
     char problem[256]; /* why there is no prediction; or empty */
 } BoardRun;

@@ -1,6 +1,7 @@
 #include "analysis/validate/families.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 
@@ -22,8 +23,8 @@ static const char per_block[] = "pipe_times_per_block";
 
 /* Settings that give a default, repeat what another column says, or describe the measuring. */
 static const char *const remarks[] = {
-    "l2=normal", "order=whole",        "order=same", "style=hybrid", "rows_unaligned",
-    "vendor_op", "harness_flushes_l2", "mean_of_3",  per_block,
+    "l2=normal",      "order=whole", "order=same",         "style=hybrid", "style=pure_simt",
+    "rows_unaligned", "vendor_op",   "harness_flushes_l2", "mean_of_3",    per_block,
 };
 
 bool board_run_is_per_block(const BoardRun *run) {
@@ -108,12 +109,14 @@ static int find_family(const char *name, AivError *error) {
             return i;
         nearest_consider(&nearest, family_list[i].op->name);
     }
-    aiv_refuse(error, "there is no kernel for the family '%s'%s", name,
+    aiv_refuse(error, "the row has no target, and there is no kernel for the family '%s'%s", name,
                nearest_hint(&nearest).text);
     return -1;
 }
 
 bool family_request(Families *families, const BoardRun *run, Request *request, AivError *error) {
+    if (run->target && *run->target)
+        return row_target_request(&families->named, run, request, error);
     int family = find_family(run->family, error);
     if (family < 0)
         return false;
@@ -128,5 +131,12 @@ bool family_request(Families *families, const BoardRun *run, Request *request, A
            set_number(request, "tile_bytes", run->tile_bytes, error) &&
            set_number(request, "buffers", run->buffers, error) &&
            take_settings(request, run->settings, error) &&
-           (family != FAMILY_simt_gather_random || describe_gather(request, error));
+           (family != FAMILY_simt_gather_random || describe_gather(request, error)) &&
+           row_options_apply(&families->named, run, request, error);
+}
+
+void families_free(Families *families) {
+    if (families)
+        row_targets_close(&families->named);
+    free(families);
 }

@@ -1,9 +1,9 @@
 #include "analysis/validate/predict.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "analysis/validate/families.h"
 #include "sim/base/error.h"
 
 typedef struct Rows {
@@ -23,6 +23,9 @@ static bool prepare_row(void *context, int64_t index, Request *request, AivError
     AivError refusal;
     run->predicted = times_none();
     run->problem[0] = '\0';
+    request->target = NULL;
+    if (predictor->wanted && !predictor->wanted[index])
+        return true;
     if (family_request(rows->families, run, request, &refusal))
         return !predictor->adjust || predictor->adjust(predictor->context, index, request, error);
     note_problem(run, refusal.message);
@@ -51,17 +54,19 @@ static bool finish_row(void *context, int64_t index, Result *result, AivError *e
     else if (fault)
         note_problem(run, fault->message);
     else
-        run->predicted = times_of(result, board_run_is_per_block(run));
+        run->predicted =
+            times_scaled(times_of(result, board_run_is_per_block(run)), fmax(run->scale, 1));
     return true;
 }
 
 bool predict(BoardRun *runs, size_t count, const Predictor *predictor, AivError *error) {
-    Rows rows = {runs, predictor, calloc(1, sizeof(Families))};
+    Rows rows = {runs, predictor, predictor->families ?: calloc(1, sizeof(Families))};
     if (!rows.families)
         return error_memory(error);
     Batch batch = {(int64_t)count, predictor->jobs, &rows,
                    prepare_row,    finish_row,      predictor->monitor};
     bool ok = pool_run(&batch, error);
-    free(rows.families);
+    if (!predictor->families)
+        families_free(rows.families);
     return ok;
 }

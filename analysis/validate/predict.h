@@ -2,7 +2,7 @@
 #pragma once
 
 #include "analysis/run/pool.h"
-#include "analysis/validate/board_runs.h"
+#include "analysis/validate/families.h"
 
 typedef struct Predictor {
     int jobs;               /* 0 for one on each processor */
@@ -10,6 +10,8 @@ typedef struct Predictor {
     void *context;
     /* Optional. May change the request of the row at `index`. */
     bool (*adjust)(void *context, size_t index, Request *request, AivError *error);
+    const bool *wanted; /* of each row; NULL for all */
+    Families *families; /* to keep the targets open for another call; or NULL */
 } Predictor;
 
 /* Gives each run its predicted times, or else its problem: a refusal, or an error of its kernel.

@@ -33,6 +33,13 @@ Times times_of(const Result *result, bool per_block) {
     return times;
 }
 
+Times times_scaled(Times times, double scale) {
+    times.us[TIME_TASK] += times.us[TIME_AIV] * (scale - 1);
+    for (TimeKind kind = TIME_AIV; kind < TIME_COUNT; kind++)
+        times.us[kind] *= scale;
+    return times;
+}
+
 bool time_parse(const char *column, const char *text, double *us, AivError *error) {
     *us = NAN;
     if (!*text || strcasecmp(text, "NA") == 0 || strcasecmp(text, "N/A") == 0 ||

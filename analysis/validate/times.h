@@ -25,6 +25,9 @@ Times times_none(void);
 /* Of a run that finished. All but the task's are means over the blocks, or else over the cores. */
 Times times_of(const Result *result, bool per_block);
 
+/* Of a run with so many times the work, and the same launch. */
+Times times_scaled(Times times, double scale);
+
 /* Reads a cell. One that is empty, "NA", "N/A" or "NaN" gives NaN. */
 bool time_parse(const char *column, const char *text, double *us, AivError *error);
 

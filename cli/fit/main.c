@@ -71,6 +71,12 @@ static bool cross_validate(const Fit *fit, AivError *error) {
         ok = fit_cross_validate(fit, by_family, copy.items, error);
         if (ok)
             print_score(by_family ? "each family left out" : "each row left out", &copy);
+        for (size_t i = 0; ok && by_family && i < copy.count; i++) {
+            Score score = score_of(&copy, copy.items[i].family, TIME_TASK);
+            if (score.rows > 0 && starts_family(&copy, i))
+                printf("  %-20s mean %5.1f%% when left out\n", copy.items[i].family,
+                       score.mean_pct);
+        }
     }
     free(copy.items);
     return ok;

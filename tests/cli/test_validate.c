@@ -1,5 +1,6 @@
 /* `aivsim validate`, on tables of board runs and on the profiler's files. */
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 
@@ -7,6 +8,7 @@
 #include "tests/support/program.h"
 
 #define HEADER "id,chip,family,dtype,shape,cores,tile_bytes,buffers,settings,task_us,vec_us\n"
+#define TARGETS "id,chip,family,target,options,scale,task_us\n"
 #define ADD "910b,add,float16,64x1024,4,8192,2,"
 #define TARGET "examples/add.aiv"
 
@@ -26,7 +28,7 @@ static void a_row_and_its_stream_take_the_same_time(void **state) {
 static void a_stream_written_from_the_description_takes_its_rows_time(void **state) {
     write_file("bank.aiv", "chip 910b\n"
                            "repeat 1000\n"
-                           "add dtype=float32 dst=0x10000 a=0 b=0x4000 count=4096\n"
+                           "add dtype=float32 dst=0x10000 a=0 b=0x4000 repeats=64\n"
                            "barrier v\n"
                            "end\n");
     const Output *stream = aivsim("run bank.aiv --trace none --json");
@@ -63,12 +65,60 @@ static void a_row_that_cannot_run_is_named_and_spoils_no_other(void **state) {
     assert_int_equal(json_number_at(out, "$.scored_rows"), 1);
 }
 
+static void a_row_names_any_target_and_its_options(void **state) {
+    write_file("mine.csv", TARGETS "a,950dt,mine,abs,--shape '4x1000' --cores=2 --l2 warm,,3\n"
+                                   "b,950,mine," TARGET ",,,3\nc,950,mine," TARGET ",,10,3\n");
+    const Output *out = aivsim("validate mine.csv --json");
+    assert_status(out, 0);
+    const Output *run = aivsim("run abs --chip 950dt --shape 4x1000 --cores 2 --l2 warm --json");
+    assert_string_equal(json_text_at(out, "$.rows[0].predicted_task_us"),
+                        json_text_at(run, "$.time_us"));
+    assert_float_equal(json_number_at(out, "$.rows[2].predicted_task_us"),
+                       json_number_at(out, "$.rows[1].predicted_task_us") +
+                           9 * json_number_at(out, "$.rows[1].predicted_aiv_us"),
+                       1e-4);
+}
+
+static void a_fit_writes_a_chip_that_gives_the_times(void **state) {
+    /* 2 us of launch, and then 1000 GB/s. */
+    write_file("read.aiv", "blocks 48\ngm x 50331648\nrepeat 16 as i\n"
+                           "copy_in ub=0 gm=x+(i*48+block)*65536 bytes=65536\nbarrier mte2\nend\n");
+    write_file("base.ini", "base = 910b\nhbm_gbps = 1500 | fitted 500..2000 | a guess\n");
+    write_file("mine.csv", TARGETS "a,base.ini,mine,read.aiv,,,52.33\n");
+    const Output *fit = aivsim("validate mine.csv --fit board.ini --jobs 1 --json");
+    assert_status(fit, 0);
+    assert_true(json_number_at(fit, "$.mean_error_pct") < 1);
+    const char *gbps = strstr(read_file("board.ini", NULL), "hbm_gbps = ");
+    assert_non_null(gbps);
+    assert_float_equal(strtod(strchr(gbps, '=') + 1, NULL), 1000, 30);
+    assert_string_equal(
+        json_text_at(aivsim("run read.aiv --chip board.ini --timing-only --json"), "$.time_us"),
+        json_text_at(fit, "$.rows[0].predicted_task_us"));
+}
+
+static void without_clang_the_other_rows_are_scored(void **state) {
+    setenv("AIVSIM_CLANG", "no-such-clang", true);
+    const Output *some = aivsim("validate --rows fill,950-empty-vf1-b1 --json");
+    const Output *none = aivsim("validate --rows fill");
+    unsetenv("AIVSIM_CLANG");
+    assert_status(some, 0);
+    assert_contains(some->err, "4 rows are left out");
+    assert_int_equal(json_number_at(some, "$.scored_rows"), 1);
+    assert_status(none, 2);
+}
+
 static void bad_requests_are_refused_with_their_cause(void **state) {
     const char *const cases[][3] = {
         {HEADER "a," ADD ",fast,\n", "t.csv", "t.csv:2: task_us must be a number"},
         {HEADER "a," ADD ",\"1,5\",\n", "t.csv", "decimal point"},
         {HEADER "a,910b,addd,,8,,,,,1,\n", "t.csv", "did you mean 'add'"},
         {HEADER, "t.csv", "has 0 rows"},
+        {TARGETS "a,950,f,abs,--shape 8 --db x.db,,1\n", "t.csv",
+         "'--db' is not an option that describes"},
+        {TARGETS "a,950,f,abs,--shape,,1\n", "t.csv", "--shape needs a value"},
+        {TARGETS "a,950,f,abs,--shape 8,0.5,1\n", "t.csv", "t.csv:2: scale must be"},
+        {TARGETS "a,950,f,abs,--shape 8,,\n", "t.csv --fit c.ini", "a measured time"},
+        {"", "--rows add --fit c.ini", "--fit is for one chip"},
         {"", "--rows a2-bank-s9", "no row or family 'a2-bank-s9'"},
         {"", "--stream s.aiv", "choose it with --rows"},
         {"", "--shape 8", "needs a TARGET and --profile"},
@@ -139,6 +189,9 @@ int main(void) {
         program_test(a_stream_written_from_the_description_takes_its_rows_time),
         program_test(a_users_rows_are_scored_or_only_predicted),
         program_test(a_row_that_cannot_run_is_named_and_spoils_no_other),
+        program_test(a_row_names_any_target_and_its_options),
+        program_test(a_fit_writes_a_chip_that_gives_the_times),
+        program_test(without_clang_the_other_rows_are_scored),
         program_test(bad_requests_are_refused_with_their_cause),
         program_test(an_operator_profile_sets_the_clock),
         program_test(a_summary_gives_the_median_launch_of_the_kernel_and_shape),

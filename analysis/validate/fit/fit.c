@@ -7,15 +7,16 @@
 #include "sim/base/error.h"
 #include "sim/chip/files.h"
 
-enum { MOST_STEPS = 5, PARTS = 6 };
+enum { MOST_STEPS = 4, PARTS = 3, GROUP_UNKNOWNS = 6 };
 
-static const double probe_factor = 1.12, first_reach = 2, least_weighted_slope = 0.003;
+static const double probe_factor = 1.12, first_reach = 2, least_weighted_slope = 0.01;
+static const double least_gain = 0.02; /* of the cost, for another step to be worth its time */
 
 /* Sources disagree on whether `aiv` is a mean or a maximum, and a DMA pipe's busy time depends on
  * how the memory system shares out its waiting, so those count for little. */
 static const double time_weights[TIME_COUNT] = {
-    [TIME_TASK] = 1,      [TIME_AIV] = 0.1,  [TIME_VEC] = 0.4,
-    [TIME_SCALAR] = 0.03, [TIME_MTE2] = 0.1, [TIME_MTE3] = 0.03};
+    [TIME_TASK] = 1,     [TIME_AIV] = 0.1,  [TIME_VEC] = 0.4,
+    [TIME_SCALAR] = 0.1, [TIME_MTE2] = 0.1, [TIME_MTE3] = 0.03};
 
 /* ---- Simulating with other values ---- */
 
@@ -31,21 +32,21 @@ static bool set_values(void *context, size_t row, Request *request, AivError *er
     const Unknown *unknowns = trial->unknowns + row * trial->stride;
     Chip *chip = &request->chip;
     (void)error;
+    trial->fit->archs[row] = chip->arch;
     for (size_t i = 0; i < trial->fit->model.unknown_count; i++) {
         const Fitted *fitted = &trial->fit->fitted[i];
         if (fitted->arch == chip->arch)
             chip_set_value(chip, fitted->index,
                            chip_value(chip, fitted->index) / fitted->built_in * unknowns[i].value);
     }
-    if (trial->wanted && !trial->wanted[row])
-        request->target = NULL;
     return true;
 }
 
 static bool simulate_rows(Trial trial, BoardRun *rows, AivError *error) {
     const BoardRuns *runs = trial.fit->runs;
     memmove(rows, runs->items, runs->count * sizeof *rows);
-    Predictor predictor = {.jobs = trial.fit->jobs, .context = &trial, .adjust = set_values};
+    Predictor predictor = {trial.fit->jobs, trial.fit->monitor, &trial,
+                           set_values,      trial.wanted,       trial.fit->families};
     return predict(rows, runs->count, &predictor, error);
 }
 
@@ -114,7 +115,7 @@ static bool find_slopes(Fit *fit, size_t first, size_t end, const double *wider_
     if (!ok)
         error_memory(error);
     for (size_t row = 0; ok && row < count; row++)
-        wanted[row] = matters(fit, wider_slopes, row);
+        wanted[row] = fit->archs[row] == fit->fitted[first].arch && matters(fit, wider_slopes, row);
     double *own = fit->model.slopes + first * fit->model.residual_count;
     ok = ok && probe(fit, first, end, wanted, end - first == 1 ? own : slopes, error);
     for (size_t from = first; ok && end - first > 1 && from < end; from += part)
@@ -126,53 +127,86 @@ static bool find_slopes(Fit *fit, size_t first, size_t end, const double *wider_
 
 /* ---- The fit ---- */
 
-static bool add_fitted(Fit *fit, AivArch arch, bool afresh, AivError *error) {
-    Chip chip;
-    if (!chip_load_arch(&chip, arch, error))
-        return false;
-    for (int index = 0; index < CHIP_PARAMETER_COUNT; index++) {
-        const ParameterOrigin *origin = &chip.origins[index];
-        if (origin->status != PARAMETER_FITTED)
-            continue;
-        double value = chip_value(&chip, index);
-        if (origin->low <= 0 || value <= 0)
-            return aiv_refuse(error,
-                              "%s is fitted by factors, so it and its bounds must be above 0",
-                              chip_parameter(index)->name);
-        fit->fitted[fit->model.unknown_count] = (Fitted){arch, index, value};
-        if (afresh)
-            chip_set_value(&chip, index, sqrt(origin->low * origin->high));
-        fit->unknowns[fit->model.unknown_count++] = (Unknown){
-            chip_value(&chip, index), origin->low, origin->high, chip_parameter(index)->integer};
+static bool find_all_slopes(Fit *fit, AivError *error) {
+    for (size_t first = 0, end = 0; first < fit->model.unknown_count; first = end) {
+        while (end < fit->model.unknown_count && end - first < GROUP_UNKNOWNS &&
+               fit->fitted[end].arch == fit->fitted[first].arch)
+            end++;
+        if (!find_slopes(fit, first, end, NULL, error))
+            return false;
     }
     return true;
 }
 
-bool fit_open(Fit *fit, BoardRuns *runs, const char *left_out, bool afresh, int jobs,
-              AivError *error) {
-    size_t count = runs->count * TIME_COUNT;
-    *fit = (Fit){runs, jobs, {.residual_count = count, .unknowns = fit->unknowns}};
+static bool add_fitted(Fit *fit, const Chip *chip, AivError *error) {
+    for (int index = 0; index < CHIP_PARAMETER_COUNT; index++) {
+        const ParameterOrigin *origin = &chip->origins[index];
+        if (origin->status != PARAMETER_FITTED)
+            continue;
+        double value = chip_value(chip, index);
+        if (origin->low <= 0 || value <= 0)
+            return aiv_refuse(error,
+                              "%s is fitted by factors, so it and its bounds must be above 0",
+                              chip_parameter(index)->name);
+        fit->fitted[fit->model.unknown_count] = (Fitted){chip->arch, index, value};
+        fit->unknowns[fit->model.unknown_count++] =
+            (Unknown){value, origin->low, origin->high, chip_parameter(index)->integer};
+    }
+    return true;
+}
+
+static void start(Fit *fit, BoardRuns *runs, int jobs, const Monitor *monitor) {
+    *fit = (Fit){runs, jobs, monitor,
+                 .model = {.residual_count = runs->count * TIME_COUNT, .unknowns = fit->unknowns}};
+}
+
+static bool weigh(Fit *fit, const char *left_out, AivError *error) {
     Linear *model = &fit->model;
-    if (!board_runs_check_names(runs, left_out, error) ||
-        !add_fitted(fit, AIV_ARCH_950, afresh, error) ||
-        !add_fitted(fit, AIV_ARCH_910B, afresh, error))
-        return false;
+    size_t count = model->residual_count;
+    fit->families = calloc(1, sizeof *fit->families);
+    fit->archs = calloc(fit->runs->count, sizeof *fit->archs);
     model->residuals = calloc(count, sizeof(double));
     model->weights = calloc(count, sizeof(double));
-    model->slopes = calloc(count * MAX_FITTED, sizeof(double));
-    if (!model->residuals || !model->weights || !model->slopes)
+    model->slopes = calloc(count * (model->unknown_count + 1), sizeof(double));
+    if (!fit->families || !fit->archs || !model->residuals || !model->weights || !model->slopes)
         return error_memory(error);
     for (size_t i = 0; i < count; i++) {
-        const BoardRun *run = &runs->items[i / TIME_COUNT];
+        const BoardRun *run = &fit->runs->items[i / TIME_COUNT];
         if (run->measured.us[i % TIME_COUNT] > 0 && !board_run_is_named(run, left_out))
             model->weights[i] = time_weights[i % TIME_COUNT];
     }
     return evaluate(fit, error);
 }
 
+bool fit_open(Fit *fit, BoardRuns *runs, const char *left_out, bool afresh, int jobs,
+              AivError *error) {
+    static const AivArch archs[] = {AIV_ARCH_950, AIV_ARCH_910B};
+    start(fit, runs, jobs, NULL);
+    Chip chip;
+    for (int i = 0; i < COUNT_OF(archs); i++)
+        if (!chip_load_arch(&chip, archs[i], error) || !add_fitted(fit, &chip, error))
+            return false;
+    for (size_t i = 0; afresh && i < fit->model.unknown_count; i++) {
+        Unknown *unknown = &fit->unknowns[i];
+        double middle = sqrt(unknown->low * unknown->high);
+        unknown->value = unknown->integer ? round(middle) : middle;
+    }
+    return board_runs_check_names(runs, left_out, error) && weigh(fit, left_out, error);
+}
+
+bool fit_open_chip(Fit *fit, BoardRuns *runs, const Chip *chip, int jobs, const Monitor *monitor,
+                   AivError *error) {
+    start(fit, runs, jobs, monitor);
+    if (!add_fitted(fit, chip, error))
+        return false;
+    for (size_t i = 0; i < fit->model.unknown_count; i++)
+        fit->unknowns[i].home = fit->unknowns[i].value;
+    return weigh(fit, "", error);
+}
+
 bool fit_improve(Fit *fit, AivError *error) {
     Linear *model = &fit->model;
-    if (model->unknown_count > 0 && !find_slopes(fit, 0, model->unknown_count, NULL, error))
+    if (!find_all_slopes(fit, error))
         return false;
     double reach = first_reach;
     for (int step = 0; step < MOST_STEPS; step++) {
@@ -182,8 +216,10 @@ bool fit_improve(Fit *fit, AivError *error) {
         linear_solve(model, reach);
         if (!evaluate(fit, error))
             return false;
-        if (linear_cost(model) < cost)
+        if (linear_cost(model) < cost * (1 - least_gain))
             continue;
+        if (linear_cost(model) <= cost)
+            break;
         memcpy(fit->unknowns, before, sizeof before);
         if (!evaluate(fit, error))
             return false;
@@ -226,6 +262,8 @@ bool fit_cross_validate(const Fit *fit, bool by_family, BoardRun *rows, AivError
 }
 
 void fit_close(Fit *fit) {
+    families_free(fit->families);
+    free(fit->archs);
     free(fit->model.residuals);
     free(fit->model.weights);
     free(fit->model.slopes);

@@ -19,7 +19,10 @@ typedef struct Fitted {
 typedef struct Fit {
     BoardRuns *runs; /* their predictions are those of the present values */
     int jobs;
-    Linear model; /* an unknown for each of `fitted`, and TIME_COUNT residuals for each run */
+    const Monitor *monitor; /* or NULL */
+    Families *families;
+    AivArch *archs; /* of each run */
+    Linear model;   /* an unknown for each of `fitted`, and TIME_COUNT residuals for each run */
     Fitted fitted[MAX_FITTED];
     Unknown unknowns[MAX_FITTED];
 } Fit;
@@ -28,6 +31,11 @@ typedef struct Fit {
  * start in the middle of their bounds. Close the fit in either case. */
 bool fit_open(Fit *fit, BoardRuns *runs, const char *left_out, bool afresh, int jobs,
               AivError *error);
+
+/* Fits what one chip marks `fitted` instead, and every run must be of that chip. A value is drawn
+ * to where it starts, and not to the middle of its bounds, so one that no run tests stays there. */
+bool fit_open_chip(Fit *fit, BoardRuns *runs, const Chip *chip, int jobs, const Monitor *monitor,
+                   AivError *error);
 
 /* Finds the slopes, and steps along them for as long as the cost falls. */
 bool fit_improve(Fit *fit, AivError *error);

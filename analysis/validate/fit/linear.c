@@ -14,8 +14,9 @@ static double softness(double residual) {
     return sqrt(1 + residual * residual / (knee * knee));
 }
 
-static double off_middle(const Unknown *unknown) {
-    return log(unknown->value / sqrt(unknown->low * unknown->high));
+static double off_home(const Unknown *unknown) {
+    return log(unknown->value /
+               (unknown->home > 0 ? unknown->home : sqrt(unknown->low * unknown->high)));
 }
 
 static double pull(const Unknown *unknown) {
@@ -28,7 +29,7 @@ double linear_cost(const Linear *model) {
     for (size_t i = 0; i < model->residual_count; i++)
         cost += model->weights[i] * 2 * knee * knee * (softness(model->residuals[i]) - 1);
     for (size_t i = 0; i < model->unknown_count; i++)
-        cost += pull(&model->unknowns[i]) * pow(off_middle(&model->unknowns[i]), 2);
+        cost += pull(&model->unknowns[i]) * pow(off_home(&model->unknowns[i]), 2);
     return cost;
 }
 
@@ -36,7 +37,7 @@ double linear_cost(const Linear *model) {
 static double best_value(const Linear *model, size_t index) {
     const Unknown *unknown = &model->unknowns[index];
     const double *slopes = model->slopes + index * model->residual_count;
-    double curvature = pull(unknown), gradient = curvature * off_middle(unknown);
+    double curvature = pull(unknown), gradient = curvature * off_home(unknown);
     for (size_t i = 0; i < model->residual_count; i++)
         if (slopes[i] != 0) {
             double weight = model->weights[i] / softness(model->residuals[i]);

@@ -11,6 +11,7 @@ typedef struct Unknown {
     double value, low, high; /* all above 0 */
     bool integer;
     double start; /* the solver's own */
+    double home;  /* to which it is drawn; 0 for the middle of its bounds */
 } Unknown;
 
 typedef struct Linear {

@@ -1,0 +1,13 @@
+#pragma once
+
+#include <cstdint>
+
+// A row's attributes. Each kernel's file says what they mean to it.
+struct BoardTiling {
+    int32_t form, threads, count, length, batch, buffers, wide, answered;
+};
+
+enum AtomicsForm { ON_GM, ON_UB, ON_UB_THEN_GM };
+enum OneCoreForm { SUMS, PRODUCTS, MAXIMA, MINIMA, FUNCTIONS, CHAIN, COPIES, ELEMENTS };
+enum SparseForm { ROW_A_THREAD, ROW_A_WARP };
+enum NormForm { RELOADING, BY_TENSORS, BY_REGISTERS };

@@ -1,6 +1,8 @@
 /* A stored sweep as text. The views of traces/schema/ and the named queries hold every judgement,
  * and the queries in sql/ only word it. There, a column whose name starts with '>' is aligned
  * right. */
+#include <string.h>
+
 #include "analysis/query/query.h"
 #include "cli/sweep_output.h"
 #include "cli/table.h"
@@ -54,7 +56,7 @@ static void print_heading(const char *text) {
 
 /* Only the first row of `verdict`, which is the whole sweep's. */
 static bool print_verdict(void *printed, sqlite3_stmt *row, AivError *error) {
-    enum { HEADLINE = 2, DETAIL, COMMAND };
+    enum { HEADLINE = 2, DETAIL, COMMAND, CHANGES };
     (void)error;
     if (*(bool *)printed)
         return true;
@@ -65,6 +67,11 @@ static bool print_verdict(void *printed, sqlite3_stmt *row, AivError *error) {
     }
     if (*sql_column_text(row, COMMAND))
         printf("  %s\n", plain(sql_column_text(row, COMMAND)).text);
+    for (const char *at = sql_column_text(row, CHANGES); *at; at += *at == '\n') {
+        int length = (int)strcspn(at, "\n");
+        printf("  %.*s\n", length, plain(at).text);
+        at += length;
+    }
     return *(bool *)printed = true;
 }
 

@@ -4,6 +4,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "analysis/cases/case_list.h"
 #include "analysis/program/session.h"
 #include "ascendc/program/build.h"
 #include "cli/interrupt.h"
@@ -30,7 +31,8 @@ bool program_is_target(const Invocation *call) {
 /* A program makes its own tensors and its own tiling, and checks its own results. */
 static bool check_options(const Invocation *call, AivError *error) {
     static const Option *const tables[] = {problem_options, tiling_options,   output_options,
-                                           expect_options,  checking_options, timing_only_options};
+                                           expect_options,  checking_options, timing_only_options,
+                                           case_options};
     for (int i = 0; i < COUNT_OF(tables); i++)
         for (const Option *option = tables[i]; option->name; option++)
             if (option_given(call, option->name))

@@ -1,9 +1,11 @@
 #include "analysis/run/clock.h"
 #include "cli/command.h"
+#include "cli/given_cases.h"
 #include "cli/interrupt.h"
 #include "cli/program.h"
 #include "cli/progress.h"
 #include "cli/run_output.h"
+#include "sim/base/error.h"
 
 enum { STEPS_BETWEEN_CHECKS = 10000 };
 
@@ -40,17 +42,16 @@ static void show(const Invocation *call, const Result *result, int64_t run_id) {
     json_end(call->json);
 }
 
-static bool run_target(Invocation *call, const Target *target, AivError *error) {
-    Request request = request_for(target);
+static bool run_problem(Invocation *call, Request *request, AivError *error) {
     Severity fail_on;
-    request.trace = TRACE_INSTRUCTIONS;
-    if (!options_to_request(call, &request, error) || !option_fail_on(call, &fail_on, error) ||
-        !store_check_writable(request.database, error))
+    request->trace = TRACE_INSTRUCTIONS;
+    if (!options_to_request(call, request, error) || !option_fail_on(call, &fail_on, error) ||
+        !store_check_writable(request->database, error))
         return false;
     Result result;
     int64_t run_id = 0;
     interrupt_defer();
-    bool ok = run_request(&request, &terminal_monitor, &result, error) &&
+    bool ok = run_request(request, &terminal_monitor, &result, error) &&
               keep(call, &result, &run_id, error);
     if (ok) {
         show(call, &result, run_id);
@@ -58,6 +59,24 @@ static bool run_target(Invocation *call, const Target *target, AivError *error) 
     }
     keep_diagnostics(call, result.diagnostics);
     result_free(&result);
+    return ok;
+}
+
+static bool run_target(Invocation *call, const Target *target, AivError *error) {
+    Request request = request_for(target);
+    const char *label = option_text(call, "case", NULL);
+    if (!label && option_given(call, "cases"))
+        return aiv_refuse(error, "name one row with --case; `aivsim cases` runs them all");
+    if (!label)
+        return run_problem(call, &request, error);
+    CaseList list;
+    const CaseOutcome *row =
+        given_cases_load(call, target, &list, error) ? case_list_find(&list, label, error) : NULL;
+    bool ok = row &&
+              (case_apply(&row->read, &request, error) ||
+               error_prefix(error, "%s:%d: ", row->path, row->line)) &&
+              run_problem(call, &request, error);
+    case_list_free(&list);
     return ok;
 }
 
@@ -80,9 +99,9 @@ const Command run_command = {
         "operator as FILE.c or FILE.so. Every instruction is traced unless --trace says "
         "otherwise. A tiling override that the hardware cannot take is simulated, and "
         "faults.",
-    .options = {problem_options, tiling_options, build_options, chip_options, simulation_options,
-                timing_only_options, output_options, expect_options, checking_options,
-                database_options, trace_options, fail_on_options},
+    .options = {problem_options, case_options, tiling_options, build_options, chip_options,
+                simulation_options, timing_only_options, output_options, expect_options,
+                checking_options, database_options, trace_options, fail_on_options},
     .examples = {{"run diag_flat --shape 4096", "Time a built-in operator, and verify its output"},
                  {"run diag_flat --shape 4096 --tile 8192 --buffers 1", "Try another tiling"},
                  {"run diag_flat --shape 100 --variant scatter",

@@ -6,6 +6,7 @@
 #include "analysis/run/shell.h"
 #include "analysis/sweep/plan.h"
 #include "cli/command.h"
+#include "cli/given_cases.h"
 #include "cli/interrupt.h"
 #include "cli/progress.h"
 #include "cli/sweep_output.h"
@@ -17,6 +18,7 @@ enum { DEFAULT_TIE_PCT = 3 };
 static const Option own_options[] = {
     {"shape", "[NAME=]64x64,128x128", "Shapes of the inputs or of one, or a range of lengths"},
     {"shapes", "FILE", "Shapes, one on each line"},
+    {"cases", "FILE.csv", "Take the problems from the rows of a case file"},
     {"shard", "I/N", "Run part I of N, counted from 1; `aivsim merge` joins the parts"},
     {"fresh", NULL, "Simulate again the points that the database already holds"},
     {"tie", "PCT", "A point this close to the best ties with it. Default 3"},
@@ -29,6 +31,12 @@ static bool read_shard(const Invocation *call, Sweep *sweep, AivError *error) {
               text_parse_integer(text_short("%.*s", (int)(slash - text), text).text, &sweep->shard);
     return (ok && sweep->shard >= 1 && sweep->shard <= sweep->shard_count) ||
            aiv_refuse(error, "--shard takes I/N with I from 1 to N, such as 2/8, not '%s'", text);
+}
+
+static bool read_cases(const Invocation *call, Grid *grid, CaseList *list, AivError *error) {
+    return !option_given(call, "cases") ||
+           (given_cases_load(call, grid->base.target, list, error) &&
+            case_list_check_whole(list, error) && grid_add_cases(grid, list, error));
 }
 
 static bool read_options(const Invocation *call, Sweep *sweep, AivError *error) {
@@ -127,7 +135,8 @@ static bool run_and_show(Invocation *call, Sweep *sweep, AivError *error) {
 static bool belongs_in_run_command(const GivenOption *given) {
     const char *name = given->option->name;
     const Option *option = request_find_option(name);
-    return option && !grid_makes_axis(option, given->text) && strcmp(name, "trace") != 0;
+    return option ? !grid_makes_axis(option, given->text) && strcmp(name, "trace") != 0
+                  : strcmp(name, "cases") == 0;
 }
 
 /* What every point's command starts with, to free(); NULL if memory runs out. */
@@ -155,13 +164,15 @@ static char *start_run_command(const Invocation *call) {
 
 static bool sweep_target(Invocation *call, const Target *target, AivError *error) {
     Grid grid = {.base = request_for(target)};
+    CaseList cases = {0};
     char *run_command_start = start_run_command(call);
     Sweep sweep = {.grid = &grid,
                    .workers.monitor = &terminal_monitor,
                    .command = call->command_line,
                    .run_command = run_command_start,
                    .tie_pct = DEFAULT_TIE_PCT};
-    bool ok = (run_command_start || error_memory(error)) && read_options(call, &sweep, error) &&
+    bool ok = (run_command_start || error_memory(error)) &&
+              read_cases(call, &grid, &cases, error) && read_options(call, &sweep, error) &&
               store_check_writable(option_database(call), error) &&
               plan_points(&grid, &sweep.workers, error);
     sweep.store = ok ? store_open(option_database(call), STORE_WRITE, error) : NULL;
@@ -169,6 +180,7 @@ static bool sweep_target(Invocation *call, const Target *target, AivError *error
     store_close(sweep.store);
     keep_diagnostics(call, grid.diagnostics);
     grid_free(&grid);
+    case_list_free(&cases);
     free(run_command_start);
     return ok;
 }
@@ -211,6 +223,8 @@ const Command sweep_command = {
                   "tile_bytes=4096:65536:x2",
                   "Find one rule for several problems"},
                  {"sweep diag_flat --shape 4096 --chip 950,910b", "Compare two generations"},
+                 {"sweep my_op --cases cases.csv --const BUFFER_NUM=1,2 --cores 32,64",
+                  "Find what to change in an operator's source"},
                  {"sweep my_op.c --shapes shapes.txt --shard 2/8 --db part2.db",
                   "Run one of eight parts"}},
     .run = run,

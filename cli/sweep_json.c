@@ -36,6 +36,7 @@ static const char problems_sql[] =
         "0") ","
              "  'speedup', speedup, 'halved_speedup', halved_speedup, 'doubled_speedup', "
              "doubled_speedup,"
+             "  'warm_speedup', warm_speedup, 'cold_speedup', cold_speedup,"
              "  'verdict', verdict, 'floor_us', floor_us, 'floor_ratio', floor_ratio)"
              " FROM sweep_problems q LEFT JOIN runs r ON r.id = coalesce(best_run_id, "
              "default_run_id)"

@@ -7,8 +7,9 @@
 
 extern const Resource schema_files[], upgrade_files[];
 
-/* The files of schema/ of which format 1 has nothing. */
-static const char *const new_files[] = {"15-sources.sql", "32-functions.sql", "35-releases.sql",
+/* The files of schema/ of which format 1 has nothing, or only views that they replace. */
+static const char *const new_files[] = {"15-sources.sql",       "32-functions.sql",
+                                        "35-releases.sql",      "42-sweep-ranks.sql",
                                         "45-sweep-results.sql", "55-hunts.sql"};
 
 static bool add_new_files(Store *store, const char *create, AivError *error) {

@@ -13,7 +13,10 @@ changes AS MATERIALIZED (
                best_settings, best_us, default_us, speedup,
                json_array_length(list) = 1 AS fixed,
                iif(j.key = 'variant', (SELECT variant FROM runs WHERE id = default_run_id),
-                   (SELECT value FROM settings WHERE run_id = default_run_id AND name = j.key)) AS own
+                   coalesce((SELECT value FROM settings WHERE run_id = default_run_id AND name = j.key),
+                            (SELECT value FROM tiling WHERE run_id = default_run_id AND name = j.key),
+                            (SELECT CAST(value AS INTEGER) FROM chip_parameters
+                             WHERE run_id = default_run_id AND 'chip.' || name = j.key))) AS own
         FROM winners w, json_each(best_settings) j
         JOIN sweep_axes a ON a.sweep_id = :sweep AND a.name = j.key)
     WHERE value <> 'auto' AND CAST(value AS TEXT) IS NOT CAST(own AS TEXT)),

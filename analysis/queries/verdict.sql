@@ -58,10 +58,23 @@ verdicts (problem, verdict, shown_problem, shown_choice, headline, detail) AS (
                 ELSE 'Best' || so_far || ': ' || best_options END,
            iif(points < point_count,
                printf('Only %d of the %d points are stored. Run the sweep again to finish it, ' ||
-                      'or merge its other shards.', points, point_count), NULL)
+                      'or merge its other shards.', points, point_count),
+               iif(verdict = 'uncertain_gain' AND min(warm_speedup, cold_speedup) <=
+                       (SELECT 1 + tie_pct / 100 FROM progress),
+                   printf('It is no gain with L2 %s, where it is %.2fx as fast as the default.',
+                          iif(warm_speedup < cold_speedup, 'warm', 'cold'),
+                          min(warm_speedup, cold_speedup)), NULL))
     FROM (SELECT *, iif(points < point_count, ' so far', '') AS so_far FROM problems))
 SELECT problem, verdict, headline, nullif(detail, '') AS detail,
        (SELECT command FROM sweep_commands c -- of what the headline recommends
-        WHERE (c.sweep_id, c.problem, c.choice) = (:sweep, shown_problem, shown_choice)) AS command
+        WHERE (c.sweep_id, c.problem, c.choice) = (:sweep, shown_problem, shown_choice)) AS command,
+       -- A line for each edit of the source, less those that only spell out what the default has.
+       (SELECT group_concat(advice, char(10)) FROM sweep_changes c
+        WHERE c.sweep_id = :sweep AND c.choice = shown_choice AND EXISTS (
+            SELECT 1 FROM problems q
+            WHERE verdicts.problem IN (0, q.problem) AND c.value IS NOT coalesce(
+                (SELECT value FROM tiling WHERE run_id = default_run_id AND name = c.name),
+                (SELECT value FROM chip_parameters
+                 WHERE run_id = default_run_id AND c.name IN (name, 'chip.' || name))))) AS changes
 FROM verdicts
 ORDER BY problem;

@@ -132,7 +132,8 @@ bool request_identity(const Request *request, uint64_t *identity, AivError *erro
         request->masked_simt_stores, request->auto_sync,    request->release_reserves,
         request->tiling_load,        request->timing_only,  request->keep_going,
         request->max_instructions,   request->first_launch, request->every_warp};
-    uint64_t hash = HASH_VALUE(hash_chip(request->target->identity, &chip), choices);
+    uint64_t hash = request->target->identity + target_surroundings(request->target);
+    hash = HASH_VALUE(hash_chip(hash, &chip), choices);
     hash = HASH_VALUE(hash_text(hash, request->variant), request->timeout_seconds);
     hash = hash_checking(hash, request) + target_build_hash(&request->build);
     /* A sum, since the order in which things were given does not matter. */

@@ -175,6 +175,6 @@ bool option_choose(const char *name, const char *choices, const char *text, int 
 /* The chip, with the changes made. */
 bool request_chip(const Request *request, Chip *chip, AivError *error);
 
-/* Equal for two requests only if they give the same result. It covers the target's identity, the
+/* Equal for two requests only if they give the same result. It covers the target's source, the
  * chip's values, and the size and time of change of each file that is read. */
 bool request_identity(const Request *request, uint64_t *identity, AivError *error);

@@ -170,6 +170,11 @@ uint64_t target_build_hash(const BuildOptions *build) {
     return hash;
 }
 
+uint64_t target_surroundings(const Target *target) {
+    Folder *source = (target->original ? target->original : target)->source;
+    return source ? folder_surroundings(source) : 0;
+}
+
 static bool has_file_suffix(const char *name) {
     return text_has_suffix(name, ".aiv") || text_has_suffix(name, ".c") ||
            text_has_suffix(name, ".so");

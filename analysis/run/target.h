@@ -36,7 +36,9 @@ typedef struct Target {
     char *compiler_output;    /* what the compiler said of a FILE.c, even if it failed; or NULL */
     void *library;
     struct Folder *source; /* of an Ascend C operator; or NULL */
-    AivOperator *widened;  /* the copy of an operator that was built with fewer members */
+    /* If this is another build of a target: that one, which has the same source around it. */
+    const struct Target *original;
+    AivOperator *widened; /* the copy of an operator that was built with fewer members */
 } Target;
 
 /* `name` is an operator, a folder, FILE.aiv, FILE.c, FILE.so, or "-" for a stream on standard
@@ -61,6 +63,9 @@ static inline const AivOperand *target_operand(const Target *target, TensorPlace
 static inline ShortText target_tensor_name(const Target *target, TensorPlace place) {
     return signature_tensor_name(target_operand(target, place), place.member);
 }
+
+/* With `identity`, it covers all of the source. The first call may read a whole repository. */
+uint64_t target_surroundings(const Target *target);
 
 /* Equal only for options that compile alike. */
 uint64_t target_build_hash(const BuildOptions *build);

@@ -239,6 +239,11 @@ bool grid_makes_axis(const Option *option, const char *text) {
     return sweepable && (sweepable->kind != MACRO || has_value(text));
 }
 
+/* The UB that a folder's tiling believes in changes nothing of the chip that it runs on. */
+static bool is_told_to_tiling(const Grid *grid, const Axis *axis) {
+    return grid->base.target->source && strcmp(axis->name, "chip.reported_ub_size") == 0;
+}
+
 bool grid_add(Grid *grid, const Option *option, const char *text, AivError *error) {
     if (!grid_makes_axis(option, text))
         return option->set(&grid->base, option->name, text, error);
@@ -257,7 +262,7 @@ bool grid_add(Grid *grid, const Option *option, const char *text, AivError *erro
                : values_expand(text, ranges, MAX_SWEEP_POINTS, take_value, &filler, error)) {
         axis->listed |=
             filler.values_taken > 1 || axis->arguments.count > 1 || (ranges && strchr(text, ':'));
-        if (kind == MACRO && axis->listed)
+        if (axis->listed && (kind == MACRO || is_told_to_tiling(grid, axis)))
             axis->role = ROLE_CHOICE;
         return true;
     }
@@ -297,4 +302,24 @@ bool grid_add_shapes(Grid *grid, const char *path, AivError *error) {
     bool ok = text && take_shapes(&filler, path, text, error);
     free(text);
     return ok;
+}
+
+/* ---- Cases ---- */
+
+bool grid_add_cases(Grid *grid, const CaseList *list, AivError *error) {
+    Axis wanted = {"case", &case_options[0], .role = ROLE_PROBLEM, .listed = true, .cases = list};
+    Axis *axis = axis_like(grid, &wanted, error);
+    if (!axis)
+        return false;
+    for (size_t i = 0; i < list->rows.count; i++) {
+        const CaseOutcome *row = list->rows.items[i];
+        char *label = case_list_label(row, tfind(row->name, &axis->argument_tree, compare_texts));
+        bool ok = (label || error_memory(error)) &&
+                  take_value(&(Filler){grid, axis, WORD}, label, error) &&
+                  (axis->arguments.count > i || aiv_refuse(error, "another row has this name"));
+        free(label);
+        if (!ok)
+            return error_prefix(error, "%s:%d: ", row->path, row->line);
+    }
+    return true;
 }

@@ -6,8 +6,7 @@
 #include "analysis/sweep/record.h"
 #include "sim/base/error.h"
 
-static const double SCALES[] = {0.5, 2};
-enum { SCALE_COUNT = COUNT_OF(SCALES), TRIALS = 2 * SCALE_COUNT };
+enum { TRIALS = 2 * CONDITION_COUNT };
 
 typedef struct Candidate {
     Point point;
@@ -17,7 +16,7 @@ typedef struct Candidate {
 typedef struct Leader {
     size_t candidate;
     bool failed;
-    /* At each scale, the leader's and then the own tiling's; 0 unless the run was clean. */
+    /* Under each condition, the leader's and then the own tiling's; 0 unless the run was clean. */
     int64_t trial_cycles[TRIALS];
 } Leader;
 
@@ -32,24 +31,33 @@ static Point leader_point(const Confirmer *confirmer, int64_t index) {
     return confirmer->candidates.items[confirmer->leaders.items[index].candidate].point;
 }
 
-/* ---- The assumed parameters ---- */
+/* ---- Other conditions ---- */
+
+static bool scale_assumed(Request *request, double factor, AivError *error) {
+    Chip chip;
+    if (!request_chip(request, &chip, error))
+        return false;
+    for (int i = 0; i < CHIP_PARAMETER_COUNT; i++)
+        if (chip.origins[i].status == PARAMETER_ASSUMED)
+            chip_set_value(&chip, i, chip_value(&chip, i) * factor);
+    request->chip = chip;
+    request->chip_change_count = 0;
+    return true;
+}
 
 static bool prepare_trial(void *context, int64_t index, Request *request, AivError *error) {
     Confirmer *confirmer = context;
     Point point = leader_point(confirmer, index / TRIALS);
-    Chip chip;
+    Condition condition = index % TRIALS / 2;
     if (index % 2)
         point.choice = OWN_CHOICE;
-    if (!grid_request(confirmer->sweep->grid, point, request, error) ||
-        !request_chip(request, &chip, error))
+    if (!grid_request(confirmer->sweep->grid, point, request, error))
         return false;
-    for (int i = 0; i < CHIP_PARAMETER_COUNT; i++)
-        if (chip.origins[i].status == PARAMETER_ASSUMED)
-            chip_set_value(&chip, i, chip_value(&chip, i) * SCALES[index % TRIALS / 2]);
-    request->chip = chip;
-    request->chip_change_count = 0;
     request->timing_only = true;
     request->trace = TRACE_NONE;
+    if (condition == CONDITION_HALVED || condition == CONDITION_DOUBLED)
+        return scale_assumed(request, condition == CONDITION_HALVED ? 0.5 : 2, error);
+    request->warm_l2 = condition == CONDITION_WARM ? SWITCH_ON : SWITCH_OFF;
     return true;
 }
 
@@ -61,9 +69,11 @@ static bool finish_trial(void *context, int64_t index, Result *result, AivError 
     return result_host_held(result, error);
 }
 
-static SqlValue speedup(const Leader *leader, int scale) {
-    int64_t cycles = leader->trial_cycles[2 * scale], own = leader->trial_cycles[2 * scale + 1];
-    return cycles > 0 && own > 0 ? sql_real((double)own / (double)cycles) : sql_null();
+static void find_speedups(const Leader *leader, double speedups[CONDITION_COUNT]) {
+    for (int i = 0; i < CONDITION_COUNT; i++) {
+        int64_t cycles = leader->trial_cycles[2 * i], own = leader->trial_cycles[2 * i + 1];
+        speedups[i] = cycles > 0 ? (double)own / (double)cycles : 0;
+    }
 }
 
 /* ---- The full run ---- */
@@ -87,7 +97,8 @@ static bool finish_full(void *context, int64_t index, Result *result, AivError *
     const Sweep *sweep = confirmer->sweep;
     Leader *leader = &confirmer->leaders.items[index];
     Point point = leader_point(confirmer, index);
-    const SqlValue speedups[] = {speedup(leader, 0), speedup(leader, 1)};
+    double speedups[CONDITION_COUNT];
+    find_speedups(leader, speedups);
     int64_t failed = 0;
     bool ok =
         record_check(sweep, point, result, speedups, error) &&
@@ -152,7 +163,7 @@ static bool prepare_default(void *context, int64_t index, Request *request, AivE
 
 static bool finish_default(void *context, int64_t index, Result *result, AivError *error) {
     Confirmer *confirmer = context;
-    const SqlValue speedups[] = {sql_null(), sql_null()};
+    const double speedups[CONDITION_COUNT] = {0};
     return record_check(confirmer->sweep, confirmer->defaults.items[index], result, speedups,
                         error);
 }

@@ -3,8 +3,8 @@
  * First comes the point that leads a problem: if that run finds fault with it, the next is taken,
  * until one holds or none is left. Then comes the operator's own tiling.
  *
- * The leader and the own tiling are also timed with all the chip's assumed parameters halved, and
- * with all doubled, to see whether the gain rests on them. Those runs are not stored. */
+ * The leader and the own tiling are also timed under each Condition, to see whether the gain rests
+ * on the chip's assumed parameters, or on what L2 holds. Those runs are not stored. */
 #pragma once
 
 #include "analysis/sweep/sweep.h"

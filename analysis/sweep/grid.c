@@ -65,6 +65,8 @@ char *grid_options(const Grid *grid, Role role, int64_t number) {
 }
 
 bool axis_apply(const Axis *axis, int64_t position, Request *request, AivError *error) {
+    if (axis->cases)
+        return case_apply(&axis->cases->rows.items[position]->read, request, error);
     return is_auto(axis, position) ||
            axis->option->set(request, axis->option->name, axis->arguments.items[position], error);
 }

@@ -5,7 +5,7 @@
  * axis varying fastest, and choice 0 is the operator's own tiling. */
 #pragma once
 
-#include "analysis/run/pool.h"
+#include "analysis/cases/case_list.h"
 #include "analysis/sweep/rebuild.h"
 
 enum { MAX_SWEEP_POINTS = 200000, MAX_AXES = 48, OWN_CHOICE = 0 };
@@ -24,6 +24,7 @@ typedef struct Axis {
     bool listed;             /* the user wrote a list or a range */
     ARRAY(char *) arguments; /* of the option: the key, then a value. No two are equal */
     void *argument_tree;     /* the same, for tsearch() */
+    const CaseList *cases;   /* whose rows the arguments name; or NULL */
 } Axis;
 
 typedef struct Point {
@@ -59,6 +60,9 @@ bool grid_makes_axis(const Option *option, const char *text);
 
 /* Adds the shapes of a file that has one on each line. */
 bool grid_add_shapes(Grid *grid, const char *path, AivError *error);
+
+/* Makes each row a problem. The list must outlast the grid, and comes before any option. */
+bool grid_add_cases(Grid *grid, const CaseList *list, AivError *error);
 
 /* NULL if there is none. */
 const Axis *grid_find_axis(const Grid *grid, const char *name);

@@ -83,6 +83,7 @@ static Rebuild *add_rebuild(Rebuild **list, const Request *request, uint64_t has
     if (target_open(&added->target, request->target->path, &request->build, &added->refusal) &&
         check_same_operands(&added->target, request->target, &added->refusal))
         added->refusal.status = AIV_OK;
+    added->target.original = request->target;
     return *list = added;
 }
 

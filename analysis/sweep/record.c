@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "analysis/sweep/source_lines.h"
 #include "sim/base/error.h"
 #include "sim/base/hash.h"
 #include "sim/base/text.h"
@@ -78,7 +79,7 @@ static bool add_grid(const Sweep *sweep, AivError *error) {
         ok = add_combination(sweep, ROLE_CHOICE, choice, 0, error);
     for (int position = 0; ok && position < grid->axis_count; position++)
         ok = add_axis(sweep, position, error);
-    return ok;
+    return ok && source_lines_record(sweep, error);
 }
 
 bool record_sweep(Sweep *sweep, uint64_t identity, AivError *error) {
@@ -163,8 +164,8 @@ bool record_point(const Sweep *sweep, const PointKey *key, const Result *result,
                            put_point(sweep, key, run_id, refusal_of(result), error));
 }
 
-bool record_check(const Sweep *sweep, Point point, const Result *result, const SqlValue speedups[2],
-                  AivError *error) {
+bool record_check(const Sweep *sweep, Point point, const Result *result,
+                  const double speedups[CONDITION_COUNT], AivError *error) {
     int64_t run_id = 0;
     if (!sql_get_int(sweep->store, "SELECT run_id FROM sweep_check_rows WHERE " IS_THE_POINT,
                      POINT_VALUES(sweep, point, sql_null()), &run_id, error))
@@ -172,8 +173,11 @@ bool record_check(const Sweep *sweep, Point point, const Result *result, const S
     return run_id != 0 ||
            (add_run(sweep, result, &run_id, error) &&
             sql_run(sweep->store,
-                    "INSERT OR REPLACE INTO sweep_check_rows VALUES (?, ?, ?, ?, ?, ?, ?)",
-                    POINT_VALUES(sweep, point, sql_int_if(run_id != 0, run_id),
-                                 sql_text(refusal_of(result)), speedups[0], speedups[1]),
+                    "INSERT OR REPLACE INTO sweep_check_rows"
+                    " VALUES (?, ?, ?, ?, ?, nullif(?, 0), nullif(?, 0), ?, ?)",
+                    POINT_VALUES(
+                        sweep, point, sql_int_if(run_id != 0, run_id), sql_text(refusal_of(result)),
+                        sql_real(speedups[CONDITION_HALVED]), sql_real(speedups[CONDITION_DOUBLED]),
+                        sql_real(speedups[CONDITION_WARM]), sql_real(speedups[CONDITION_COLD])),
                     error));
 }

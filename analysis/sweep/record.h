@@ -18,6 +18,15 @@ bool record_reuse(const Sweep *sweep, const PointKey *key, bool *reused, AivErro
 /* The result may be a refusal. */
 bool record_point(const Sweep *sweep, const PointKey *key, const Result *result, AivError *error);
 
-/* A point's full run, and its speed-ups with the assumed parameters halved and doubled. */
-bool record_check(const Sweep *sweep, Point point, const Result *result, const SqlValue speedups[2],
-                  AivError *error);
+/* Under which a gain must last, to be robust. The first two are of the assumed parameters. */
+typedef enum Condition {
+    CONDITION_HALVED,
+    CONDITION_DOUBLED,
+    CONDITION_WARM,
+    CONDITION_COLD,
+    CONDITION_COUNT
+} Condition;
+
+/* A point's full run, and its speed-ups; 0 for one that is not known. */
+bool record_check(const Sweep *sweep, Point point, const Result *result,
+                  const double speedups[CONDITION_COUNT], AivError *error);

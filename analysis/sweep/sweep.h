@@ -1,4 +1,4 @@
-/* Runs the points of a grid and stores them. traces/schema/40-sweeps.sql ranks them.
+/* Runs the points of a grid and stores them. traces/schema/42-sweep-ranks.sql ranks them.
  *
  * A point whose request has the identity of a stored one is not simulated again, which is all there
  * is to resuming. */

@@ -200,6 +200,11 @@ uint64_t folder_surroundings(Folder *folder) {
     return folder->surroundings;
 }
 
+bool folder_find_knob(const Folder *folder, const Chip *chip, KnobKind kind, const char *name,
+                      KnobVisit *visit, void *context, AivError *error) {
+    return knobs_find(&folder->tree, family_of(chip), kind, name, visit, context, error);
+}
+
 void folder_close(Folder *folder) {
     if (!folder)
         return;

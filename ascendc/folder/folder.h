@@ -6,6 +6,7 @@
 
 #include <aivsim/operator.h>
 
+#include "ascendc/folder/knobs.h"
 #include "sim/chip/chip.h"
 #include "toolchain/options.h"
 #include "toolchain/words.h"
@@ -43,5 +44,9 @@ const AivSite *folder_kept_call(const Folder *folder, uint64_t kernel, size_t in
 
 /* See declared_keys_missed(). It needs the host code to be kept. */
 void folder_missed_keys(const Folder *folder, const uint64_t *reached, size_t count, Words *missed);
+
+/* See knobs_find(). */
+bool folder_find_knob(const Folder *folder, const Chip *chip, KnobKind kind, const char *name,
+                      KnobVisit *visit, void *context, AivError *error);
 
 void folder_close(Folder *folder);

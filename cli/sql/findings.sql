@@ -28,9 +28,13 @@ SELECT 'verdict', CASE verdict
     WHEN 'default_fails' THEN 'take the best point, since the default fails'
     WHEN 'default_wins' THEN 'keep the default, which beats every point' || so_far
     WHEN 'tie' THEN 'keep the default, which ties with the best point' || so_far
-    ELSE printf('the best point beats the default, %s with the chip''s assumed parameters ' ||
+    ELSE printf('the best point beats the default, %s with %sthe chip''s assumed parameters ' ||
                 'halved (%s) and doubled (%s)',
-                iif(verdict = 'robust_gain', 'and still does', 'but is not shown to'),
+                iif(verdict = 'robust_gain', 'and still does', 'but is not shown to in every case:'),
+                iif(coalesce(warm_speedup, cold_speedup) IS NULL, '',
+                    printf('L2 warm (%s) and cold (%s), and with ',
+                           iif(warm_speedup NOTNULL, printf('%.2fx', warm_speedup), 'no result'),
+                           iif(cold_speedup NOTNULL, printf('%.2fx', cold_speedup), 'no result'))),
                 iif(halved_speedup NOTNULL, printf('%.2fx', halved_speedup), 'no result'),
                 iif(doubled_speedup NOTNULL, printf('%.2fx', doubled_speedup), 'no result')) END
 FROM (SELECT *, iif(points < point_count, ' so far', '') AS so_far FROM q) WHERE verdict NOTNULL

@@ -43,6 +43,30 @@ static void a_sweep_builds_the_folder_for_each_constant(void **state) {
     assert_false(file_exists("other.db"));
 }
 
+static void a_sweep_says_which_lines_to_change(void **state) {
+    const Output *out =
+        aivsim("sweep " ADD PROBLEM " --const BUFFERS=1,2 --cores 4 --set perTile=256"
+               " --chip-set reported_ub_size=65536,131072");
+    assert_int_equal(json_length_at(out, "$.problems"), 1);
+    assert_string_equal(
+        db_text("aivsim.db",
+                "SELECT replace(advice, '%s', '') FROM sweep_changes WHERE choice = 1"
+                " ORDER BY name",
+                ADD),
+        "take 65536 in place of the UB size that the tiling reads\n"
+        "/op_kernel/add.cpp:6: change `constexpr int32_t BUFFERS = 2;` to "
+        "`constexpr int32_t BUFFERS = 1;`\n"
+        "/op_host/add.cpp:19: take 4 in place of the core count that this line reads\n"
+        "/op_host/add.cpp:27: set the record's perTile to 256, and leave the other fields as they "
+        "are");
+    /* Once the last choice leads: it has the source's own BUFFERS, which needs no change. */
+    db_text("aivsim.db", "UPDATE runs SET cycles = 1 WHERE id IN"
+                         " (SELECT run_id FROM sweep_outcomes WHERE choice = 4)");
+    const char *changes = json_text_at(aivsim("query verdict --json"), "$[0].changes");
+    assert_contains(changes, "add.cpp:19: take 4");
+    assert_null(strstr(changes, "BUFFERS"));
+}
+
 static void a_folder_brings_its_cases_and_its_golden(void **state) {
     assert_int_equal(system("cp -r " ADD " mine && rm -rf mine/tests/st"), 0);
     assert_contains(aivsim("cases mine")->err, "there is no TTK case file");
@@ -59,6 +83,17 @@ static void a_folder_brings_its_cases_and_its_golden(void **state) {
     assert_status(out, 0);
     assert_int_equal(json_length_at(out, "$.cases"), 2);
     assert_string_equal(json_text_at(out, "$.cases[0].file"), "mine/tests/st/arch35/kernel.csv");
+    assert_true(json_number_at(aivsim("run mine --case other --json"), "$.time_us") ==
+                json_number_at(out, "$.cases[1].time_us"));
+
+    /* A sweep's points are reused until any source around the folder changes. */
+    assert_int_equal(system("mkdir -p neighbour/op_host"), 0);
+    const char *const headers[] = {"// one\n", "// one\n", "// two\n"};
+    for (int i = 0; i < 3; i++) {
+        write_file("neighbour/op_host/shared.h", headers[i]);
+        out = aivsim("sweep mine" PROBLEM " --cores 1,2");
+        assert_int_equal(json_number_at(out, "$.reused"), i == 1 ? 2 : 0);
+    }
 
     write_file("mine/tests/assets/golden.py", "import no_such_thing\n");
     out = aivsim("run mine" PROBLEM);
@@ -81,6 +116,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         program_test(a_run_is_verified_replayed_exported_and_compared),
         program_test(a_sweep_builds_the_folder_for_each_constant),
+        program_test(a_sweep_says_which_lines_to_change),
         program_test(a_folder_brings_its_cases_and_its_golden),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -1,5 +1,6 @@
 /* A sweep's headline, credit and commands. Most tests overwrite a real sweep's times, so that the
  * right verdict follows from arithmetic. */
+#include <sqlite3.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -112,6 +113,79 @@ static void each_command_repeats_its_point(void **state) {
     }
 }
 
+static double cycles_of(const char *options, const char *l2) {
+    return json_number_at(aivsim("run diag_flat %s --l2 %s --timing-only --json", options, l2),
+                          "$.cycles");
+}
+
+static void a_robust_gain_holds_with_l2_warm_and_cold(void **state) {
+    const Output *out =
+        aivsim("sweep diag_flat --shape 1024 --variant fill --tile 8192,16384 --json");
+    const char *best = json_text_at(out, "$.problems[0].best.options");
+    assert_string_equal(json_text_at(out, "$.problems[0].verdict"), "robust_gain");
+    const char *const states[] = {"warm", "cold"};
+    for (int i = 0; i < COUNT_OF(states); i++) {
+        ShortText key = text_short("$.problems[0].%s_speedup", states[i]);
+        assert_float_equal(json_number_at(out, key.text),
+                           cycles_of("--shape 1024", states[i]) / cycles_of(best, states[i]), 1e-6);
+        db_text("aivsim.db", "UPDATE sweep_check_rows SET %s_speedup = 0.97, %s_speedup = 2",
+                states[i], states[!i]);
+        const Output *verdict = aivsim("query verdict --json");
+        assert_string_equal(json_text_at(verdict, "$[0].verdict"), "uncertain_gain");
+        assert_contains(json_text_at(verdict, "$[0].detail"),
+                        text_short("with L2 %s, where it is 0.97x", states[i]).text);
+    }
+}
+
+static void the_rows_of_a_case_file_are_problems(void **state) {
+    write_file("my cases.csv", "testcase_name,op_name,input_shapes,input_dtypes,attributes\r\n"
+                               "twin,diag_flat,\"((40,),)\",int8,{'diagonal': 3}\r\n"
+                               "other,abs,\"((9,),)\",float32,\r\n"
+                               "twin,diag_flat,\"((70,),)\",float16,\r\n");
+    const Output *out = aivsim("sweep diag_flat --cases 'my cases.csv' --cores 1,2 --json");
+    assert_int_equal(json_length_at(out, "$.problems"), 2);
+    const char *const same[] = {"--shape 40 --dtype int8 --diagonal 3", "--shape 70 --dtype fp16"};
+    for (int i = 0; i < COUNT_OF(same); i++) {
+        double cycles =
+            json_number_at(aivsim("run diag_flat %s --cores 2 --json", same[i]), "$.cycles");
+        const char *command = json_text_at(out, text_short("$.points[%d].command", 2 * i + 1).text);
+        assert_true(json_number_at(out, text_short("$.points[%d].cycles", 2 * i + 1).text) ==
+                    cycles);
+        assert_true(json_number_at(aivsim("%s --json", strchr(command, ' ')), "$.cycles") ==
+                    cycles);
+    }
+    assert_contains(aivsim("run diag_flat --cases 'my cases.csv' --case twim")->err, "'twin'?");
+    assert_contains(aivsim("sweep diag_flat --cases 'my cases.csv' --shape 4")->err, "--shape");
+    write_file("bad.csv", "testcase_name,input_shapes,input_dtypes\ngood,(4),int8\nbad,(4,int8\n");
+    out = aivsim("sweep diag_flat --cases bad.csv");
+    assert_status(out, 2);
+    assert_contains(out->err, "bad.csv:3");
+}
+
+static void a_sweep_is_read_without_the_others(void **state) {
+    const char *const views[] = {"points", "problems", "rules", "standings"};
+    assert_status(aivsim("sweep abs --shape 1000,2000 --cores 1,2"), 0);
+    sqlite3 *db;
+    assert_int_equal(sqlite3_open("aivsim.db", &db), SQLITE_OK);
+    int steps[2][COUNT_OF(views)];
+    for (int pass = 0; pass < 2; pass++) {
+        if (pass == 1)
+            assert_status(aivsim("sweep abs --shape 100 --tile 32:640:32"), 0);
+        for (int i = 0; i < COUNT_OF(views); i++) {
+            sqlite3_stmt *rows;
+            ShortText sql = text_short("SELECT * FROM sweep_%s WHERE sweep_id = 1", views[i]);
+            assert_int_equal(sqlite3_prepare_v2(db, sql.text, -1, &rows, NULL), SQLITE_OK);
+            while (sqlite3_step(rows) == SQLITE_ROW)
+                continue;
+            steps[pass][i] = sqlite3_stmt_status(rows, SQLITE_STMTSTATUS_VM_STEP, false);
+            sqlite3_finalize(rows);
+        }
+    }
+    sqlite3_close(db);
+    for (int i = 0; i < COUNT_OF(views); i++)
+        assert_in_range(steps[1][i], 100, steps[0][i] * 11 / 10);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         program_test(the_verdict_is_over_all_problems),
@@ -119,6 +193,9 @@ int main(void) {
         program_test(a_headline_claims_no_more_than_was_run),
         program_test(the_credit_goes_to_what_gains_most),
         program_test(each_command_repeats_its_point),
+        program_test(a_robust_gain_holds_with_l2_warm_and_cold),
+        program_test(the_rows_of_a_case_file_are_problems),
+        program_test(a_sweep_is_read_without_the_others),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -10,3 +10,14 @@ ALTER TABLE faults ADD COLUMN waived INTEGER DEFAULT 0;
 ALTER TABLE faults ADD COLUMN follows INTEGER;
 
 ALTER TABLE site_rows ADD COLUMN stack TEXT;
+
+ALTER TABLE sweep_check_rows ADD COLUMN warm_speedup REAL;
+ALTER TABLE sweep_check_rows ADD COLUMN cold_speedup REAL;
+
+-- 42-sweep-ranks.sql makes these again.
+DROP VIEW sweep_rules;
+DROP VIEW sweep_problems;
+DROP VIEW memory_floors;
+DROP VIEW sweep_points;
+DROP VIEW sweep_outcomes;
+DROP VIEW sweep_progress;

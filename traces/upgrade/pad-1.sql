@@ -7,3 +7,6 @@ CREATE TEMP VIEW faults AS
 SELECT *, NULL AS stack, NULL AS related_stack, 0 AS waived, NULL AS follows FROM main.faults;
 
 CREATE TEMP VIEW site_rows AS SELECT *, NULL AS stack FROM main.site_rows;
+
+CREATE TEMP VIEW sweep_check_rows AS
+SELECT *, NULL AS warm_speedup, NULL AS cold_speedup FROM main.sweep_check_rows;

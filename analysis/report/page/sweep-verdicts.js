@@ -13,15 +13,26 @@ const VERDICT_TONES = {
 // What sweep_problems.verdict means.
 function gainText(problem) {
   const faster = () => `It is ${problem.speedup.toFixed(2)}× as fast as the operator's own tiling`;
-  const changed =
-    problem.halved_speedup != null &&
-    problem.doubled_speedup != null &&
-    `With the chip's assumed parameters halved it is ${problem.halved_speedup.toFixed(2)}×, and doubled ${problem.doubled_speedup.toFixed(2)}×`;
+  const pair = (start, first, between, second) =>
+    first != null &&
+    second != null &&
+    `${start} it is ${first.toFixed(2)}×, and ${between} ${second.toFixed(2)}×`;
+  const changed = [
+    pair("With L2 warm", problem.warm_speedup, "cold", problem.cold_speedup),
+    pair(
+      "With the chip's assumed parameters halved",
+      problem.halved_speedup,
+      "doubled",
+      problem.doubled_speedup,
+    ),
+  ]
+    .filter(Boolean)
+    .join(". ");
   switch (problem.verdict) {
     case "robust_gain":
-      return `${faster()}. ${changed}, so the gain holds.`;
+      return `${faster()}. ${changed}. So the gain holds.`;
     case "uncertain_gain":
-      return `${faster()}. ${changed || "That was not confirmed with other chip parameters"}, so the gain is uncertain.`;
+      return `${faster()}. ${changed || "That was not confirmed under other conditions"}. So the gain is uncertain.`;
     case "tie":
     case "default_wins":
       return problem.best_options && `The best point is ${problem.best_options}.`;
@@ -32,11 +43,12 @@ function gainText(problem) {
   }
 }
 
-function showRowOfVerdict(prefix, { verdict, headline, detail, command }, sentence, figures) {
+function showRowOfVerdict(prefix, row, sentence, figures) {
+  const { verdict, headline, detail, command, changes } = row;
   showVerdict(prefix, {
     tone: VERDICT_TONES[verdict] ?? "warning",
     verdict: headline,
-    explanation: [sentence || null, detail],
+    explanation: [sentence || null, detail, ...(changes?.split("\n") ?? [])],
     command,
     figures,
   });

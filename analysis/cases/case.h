@@ -27,6 +27,7 @@ typedef struct Case {
     CaseTensors outputs;             /* as far as the file states them, which it may do wrongly */
     ARRAY(CaseAttribute) attributes; /* by name */
     ARRAY(Tolerance) tolerances;     /* of each output; the last serves any further ones */
+    char list_length[12];            /* of the last list among the inputs; empty if there is none */
     bool bad_tolerances;             /* they could not be read, so there are none */
 } Case;
 

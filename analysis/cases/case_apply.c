@@ -129,12 +129,20 @@ static bool apply_attribute(const CaseAttribute *attribute, Request *request, Ai
            operator_check_setting(op, attribute->name, 0, error);
 }
 
+/* A graph tells an operator the length of its list in the attribute N, so rows leave that out. */
+static bool apply_list_length(const Case *found, Request *request, AivError *error) {
+    const AivAttribute *length = attribute_find(request->target->op, "N");
+    return !*found->list_length || !length || length->kind != AIV_INTEGER || length->depth > 0 ||
+           request_set_attribute(request, "N", found->list_length, error);
+}
+
 bool case_apply(const Case *found, Request *request, AivError *error) {
     request->case_name = found->name;
     request->case_tolerances = found->tolerances.items;
     request->case_tolerance_count = (int)found->tolerances.count;
     bool ok = apply_inputs(&found->inputs, request, error) &&
-              apply_outputs(&found->outputs, request, error);
+              apply_outputs(&found->outputs, request, error) &&
+              apply_list_length(found, request, error);
     for (size_t i = 0; ok && i < found->attributes.count; i++)
         ok = apply_attribute(&found->attributes.items[i], request, error);
     return ok;

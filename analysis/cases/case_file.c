@@ -18,6 +18,7 @@ static const char *const column_names[CASE_COLUMN_COUNT][5] = {
     [CASE_ABSOLUTE_TOLERANCE] = {"absolute_precision"},
     [CASE_OUTPUT_SHAPES] = {"output_shapes", "output_ori_shapes", "stc_outputs"},
     [CASE_OUTPUT_DTYPES] = {"output_dtypes"},
+    [CASE_OUTPUT_FORMATS] = {"output_formats"},
     [CASE_OUTPUT_INDEXES] = {"output_tensor_indexes"},
     [CASE_INPUT_FILES] = {"manual_input_binaries"},
 };

@@ -99,8 +99,7 @@ static bool read_dtypes(const Literal *cell, CaseTensors *tensors, AivError *err
     return true;
 }
 
-/* ND is what an input has anyway, so a row that says so is the same problem as one that does not.
- */
+/* ND is what a tensor has anyway, so a row that says so is like one that does not. */
 static bool read_formats(const Literal *cell, CaseTensors *tensors, AivError *error) {
     for (size_t i = 0; literal_count(cell) > 0 && i < tensors->count; i++) {
         TensorRequest *said = &tensors->items[i].said;
@@ -116,9 +115,9 @@ static bool read_formats(const Literal *cell, CaseTensors *tensors, AivError *er
 
 /* ---- Ranges ---- */
 
-/* (low, high, values to mix in ...), where None is the type's limit. */
+/* (low, high, values to mix in ...), where None is what TTK takes it for. */
 static bool read_range(const Literal *list, ValueRange *range, AivError *error) {
-    double ends[2] = {-INFINITY, INFINITY};
+    double ends[2] = {-2, 2};
     int count = 0;
     *range = (ValueRange){.given = literal_count(list) > 0};
     LITERAL_EACH(item, list) {
@@ -127,8 +126,8 @@ static bool read_range(const Literal *list, ValueRange *range, AivError *error) 
             continue;
         if (item->kind != LITERAL_NUMBER)
             return literal_refuse(item, "a number", error);
-        if (is_end && !isnan(item->number))
-            ends[count - 1] = item->number;
+        if (is_end)
+            ends[count - 1] = isnan(item->number) ? ends[count - 1] * INFINITY : item->number;
         if (is_end && isfinite(item->number))
             continue;
         if (range->special_count == MAX_SPECIAL_VALUES)
@@ -276,6 +275,7 @@ static bool read_value(CaseColumn column, const Literal *cell, Case *found, AivE
     case CASE_ATTRIBUTES: return read_attributes(cell, found, error);
     case CASE_OUTPUT_SHAPES: return read_shapes(cell, &found->outputs, error);
     case CASE_OUTPUT_DTYPES: return read_dtypes(cell, &found->outputs, error);
+    case CASE_OUTPUT_FORMATS: return read_formats(cell, &found->outputs, error);
     default: return move_outputs(cell, found, error);
     }
 }
@@ -299,6 +299,11 @@ bool case_read(const CaseFile *file, const CsvRow *row, Case *found, AivError *e
     for (CaseColumn column = CASE_SHAPES; column <= CASE_RANGES; column++)
         if (!read_cell(file, row, column, found, error))
             return false;
+    EACH_TENSOR(at, &found->inputs) {
+        if (at->in_list)
+            snprintf(found->list_length, sizeof found->list_length, "%d",
+                     at->said.place.member + 1);
+    }
     found->bad_tolerances = !read_cell(file, row, CASE_TOLERANCES, found, &ignored) ||
                             !read_cell(file, row, CASE_ABSOLUTE_TOLERANCE, found, &ignored);
     if (found->bad_tolerances)
@@ -306,8 +311,9 @@ bool case_read(const CaseFile *file, const CsvRow *row, Case *found, AivError *e
     if (case_file_is_for_api(file))
         return read_cell(file, row, CASE_OUTPUT_INDEXES, found, error);
     /* The operator works its outputs out, so one that is missing or dynamic does no harm. */
-    if (read_cell(file, row, CASE_OUTPUT_SHAPES, found, &ignored))
-        read_cell(file, row, CASE_OUTPUT_DTYPES, found, &ignored);
+    if (read_cell(file, row, CASE_OUTPUT_SHAPES, found, &ignored) &&
+        read_cell(file, row, CASE_OUTPUT_DTYPES, found, &ignored))
+        read_cell(file, row, CASE_OUTPUT_FORMATS, found, &ignored);
     return true;
 }
 

@@ -6,6 +6,7 @@
 #include "analysis/check/expected.h"
 #include "sim/base/error.h"
 #include "sim/data/dtype.h"
+#include "sim/host/computed_shapes.h"
 
 typedef enum Standard { STANDARD_FILE, STANDARD_GOLDEN, STANDARD_REFERENCE } Standard;
 
@@ -66,9 +67,8 @@ static bool start_golden(Check *check, AivError *error) {
     return check->golden_runs || bear_failure(check, error);
 }
 
-bool check_begin(Check *check, const Prepared *prepared, Result *result, AivError *error) {
-    const Request *request = &result->request;
-    *check = (Check){prepared, result};
+static bool open_standards(Check *check, AivError *error) {
+    const Request *request = &check->result->request;
     check->files = calloc(output_count(check) + 1, sizeof *check->files);
     if (!check->files)
         return error_memory(error);
@@ -82,6 +82,11 @@ bool check_begin(Check *check, const Prepared *prepared, Result *result, AivErro
     }
     return !needs_golden || request->task != TASK_RUN || request->timing_only ||
            start_golden(check, error);
+}
+
+bool check_begin(Check *check, const Prepared *prepared, Result *result, AivError *error) {
+    *check = (Check){prepared, result};
+    return computed_shapes_exist(prepared->job) || open_standards(check, error);
 }
 
 /* ---- After it ---- */
@@ -212,6 +217,14 @@ bool check_finish(Check *check, Watch *watch, AivError *error) {
     AivError why = {0};
     const char *reason = why_not_to_verify(result);
     result->verdict = AIV_UNCHECKED;
+    if (!reason && computed_shapes_exist(check->prepared->job)) {
+        if (!computed_shapes_take(check->prepared->job, &result->outcome, &why)) {
+            result->verdict = AIV_WRONG;
+            reason = why.message;
+        } else if (!open_standards(check, error)) {
+            return false;
+        }
+    }
     /* A hunt wants to know, also after a fault, whether the golden takes the problem. */
     if (check->golden_runs && (!reason || check->golden.served))
         result->golden_end = golden_finish(&check->golden, &check->golden_failure);

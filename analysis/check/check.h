@@ -22,7 +22,8 @@ typedef struct Check {
 bool check_remake_inputs(const Request *request, AivArch arch, JobInput *inputs, int count,
                          AivError *failure, AivError *error);
 
-/* Before the simulation: opens the files, and starts the golden, which works meanwhile. */
+/* Before the simulation: opens the files, and starts the golden, which works meanwhile. That is
+ * left until after it, if the kernel works out the shape of an output. */
 bool check_begin(Check *check, const Prepared *prepared, Result *result, AivError *error);
 
 /* After it: sets the result's verdict and errors. */

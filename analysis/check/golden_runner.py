@@ -16,15 +16,25 @@ import contextlib
 import functools
 import importlib
 import inspect
+import itertools
 import json
 import mmap
+import operator
 import os
 import traceback
 import types
-from typing import Any, Callable, Dict, List, Optional
+from typing import Any, Callable, Dict, List, Optional, Set
 
 Json = Dict[str, Any]
 Function = Callable[..., Any]
+
+# The types of 8 bits that NumPy lacks: the module that has each, and its name there.
+NARROW_TYPES = {
+    "float8_e4m3fn": ("ml_dtypes", "float8_e4m3fn"),
+    "float8_e5m2": ("ml_dtypes", "float8_e5m2"),
+    "float8_e8m0": ("ml_dtypes", "float8_e8m0fnu"),
+    "hifloat8": ("en_dtypes", "hifloat8"),
+}
 
 
 class Failure(Exception):
@@ -116,6 +126,9 @@ class Tensors:
     def stored(self, tensor: Json) -> Any:
         name, shape = tensor["dtype"], tensor["shape"]
         dtype = {"bfloat16": "uint16", "complex32": "float16"}.get(name, name)
+        if name in NARROW_TYPES:
+            module, own_name = NARROW_TYPES[name]
+            dtype = getattr(importlib.import_module(module), own_name)
         shape = shape + [2] if name == "complex32" else shape
         return self.np.ndarray(shape, dtype, self.memory, tensor["offset"])
 
@@ -142,23 +155,29 @@ class Tensors:
     def write(self, tensor: Json, value: Any) -> None:
         np, place = self.np, self.stored(tensor)
         if hasattr(value, "detach"):  # PyTorch's
-            value = value.float() if "bfloat16" in str(value.dtype) else value
-            value = value.detach().numpy()
+            narrow = "bfloat16" in str(value.dtype) or "float8" in str(value.dtype)
+            value = (value.float() if narrow else value).detach().numpy()
         array = np.asarray(value)
         if array.dtype.kind in "OSU":
             raise Failure(f"it gives no array of numbers for {tensor['name']}")
         given = array.shape
         if tensor["dtype"] == "complex32" and array.dtype.kind == "c":
             array = np.stack([array.real, array.imag], axis=-1)
-        flat = len(given) == 1 and array.size == place.size
-        if not flat and array.squeeze().shape != place.squeeze().shape:
+        if array.size != place.size or not strides(array.shape) <= strides(place.shape):
             raise Difference(
                 f"{tensor['name']} has the shape {shape_text(tensor['shape'])}, "
                 f"and the golden's has {shape_text(given)}"
             )
         if tensor["dtype"] == "bfloat16":
             array = self.to_bfloat16(array)
+        if tensor["dtype"] in NARROW_TYPES and array.dtype.itemsize == 1:  # its bits
+            array = array.view(place.dtype)
         place[...] = array.reshape(place.shape)
+
+
+def strides(shape: Any) -> Set[int]:
+    """Those of a shape that only merges dimensions of another, or has more of 1, are among its."""
+    return {1, *itertools.accumulate(reversed(shape), operator.mul)}
 
 
 def shape_text(shape: Any) -> str:

@@ -25,9 +25,10 @@ static bool state_outputs(const Request *request, JobRequest *job, AivError *err
         int count = (int)aiv_max(request_members_named(request, SIDE_OUTPUT, i), 1);
         for (TensorPlace at = {SIDE_OUTPUT, i}; at.member < count; at.member++) {
             TensorRequest said = request_tensor_said(request, at);
-            if ((count > 1 || said.has_shape || said.has_dtype || said.absent) &&
+            if ((count > 1 || said.has_shape || said.has_dtype || said.absent ||
+                 *said.format.text) &&
                 !ARRAY_PUSH(&outputs, (StatedOutput){i, at.member, said.has_shape, said.has_dtype,
-                                                     said.absent, said.type}))
+                                                     said.absent, said.type, said.format}))
                 return error_memory(error);
         }
     }

@@ -11,9 +11,7 @@
 #include "ascendc/include/device/aivsim_device/boundary.h"
 #include "sim/base/error.h"
 #include "sim/base/hash.h"
-
-/* An output whose shape the kernel works out has this many words for its rank and dimensions. */
-enum { COMPUTED_SHAPE_WORDS = 9 };
+#include "sim/host/computed_shapes.h"
 
 static const AivHostSide *side_of(const FolderJob *work, size_t operand) {
     return operand < work->definition->input_count ? &work->call.inputs : &work->call.outputs;
@@ -170,7 +168,7 @@ static bool bind(FolderJob *work, AivError *error) {
     if (!arguments)
         return error_memory(error);
     size_t count = 0;
-    int64_t computed = 0;
+    int computed = 0, shapes;
     for (size_t i = 0; i < definition->operand_count; i++) {
         const AivHostParameter *operand = definition_operand(definition, work->config, i);
         if (operand->presence == AIV_HOST_VIRTUAL)
@@ -181,20 +179,17 @@ static bool bind(FolderJob *work, AivError *error) {
             return false;
         if (operand->cleared || (work->call.clear_outputs && i >= definition->input_count))
             fill_output(work, i, operand->initial_value);
-        if (operand->shape_computed)
-            aiv_note(&work->job->problem,
-                     "the kernel works out the shape of %s, and it is kept at "
-                     "the size that it was given",
-                     operand->name);
-        computed += operand->shape_computed;
+        if (operand->shape_computed && i >= definition->input_count) {
+            computed++;
+            if (slot_of(work, i).count > 0)
+                work->job->outputs.items[slot_of(work, i).first].shape_slot = computed;
+        }
         count++;
     }
-    if (computed > 0) {
-        AivTensorType type = {AIV_UINT64, {1, {computed * COMPUTED_SHAPE_WORDS}}};
-        arguments[count++] = aiv_flat_gm(launch->tensor_count);
-        if (!launch_add_tensor(launch, "output_shapes", TENSOR_WORKSPACE, &type, error))
-            return false;
-    }
+    if (!computed_shapes_add(work->job, &shapes, error))
+        return false;
+    if (shapes >= 0)
+        arguments[count++] = aiv_flat_gm(shapes);
     arguments[count++] = address_of(launch, "workspace");
     arguments[count++] = address_of(launch, "tiling");
     return compiled_kernel_bind(&work->kernel, arguments, count, launch, error);

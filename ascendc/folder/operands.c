@@ -19,10 +19,14 @@ void *folder_job_allocate(FolderJob *work, size_t count, size_t bytes) {
 
 /* ---- Tensors ---- */
 
+static AivHostShape host_shape(const AivShape *shape) {
+    AivHostShape copy = {(size_t)shape->rank};
+    memcpy(copy.dims, shape->dims, copy.rank * sizeof *shape->dims);
+    return copy;
+}
+
 static void describe_tensor(AivHostTensor *tensor, const AivTensorType *type, int32_t format) {
-    tensor->origin.rank = (size_t)type->shape.rank;
-    memcpy(tensor->origin.dims, type->shape.dims, tensor->origin.rank * sizeof *type->shape.dims);
-    tensor->storage = tensor->origin;
+    tensor->storage = tensor->origin = host_shape(&type->shape);
     tensor->origin_format = tensor->format = format;
     tensor->type = element_number(type->dtype);
 }
@@ -50,7 +54,8 @@ static bool choose_format(const FolderJob *work, size_t operand, int number, int
         *format == definition_format(work->definition, job->combination,
                                      (size_t)job->inputs.items[0].operand))
         *format = work->call.inputs.tensors[0].format;
-    const char *stated = is_input ? job->inputs.items[number].format.text : "";
+    const char *stated = is_input ? job->inputs.items[number].format.text
+                                  : job->outputs.items[number].stated.format.text;
     return !*stated || (*format = format_number(stated)) >= 0 ||
            aiv_refuse(error, "there is no format %s; ND, NCHW and NHWC are some", stated);
 }
@@ -230,6 +235,11 @@ static void assume_shape(FolderJob *work, size_t output, AivShape *shape) {
                  work->tree->type, operand->name, operand->name);
 }
 
+/* Such as FRACTAL_NZ and NC1HWC0, which split a dimension and pad it. */
+static bool is_blocked(const FormatName *format) {
+    return strstr(format->text, "FRACTAL") || strstr(format->text, "C0");
+}
+
 bool folder_job_take_shapes(FolderJob *work, AivError *error) {
     for (size_t i = 0; i < work->call.outputs.tensor_count; i++) {
         AivHostTensor *tensor = &work->call.outputs.tensors[i];
@@ -239,6 +249,11 @@ bool folder_job_take_shapes(FolderJob *work, AivError *error) {
         else if (!take_shape(work, i, &type->shape, error))
             return false;
         describe_tensor(tensor, type, tensor->format);
+        const StatedOutput *stated = &work->job->outputs.items[i].stated;
+        if (is_blocked(&stated->format) && stated->has_shape) {
+            type->shape = stated->type.shape;
+            tensor->storage = host_shape(&type->shape);
+        }
     }
     return true;
 }

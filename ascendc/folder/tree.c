@@ -165,6 +165,13 @@ static bool registers_something(const char *path) {
     return registers;
 }
 
+/* A record's class is often registered in a header, which a file of the same name includes. */
+static bool unit_registers(const char *path) {
+    Path header;
+    snprintf(header.text, sizeof header.text, "%.*s.h", (int)(strrchr(path, '.') - path), path);
+    return registers_something(path) || registers_something(header.text);
+}
+
 static bool has_either(const char *path, const char *one, const char *other) {
     char *text = sources_read(path);
     bool has = text && (strstr(text, one) || strstr(text, other));
@@ -202,7 +209,7 @@ void tree_host_files(const Tree *tree, const Family *family, Words *paths) {
     bool tiled = false;
     for (size_t i = 0; i < all.count; i++) {
         tiled = tiled || has_either(all.items[i], "Tiling(", "IMPL_OP_OPTILING");
-        if (strcmp(all.items[i], tree->definition.text) != 0 && registers_something(all.items[i]))
+        if (strcmp(all.items[i], tree->definition.text) != 0 && unit_registers(all.items[i]))
             words_add(paths, "%s", all.items[i]);
     }
     if (!tiled && *tree->repository.text)

@@ -38,6 +38,7 @@ typedef struct StatedOutput {
     int operand, member; /* a list is at least long enough to have this member */
     bool has_shape, has_dtype, absent;
     AivTensorType type;
+    FormatName format;
 } StatedOutput;
 
 typedef struct GivenAttribute {
@@ -77,6 +78,7 @@ typedef struct JobOutput {
     StatedOutput stated;
     AivTensorType type; /* that of the first few is in the plan: use aiv_output_type() */
     int tensor;         /* its index in the launch, once the tiling is done */
+    int shape_slot;     /* from 1, if the kernel works out its shape: see computed_shapes.h */
 } JobOutput;
 
 /* Of a kernel that the operator compiled for the job, with which it lasts; else zero. */

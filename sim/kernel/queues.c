@@ -177,12 +177,15 @@ AivTensor(aiv_deque)(AivCall at, AivQueue *queue) {
 void(aiv_free_tensor)(AivCall at, AivQueue *queue, AivTensor tensor) {
     QueueSlot *slot = find_slot(at, queue, tensor, "FreeTensor");
     /* A flag would be lost, but a lock is only passed on once more. */
-    if (queue->uses_locks && slot->state == SLOT_QUEUED)
-        kernel_append(at, OP_MISUSE)->misuse =
-            (MisuseOperands){FAULT_QUEUE_MISUSE, .warning = true,
-                             .message = "FreeTensor is given a buffer that is still in its queue\n"
-                                        "AllocTensor may hand it out again before it is used\n"
-                                        "help: free it after DeQue"};
+    if (queue->uses_locks && slot->state != SLOT_HELD)
+        kernel_append(at, OP_MISUSE)->misuse = (MisuseOperands){
+            FAULT_QUEUE_MISUSE, .warning = true,
+            .message = slot->state == SLOT_FREE
+                           ? "FreeTensor is given a buffer that is free already\n"
+                             "help: free it once for each AllocTensor"
+                           : "FreeTensor is given a buffer that is still in its queue\n"
+                             "AllocTensor may hand it out again before it is used\n"
+                             "help: free it after DeQue"};
     else
         check_held(at, queue, slot, "FreeTensor");
     AivPipe holder = slot->to == queue->producer ? queue->consumer : slot->to;

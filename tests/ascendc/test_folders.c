@@ -100,12 +100,17 @@ static void a_record_of_macros_reaches_the_kernel_of_the_other_chip(void **state
 
 static void a_neighbour_may_register_an_operator_and_formats_reach_it(void **state) {
     const Output *out =
-        aivsim("run " TENANT "--shape x=4 --value axis=3 --layout x=nhwc --output y=y.bin --json");
+        aivsim("run " TENANT "--shape x=4 --value axis=3 --layout x=nhwc --output y=y.bin "
+               "--output kept=kept.bin --json");
     assert_status(out, 0);
     assert_string_equal(json_text_at(out, "$.tiling"), /* FORMAT_NHWC is 1, and ND 2 */
                         "{\"formats[0]\":1,\"formats[1]\":1,\"axis\":3}");
     check_words("y.bin", (int32_t[]){1, 1, 0xFBFF, 0x400, 0x7F7F, 0x7FC0, 1, -128, 48, 63, 6, 16},
                 12);
+    check_words("kept.bin", (int32_t[]){1, 1, 0xFBFF}, 3);
+    out = aivsim("run " TENANT "--shape x=4 --value axis=5 --layout x=nhwc");
+    assert_status(out, 1);
+    assert_contains(out->out, "gives kept the shape 1x5, and it has room for 4 elements");
 
     out = aivsim("tiling " TENANT "--shape x=4 --value axis=3 --layout x=NWHC");
     assert_status(out, 2);
@@ -115,7 +120,7 @@ static void a_neighbour_may_register_an_operator_and_formats_reach_it(void **sta
     write_file(
         "cases.csv",
         "testcase_name,input_shapes,input_dtypes,input_formats,output_shapes,attributes\n"
-        "careless,\"((2,2),(1,))\",\"('int32',)\",\"('NHWC','ND')\",\"((12,),)\",{'axis':5}\n");
+        "careless,\"((2,2),(1,))\",\"('int32',)\",\"('NHWC','ND')\",\"((12,),(4,))\",{'axis':2}\n");
     assert_status(aivsim("cases cases.csv --target " TENANT "--db cases.db"), 0);
     assert_int_equal(db_number("cases.db", "SELECT count(*) FROM runs"), 1);
 }

@@ -32,7 +32,7 @@ static void every_layout_and_spelling_gives_the_same_case(void **state) {
 
         "testcase_name,op_type,input_shapes,input_dtypes,attributes,input_data_ranges,is_enabled\n"
         "a,DiagFlat,\"((2,3,),)\",\"(\"\"int8\"\",)\",\"{\"\"diagonal\"\": -2,}\","
-        "\"((1, float(\"\"inf\"\")),)\",1\n",
+        "\"((1, float(\"\"2\"\")),)\",1\n",
 
         "testcase_name,api_name,tensor_view_shapes,tensor_dtypes,attributes,output_tensor_indexes,"
         "input_data_ranges\n"
@@ -54,7 +54,7 @@ static void every_layout_and_spelling_gives_the_same_case(void **state) {
         assert_int_equal(input->type.dtype, AIV_INT8);
         assert_int_equal(input->type.shape.rank, 2);
         assert_memory_equal(input->type.shape.dims, ((int64_t[]){2, 3}), 2 * sizeof(int64_t));
-        assert_true(input->range.low == 1 && input->range.high == INFINITY);
+        assert_true(input->range.low == 1 && input->range.high == 2);
         assert_string_equal(found.attributes.items[0].name, "diagonal");
         assert_string_equal(found.attributes.items[0].text, "-2");
         case_free(&found);

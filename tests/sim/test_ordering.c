@@ -418,7 +418,8 @@ static void free_twice(AivKernel *k) {
 static void misused_queues_are_reported(void **state) {
     expect("950", never_free, 1, FAULT_QUEUE_MISUSE, SEVERITY_ERROR, "no free buffer among the 2");
     expect("910b", deque_first, 1, FAULT_QUEUE_MISUSE, SEVERITY_ERROR, "empty");
-    expect("950", free_twice, 1, FAULT_QUEUE_MISUSE, SEVERITY_ERROR, "q[0], which is free");
+    expect("910b", free_twice, 1, FAULT_QUEUE_MISUSE, SEVERITY_ERROR, "q[0], which is free");
+    expect("950", free_twice, 1, FAULT_QUEUE_MISUSE, SEVERITY_WARNING, "free already");
 }
 
 int main(void) {

@@ -17,9 +17,30 @@ template <auto function, class... Parameters> struct Entry<function, void (*)(Pa
     }
 };
 
+template <size_t> using GmAddress = GM_ADDR;
+
+template <class Indexes> struct Taking;
+template <size_t... index> struct Taking<std::index_sequence<index...>> {
+    static constexpr auto choose(void (*function)(GmAddress<index>...)) {
+        return function;
+    }
+};
+
+/* A kernel may share its name with other functions, as abs does. Its parameters then tell it. */
+template <class Counts> struct Overloads;
+template <size_t... count>
+struct Overloads<std::index_sequence<count...>> : Taking<std::make_index_sequence<count>>... {
+    using Taking<std::make_index_sequence<count>>::choose...;
+
+    template <class Function> static constexpr Function choose(Function only) {
+        return only;
+    }
+};
+
 } // namespace aivsim
 
-using AivsimKernel = aivsim::Entry<(&AIVSIM_KERNEL)>;
+using AivsimKernel =
+    aivsim::Entry<aivsim::Overloads<std::make_index_sequence<12>>::choose(&AIVSIM_KERNEL)>;
 
 // NOLINTBEGIN(misc-definitions-in-headers)
 extern "C" void aivc_entry(const uint64_t *arguments) {

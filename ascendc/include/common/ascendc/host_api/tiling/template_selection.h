@@ -63,6 +63,35 @@ template <size_t size> constexpr bool Mentions(const char *text, const char (&wo
 
 } // namespace aivsim::selection
 
+/* The type that a number of DT_FLOAT's kind stands for. */
+template <int id> struct TypeFromId { using type = void; };
+
+#define AIVSIM_TYPE_ID(name, Type) \
+    template <> struct TypeFromId<C_DT_##name> { using type = Type; };
+AIVSIM_TYPE_ID(FLOAT, float)
+AIVSIM_TYPE_ID(FLOAT16, half)
+AIVSIM_TYPE_ID(BF16, bfloat16_t)
+AIVSIM_TYPE_ID(DOUBLE, double)
+AIVSIM_TYPE_ID(BOOL, bool)
+AIVSIM_TYPE_ID(INT4, int4b_t)
+AIVSIM_TYPE_ID(INT8, int8_t)
+AIVSIM_TYPE_ID(INT16, int16_t)
+AIVSIM_TYPE_ID(INT32, int32_t)
+AIVSIM_TYPE_ID(INT64, int64_t)
+AIVSIM_TYPE_ID(UINT8, uint8_t)
+AIVSIM_TYPE_ID(UINT16, uint16_t)
+AIVSIM_TYPE_ID(UINT32, uint32_t)
+AIVSIM_TYPE_ID(UINT64, uint64_t)
+AIVSIM_TYPE_ID(COMPLEX32, complex32)
+AIVSIM_TYPE_ID(COMPLEX64, complex64)
+AIVSIM_TYPE_ID(HIFLOAT8, hifloat8_t)
+AIVSIM_TYPE_ID(FLOAT8_E5M2, fp8_e5m2_t)
+AIVSIM_TYPE_ID(FLOAT8_E4M3FN, fp8_e4m3fn_t)
+AIVSIM_TYPE_ID(FLOAT8_E8M0, fp8_e8m0_t)
+AIVSIM_TYPE_ID(FLOAT4_E2M1, fp4x2_e2m1_t)
+AIVSIM_TYPE_ID(FLOAT4_E1M2, fp4x2_e1m2_t)
+#undef AIVSIM_TYPE_ID
+
 #define ASCENDC_TPL_ARGS_DECL(...)
 
 #define ASCENDC_TPL_DTYPE_SEL(name, ...) ::aivsim::selection::Listed(#name, {__VA_ARGS__})

@@ -6,6 +6,7 @@ static ge::graphStatus InferShape(gert::InferShapeContext *context) {
     OP_CHECK_IF(context->GetInputShape(0)->GetDimNum() != 1, OP_LOGE(context, "x is no vector"),
                 return ge::GRAPH_FAILED);
     context->GetOutputShape(0)->AppendDim(12).SetDim(1, 0);
+    context->GetOutputShape(1)->AppendDim(4);
     return ge::GRAPH_SUCCESS;
 }
 

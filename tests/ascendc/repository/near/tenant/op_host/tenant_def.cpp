@@ -6,6 +6,7 @@ struct Tenant : ops::OpDef {
         Input("x").DataType({ge::DT_INT32, ge::DT_INT32}).Format({ge::FORMAT_ND, ge::FORMAT_NHWC});
         Input("axis").DataType({ge::DT_INT64}).ValueDepend(ops::REQUIRED);
         Output("y").DataType({ge::DT_INT32, ge::DT_INT32}).Format({ge::FORMAT_ND, ge::FORMAT_NHWC});
+        Output("kept").DataType({ge::DT_INT32}).OutputShapeDependOnCompute();
         AICore().AddConfig("ascend950");
     }
 };

@@ -1,4 +1,5 @@
 #include "adv_api/math/log.h"
+#include "ascendc/host_api/tiling/template_argument.h"
 #include "basic_api/kernel_vec_intf.h"
 #include "utils/std/tuple.h"
 
@@ -8,8 +9,13 @@ template <class T> int32_t Bits(T value) {
     return __builtin_bit_cast(uint16_t, value);
 }
 
-extern "C" __global__ __aicore__ void tenant(GM_ADDR x, GM_ADDR axis, GM_ADDR y, GM_ADDR workspace,
-                                             GM_ADDR tiling) {
+// As abs does, this has the kernel's name.
+template <class T> T tenant(T value) {
+    return value;
+}
+
+extern "C" __global__ __aicore__ void tenant(GM_ADDR x, GM_ADDR axis, GM_ADDR y, GM_ADDR kept,
+                                             GM_ADDR shapes, GM_ADDR workspace, GM_ADDR tiling) {
     REGISTER_NONE_TILING;
     InitSocState();
     auto *out = (__gm__ int32_t *)y;
@@ -27,4 +33,12 @@ extern "C" __global__ __aicore__ void tenant(GM_ADDR x, GM_ADDR axis, GM_ADDR y,
                               int32_t(sbitset0(sbitset1(1, 4), 0))};
     for (int32_t value : values)
         *out++ = value;
+
+    // The first three values, with the shape 1 x axis.
+    auto *shape = (__gm__ uint64_t *)shapes;
+    for (int i = 0; i < 3; i++)
+        ((__gm__ TypeFromId<ORIG_DTYPE_KEPT>::type *)kept)[i] = values[i];
+    shape[0] = 0x80000002;
+    shape[1] = 1;
+    shape[2] = *(__gm__ int64_t *)axis;
 }

@@ -29,8 +29,12 @@ static ge::graphStatus Tile(gert::TilingContext *context) {
     Outer record;
     int32_t pair[] = {-3, 4};
     record.set_first(1);
-    record.inner.set_small(2);
-    record.inner.set_pair(pair);
+    {
+        Inner copy;
+        copy = record.inner; // they now share their buffer
+        copy.set_small(2);
+        copy.set_pair(pair);
+    }
     record.set_last(last_field);
     record.SaveToBuffer(context->GetRawTilingData()->GetData(),
                         context->GetRawTilingData()->GetCapacity());

@@ -75,6 +75,7 @@ static const struct Flag {
     {"-no-pie", SPELT_ALONE, USE_LINK},
     {"-s", SPELT_ALONE, USE_LINK},
     {"-x", SPELT_WITH_VALUE, USE_NONE},
+    {"--enable-simt", SPELT_ALONE, USE_NONE},
     {"-pthread", SPELT_ALONE, USE_NONE},
     {"-pipe", SPELT_ALONE, USE_NONE},
     {"-pedantic", SPELT_AS_PREFIX, USE_NONE},

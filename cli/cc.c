@@ -14,6 +14,7 @@ typedef enum Use {
     USE_OUTPUT,
     USE_CHIP,
     USE_ARCH,
+    USE_SIMT,
     USE_NO_LINK,
     USE_FOLDER,
     USE_FORCED,
@@ -43,6 +44,7 @@ static const struct Flag {
     {"-o", SPELT_WITH_VALUE, USE_OUTPUT},
     {"--chip", SPELT_WITH_VALUE, USE_CHIP},
     {"--npu-arch", SPELT_WITH_VALUE, USE_ARCH},
+    {"--enable-simt", SPELT_ALONE, USE_SIMT},
     {"-c", SPELT_ALONE, USE_NO_LINK},
     {"-I", SPELT_WITH_VALUE, USE_FOLDER},
     {"-isystem", SPELT_WITH_VALUE, USE_FOLDER},
@@ -75,7 +77,6 @@ static const struct Flag {
     {"-no-pie", SPELT_ALONE, USE_LINK},
     {"-s", SPELT_ALONE, USE_LINK},
     {"-x", SPELT_WITH_VALUE, USE_NONE},
-    {"--enable-simt", SPELT_ALONE, USE_NONE},
     {"-pthread", SPELT_ALONE, USE_NONE},
     {"-pipe", SPELT_ALONE, USE_NONE},
     {"-pedantic", SPELT_AS_PREFIX, USE_NONE},
@@ -127,6 +128,7 @@ static bool take_flag(Order *order, const struct Flag *flag, const char *value, 
     case USE_OUTPUT: order->output = value; break;
     case USE_CHIP: build->chip = value; break;
     case USE_ARCH: return take_arch(build, value, error);
+    case USE_SIMT: build->pure_simt = true; break;
     case USE_NO_LINK: order->links = false; break;
     case USE_FOLDER: words_add(&build->folders, "%s", value); break;
     case USE_FORCED: words_add(&build->forced, "%s", value); break;
@@ -268,6 +270,7 @@ static bool run(Invocation *call, AivError *error) {
 static const Option own[] = {
     {"chip", "NAME|FILE.ini", "The chip that the program is built for, and runs on"},
     {"npu-arch", "dav-2201|dav-3510", "The same as --chip 910b, or --chip 950"},
+    {"enable-simt", NULL, "Every kernel is a pure SIMT kernel"},
     {0},
 };
 

@@ -52,6 +52,7 @@ static void lower_kernel(Unit *unit, const char *tile_loop, char *object) {
     simt_translate(unit);
     simd_enclose(unit);
     flatten(unit);
+    loop_passes_count(unit);
     simt_refuse_strays(unit);
     calls_resolve(unit);
     const char *tiles = tiles_mark(unit, tile_loop);

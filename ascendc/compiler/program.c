@@ -93,7 +93,7 @@ static LLVMValueRef describe(Unit *unit, LLVMValueRef kernel, Lowering *lower,
                     AIVSIM_MOST_WORDS * WORD_BYTES);
     if (LLVMGetReturnType(LLVMGlobalGetValueType(kernel)) != LLVMVoidTypeInContext(unit->context))
         unit_refuse(unit, NULL, "the kernel %s must return void", kernel_name(kernel));
-    bool is_simt = program_is_pure_simt(kernel);
+    bool is_simt = program_is_pure_simt(unit, kernel);
     LLVMValueRef object = lower_apart(unit, kernel, is_simt, words, lower, tile_loop, scratch);
     LLVMValueRef members[] = {unit_string(unit, kernel_name(kernel)),
                               unit_string(unit, basename(unit->own_headers)),

@@ -29,7 +29,7 @@ LLVMValueRef program_word(const Unit *unit, LLVMValueRef words, uint64_t index);
 Values program_annotated(const Unit *unit, const char *annotation);
 
 /* Whether it uses threadIdx or the like itself, and not only in a SIMT function that it starts. */
-bool program_is_pure_simt(LLVMValueRef kernel);
+bool program_is_pure_simt(const Unit *unit, LLVMValueRef kernel);
 
 /* Makes the kernel the module's entry, and removes all that it does not reach. */
 void program_isolate(const Unit *unit, LLVMValueRef kernel, bool is_simt, uint64_t words);

@@ -71,7 +71,18 @@ static void reach_free(Reach *reach) {
     free(reach->values.items);
 }
 
-bool program_is_pure_simt(LLVMValueRef kernel) {
+static bool is_annotated(const Unit *unit, LLVMValueRef function, const char *annotation) {
+    Values functions = program_annotated(unit, annotation);
+    bool found = false;
+    for (size_t i = 0; i < functions.count; i++)
+        found |= functions.items[i] == function;
+    free(functions.items);
+    return found;
+}
+
+bool program_is_pure_simt(const Unit *unit, LLVMValueRef kernel) {
+    if (is_annotated(unit, kernel, "aivc_pure_simt"))
+        return true;
     Reach reach = reach_of(kernel, true);
     bool threaded = false, starts_threads = false;
     for (size_t i = 0; i < reach.values.count; i++) {

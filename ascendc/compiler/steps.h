@@ -19,6 +19,9 @@ void simd_enclose(const Unit *unit);
  * chain of callers and lies inside all of its loops. */
 void flatten(const Unit *unit);
 
+/* Tells each address register that has only strides the passes of the loops around it. */
+void loop_passes_count(const Unit *unit);
+
 /* Refuses what belongs in a SIMT function, and is still in the kernel. */
 void simt_refuse_strays(const Unit *unit);
 

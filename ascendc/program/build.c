@@ -127,6 +127,10 @@ bool program_compile(ProgramBuild *build, const char *path, Path *object, AivErr
     }
     if (build->is_unit_test || sources.is_unit_test)
         WORDS_ADD(&flags, "-D__CCE_KT_TEST__=1");
+    if (for_device && !text_has_suffix(path, ".asc")) /* as for an operator's kernel */
+        WORDS_ADD(&flags, "-include", own_file(build, "common/kernel_type.h").text);
+    if (for_device && build->pure_simt)
+        WORDS_ADD(&flags, "-include", own_file(build, "runtime/aivsim_runtime/pure_simt.h").text);
     words_add_all(&flags, &build->flags);
     for (size_t i = 0; i < build->forced.count; i++)
         WORDS_ADD(&flags, "-include", build->forced.items[i]);

@@ -13,6 +13,7 @@ typedef struct ProgramBuild {
     Words flags;          /* the compiler's others */
     Words folders;        /* in which headers are found, besides the options' */
     Words forced;         /* the files of -include */
+    bool pure_simt;       /* every kernel is */
     bool optimises;       /* the host's code */
     bool is_unit_test;    /* some file includes tikicpulib.h */
     Words link_words;     /* objects, libraries and the linker's flags, in order */

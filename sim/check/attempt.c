@@ -4,6 +4,8 @@
 #include <string.h>
 
 #include "sim/base/error.h"
+#include "sim/base/text.h"
+#include "sim/data/dtype.h"
 
 bool attempt_init(Attempt *attempt, int core_count) {
     if (!(attempt->cores = calloc((size_t)core_count + 1, sizeof *attempt->cores)))
@@ -70,4 +72,11 @@ void exec_print(Exec *exec, const char *text) {
     else
         outcome->printed.count =
             (size_t)(stpcpy(outcome->printed.items + count, text) - outcome->printed.items);
+}
+
+void exec_print_element(Exec *exec, AivDtype dtype, uint64_t bits, bool first) {
+    exec_print(exec, first ? "" : ", ");
+    exec_print(exec, (dtype_is_float(dtype) ? text_short("%f", dtype_bits_to_double(dtype, bits))
+                                            : dtype_bits_text(dtype, bits))
+                         .text);
 }

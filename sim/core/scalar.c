@@ -167,10 +167,7 @@ static void dump(Exec *exec) {
             gm_peek(exec, access->gm.tensor, start + at, size, &bits);
         else
             memcpy(&bits, exec->ub + start + at, (size_t)size);
-        exec_print(exec, at ? ", " : "");
-        exec_print(exec, (dtype_is_float(part) ? text_short("%f", dtype_bits_to_double(part, bits))
-                                               : dtype_bits_text(part, bits))
-                             .text);
+        exec_print_element(exec, part, bits, at == 0);
     }
     exec_print(exec, "]\n");
 }

@@ -171,6 +171,10 @@ AIV_PRINTF(3, 4) void exec_note(Exec *exec, const char *topic, const char *forma
 /* Adds to what the kernel has printed. Past MAX_PRINTED_BYTES, a note says that the rest is lost.
  */
 void exec_print(Exec *exec, const char *text);
+
+/* Prints a number of a dump, after a comma unless it is the first. */
+void exec_print_element(Exec *exec, AivDtype dtype, uint64_t bits, bool first);
+
 bool exec_has_note(const Exec *exec, const char *topic);
 
 typedef struct Phrase {

@@ -2,6 +2,7 @@
 #include "sim/kernel/state.h"
 
 #include "sim/data/dtype.h"
+#include "sim/kernel/simd_calls.h"
 
 static Instruction access_to(AivCall at, Opcode opcode, AivTensor tensor, int64_t index) {
     if (tensor.dtype >= AIV_DTYPE_COUNT || aiv_dtype_bytes(tensor.dtype) > 8)
@@ -19,19 +20,30 @@ static Instruction access_to(AivCall at, Opcode opcode, AivTensor tensor, int64_
     return in;
 }
 
+static UbSpan span_of(const Instruction *in) {
+    int64_t start = gm_clamp(in->access.ub.address);
+    return (UbSpan){start, start + aiv_dtype_bytes(in->dtype), in->opcode == OP_SCALAR_STORE};
+}
+
 uint64_t(aiv_get_bits)(AivCall at, AivTensor tensor, int64_t index) {
     AivKernel *k = at.kernel;
     Instruction in = access_to(at, OP_SCALAR_LOAD, tensor, index);
+    UbSpan span = span_of(&in);
+    simd_before_scalar(at, in.access.in_gm ? NULL : &span);
     kernel_issue(at, &in);
     k->awaits_value = true;
     kernel_pause(k);
+    simd_after_scalar(at, NULL);
     return k->value;
 }
 
 void(aiv_set_bits)(AivCall at, AivTensor tensor, int64_t index, uint64_t bits) {
     Instruction in = access_to(at, OP_SCALAR_STORE, tensor, index);
     in.access.value = bits & ~UINT64_C(0) >> (64 - 8 * aiv_dtype_bytes(in.dtype));
+    UbSpan span = span_of(&in), *ub = in.access.in_gm ? NULL : &span;
+    simd_before_scalar(at, ub);
     kernel_issue(at, &in);
+    simd_after_scalar(at, ub);
 }
 
 double(aiv_get_value)(AivCall at, AivTensor tensor, int64_t index) {

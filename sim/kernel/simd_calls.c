@@ -1,5 +1,7 @@
-/* A register function of a compiled kernel is recorded as it runs, and then issued as one call. No
- * instruction comes from within it, so no other core runs meanwhile, and one recorder serves all.
+/* A register function of a compiled kernel is recorded as it runs, and then issued as one call.
+ *
+ * Its scalar loads, stores and prints go to the scalar pipe, ahead of the call. Where one of them
+ * may touch what the operations so far have, those are issued first, as a call that is suspended.
  */
 #include "sim/kernel/simd_calls.h"
 
@@ -11,19 +13,34 @@
 #include "sim/simd/recorder.h"
 #include "sim/vf/simd_shelf.h"
 
-struct SimdRecording {
+/* One call that is being recorded. */
+typedef struct SimdTake {
+    struct SimdTake *next_idle;
     const char *name;
     const AivSite *site;
-    int64_t beats; /* these two were the kernel's when the function began */
+    int64_t beats; /* these two were the kernel's after its latest instruction */
     int count;
+    bool waited;     /* the scalar pipe has waited for all that the vector pipe was given */
+    UbSpan reach[2]; /* all that the tape may load, and may store */
     TapeRecorder recorder;
+} SimdTake;
+
+/* Other cores run only if a function uses the scalar pipe, so one take usually serves them all. */
+struct SimdRecording {
+    Kept takes;
+    SimdTake *idle;
     TapeShelf shelf;
 };
 
 void simd_recording_free(SimdRecording *recording) {
     if (!recording)
         return;
-    recorder_free(&recording->recorder);
+    for (size_t i = 0; i < recording->takes.count; i++) {
+        SimdTake *take = recording->takes.items[i];
+        recorder_free(&take->recorder);
+        free(take);
+    }
+    free(recording->takes.items);
     free(recording->shelf.items.items);
     free(recording);
 }
@@ -40,58 +57,132 @@ static _Noreturn void fail_memory(AivKernel *k) {
     kernel_fail(k);
 }
 
-/* The recording of the function that the kernel is in. */
-static SimdRecording *in_progress(AivCall at) {
+/* The take of the function that the kernel is in. */
+static SimdTake *in_progress(AivCall at) {
     AivKernel *k = at.kernel;
-    SimdRecording *recording = k->exec->attempt->recording;
-    if (recording->count == k->count && recording->beats == (int64_t)k->progress->beats)
-        return recording;
+    SimdTake *take = k->block.take;
+    if (take->count == k->count && take->beats == (int64_t)k->progress->beats)
+        return take;
     aiv_refuse(k->exec->attempt->error,
-               "a register function has made a scalar access to UB or GM, or a call that is no "
-               "register operation, and that is not modelled");
+               "a register function has made a call that is no register operation, no scalar "
+               "access and no print");
     fail_at((AivCall){k, k->progress->site ?: at.site});
+}
+
+static void note_progress(AivKernel *k) {
+    k->block.take->beats = (int64_t)k->progress->beats;
+    k->block.take->count = k->count;
+}
+
+static void start_part(SimdTake *take) {
+    take->waited = false;
+    take->reach[0] = take->reach[1] = (UbSpan){INT64_MAX, INT64_MIN};
+}
+
+static SimdTake *free_take(AivKernel *k) {
+    Attempt *attempt = k->exec->attempt;
+    if (!attempt->recording && !(attempt->recording = calloc(1, sizeof(SimdRecording))))
+        fail_memory(k);
+    SimdRecording *recording = attempt->recording;
+    SimdTake *take = recording->idle;
+    if (take) {
+        recording->idle = take->next_idle;
+        return take;
+    }
+    if (!ARRAY_RESERVE(&recording->takes, recording->takes.count + 1) ||
+        !(take = calloc(1, sizeof *take)))
+        fail_memory(k);
+    return recording->takes.items[recording->takes.count++] = take;
 }
 
 void aiv_simd_enter(AivCall at, const char *name) {
     AivKernel *k = at.kernel;
-    Attempt *attempt = k->exec->attempt;
     if (k->block.simd_depth++ > 0) {
-        attempt->recording->name = attempt->recording->name ?: name;
+        k->block.take->name = k->block.take->name ?: name;
         return;
     }
-    if (!attempt->recording && !(attempt->recording = calloc(1, sizeof(SimdRecording))))
-        fail_memory(k);
-    SimdRecording *recording = attempt->recording;
-    recording->name = name;
-    recording->site = k->progress->site = at.site;
-    recording->beats = (int64_t)k->progress->beats;
-    recording->count = k->count;
-    recorder_start(&recording->recorder);
+    SimdTake *take = k->block.take = free_take(k);
+    take->name = name;
+    take->site = k->progress->site = at.site;
+    note_progress(k);
+    start_part(take);
+    recorder_start(&take->recorder);
 }
 
-static const VfProgram *shelve(AivCall at, SimdRecording *recording, CallArgument *arguments) {
+static const VfProgram *shelve(AivCall at, const SimdTake *take, CallArgument *arguments) {
     Attempt *attempt = at.kernel->exec->attempt;
-    const SimdTape *tape = &recording->recorder.tape;
+    TapeShelf *shelf = &attempt->recording->shelf;
     if (!ARRAY_RESERVE(&attempt->outcome->functions, attempt->outcome->functions.count + 1))
         fail_memory(at.kernel);
-    VfProgram *program = shelf_add(&recording->shelf, tape, recording->name ?: "", attempt->error);
+    VfProgram *program = shelf_add(shelf, &take->recorder.tape, take->name ?: "", attempt->error);
     if (!program)
         fail_at(at);
     attempt->outcome->functions.items[attempt->outcome->functions.count++] =
         (CompiledFunction){.program = program};
-    return shelf_find(&recording->shelf, tape, arguments);
+    return shelf_find(shelf, &take->recorder.tape, arguments);
+}
+
+static void issue_tape(AivKernel *k) {
+    AivCall at = {k, k->block.take->site};
+    const SimdTake *take = in_progress(at);
+    CallArgument arguments[MAX_CALL_ARGUMENTS];
+    const VfProgram *program =
+        shelf_find(&k->exec->attempt->recording->shelf, &take->recorder.tape, arguments)
+            ?: shelve(at, take, arguments);
+    kernel_issue(at, &(Instruction){OP_CALL, AIV_UINT8, .call = {program, 0, arguments}});
 }
 
 void aiv_simd_leave(AivKernel *k) {
     if (--k->block.simd_depth > 0)
         return;
-    AivCall at = {k, k->exec->attempt->recording->site};
-    SimdRecording *recording = in_progress(at);
-    CallArgument arguments[MAX_CALL_ARGUMENTS];
-    const VfProgram *program = shelf_find(&recording->shelf, &recording->recorder.tape, arguments)
-                                   ?: shelve(at, recording, arguments);
-    kernel_issue(at, &(Instruction){OP_CALL, AIV_UINT8, .call = {program, 0, arguments}});
+    issue_tape(k);
+    SimdRecording *recording = k->exec->attempt->recording;
+    k->block.take->next_idle = recording->idle;
+    recording->idle = k->block.take;
 }
+
+/* ---- The scalar pipe's part ---- */
+
+static bool overlap(const UbSpan *a, const UbSpan *b) {
+    return a->start < b->end && b->start < a->end;
+}
+
+void simd_before_scalar(AivCall at, const UbSpan *ub) {
+    if (at.kernel->block.simd_depth == 0)
+        return;
+    SimdTake *take = in_progress(at);
+    if (ub && (overlap(ub, &take->reach[1]) || (ub->write && overlap(ub, &take->reach[0])))) {
+        aiv_simd(at, (AivSimdForm){AIV_SIMD_SUSPEND, .flags = AIV_SIMD_FREE},
+                 &(AivSimdOperands){0});
+        issue_tape(at.kernel);
+        recorder_continue(&take->recorder);
+        start_part(take);
+    }
+    if (ub && !take->waited)
+        (aiv_sync_pipes)(at, AIV_V, AIV_S);
+    take->waited |= ub != NULL;
+}
+
+void simd_after_scalar(AivCall at, const UbSpan *ub) {
+    if (at.kernel->block.simd_depth == 0)
+        return;
+    if (ub && ub->write)
+        (aiv_sync_pipes)(at, AIV_S, AIV_V);
+    note_progress(at.kernel);
+}
+
+static void widen_reach(SimdTake *take, const SimdOp *op, int64_t address) {
+    if (!simd_loads(op) && !simd_stores(op))
+        return;
+    bool roams = op->registers[AIV_SIMD_B] != SIMD_NONE || op->form.code == AIV_SIMD_LOAD_STRIDED ||
+                 op->form.code == AIV_SIMD_STORE_STRIDED || op->form.code == AIV_SIMD_STORE_COUNTED;
+    UbSpan *reach = &take->reach[simd_stores(op)];
+    /* A carrier may hold the start of the block from an earlier part. */
+    reach->start = aiv_min(reach->start, address & -UB_BLOCK_BYTES);
+    reach->end = roams ? INT64_MAX : aiv_max(reach->end, address + 2 * SIMD_REGISTER_BYTES);
+}
+
+/* ---- Operations ---- */
 
 /* A pointer may also have been made from a bare offset. */
 static int64_t ub_offset(AivCall at, const SimdOp *op, uint64_t address) {
@@ -111,6 +202,10 @@ void aiv_simd_let_casts_choose(AivKernel *k, bool choose) {
     k->block.casts_choose = choose;
 }
 
+uint64_t aiv_simd_tensor_mask(const AivKernel *k, bool upper) {
+    return ~k->block.modes.masked_off[upper];
+}
+
 void aiv_simd(AivCall at, AivSimdForm form, const AivSimdOperands *operands) {
     AivError *error = at.kernel->exec->attempt->error;
     if (at.kernel->block.simd_depth == 0 && form.flags & AIV_SIMD_FREE)
@@ -121,7 +216,8 @@ void aiv_simd(AivCall at, AivSimdForm form, const AivSimdOperands *operands) {
                       mistake
                           ?: "a register operation is called outside any register function\n"
                              "help: put it in a __VEC_SCOPE__ block or a __simd_vf__ function");
-    TapeRecorder *recorder = &in_progress(at)->recorder;
+    SimdTake *take = in_progress(at);
+    TapeRecorder *recorder = &take->recorder;
     if (!at.kernel->block.casts_choose)
         form.flags &= (uint8_t) ~(AIV_SIMD_WRAPS | AIV_SIMD_SATURATES);
     SimdOp op = {form, .site = at.site};
@@ -140,6 +236,8 @@ void aiv_simd(AivCall at, AivSimdForm form, const AivSimdOperands *operands) {
                    TAPE_MAX_ENTRIES);
         fail_at(at);
     }
-    if (!recorder_add(recorder, &op, ub_offset(at, &op, operands->address), operands->value))
+    int64_t address = ub_offset(at, &op, operands->address);
+    widen_reach(take, &op, address);
+    if (!recorder_add(recorder, &op, address, operands->value))
         fail_memory(at.kernel);
 }

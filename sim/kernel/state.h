@@ -30,7 +30,8 @@ typedef struct BlockState {
     int32_t tile;
     bool returned;
     bool casts_choose;
-    int simd_depth; /* the register functions that it is in */
+    int simd_depth;        /* the register functions that it is in */
+    struct SimdTake *take; /* of the outermost */
     int buffer_count;
     TPipe pipe;
     uint8_t flags_set[PIPE_COUNT][PIPE_COUNT];    /* a bit for each id that no wait has followed */

@@ -7,8 +7,12 @@
 /* The latest loops, of which what follows may be one more pass. */
 enum { OPEN_LOOPS = 16 };
 
-void recorder_start(TapeRecorder *recorder) {
+void recorder_continue(TapeRecorder *recorder) {
     recorder->tape.entries.count = recorder->items.count = recorder->loops.count = 0;
+}
+
+void recorder_start(TapeRecorder *recorder) {
+    recorder_continue(recorder);
     recorder->tape.register_count = 1;
     recorder->take++;
 }

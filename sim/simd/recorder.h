@@ -27,6 +27,9 @@ typedef struct TapeRecorder {
 
 /* `recorder` starts as zeros. */
 void recorder_start(TapeRecorder *recorder);
+
+/* Empties the tape. The registers keep their numbers. */
+void recorder_continue(TapeRecorder *recorder);
 void recorder_free(TapeRecorder *recorder);
 
 /* The number of the register that a byte stands for; SIMD_NONE if there are too many. */

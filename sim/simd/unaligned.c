@@ -146,8 +146,18 @@ static void write_or_hold(const Transfer *transfer, Carrier *carrier, int offset
     }
 }
 
+static void store_lanes(SimdUnit *unit, const SimdOp *op, int lanes) {
+    int size = simd_size(op->form.type);
+    Transfer transfer;
+    transfer_start_store(&transfer, unit, op, false);
+    Carrier *carrier = carry_on(&transfer, unit->scalars.address + lanes * size, 1);
+    for (int first = 0, past; carrier && simd_next_run(&unit->active, &first, &past, lanes);
+         first = past)
+        write_or_hold(&transfer, carrier, first * size, (past - first) * size);
+}
+
 void simd_store_unaligned(SimdUnit *unit, const SimdOp *op) {
-    int size = simd_size(op->form.type), lanes = unit->active.past;
+    int lanes = unit->active.past;
     if (!op->statement && unit->scalars.value > op->lanes) {
         SIMD_REPORT(unit, simd_fault_at(FAULT_BAD_PARAMETER, SEVERITY_ERROR, unit->scalars.address),
                     "%s is to store %llu elements, and its register has %d\n"
@@ -157,12 +167,7 @@ void simd_store_unaligned(SimdUnit *unit, const SimdOp *op) {
     } else if (!op->statement) {
         lanes = (int)unit->scalars.value;
     }
-    Transfer transfer;
-    transfer_start_store(&transfer, unit, op, false);
-    Carrier *carrier = carry_on(&transfer, unit->scalars.address + lanes * size, 1);
-    for (int first = 0, past; carrier && simd_next_run(&unit->active, &first, &past, lanes);
-         first = past)
-        write_or_hold(&transfer, carrier, first * size, (past - first) * size);
+    store_lanes(unit, op, lanes);
 }
 
 void simd_store_mask_unaligned(SimdUnit *unit, const SimdOp *op) {
@@ -173,8 +178,58 @@ void simd_store_mask_unaligned(SimdUnit *unit, const SimdOp *op) {
         write_or_hold(&transfer, carrier, 0, bytes);
 }
 
+/* ---- The register AR ---- */
+
+static uint64_t *use_ar(SimdUnit *unit) {
+    unit->steered = true;
+    return &unit->exec->registers.results[AIV_RESULT_AR];
+}
+
+static void add_ar(SimdUnit *unit) {
+    unit->scalars.address = simd_tame((uint64_t)unit->scalars.address + *use_ar(unit));
+}
+
+void simd_clear_ar(SimdUnit *unit, const SimdOp *op) {
+    (void)op;
+    *use_ar(unit) = 0;
+}
+
+static void report_out_of_turn(SimdUnit *unit, const char *how) {
+    SIMD_REPORT(
+        unit, (FaultSpec){FAULT_BAD_PARAMETER, SEVERITY_ERROR, DEVICE_SILENT},
+        "%s %s\nhelp: follow each Squeeze with STORE_REG by one StoreUnAlign without a count",
+        simd_culprit_phrase(&unit->culprit).text, how);
+}
+
+void simd_count_active(SimdUnit *unit, const SimdOp *op) {
+    const Active *active = &unit->active;
+    if (unit->counted != SIMD_UNCOUNTED)
+        report_out_of_turn(unit, "comes before the last count was stored");
+    if (active->marked)
+        garbage_report(unit->exec, unit->origins[simd_first_mark(active->marks, op->lanes)],
+                       GARBAGE_AS_ADDRESS);
+    unit->counted = 0;
+    for (int i = active->lowest; i < active->past; i++)
+        unit->counted += active->on[i] != 0 ? simd_size(op->form.type) : 0;
+}
+
+void simd_store_counted(SimdUnit *unit, const SimdOp *op) {
+    if (unit->counted == SIMD_UNCOUNTED) {
+        report_out_of_turn(unit, "has no count");
+        return;
+    }
+    add_ar(unit);
+    store_lanes(unit, op, unit->counted / simd_size(op->form.type));
+    *use_ar(unit) += op->form.mode ? 0 : (uint64_t)unit->counted;
+    unit->counted = SIMD_UNCOUNTED;
+}
+
+/* ---- The end of a run of stores ---- */
+
 /* The dialect's flushes every carrier. */
 void simd_flush(SimdUnit *unit, const SimdOp *op) {
+    if (op->form.mode)
+        add_ar(unit);
     for (Carrier *carrier = unit->carriers[1]; carrier < unit->carriers[1] + SIMD_CARRIERS;
          carrier++) {
         if (!carrier->op || carrier->name != op->registers[AIV_SIMD_CARRIER])

@@ -1,33 +1,47 @@
 #include "sim/simd/unit.h"
 
+#include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "sim/base/text.h"
 #include "sim/simd/access.h"
 
+static void start_afresh(SimdUnit *unit) {
+    for (int i = 0; i < SIMD_CARRIERS; i++)
+        unit->carriers[0][i].op = unit->carriers[1][i].op = NULL;
+    unit->register_count = 0;
+    unit->last_mark = 0;
+    unit->counted = SIMD_UNCOUNTED;
+}
+
 bool simd_begin(SimdUnit *unit, Exec *exec, const char *function, int register_count, bool timed) {
-    size_t count = (size_t)register_count + 1 + SIMD_MAX_GROUP, bytes = count * SIMD_REGISTER_BYTES;
+    if (!unit->suspended)
+        start_afresh(unit);
+    size_t kept = unit->register_count;
+    size_t count = (size_t)aiv_max(register_count + 1 + SIMD_MAX_GROUP, (int64_t)kept);
+    size_t bytes = count * SIMD_REGISTER_BYTES, kept_bytes = kept * SIMD_REGISTER_BYTES;
     if (!ARRAY_RESERVE(&unit->planes[PLANE_DATA], bytes) ||
         !ARRAY_RESERVE(&unit->planes[PLANE_MARKS], bytes) || !ARRAY_RESERVE(&unit->states, count) ||
         !ARRAY_RESERVE(&unit->ready_times, count)) {
         exec_out_of_memory(exec);
         return false;
     }
-    memset(unit->planes[PLANE_DATA].items, 0, bytes);
-    memset(unit->states.items, 0, count * sizeof(RegisterState));
+    memset(unit->planes[PLANE_DATA].items + kept_bytes, 0, bytes - kept_bytes);
+    memset(unit->states.items + kept, 0, (count - kept) * sizeof(RegisterState));
     if (timed) {
         memset(unit->ready_times.items, 0, count * sizeof(int64_t));
         simd_cost_start(&unit->cost, exec->chip, unit->ready_times.items);
         unit->charged_cycles = simd_cost_cycles(&unit->cost);
         unit->charged_conflicts = 0;
     }
-    for (int i = 0; i < SIMD_CARRIERS; i++)
-        unit->carriers[0][i].op = unit->carriers[1][i].op = NULL;
+    unit->register_count = count;
     unit->culprit.function = function;
     unit->active.key = 0;
-    unit->store_count = unit->last_mark = 0;
+    unit->store_count = 0;
     unit->timed = timed;
-    unit->steered = false;
+    unit->steered = unit->suspended;
+    unit->suspended = false;
     unit->summary.extent_count = 0;
     unit->summary.repeatable = !exec->values;
     return true;
@@ -47,7 +61,13 @@ void simd_pause(SimdUnit *unit) {
 }
 
 void simd_end(SimdUnit *unit) {
-    simd_check_flushed(unit);
+    if (!unit->suspended)
+        simd_check_flushed(unit);
+}
+
+void simd_suspend(SimdUnit *unit, const SimdOp *op) {
+    (void)op;
+    unit->suspended = unit->steered = true;
 }
 
 void simd_unit_free(SimdUnit *unit) {
@@ -131,6 +151,29 @@ void simd_charge_line(SimdUnit *unit, size_t index, const SimdOp *op) {
     line->conflict_cycles += unit->cost.conflict_cycles - unit->charged_conflicts;
     unit->charged_cycles = cycles;
     unit->charged_conflicts = unit->cost.conflict_cycles;
+}
+
+void simd_dump(SimdUnit *unit, const SimdOp *op) {
+    Exec *exec = unit->exec;
+    if (!exec->values) {
+        exec_need_values(exec);
+        return;
+    }
+    int size = simd_size(op->form.type),
+        count = (int)aiv_min((uint32_t)unit->scalars.value, op->lanes);
+    Room room;
+    unit->plane = PLANE_DATA;
+    const uint8_t *lanes = simd_get(unit, op, AIV_SIMD_A, size, &room);
+    exec_print(exec, text_short("DumpTensor: desc=%" PRIu64
+                                ", data_type=%s, position=REG, dump_size=%d\n[",
+                                unit->scalars.value >> 32, aiv_dtype_name(op->form.type), count)
+                         .text);
+    for (int i = 0; i < count; i++) {
+        uint64_t bits = 0;
+        memcpy(&bits, lanes + i * size, (size_t)size);
+        exec_print_element(exec, op->form.type, bits, i == 0);
+    }
+    exec_print(exec, "]\n");
 }
 
 /* ---- Faults ---- */

@@ -16,7 +16,7 @@
 #include "sim/simd/cost.h"
 #include "sim/simd/summary.h"
 
-enum { SIMD_CARRIERS = 12, WATCHED_STORES = 8, SIMD_NO_LANE = -1 };
+enum { SIMD_CARRIERS = 12, WATCHED_STORES = 8, SIMD_NO_LANE = -1, SIMD_UNCOUNTED = -1 };
 
 typedef enum Plane { PLANE_DATA, PLANE_MARKS, PLANE_COUNT } Plane;
 
@@ -78,9 +78,12 @@ typedef struct SimdUnit {
     Carrier carriers[2][SIMD_CARRIERS]; /* for loads, and for stores */
     Extent stores[WATCHED_STORES];      /* the latest since the last barrier */
     int store_count;
+    int counted; /* the bytes of a count_active that no store has used; else SIMD_UNCOUNTED */
 
+    size_t register_count; /* with room for a group past the last */
+    bool suspended;        /* the next call goes on with this one's registers and carriers */
     bool timed;
-    bool steered; /* what it loaded has reached an address, so its summary holds only this once */
+    bool steered; /* it depends on more than its arguments, so its summary holds only this once */
     SimdCost cost;
     SimdSummary summary;
 
@@ -89,7 +92,8 @@ typedef struct SimdUnit {
 } SimdUnit;
 
 /* `unit` starts as zeros, and may be used again for another call. Registers are numbered from 1 up
- * to `register_count`, and start as zeros. False if the run has ended for want of memory. */
+ * to `register_count`, and start as zeros unless the last call was suspended. False if the run has
+ * ended for want of memory. */
 bool simd_begin(SimdUnit *unit, Exec *exec, const char *function, int register_count, bool timed);
 
 /* Operations come between these two, which may be called several times in a call. */

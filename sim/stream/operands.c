@@ -17,7 +17,7 @@ static const char *const pipes[] = {"s", "v", "mte2", "mte3", NULL};
 static const char *const pipes_or_all[] = {"s", "v", "mte2", "mte3", "all", NULL};
 static const char *const l2_modes[] = {"normal", "bypass", NULL};
 static const char *const atomics[] = {"none", "add", "max", "min", NULL};
-static const char *const results[] = {"kept", "sum", "clock", NULL};
+static const char *const results[] = {"kept", "sum", "clock", "ar", NULL};
 
 // clang-format off
 #define AXIS(i, size, gm_stride, ub_stride, before, after) \

@@ -21,7 +21,7 @@ struct VfShared {
 
 struct VfUnit {
     VfShared *shared;
-    Workspace *workspace; /* while a call is in progress */
+    Workspace *workspace; /* while a call is in progress, or suspended */
     DataCache *cache;     /* from its first SIMT call */
 };
 
@@ -80,7 +80,7 @@ bool vf_step(VfUnit *unit, Exec *exec, bool resume, int64_t *until) {
     VfShared *shared = unit->shared;
     const CallOperands *call = &exec->instruction->call;
     bool simt = call->program->signature.simt;
-    const MemoPlace *known = simt || resume ? NULL : simd_memo_find(&shared->memo, call);
+    const MemoPlace *known = simt || unit->workspace ? NULL : simd_memo_find(&shared->memo, call);
     *until = exec->now;
     if (known && simd_summary_repeat(&known->summary, exec, call->program->signature.name)) {
         *until += known->summary.cycles;
@@ -95,7 +95,7 @@ bool vf_step(VfUnit *unit, Exec *exec, bool resume, int64_t *until) {
     Workspace *workspace = unit->workspace;
     bool finished = simt ? simt_step(&workspace->simt, unit->cache, exec, resume, until)
                          : simd_step(&workspace->simd, &shared->memo, known, exec, resume, until);
-    if (finished) {
+    if (finished && !workspace->simd.unit.suspended) {
         workspace->next = shared->idle;
         shared->idle = workspace;
         unit->workspace = NULL;

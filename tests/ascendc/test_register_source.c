@@ -17,8 +17,11 @@ enum {
     NARROW,
     DIVISIONS,
     PAST_THE_END,
-    SCALAR_LOAD,
-    BESIDE_A_COPY
+    KERNELS_CALL,
+    BESIDE_A_COPY,
+    FILTER,
+    SCALARS,
+    IN_C
 };
 enum { WORDS = 1024 };
 
@@ -99,6 +102,40 @@ static void check_casts(void) {
     }
 }
 
+static void check_c_calls(void) {
+    run_clean(IN_C, 0);
+    for (int i = 0; i < 64; i++) {
+        int a = 64 + i, product = i < 10 ? 7 * a : 0;
+        const int32_t expected[] = {product,
+                                    i >= 8 && i < 12 ? 5 : product,
+                                    (a + 3) / 4 << 16,
+                                    i < 10 || a > 100 ? a : 7,
+                                    8 + i / 8 * 24 + i % 8,
+                                    i < 32 ? 5 : 0,
+                                    i,
+                                    128 + i,
+                                    256 + i,
+                                    8 + i,
+                                    136 + i,
+                                    264 + i};
+        for (int row = 0; row < COUNT_OF(expected); row++)
+            if (y[64 * row + i] != expected[row])
+                fail_msg("result %d has %d in lane %d", row, y[64 * row + i], i);
+    }
+}
+
+static void check_scalars(void) {
+    run_clean(FILTER, 200);
+    assert_int_equal(y[0], 67 * 4);
+    for (int i = 0; i < 80; i++)
+        assert_int_equal(y[1 + i], i < 67 ? 3 * i : -1);
+    run_clean(SCALARS, 0);
+    for (int i = 0; i < 192; i++)
+        assert_int_equal(y[i], i + i / 64 * 64 * 64 + 63 * 32 + 5);
+    assert_contains(trial->outcome.printed.items, "x[5] was 5\n");
+    assert_contains(trial->outcome.printed.items, "dump_size=6\n[0, 1, 2, 3, 4, -7]");
+}
+
 static void calls_give_the_documented_values(void **state) {
     begin();
     run_clean(SCALE, 1000);
@@ -115,6 +152,8 @@ static void calls_give_the_documented_values(void **state) {
     run_clean(NARROW, true);
     for (int i = 0; i < 64; i++)
         assert_int_equal(y[1 + i], i < 60 ? 2 + i / 3 * 5 + i % 3 : -1);
+    check_c_calls();
+    check_scalars();
     check_casts();
     end();
 }
@@ -138,10 +177,9 @@ static void check_faults(void) {
     assert_contains(trial->outcome.faults.items[0].message, "xBuffer");
 }
 
-static void check_replay(void) {
-    run_clean(ROWS, 0);
+static void check_replay(int which, int count) {
+    run_clean(which, count);
     int64_t cycles = trial->outcome.totals.cycles;
-    assert_in_range(trial->outcome.functions.count, 1, 3);
     char *stream = NULL;
     size_t bytes = 0;
     FILE *out = open_memstream(&stream, &bytes);
@@ -169,7 +207,10 @@ static void check_replay(void) {
 static void a_function_is_one_instruction_with_the_users_lines(void **state) {
     begin();
     check_faults();
-    check_replay();
+    check_replay(ROWS, 0);
+    assert_in_range(trial->outcome.functions.count, 1, 3);
+    check_replay(FILTER, 200);
+    check_replay(SCALARS, 0);
     run_clean(BESIDE_A_COPY, 104);
     run(BESIDE_A_COPY, 96);
     assert_fault(trial, FAULT_RACE, SEVERITY_ERROR);
@@ -179,12 +220,12 @@ static void a_function_is_one_instruction_with_the_users_lines(void **state) {
     run_clean(DIVISIONS, 4000);
     assert_int_equal(trial->outcome.totals.cycles, cycles);
 
-    choice[0] = SCALAR_LOAD;
+    choice[0] = KERNELS_CALL;
     Outcome outcome;
     assert_false(simulate(&trial->launch, &trial->options, &outcome, &trial->error));
     assert_contains(trial->error.message,
-                    text_short("kernel.cpp:%d: ", source_line_of(text, "// a scalar load")).text);
-    assert_contains(trial->error.message, "not modelled");
+                    text_short("kernel.cpp:%d: ", source_line_of(text, "// a call of the")).text);
+    assert_contains(trial->error.message, "no register operation");
     outcome_free(&outcome);
     end();
 }

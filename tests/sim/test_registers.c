@@ -66,6 +66,21 @@ static void bytes_land_where_the_reference_says(void **state) {
     trial_free(trial);
 }
 
+static void counts_and_their_stores_go_by_turns(void **state) {
+#define COUNT "count_active uint8 free mask=r3\n"
+#define COUNTED "store_counted uint8 a=r1 carrier=r9 at=513\n"
+    Trial *trial = trial_new("950");
+    uint8_t y[512];
+    assert_gives(LOAD "clear_ar bool\nmask_first uint8 dst=r3 value=20\nloop 3 {\n" COUNT COUNTED
+                      "}\nflush bool mode=1 carrier=r9 at=513",
+                 i >= 1 && i <= 60 ? (i - 1) % 20 : 0);
+    run_tape(trial, COUNT COUNT, NULL);
+    assert_contains(assert_fault(trial, FAULT_BAD_PARAMETER, SEVERITY_ERROR)->message, "before");
+    run_tape(trial, COUNTED, NULL);
+    assert_contains(assert_fault(trial, FAULT_BAD_PARAMETER, SEVERITY_ERROR)->message, "no count");
+    trial_free(trial);
+}
+
 /* -1 + 8 and -1 - 8 in 64 bits are the examples of the pages on AddC and SubC, and the three values
  * after them come from those on ShiftRights, Gather and Exp. */
 static void the_references_worked_numbers_hold(void **state) {
@@ -315,6 +330,7 @@ static void the_manual_lists_every_operation(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(bytes_land_where_the_reference_says),
+        cmocka_unit_test(counts_and_their_stores_go_by_turns),
         cmocka_unit_test(the_references_worked_numbers_hold),
         cmocka_unit_test(garbage_counts_only_where_it_matters),
         cmocka_unit_test(a_tensor_operation_takes_as_long_as_its_loop),

@@ -58,4 +58,7 @@ AIV_API void aiv_simd_leave(AivKernel *kernel);
 AIV_API bool aiv_simd_casts_choose(const AivKernel *kernel);
 AIV_API void aiv_simd_let_casts_choose(AivKernel *kernel, bool choose);
 
+/* The lower or the upper 64 bits of the tensor operations' mask register. */
+AIV_API uint64_t aiv_simd_tensor_mask(const AivKernel *kernel, bool upper);
+
 AIV_API void aiv_simd(AivCall at, AivSimdForm form, const AivSimdOperands *operands);

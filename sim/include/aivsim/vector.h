@@ -107,6 +107,7 @@ typedef enum AivResult {
     AIV_RESULT_KEPT,
     AIV_RESULT_SUM,
     AIV_RESULT_CLOCK,
+    AIV_RESULT_AR, /* the bytes that a register function has squeezed into UB */
     AIV_RESULT_COUNT
 } AivResult;
 AIV_API uint64_t aiv_read_result(AivCall at, AivResult result);

@@ -1,4 +1,5 @@
 // The register API. choice[0] picks a function, and choice[1] is its count. x and y have 4 KiB.
+#include "c_api/asc_simd.h"
 #include "kernel_operator.h"
 
 using namespace AscendC;
@@ -134,6 +135,89 @@ __simd_vf__ inline void Divisions(__ubuf__ int32_t *y, int32_t count) {
     Store(y, v, 1);
 }
 
+// The multiples of 3 among the first `count` words, end to end. It gives their bytes.
+__aicore__ inline int32_t Filter(__ubuf__ int32_t *y, __ubuf__ int32_t *x, uint32_t count) {
+    uint16_t passes = (count + 63) / 64;
+    __VEC_SCOPE__ {
+        RegTensor<int32_t> v, third, three;
+        UnalignRegForStore out;
+        Reg::ClearSpr<SpecialPurposeReg::AR>();
+        Duplicate(three, 3);
+        for (uint16_t i = 0; i < passes; i++) {
+            MaskReg mask = UpdateMask<int32_t>(count), wanted;
+            LoadAlign(v, x + 64 * i);
+            Div(third, v, three, mask);
+            Mul(third, third, three, mask);
+            Compare(wanted, third, v, mask);
+            Squeeze<int32_t, Reg::GatherMaskMode::STORE_REG>(v, v, wanted);
+            StoreUnAlign(y, v, out);
+        }
+        StoreUnAlignPost(y, out);
+    }
+    return AscendC::GetSpr<SpecialPurposeReg::AR>();
+}
+
+// Each row's sum goes through UB to a scalar, and is added to the row. So is what x[5] was.
+__simd_vf__ inline void Scalars(__ubuf__ int32_t *y, __ubuf__ int32_t *x) {
+    RegTensor<int32_t> v, sum;
+    MaskReg all = CreateMask<int32_t>();
+    int32_t before = x[5];
+    for (uint16_t i = 0; i < 3; i++) {
+        LoadAlign(v, x + 64 * i);
+        Reduce(sum, v, all);
+        StoreAlign(y + 512, sum, all);
+        LocalMemBar<MemType::VEC_STORE, MemType::SCALAR_LOAD>();
+        Adds(v, v, y[512] + before, all);
+        StoreAlign(y + 64 * i, v, all);
+    }
+    x[5] = -7;
+    LocalMemBar<MemType::SCALAR_STORE, MemType::VEC_LOAD>();
+    LoadAlign(v, x);
+    printf("x[5] was %d\n", before);
+    asc_dump<int32_t>(v, 9, 6);
+}
+
+// Each result takes the next 64 words of y, and the last takes 384.
+__simd_vf__ inline void InC(__ubuf__ int32_t *y, __ubuf__ int32_t *x) {
+    vector_int32_t a, b, c;
+    vector_float f;
+    vector_int16_t narrow;
+    uint32_t count = 10;
+    const vector_bool all = asc_create_mask_b32(PAT_ALL), ten = plt_b32(count, POST_UPDATE);
+    auto put = [&](vector_int32_t v) { asc_storealign_postupdate(y, v, 64, all); };
+    vlds(a, x, 64, NORM);
+    asc_loadalign_brc_elem(b, x + 7);
+    asc_mul(c, a, b, ten);
+    put(c);
+    vdup(c, 5, MoveMask<int32_t>(), MODE_MERGING);
+    put(c);
+    asc_int322float_rn(f, a, all);
+    asc_mul_scalar(f, f, 0.25F, all);
+    asc_float2int16_ru_sat_v2(narrow, f, all);
+    put((vector_int32_t &)narrow);
+    vector_bool large;
+    asc_gt_scalar(large, a, 100, all);
+    asc_or(large, large, ten, all);
+    asc_select(c, a, b, large);
+    put(c);
+    asc_loadalign(c, x, 3, 1, all);
+    put(c);
+    RegTensor<complex64> z;
+    vector_float three, four;
+    vbr(three, 3.0F);
+    vbr(four, -4.0F);
+    vintlv((vector_float &)z, f, three, four);
+    MaskReg pairs = CreateMask<complex64>();
+    Abs(f, z, pairs);
+    vcvt(c, f, all, ROUND_R, RS_ENABLE, MODE_ZEROING);
+    put(c);
+    for (uint16_t i = 0; i < 2; i++)
+        for (uint16_t j = 0; j < 3; j++) {
+            asc_loadalign(c, x, asc_update_addr_reg_b32(8, 128));
+            put(c);
+        }
+}
+
 extern "C" __global__ __aicore__ void kernel(GM_ADDR choice, GM_ADDR xGm, GM_ADDR yGm) {
     int32_t which = ((__gm__ int32_t *)choice)[0], count = ((__gm__ int32_t *)choice)[1];
     TPipe pipe;
@@ -168,10 +252,13 @@ extern "C" __global__ __aicore__ void kernel(GM_ADDR choice, GM_ADDR xGm, GM_ADD
         AscendC::DataCopy(xBuffer.Get<int32_t>()[count], from, 64);
         Narrow(y + 1, x + 2, 20, true);
         break;
-    default:
-        __VEC_SCOPE__ {
-            RegTensor<int32_t> v;
-            Duplicate(v, x[0]); // a scalar load
+    case 10: y[0] = Filter(y + 1, x, count); break;
+    case 11: Scalars(y, x); break;
+    case 12:
+        SetVectorMask<int32_t>(0, 0xF00);
+        InC(y, x);
+        break;
+    default: __VEC_SCOPE__ { PipeBarrier<PIPE_ALL>(); // a call of the kernel's API
         }
     }
     PipeBarrier<PIPE_ALL>();

@@ -8,7 +8,10 @@
 
 #include "aivsim_device/boundary.h"
 #include "aivsim_device/narrow_types.h"
+#include "graph/c_types.h"
+#ifndef AIVSIM_PROGRAM /* where DT_FLOAT and its like may be the host's names */
 #include "kernel_type.h"
+#endif
 
 /* The vendor's compiler is an older Clang, for which these are no errors. */
 #pragma clang diagnostic ignored "-Wmissing-template-arg-list-after-template-kw"
@@ -26,6 +29,7 @@
 #define __global__
 #endif
 #define __aicore__
+#define __host__
 #define __vector__
 #define __host_aicore__
 #define __BLOCK_LOCAL__ /* every static is the block's own */

@@ -5,5 +5,6 @@
 #include "aivsim_device/high.h"
 #include "aivsim_device/reg/access.h"
 #include "aivsim_device/reg/arithmetic.h"
+#include "aivsim_device/reg/intrinsics.h"
 #include "aivsim_device/reg/rearrange.h"
 #endif

@@ -104,7 +104,7 @@ inline void StoreMask(MaskDist dist, uint64_t address, MaskReg &mask) {
 
 inline void Unaligned(AivSimdForm form, const void *dst, const void *src, const UnalignReg *carrier,
                       uint64_t address, uint64_t count = 0) {
-    Issue(form, {{dst, nullptr, src, nullptr, nullptr, nullptr, carrier}, address, count});
+    Issue(form, {{dst, nullptr, src, nullptr, nullptr, nullptr, carrier->name}, address, count});
 }
 
 template <AivSimdCode code, typename T, typename U, typename V, int data>
@@ -237,6 +237,21 @@ AIVSIM_REG_BY_INDEX(DataCopyGather, DataCopyScatter)
     inline void Store(T *&dstAddr, U &srcReg, UnalignReg &ureg, uint32_t count)                 \
         AIVSIM_REG_CALL(Unaligned(kMoves<AIV_SIMD_STORE_UNALIGNED, U, A>, nullptr, &srcReg, &ureg,         \
                               AIVSIM_REG_POST(dstAddr, count * sizeof(T)), count))                         \
+    template <AIVSIM_REG_T, AIVSIM_REG_UPDATES, typename U>                                            \
+    inline void Store(T *dstAddr, U &srcReg, UnalignReg &ureg, AddrReg &offset)                        \
+        AIVSIM_REG_CALL(Unaligned(kMoves<AIV_SIMD_STORE_UNALIGNED, U, A>, nullptr, &srcReg, &ureg,     \
+                                  At(dstAddr, offset.bytes), kLanes<U>),                               \
+                        offset.bytes += postMode == PostLiteral::POST_MODE_UPDATE ? 256 : 0)           \
+    template <AIVSIM_REG_T, AIVSIM_REG_UPDATES, typename U>                                            \
+    inline void Store(T *dstAddr, U &srcReg, UnalignReg &ureg)                                         \
+        AIVSIM_REG_CALL(Unaligned(kMoves<AIV_SIMD_STORE_COUNTED, U, A, 0, postMode == PostLiteral::POST_MODE_NORMAL>, \
+                                  nullptr, &srcReg, &ureg, At(dstAddr)))                               \
+    template <typename T>                                                                              \
+    inline void Store##Post(T *dstAddr, UnalignReg &ureg, AddrReg offset)                              \
+        AIVSIM_REG_CALL(Unaligned(Plain(AIV_SIMD_FLUSH), nullptr, nullptr, &ureg, At(dstAddr, offset.bytes))) \
+    template <typename T>                                                                              \
+    inline void Store##Post(T *dstAddr, UnalignReg &ureg)                                              \
+        AIVSIM_REG_CALL(Unaligned(Plain(AIV_SIMD_FLUSH, AIV_BOOL, 1), nullptr, nullptr, &ureg, At(dstAddr))) \
     template <typename T>                                                                              \
     inline void Store(T *&dstAddr, MaskReg &mask, UnalignReg &ureg)                             \
         AIVSIM_REG_CALL(Unaligned(Spread(AIV_SIMD_STORE_MASK_UNALIGNED, sizeof(T)), nullptr, &mask, &ureg, \

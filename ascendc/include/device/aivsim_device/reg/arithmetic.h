@@ -1,7 +1,7 @@
 /* The register API's calls that calculate: lane by lane, and across the lanes. */
 #pragma once
 
-#include "aivsim_device/reg/registers.h"
+#include "aivsim_device/reg/rearrange.h"
 
 namespace AscendC::Reg {
 
@@ -55,6 +55,25 @@ AIVSIM_REG_BINARY(MulDstAdd, FMA, MaskMergeMode, &dstReg, &srcReg0, &srcReg1)
 AIVSIM_REG_BINARY(FusedMulDstAdd, FMA, MaskMergeMode, &dstReg, &srcReg0, &srcReg1)
 #undef AIVSIM_REG_PLAIN_BINARY
 #undef AIVSIM_REG_BINARY
+
+/* The magnitudes of complex numbers, end to end. */
+template <typename T = DefaultType, typename U = DefaultType,
+          MaskMergeMode mode = MaskMergeMode::ZEROING, typename S, typename V,
+          typename = std::enable_if_t<!std::is_same_v<S, V>, typename V::ActualT::EleType>>
+inline void Abs(S &dstReg, V &srcReg, MaskReg &mask) {
+    RegTensor<typename V::ActualT::EleType> real, imaginary;
+    MaskReg parts = mask;
+    if constexpr (V::REG_NUM == 2) {
+        real.reg[0] = srcReg.reg[0];
+        imaginary.reg[0] = srcReg.reg[1];
+    } else {
+        DeInterleave(real, imaginary, (S &)srcReg, (S &)srcReg);
+        Pack(parts, mask);
+    }
+    Mul<T, mode>(real, real, real, parts);
+    MulAddDst(real, imaginary, imaginary, parts);
+    Sqrt(dstReg, real, parts);
+}
 
 /* `lacks` are the types that the call has only with a register for the scalar. */
 #define AIVSIM_REG_WITH_SCALAR(Name, CODE, lacks, c, bits)                                       \
@@ -227,6 +246,7 @@ inline void ReduceGroups_(S &dstReg, const V &srcReg, const MaskReg &mask) {
 #define AIVSIM_REG_OF_TWO                               \
     typename T = DefaultType, typename U = DefaultType, \
              MaskMergeMode mode = MaskMergeMode::ZEROING, typename S, typename V
+#define AIVSIM_REG_WIDENS typename = std::enable_if_t<!std::is_same_v<S, V>>
 #define AIVSIM_REG_BLOCK(U) 32 / aivsim::reg::kSize<U>
 AIVSIM_REG_REDUCE(Reduce, type, 0, S, V, ReduceType type = ReduceType::SUM, AIVSIM_REG_OF_TWO)
 AIVSIM_REG_REDUCE(ReduceSum, ReduceType::SUM, 0, S, V, AIVSIM_REG_OF_TWO)
@@ -234,8 +254,12 @@ AIVSIM_REG_REDUCE(ReduceMax, ReduceType::MAX, 0, U, U, AIVSIM_REG_OF_ONE)
 AIVSIM_REG_REDUCE(ReduceMin, ReduceType::MIN, 0, U, U, AIVSIM_REG_OF_ONE)
 AIVSIM_REG_REDUCE(ReduceDataBlock, type, AIVSIM_REG_BLOCK(U), U, U,
                   ReduceType type = ReduceType::SUM, AIVSIM_REG_OF_ONE)
+AIVSIM_REG_REDUCE(ReduceDataBlock, type, AIVSIM_REG_BLOCK(V), S, V,
+                  ReduceType type = ReduceType::SUM, AIVSIM_REG_OF_TWO, AIVSIM_REG_WIDENS)
 AIVSIM_REG_REDUCE(ReduceSumWithDataBlock, ReduceType::SUM, AIVSIM_REG_BLOCK(U), U, U,
                   AIVSIM_REG_OF_ONE)
+AIVSIM_REG_REDUCE(ReduceSumWithDataBlock, ReduceType::SUM, AIVSIM_REG_BLOCK(V), S, V,
+                  AIVSIM_REG_OF_TWO, AIVSIM_REG_WIDENS)
 AIVSIM_REG_REDUCE(ReduceMaxWithDataBlock, ReduceType::MAX, AIVSIM_REG_BLOCK(U), U, U,
                   AIVSIM_REG_OF_ONE)
 AIVSIM_REG_REDUCE(ReduceMinWithDataBlock, ReduceType::MIN, AIVSIM_REG_BLOCK(U), U, U,
@@ -244,6 +268,7 @@ AIVSIM_REG_REDUCE(PairReduceElem, ReduceType::SUM, 2, U, U, PairReduce type = Pa
                   AIVSIM_REG_OF_ONE)
 AIVSIM_REG_REDUCE(PairReduceSum, ReduceType::SUM, 2, U, U, AIVSIM_REG_OF_ONE)
 #undef AIVSIM_REG_BLOCK
+#undef AIVSIM_REG_WIDENS
 #undef AIVSIM_REG_OF_TWO
 #undef AIVSIM_REG_OF_ONE
 #undef AIVSIM_REG_REDUCE

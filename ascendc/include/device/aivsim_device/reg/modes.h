@@ -16,9 +16,12 @@ AIVSIM_REG_ALGORITHM(Log2, Log2, PRECISION_1ULP_FTZ_TRUE, PRECISION_1ULP_FTZ_FAL
 AIVSIM_REG_ALGORITHM(Log10, Log10, PRECISION_1ULP_FTZ_TRUE, PRECISION_1ULP_FTZ_FALSE)
 #undef AIVSIM_REG_ALGORITHM
 
+enum class SpecialPurposeReg { AR };
+
 namespace Reg {
 
 using AscendC::ReduceType;
+using AscendC::SpecialPurposeReg;
 
 struct DefaultType {};
 

@@ -1,6 +1,8 @@
 /* The register API's calls that fill registers, move lanes about, and make and combine masks. */
 #pragma once
 
+#include <initializer_list>
+
 #include "aivsim_device/reg/registers.h"
 
 namespace AscendC::Reg {
@@ -109,19 +111,22 @@ inline void Gather(S &dstReg, S &srcReg, V &indexReg) {
     Issue(kMoves<AIV_SIMD_PERMUTE, S, 0>, {{&dstReg, nullptr, &srcReg, &indexReg}});
 }
 
-#define AIVSIM_REG_SQUEEZE(Name, Inverse)                                                    \
-    template <typename T = DefaultType, GatherMaskMode store = GatherMaskMode::NO_STORE_REG, \
-              typename U>                                                                    \
-    inline void Name(U &dstReg, U &srcReg, MaskReg &mask) {                                  \
-        static_assert(store == GatherMaskMode::NO_STORE_REG,                                 \
-                      "aivsim: the register AR, which STORE_REG sets, is not modelled");     \
-        aivsim::reg::Issue(aivsim::reg::kCalculates<AIV_SIMD_SQUEEZE, U, 0>,                 \
-                           {{&dstReg, nullptr, &srcReg, nullptr, nullptr, &mask}});          \
-    }                                                                                        \
-    template <typename T = DefaultType, typename U>                                          \
-    inline void Inverse(U &dstReg, MaskReg &mask) {                                          \
-        aivsim::reg::Issue(aivsim::reg::kCalculates<AIV_SIMD_COUNT_BELOW, U, 0>,             \
-                           {{&dstReg, nullptr, nullptr, nullptr, nullptr, &mask}});          \
+#define AIVSIM_REG_SQUEEZE(Name, Inverse)                                                      \
+    template <typename T = DefaultType, GatherMaskMode store = GatherMaskMode::NO_STORE_REG,   \
+              typename U>                                                                      \
+    inline void Name(U &dstReg, U &srcReg, MaskReg &mask) {                                    \
+        using namespace aivsim::reg;                                                           \
+        static_assert(kSize<U> <= 4, "aivsim: the 950 does not have this call for this type"); \
+        if constexpr (store == GatherMaskMode::STORE_REG)                                      \
+            Issue(kMoves<AIV_SIMD_COUNT_ACTIVE, U, 0, AIV_SIMD_FREE>,                          \
+                  {{nullptr, nullptr, nullptr, nullptr, nullptr, &mask}});                     \
+        Issue(kMoves<AIV_SIMD_SQUEEZE, U, 0>,                                                  \
+              {{&dstReg, nullptr, &srcReg, nullptr, nullptr, &mask}});                         \
+    }                                                                                          \
+    template <typename T = DefaultType, typename U>                                            \
+    inline void Inverse(U &dstReg, MaskReg &mask) {                                            \
+        aivsim::reg::Issue(aivsim::reg::kCalculates<AIV_SIMD_COUNT_BELOW, U, 0>,               \
+                           {{&dstReg, nullptr, nullptr, nullptr, nullptr, &mask}});            \
     }
 AIVSIM_REG_SQUEEZE(Squeeze, Unsqueeze)
 AIVSIM_REG_SQUEEZE(GatherMask, PrefixSum)
@@ -162,6 +167,24 @@ inline void MaskGenWithRegTensor(MaskReg &dst, U &srcReg) {
         (kSize<U> == 2 || kSize<U> == 4) && offset >= 0 && offset < 8 * kSize<U>,
         "aivsim: the offset is below 16 for a type of 2 bytes, and below 32 for one of 4");
     Issue(kMoves<AIV_SIMD_MASK_BITS, U, 0, 0, offset>, {{&dst, nullptr, &srcReg}});
+}
+
+/* The mask that SetVectorMask set. */
+template <typename T> inline MaskReg MoveMask() {
+    using namespace aivsim::reg;
+    static_assert(sizeof(T) == 2 || sizeof(T) == 4,
+                  "aivsim: MoveMask is for a type of 2 or 4 bytes");
+    using Words = RegTensor<uint64_t>;
+    Words words;
+    MaskReg mask;
+    Issue(kMoves<AIV_SIMD_MASK_FIRST, Words, 0, AIV_SIMD_FREE>, {{&mask}, 0, 1});
+    for (bool upper : {true, false})
+        Issue(kMoves<AIV_SIMD_DUPLICATE, Words, 0, AIV_SIMD_FREE | AIV_SIMD_MERGES>,
+              {{&words, nullptr, nullptr, nullptr, nullptr, upper ? nullptr : &mask},
+               0,
+               aiv_simd_tensor_mask(aivsim::kernel(), upper)});
+    Issue(Plain(AIV_SIMD_MASK_BITS, Unsigned(sizeof(T))), {{&mask, nullptr, &words}});
+    return mask;
 }
 
 #define AIVSIM_REG_MASK_CALL(Name, CODE, b, active, ...)                  \

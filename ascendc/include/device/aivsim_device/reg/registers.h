@@ -159,8 +159,9 @@ struct MaskReg {
     aivsim::reg::Register reg;
 };
 
+/* A copy goes on with the same run of accesses. */
 struct UnalignReg {
-    char name;
+    const void *name = this;
 };
 using UnalignRegForLoad = UnalignReg;
 using UnalignRegForStore = UnalignReg;
@@ -177,6 +178,15 @@ inline AddrReg CreateAddrReg(uint16_t index0, uint32_t stride0, uint16_t index1 
     return {int32_t(elements * sizeof(T))};
 }
 
+template <SpecialPurposeReg spr> inline void ClearSpr() {
+    aivsim::reg::Scope scope(nullptr); /* it may also be called outside a function */
+    aivsim::reg::Issue(aivsim::reg::Plain(AIV_SIMD_CLEAR_AR), {});
+}
+
+template <SpecialPurposeReg spr> inline int64_t GetSpr() {
+    return aiv_read_result(aivsim::here(), AIV_RESULT_AR);
+}
+
 template <MemType src, MemType dst> inline void LocalMemBar() {
     constexpr bool stores_before_loads = (src == MemType::VEC_STORE || src == MemType::VEC_ALL) &&
                                          (dst == MemType::VEC_LOAD || dst == MemType::VEC_ALL);
@@ -184,6 +194,9 @@ template <MemType src, MemType dst> inline void LocalMemBar() {
 }
 
 } // namespace Reg
+
+using Reg::ClearSpr;
+using Reg::GetSpr;
 
 /* Only the bit that lets each register cast choose its own saturation is modelled. */
 template <int8_t startBit, int8_t endBit> void SetCtrlSpr(int64_t value) {
@@ -197,6 +210,18 @@ template <int8_t startBit, int8_t endBit> int64_t GetCtrlSpr() {
 }
 
 } // namespace AscendC
+
+template <typename T, typename U, int = U::REG_NUM>
+void asc_dump_reg(U &input, uint32_t label, uint32_t count) {
+    using namespace aivsim::reg;
+    Issue(kCalculates<AIV_SIMD_DUMP, U, A, AIV_SIMD_FREE>,
+          {{nullptr, nullptr, &input}, 0, uint64_t(label) << 32 | count});
+}
+
+template <typename T, typename U, int = U::REG_NUM>
+void asc_dump(U &input, uint32_t label, uint32_t count) {
+    asc_dump_reg<T>(input, label, count);
+}
 
 /* With a number of threads first, these are the calls of a SIMT function. */
 #define AIVSIM_REG_VF_CALL(Name)                                                         \

@@ -152,7 +152,8 @@ static void call_kernel(const Unit *unit, LLVMValueRef kernel, LLVMValueRef word
     free(arguments);
 }
 
-/* Clang gives each variable that needs code to start with a function of its own. */
+/* Clang gives each variable that needs code to start with a function of its own. Those with
+ * destructors all name __dso_handle, which is only declared. */
 static void call_initialisers(const Unit *unit, const Reach *kernels) {
     EACH_FUNCTION (function, unit->module) {
         if (!name_starts(unit_name(function), "__cxx_global_var_init"))
@@ -163,7 +164,8 @@ static void call_initialisers(const Unit *unit, const Reach *kernels) {
         for (size_t i = 0; i < own.values.count; i++) {
             LLVMValueRef value = own.values.items[i];
             needed |= LLVMIsAGlobalVariable(value) && !LLVMIsGlobalConstant(value) &&
-                      !name_starts(unit_name(value), "aivc_") && reaches(kernels, value);
+                      !LLVMIsDeclaration(value) && !name_starts(unit_name(value), "aivc_") &&
+                      reaches(kernels, value);
         }
         if (needed)
             call(unit, function, NULL);
@@ -222,6 +224,27 @@ static void drop_the_rest(const Unit *unit, LLVMValueRef kernel, const Reach *re
     unit_run_passes(unit, unit->module, "globaldce,function(" LOWER_INVOKE ")");
 }
 
+/* A program is compiled for a host, with threads and an exit. A kernel's static needs no lock, and
+ * is never destroyed. */
+static void simplify_statics(const Unit *unit) {
+    static const char *const names[] = {"__cxa_guard_acquire", "__cxa_guard_release",
+                                        "__cxa_guard_abort", "__cxa_atexit"};
+    for (int i = 0; i < COUNT_OF(names); i++) {
+        LLVMValueRef function = LLVMGetNamedFunction(unit->module, names[i]);
+        while (function && LLVMGetFirstUse(function)) {
+            LLVMValueRef call = LLVMGetUser(LLVMGetFirstUse(function));
+            LLVMPositionBuilderBefore(unit->builder, call);
+            if (strstr(names[i], "release"))
+                LLVMBuildStore(unit->builder, unit_integer(LLVMInt8TypeInContext(unit->context), 1),
+                               LLVMGetOperand(call, 0));
+            if (LLVMGetFirstUse(call))
+                LLVMReplaceAllUsesWith(call, unit_integer(LLVMTypeOf(call), 1));
+            LLVMInstructionEraseFromParent(call);
+        }
+    }
+    LLVMSetCurrentDebugLocation2(unit->builder, NULL);
+}
+
 void program_isolate(const Unit *unit, LLVMValueRef kernel, bool is_simt, uint64_t words) {
     LLVMValueRef entry = LLVMGetNamedFunction(unit->module, ENTRY_NAME);
     Reach reach = reach_of(kernel, false);
@@ -233,5 +256,6 @@ void program_isolate(const Unit *unit, LLVMValueRef kernel, bool is_simt, uint64
         call_kernel(unit, kernel, LLVMGetParam(entry, 0));
     LLVMSetCurrentDebugLocation2(unit->builder, NULL);
     drop_the_rest(unit, kernel, &reach);
+    simplify_statics(unit);
     reach_free(&reach);
 }

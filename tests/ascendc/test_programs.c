@@ -42,6 +42,14 @@ static void gm_and_l2_carry_over(void **state) {
     assert_string_equal(db_text("aivsim.db", "SELECT op FROM runs"), "move\nmove");
 }
 
+/* The sort takes 13 bytes for each of 128 elements, and 512 for its histogram. */
+static void the_host_helpers_serve_a_program(void **state) {
+    (void)state;
+    const Output *out = play("helpers");
+    assert_status(out, 0);
+    assert_has(out->err, "sort 2176\nread 99\nread 7\n");
+}
+
 static void a_fault_comes_back_once(void **state) {
     (void)state;
     const Output *out = play("overrun");
@@ -139,6 +147,7 @@ static void cc_builds_a_unit_test_in_steps(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {program_test(gm_and_l2_carry_over),
+                                       program_test(the_host_helpers_serve_a_program),
                                        program_test(a_fault_comes_back_once),
                                        program_test(garbage_counts_if_the_host_reads_it),
                                        program_test(a_kernel_prints_and_asserts),

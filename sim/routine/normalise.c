@@ -208,19 +208,34 @@ enum { OUT_MEAN, OUT_VARIANCE, IN_MEAN, IN_VARIANCE };
     RESULT(mean, layout, AIV_FLOAT32), RESULT(variance, layout, AIV_FLOAT32), \
         SOURCE(in_mean, MATRIX, AIV_FLOAT32), SOURCE(in_variance, MATRIX, AIV_FLOAT32)
 
+/* With `copies`, the states past `columns` are copied. */
 PARAMETERS(updating, STATES(MATRIX), SOURCE(a, MATRIX, FIRST_TYPE), NUMBER(weight, REAL),
-           MATRIX_SIZES);
+           NUMBER(copies, INTEGER), MATRIX_SIZES);
+enum { SAMPLE = IN_VARIANCE + 1, WEIGHT, COPIES };
 
+static const char *measure_update(Layout *layout) {
+    for (int i = OUT_MEAN; i <= IN_VARIANCE && layout_integer(layout, COPIES); i++)
+        layout->tensors[i].columns = layout->data.pitch;
+    return NULL;
+}
+
+/* Each step is rounded to float32, as on a device. */
 static void welford_update(Run *run) {
-    enum { X = IN_VARIANCE + 1, WEIGHT };
-    EACH_ROW (row)
-        EACH_IN (row, i) {
-            run_forget(run);
-            double x = run_get(run, X, i), before = run_get(run, IN_MEAN, i);
-            double mean = before + (x - before) * run_real(run, WEIGHT);
+    Extent data = run->layout.data;
+    EACH_ROW (row) {
+        EACH_COLUMN (column) {
+            int64_t i = row * data.pitch + column;
+            float x = (float)run_get(run, SAMPLE, i), before = (float)run_get(run, IN_MEAN, i);
+            float mean = before + (x - before) * (float)run_real(run, WEIGHT);
             run_put(run, OUT_MEAN, i, mean);
-            run_put(run, OUT_VARIANCE, i, run_get(run, IN_VARIANCE, i) + (x - before) * (x - mean));
+            run_put(run, OUT_VARIANCE, i,
+                    (float)run_get(run, IN_VARIANCE, i) + (x - before) * (x - mean));
         }
+        for (int64_t i = data.columns; i < run->layout.tensors[OUT_MEAN].columns; i++) {
+            run_move(run, OUT_MEAN, row * data.pitch + i, IN_MEAN, row * data.pitch + i);
+            run_move(run, OUT_VARIANCE, row * data.pitch + i, IN_VARIANCE, row * data.pitch + i);
+        }
+    }
 }
 
 /* Without `counts`, the first `head_length` states stand for `head` samples, and the rest for
@@ -266,7 +281,7 @@ const Routine normalise_routines[] = {
     {"GroupNorm",       grouped,    FLOATS, FLOATS, {9, .reductions = 2},  {0},    group_norm,       .rules = RULES,               .space = routine_rows_of_floats, .measure = measure_groups},
     {"LayerNormGrad",   backward,   FLOATS, FLOATS, {16, .reductions = 3}, {0},    layer_norm_gradient, .rules = RULES,            .space = routine_rows_of_floats},
     {"LayerNormGradBeta", weights,  FLOATS, FLOATS, {3},                   {2, 1}, weight_gradients, .rules = RULES},
-    {"WelfordUpdate",   updating,   FLOATS, REALS,  {6},                   {2, 1}, welford_update,   .rules = IN_REGISTERS},
+    {"WelfordUpdate",   updating,   FLOATS, REALS,  {6},                   {2, 1}, welford_update,   .rules = IN_REGISTERS, .measure = measure_update},
     {"WelfordFinalize", finalising, F32,    F32,    {7, .reductions = 4},  {1, 1}, welford_finalise, .rules = IN_REGISTERS},
     {0}};
 // clang-format on

@@ -221,6 +221,9 @@ struct Checks {
         WelfordFinalize(z, w, u, v, {3, 8, 3, 5, 2, 3, 1.0f / 8, 1.0f / COLUMNS});
         EXPECT(z, 1, Average(0));
         EXPECT(w, 1, Variance(0));
+        static constexpr WelfordUpdateConfig copying = {true};
+        CHECK(i < 5 ? (x + y) / 2 : x,
+              WelfordUpdate<float, float, false, copying>(z, w, a, a, b, {1, N, 5, 0.5f}));
     }
 
     void AcrossRows() {

@@ -156,12 +156,12 @@ void welford_finalise(const Tmp &tmp, const AscendC::WelfordFinalizePara &p, boo
                         AIVSIM_BSH(tiling));                                                       \
     }                                                                                              \
     template <class T, class U, bool isReuseSource = false,                                        \
-              const WelfordUpdateConfig & = WFUPDATE_DEFAULT_CFG>                                  \
+              const WelfordUpdateConfig &config = WFUPDATE_DEFAULT_CFG>                            \
     void WelfordUpdate(const LocalTensor<U> &mean, const LocalTensor<U> &variance,                 \
                        const LocalTensor<U> &in_mean, const LocalTensor<U> &in_variance,           \
                        const LocalTensor<T> &a, TMP const WelfordUpdateParam &p) {                 \
         aivsim::routine("WelfordUpdate", false, tmp, mean, variance, in_mean, in_variance, a,      \
-                        p.nRec, p.rnLength, p.abComputeLength, p.abLength);                        \
+                        p.nRec, config.isInplace, p.rnLength, p.abComputeLength, p.abLength);      \
     }                                                                                              \
     template <bool isReuseSource = false,                                                          \
               const WelfordFinalizeConfig &config = WFFINALIZE_DEFAULT_CFG>                        \

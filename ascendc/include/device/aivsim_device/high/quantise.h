@@ -105,10 +105,8 @@ constexpr Groups by_policy(uint32_t m, uint32_t n, uint32_t size, bool along_row
 
 /* A scale or an offset is a tensor or a number. */
 struct Factor {
-    template <class T>
-    Factor(const AscendC::LocalTensor<T> &tensor)
-        : tensor(argument(tensor)), is_half(std::is_same_v<T, half>) {}
-    template <class T> Factor(T number) : value(float(number)), is_half(std::is_same_v<T, half>) {}
+    template <class T> Factor(const AscendC::LocalTensor<T> &tensor) : tensor(argument(tensor)) {}
+    template <class T> Factor(T number) : value(float(number)) {}
 
     /* Adding -0 changes nothing, not even a zero's sign. */
     Factor only_if(bool used) const {
@@ -117,7 +115,6 @@ struct Factor {
 
     AivRoutineArgument tensor = {};
     float value = 0;
-    bool is_half;
 };
 
 template <class T> constexpr bool is_float4 = counts_halves<T> && !std::is_same_v<T, int4b_t>;
@@ -137,8 +134,7 @@ void rescale(const char *name, const Tmp &tmp, const D &dst, const A &a, Factor 
 template <class T, class A>
 void antiquantise(const Tmp &tmp, const AscendC::LocalTensor<T> &dst, const A &a, Factor scale,
                   Factor offset, Groups shape) {
-    rescale("AntiQuantize", tmp, dst, a, scale, offset, shape,
-            scale.is_half && std::is_same_v<T, half>);
+    rescale("AntiQuantize", tmp, dst, a, scale, offset, shape, !on_950 && std::is_same_v<T, half>);
 }
 
 /* ---- What follows AscendQuant's source: a scale, an offset, and up to three counts ---- */

@@ -70,10 +70,10 @@ need() {
 
 build_packages=(gcc libc6-dev cmake make pkg-config libsqlite3-dev libinih-dev libcsv-dev)
 
-# The newest LLVM from 17 on that is here with its Clang, or else the one to install.
+# An LLVM that is here with its Clang, or else the one to install. Scalar times were fitted with 19.
 llvm_version() {
     local version
-    for version in {30..17}; do
+    for version in 19 {30..17}; do
         has_package "clang-$version" && has_package "llvm-$version-dev" && break
         version=19
     done

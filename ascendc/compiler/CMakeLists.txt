@@ -1,9 +1,10 @@
-# aivsim-compile-N, for the newest LLVM that is here. Without one, all else still builds.
+# aivsim-compile-N, for LLVM 19 or else the newest that is here. Without one, all else still builds.
 set(names llvm-config)
 foreach(version RANGE 17 40)
   list(PREPEND names llvm-config-${version})
 endforeach()
-find_program(AIVSIM_LLVM_CONFIG NAMES ${names} DOC "The llvm-config of LLVM 17 or later")
+find_program(AIVSIM_LLVM_CONFIG NAMES llvm-config-19 ${names}
+  DOC "The llvm-config of LLVM 17 or later")
 
 macro(ask_llvm answer)
   execute_process(COMMAND ${AIVSIM_LLVM_CONFIG} ${ARGN} OUTPUT_VARIABLE ${answer}

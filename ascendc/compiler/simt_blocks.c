@@ -151,13 +151,21 @@ static void end_by_branch(Layout *layout, int node, LLVMValueRef end) {
     jump(layout, node, to[straight]);
 }
 
+static LLVMValueRef case_value(LLVMValueRef choice, unsigned successor) {
+#if LLVM_VERSION_MAJOR >= 22
+    return LLVMGetSwitchCaseValue(choice, successor);
+#else
+    return LLVMGetOperand(choice, 2 * successor);
+#endif
+}
+
 static void end_by_switch(Layout *layout, int node, LLVMValueRef end) {
     Translation *t = layout->t;
     const Node *from = &layout->graph.nodes[node];
     LLVMValueRef value = LLVMGetOperand(end, 0);
     uint16_t reg = simt_operand(t, value, false);
     for (unsigned i = 1; i < from->successors.count; i++) {
-        uint16_t wanted = simt_operand(t, LLVMGetOperand(end, 2 * i), false);
+        uint16_t wanted = simt_operand(t, case_value(end, i), false);
         jump_if(layout, simt_binary(t, VF_EQUAL, simt_type(t, value, false), reg, wanted), true,
                 node, from->successors.items[i]);
     }

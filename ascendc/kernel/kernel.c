@@ -33,6 +33,8 @@ void kernel_add_language_flags(Words *flags, AivArch arch) {
     /* The same arithmetic on every host; a loop that never ends is kept, and so is found. */
     WORDS_ADD(flags, "-ffp-contract=off", "-fno-math-errno", "-fsigned-char", "-fno-finite-loops",
               "-fno-strict-aliasing", "-fno-delete-null-pointer-checks", "-fno-strict-return");
+    /* The SIMT headers define these, and a later Clang would put intrinsics in their place. */
+    WORDS_ADD(flags, "-fno-builtin-modff", "-fno-builtin-sincosf", "-fno-builtin-frexpf");
     /* The vendor's compiler takes these too. */
     WORDS_ADD(flags, "-w", "-Wno-c++11-narrowing", "-Wno-register", "-ferror-limit=5");
     add_chip_defines(flags, arch);

@@ -7,14 +7,11 @@
 VECTORISED void widen_floats(AivDtype dtype, float *to, const void *from, int count) {
     const Loose16 *halves = from;
     if (dtype == AIV_FLOAT16)
-        EACH (to[i] = float16_to_float(halves[i]))
-            ;
+        EACH(to[i] = float16_to_float(halves[i]));
     else if (dtype == AIV_BFLOAT16)
-        EACH (to[i] = bfloat16_to_float(halves[i]))
-            ;
+        EACH(to[i] = bfloat16_to_float(halves[i]));
     else if (dtype_is_float8(dtype))
-        EACH (to[i] = aiv_minifloat_value(dtype, ((const uint8_t *)from)[i]))
-            ;
+        EACH(to[i] = aiv_minifloat_value(dtype, ((const uint8_t *)from)[i]));
     else
         memcpy(to, from, (size_t)count * sizeof *to);
 }
@@ -23,53 +20,31 @@ VECTORISED void narrow_floats(AivDtype dtype, void *to, const float *from, int c
     Loose16 *halves = to;
     Loose32 *words = to;
     if (dtype == AIV_FLOAT16)
-        EACH (halves[i] = float16_from_float(from[i]))
-            ;
+        EACH(halves[i] = float16_from_float(from[i]));
     else if (dtype == AIV_BFLOAT16)
-        EACH (halves[i] = bfloat16_from_float(from[i]))
-            ;
+        EACH(halves[i] = bfloat16_from_float(from[i]));
     else if (dtype_is_float8(dtype))
-        EACH (((uint8_t *)to)[i] = aiv_minifloat_code(dtype, from[i]))
-            ;
+        EACH(((uint8_t *)to)[i] = aiv_minifloat_code(dtype, from[i]));
     else
-        EACH (words[i] = float_result_bits(from[i]))
-            ;
+        EACH(words[i] = float_result_bits(from[i]));
 }
 
 VECTORISED void widen_integers(AivDtype dtype, uint64_t *to, const void *from, int count) {
     int size = aiv_dtype_bytes(dtype);
     uint64_t sign = (uint64_t)dtype_is_signed(dtype) << (8 * size - 1);
     switch (size) {
-    case 1:
-        EACH (to[i] = (((const uint8_t *)from)[i] ^ sign) - sign)
-            ;
-        break;
-    case 2:
-        EACH (to[i] = (((const Loose16 *)from)[i] ^ sign) - sign)
-            ;
-        break;
-    case 4:
-        EACH (to[i] = (((const Loose32 *)from)[i] ^ sign) - sign)
-            ;
-        break;
+    case 1: EACH(to[i] = (((const uint8_t *)from)[i] ^ sign) - sign); break;
+    case 2: EACH(to[i] = (((const Loose16 *)from)[i] ^ sign) - sign); break;
+    case 4: EACH(to[i] = (((const Loose32 *)from)[i] ^ sign) - sign); break;
     default: memcpy(to, from, (size_t)count * sizeof *to);
     }
 }
 
 VECTORISED void narrow_integers(AivDtype dtype, void *to, const uint64_t *from, int count) {
     switch (aiv_dtype_bytes(dtype)) {
-    case 1:
-        EACH (((uint8_t *)to)[i] = (uint8_t)from[i])
-            ;
-        break;
-    case 2:
-        EACH (((Loose16 *)to)[i] = (uint16_t)from[i])
-            ;
-        break;
-    case 4:
-        EACH (((Loose32 *)to)[i] = (uint32_t)from[i])
-            ;
-        break;
+    case 1: EACH(((uint8_t *)to)[i] = (uint8_t)from[i]); break;
+    case 2: EACH(((Loose16 *)to)[i] = (uint16_t)from[i]); break;
+    case 4: EACH(((Loose32 *)to)[i] = (uint32_t)from[i]); break;
     default: memcpy(to, from, (size_t)count * sizeof *from);
     }
 }
@@ -77,43 +52,22 @@ VECTORISED void narrow_integers(AivDtype dtype, void *to, const uint64_t *from, 
 VECTORISED void widen_to_doubles(AivDtype dtype, double *to, const void *from, int count) {
     const Loose16 *halves = from;
     switch (dtype) {
-    case AIV_FLOAT16:
-        EACH (to[i] = float16_to_float(halves[i]))
-            ;
-        break;
-    case AIV_BFLOAT16:
-        EACH (to[i] = bfloat16_to_float(halves[i]))
-            ;
-        break;
-    case AIV_FLOAT32:
-        EACH (to[i] = ((const LooseFloat *)from)[i])
-            ;
-        break;
+    case AIV_FLOAT16: EACH(to[i] = float16_to_float(halves[i])); break;
+    case AIV_BFLOAT16: EACH(to[i] = bfloat16_to_float(halves[i])); break;
+    case AIV_FLOAT32: EACH(to[i] = ((const LooseFloat *)from)[i]); break;
     case AIV_FLOAT64: memcpy(to, from, (size_t)count * sizeof *to); break;
-    default: EACH (to[i] = aiv_minifloat_value(dtype, ((const uint8_t *)from)[i])) ;
+    default: EACH(to[i] = aiv_minifloat_value(dtype, ((const uint8_t *)from)[i]));
     }
 }
 
 VECTORISED void narrow_from_doubles(AivDtype dtype, void *to, const double *from, int count) {
     Loose16 *halves = to;
     switch (dtype) {
-    case AIV_FLOAT16:
-        EACH (halves[i] = float16_from_float(float_rounded_to_odd(from[i])))
-            ;
-        break;
-    case AIV_BFLOAT16:
-        EACH (halves[i] = bfloat16_from_float(float_rounded_to_odd(from[i])))
-            ;
-        break;
-    case AIV_FLOAT32:
-        EACH (((Loose32 *)to)[i] = float_result_bits((float)from[i]))
-            ;
-        break;
-    case AIV_FLOAT64:
-        EACH (((Loose64 *)to)[i] = double_result_bits(from[i]))
-            ;
-        break;
-    default: EACH (((uint8_t *)to)[i] = aiv_minifloat_code(dtype, float_rounded_to_odd(from[i]))) ;
+    case AIV_FLOAT16: EACH(halves[i] = float16_from_float(float_rounded_to_odd(from[i]))); break;
+    case AIV_BFLOAT16: EACH(halves[i] = bfloat16_from_float(float_rounded_to_odd(from[i]))); break;
+    case AIV_FLOAT32: EACH(((Loose32 *)to)[i] = float_result_bits((float)from[i])); break;
+    case AIV_FLOAT64: EACH(((Loose64 *)to)[i] = double_result_bits(from[i])); break;
+    default: EACH(((uint8_t *)to)[i] = aiv_minifloat_code(dtype, float_rounded_to_odd(from[i])));
     }
 }
 
@@ -121,27 +75,12 @@ VECTORISED void narrow_from_doubles(AivDtype dtype, void *to, const double *from
 
 VECTORISED static void round_to_whole(double *x, AivRoundMode mode, int count) {
     switch (mode) {
-    case AIV_CAST_FLOOR:
-        EACH (x[i] = floor(x[i]))
-            ;
-        break;
-    case AIV_CAST_CEIL:
-        EACH (x[i] = ceil(x[i]))
-            ;
-        break;
-    case AIV_CAST_ROUND:
-        EACH (x[i] = round(x[i]))
-            ;
-        break;
-    case AIV_CAST_TRUNC:
-        EACH (x[i] = trunc(x[i]))
-            ;
-        break;
-    case AIV_CAST_ODD:
-        EACH (x[i] = fmod(floor(x[i]), 2) != 0 ? floor(x[i]) : ceil(x[i]))
-            ;
-        break;
-    default: EACH (x[i] = rint(x[i])) ;
+    case AIV_CAST_FLOOR: EACH(x[i] = floor(x[i])); break;
+    case AIV_CAST_CEIL: EACH(x[i] = ceil(x[i])); break;
+    case AIV_CAST_ROUND: EACH(x[i] = round(x[i])); break;
+    case AIV_CAST_TRUNC: EACH(x[i] = trunc(x[i])); break;
+    case AIV_CAST_ODD: EACH(x[i] = fmod(floor(x[i]), 2) != 0 ? floor(x[i]) : ceil(x[i])); break;
+    default: EACH(x[i] = rint(x[i]));
     }
 }
 
@@ -169,21 +108,20 @@ static uint64_t round_float(AivDtype dtype, uint64_t nearest, long double exact,
 #define ROUND_BY_MODE(exact)                                        \
     uint64_t near[CHUNK];                                           \
     widen_integers(how.to, near, out, count);                       \
-    EACH (near[i] = round_float(how.to, near[i], exact, how.round)) \
-        ;                                                           \
+    EACH(near[i] = round_float(how.to, near[i], exact, how.round)); \
     narrow_integers(how.to, out, near, count)
 
 static uint64_t limit_of(AivDtype dtype, double infinity) {
     return (uint64_t)dtype_bits_to_int64(dtype, dtype_bits_from_double(dtype, infinity));
 }
 
-static void saturate_floats(AivDtype dtype, void *elements, int count) {
-    double x[CHUNK];
+void saturate_floats(AivDtype dtype, void *elements, int count) {
     double most = dtype_largest(dtype);
-    widen_to_doubles(dtype, x, elements, count);
-    EACH (x[i] = x[i] != x[i] ? 0 : x[i] > most ? most : x[i] < -most ? -most : x[i])
-        ;
-    narrow_from_doubles(dtype, elements, x, count);
+    for (int i = 0; i < count; i++) {
+        double x = aiv_element(dtype, elements, i);
+        if (!isfinite(x))
+            aiv_set_element(dtype, elements, i, isnan(x) ? 0 : copysign(most, x));
+    }
 }
 
 static void floats_to_floats(Conversion how, void *out, const void *in, int count) {
@@ -211,16 +149,14 @@ static void floats_to_integers(Conversion how, void *out, const void *in, int co
     round_to_whole(x, how.round, count);
     AivDtype range = how.overflow == OVERFLOW_WRAPS && how.to != AIV_UINT64 ? AIV_INT64 : how.to;
     if (aiv_dtype_bytes(range) == 8 || range == AIV_BOOL) {
-        EACH (bits[i] = dtype_bits_from_double(range, x[i]))
-            ;
+        EACH(bits[i] = dtype_bits_from_double(range, x[i]));
     } else {
         double least = (double)(int64_t)limit_of(range, -INFINITY);
         double most = (double)limit_of(range, INFINITY);
-        EACH (bits[i] = (uint64_t)(int64_t)(x[i] > most    ? most
-                                            : x[i] < least ? least
-                                            : x[i] != x[i] ? 0
-                                                           : x[i]))
-            ;
+        EACH(bits[i] = (uint64_t)(int64_t)(x[i] > most    ? most
+                                           : x[i] < least ? least
+                                           : x[i] != x[i] ? 0
+                                                          : x[i]));
     }
     narrow_integers(how.to, out, bits, count);
 }
@@ -240,11 +176,9 @@ static void integers_to_floats(Conversion how, void *out, const void *in, int co
     bool is_signed = dtype_is_signed(how.from);
     widen_integers(how.from, bits, in, count);
     if (aiv_dtype_bytes(how.from) == 8 && how.to != AIV_FLOAT64)
-        EACH (x[i] = integer_rounded_to_odd(bits[i], is_signed))
-            ;
+        EACH(x[i] = integer_rounded_to_odd(bits[i], is_signed));
     else
-        EACH (x[i] = how.from == AIV_UINT64 ? (double)bits[i] : (double)(int64_t)bits[i])
-            ;
+        EACH(x[i] = how.from == AIV_UINT64 ? (double)bits[i] : (double)(int64_t)bits[i]);
     narrow_from_doubles(how.to, out, x, count);
     if (how.round != AIV_CAST_RINT) {
         ROUND_BY_MODE(is_signed ? (long double)(int64_t)bits[i] : (long double)bits[i]);
@@ -257,9 +191,8 @@ VECTORISED static void integers_to_integers(Conversion how, void *out, const voi
     if (how.overflow != OVERFLOW_WRAPS) {
         uint64_t least = limit_of(how.to, -INFINITY), most = limit_of(how.to, INFINITY);
         bool is_signed = dtype_is_signed(how.from);
-        EACH (x[i] = below(x[i], 0, is_signed) ? (below(x[i], least, true) ? least : x[i])
-                                               : (x[i] > most ? most : x[i]))
-            ;
+        EACH(x[i] = below(x[i], 0, is_signed) ? (below(x[i], least, true) ? least : x[i])
+                                              : (x[i] > most ? most : x[i]));
     }
     narrow_integers(how.to, out, x, count);
 }

@@ -28,6 +28,9 @@ typedef struct Conversion {
  * float8_e8m0 takes a value's exponent, whatever the rounding. `out` does not overlap `in`. */
 void convert_elements(Conversion how, void *out, const void *in, int count);
 
+/* An infinity becomes the largest finite value of its sign, and a NaN 0. */
+void saturate_floats(AivDtype dtype, void *elements, int count);
+
 /* Any float type up to float32. Narrowing gives one NaN for all. */
 void widen_floats(AivDtype dtype, float *to, const void *from, int count);
 void narrow_floats(AivDtype dtype, void *to, const float *from, int count);

@@ -7,6 +7,7 @@
 
 #include "sim/base/text.h"
 #include "sim/data/dtype.h"
+#include "sim/exec/traffic.h"
 #include "sim/kernel/fetch.h"
 
 #define MOST_SCALAR_WORK (INT64_C(1) << 40)
@@ -71,6 +72,14 @@ static void check_expected(Exec *exec, uint64_t bits) {
         exec_halt(exec);
 }
 
+/* The cycles until an access past the cache is answered. */
+static int64_t round_trip(Exec *exec, bool write, int64_t bytes) {
+    GmAddress gm = exec->instruction->access.gm;
+    Traffic traffic = {.write = write};
+    traffic_add(exec, &traffic, gm.tensor, gm.offset, bytes);
+    return aiv_max(traffic_post(exec, &traffic).done_cycle - exec->now, 1);
+}
+
 /* Gives the first element's bits, and returns the cycles taken. */
 static int64_t load(Exec *exec, uint64_t *bits) {
     const AccessOperands *access = &exec->instruction->access;
@@ -84,7 +93,12 @@ static int64_t load(Exec *exec, uint64_t *bits) {
         exec_need_values(exec);
 
     int64_t cycles;
-    if (access->in_gm) {
+    if (access->in_gm && access->uncached) {
+        cycles = round_trip(exec, false, count * size);
+        gm_read(exec, access->gm.tensor, access->gm.offset, count * size, NULL);
+        if (has_value)
+            gm_peek(exec, access->gm.tensor, access->gm.offset, kept, bits);
+    } else if (access->in_gm) {
         cycles = count * exec->chip->scalar_cache_hit_cycles +
                  scalar_cache_load(exec, access->gm, count * size, has_value ? bits : NULL, kept);
     } else {
@@ -118,11 +132,49 @@ static int64_t read_result(Exec *exec, uint64_t *bits) {
     return exec->chip->scalar_op_cycles;
 }
 
+static uint64_t updated(const Instruction *in, uint64_t old) {
+    static const Arithmetic operations[] = {[AIV_UPDATE_ADD] = ARITHMETIC_ADD,
+                                            [AIV_UPDATE_MAX] = ARITHMETIC_MAX,
+                                            [AIV_UPDATE_MIN] = ARITHMETIC_MIN};
+    const AccessOperands *access = &in->access;
+    if (access->update >= AIV_UPDATE_EXCHANGE)
+        return access->update == AIV_UPDATE_EXCHANGE || old == access->compared ? access->given
+                                                                                : old;
+    arithmetic_compute((Calculation){operations[access->update], in->dtype}, &old, &old,
+                       &access->given, NULL, 1);
+    return old;
+}
+
+static int64_t update(Exec *exec, uint64_t *bits) {
+    const Instruction *in = exec->instruction;
+    GmAddress gm = in->access.gm;
+    int size = aiv_dtype_bytes(in->dtype);
+    if (size < 4 || !(dtype_is_integer(in->dtype) || in->dtype == AIV_FLOAT32)) {
+        exec_fault(
+            exec, (FaultSpec){FAULT_BAD_PARAMETER},
+            "scalar_update does not take %s\nit takes float32, and integers of 32 and 64 bits",
+            aiv_dtype_name(in->dtype));
+        return 1;
+    }
+    if (!exec->values)
+        exec_need_values(exec);
+    if (exec->stopped || !admit(exec, true, size))
+        return 1;
+    gm_peek(exec, gm.tensor, gm.offset, size, bits);
+    uint64_t next = updated(in, *bits);
+    gm_write(exec, gm.tensor, gm.offset, size, &next, true);
+    gm_order_by_atomic(exec, gm.tensor);
+    check_expected(exec, *bits);
+    return round_trip(exec, true, size);
+}
+
 static int64_t load_for_kernel(Exec *exec, Slot *slot) {
     Core *core = exec->core;
     uint64_t bits = 0;
-    int64_t cycles =
-        (exec->instruction->opcode == OP_READ_RESULT ? read_result : load)(exec, &bits);
+    Opcode opcode = exec->instruction->opcode;
+    int64_t cycles = (opcode == OP_READ_RESULT     ? read_result
+                      : opcode == OP_SCALAR_UPDATE ? update
+                                                   : load)(exec, &bits);
     if (kernel_awaits_value(core->kernel)) {
         const Sink *sink = core->machine->sink;
         kernel_give_value(core->kernel, bits);
@@ -140,6 +192,11 @@ static int64_t store(Exec *exec) {
     const uint64_t element[2] = {access->value, 0};
     if (!admit(exec, true, size))
         return 1;
+    if (access->in_gm && access->uncached) {
+        gm_write(exec, access->gm.tensor, access->gm.offset, size, exec->values ? element : NULL,
+                 false);
+        return round_trip(exec, true, size);
+    }
     if (access->in_gm)
         scalar_cache_store(exec, access->gm, size, exec->values ? element : NULL);
     else
@@ -197,6 +254,7 @@ bool scalar_execute(Pipe *scalar, Slot *slot) {
     switch (in->opcode) {
     case OP_SCALAR: cycles = arithmetic(exec); break;
     case OP_READ_RESULT:
+    case OP_SCALAR_UPDATE:
     case OP_SCALAR_LOAD: cycles = load_for_kernel(exec, slot); break;
     case OP_SCALAR_STORE: cycles = store(exec); break;
     case OP_PRELOAD: cycles = scalar_cache_preload(exec); break;

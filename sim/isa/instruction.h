@@ -81,6 +81,7 @@ typedef struct VectorOperands {
     uint64_t value;   /* the scalar operand, as an element's bits */
     uint8_t from;     /* AivDtype: of the sources, which in most instructions is `dtype` */
     uint8_t mode;     /* the index of one of the words of the row's mode */
+    uint8_t overflow; /* Overflow */
     uint32_t plan;    /* if not 0, a hint that saves the vector unit a search */
 } VectorOperands;
 
@@ -154,6 +155,9 @@ typedef struct AccessOperands {
     bool expected;
     bool tiling;    /* as for a copy */
     uint8_t result; /* read_result: AivResult */
+    bool uncached;
+    uint8_t update; /* scalar_update: AivUpdate, and its operands */
+    uint64_t given, compared;
 } AccessOperands;
 
 /* Scalar instructions that touch neither UB nor GM, by the chip's rates for them. */
@@ -221,6 +225,7 @@ typedef enum Form {
     FORM_CORES,
     FORM_LOAD,
     FORM_STORE,
+    FORM_UPDATE,
     FORM_LINE,
     FORM_WORK,
     FORM_BUFFER,

@@ -8,7 +8,7 @@
 
 #include "sim/arithmetic/arithmetic.h"
 
-enum { MAX_VECTOR_OPERANDS = 4 };
+enum { MAX_VECTOR_OPERANDS = 5 };
 
 /* A bit for each AivDtype. */
 typedef uint32_t TypeSet;
@@ -25,15 +25,16 @@ typedef enum OperandLayout {
     LAYOUT_PER_PAIR,   /* an element for two lanes, */
     LAYOUT_PER_BLOCK,  /* for those of a 32-byte block, */
     LAYOUT_PER_REPEAT, /* or for all of a repeat */
-    LAYOUT_FOUND       /* wherever the data says. A row has at most one of these */
+    LAYOUT_FOUND       /* wherever the data says */
 } OperandLayout;
 
 typedef enum OperandType {
-    TYPE_OWN,   /* Instruction.dtype */
-    TYPE_FROM,  /* VectorOperands.from */
-    TYPE_PAIR,  /* an element of the instruction's type, and an index as wide */
-    TYPE_INDEX, /* uint32 */
-    TYPE_ANY    /* bytes, whatever the tensor calls them */
+    TYPE_OWN,    /* Instruction.dtype */
+    TYPE_FROM,   /* VectorOperands.from */
+    TYPE_PAIR,   /* an element of the instruction's type, and an index as wide */
+    TYPE_INDEX,  /* uint32 */
+    TYPE_RECORD, /* 8 bytes: an element of the instruction's type, and in the last 4 an index */
+    TYPE_ANY     /* bytes, whatever the tensor calls them */
 } OperandType;
 
 /* What an address in UB must be a multiple of. */
@@ -57,6 +58,7 @@ typedef struct OperandRow {
     int32_t most_block_stride, most_repeat_stride;
     bool still;  /* every repeat has the same place */
     bool steers; /* it says where other data goes, and is not data itself */
+    bool list;   /* it is found, and its repeat stride is its length, which by default is 0 */
 } OperandRow;
 
 /* One of a few ways in which an instruction can work. */
@@ -90,6 +92,7 @@ typedef enum CostClass {
     COST_CAST,
     COST_REDUCE,
     COST_GATHER,
+    COST_SORT,
     COST_CLASS_COUNT
 } CostClass;
 
@@ -120,6 +123,8 @@ typedef enum VectorRule {
     RULE_HALVES_ON_910B = 1 << 13,  /* a count of a 32-bit type counts 16-bit lanes */
     RULE_SCRATCH_ON_910B = 1 << 14, /* it keeps data in the last 8 KiB of UB */
     RULE_THEN_RELU = 1 << 15,       /* a negative result becomes 0 */
+    RULE_VALUE_IS_WORD = 1 << 16,   /* the scalar operand is a uint64 */
+    RULE_VALUE_QUANTISES = 1 << 17, /* the kernel API takes that word from the scale register */
 } VectorRule;
 
 /* The row of a vector instruction is what the kernel API knows as an AivOperation. */
@@ -139,7 +144,13 @@ typedef struct AivOperation {
     TypeSet first_mode_on_910b; /* types that 910B has in the first mode only */
 } VectorRow;
 
-enum { COMPARE_MASK_BYTES = 16 };
+/* Whether its results can leave their type's range, so that CTRL has a say in them. */
+static inline bool vector_row_overflows(const VectorRow *row) {
+    return row->cost >= COST_ADD && row->cost <= COST_REDUCE && row->operands[0].type == TYPE_OWN &&
+           row->operands[0].layout != LAYOUT_FOUND && !row->operands[0].still;
+}
+
+enum { COMPARE_MASK_BYTES = 16, RECORD_BYTES = 8 };
 
 /* What a core's vector unit keeps from one instruction to the next. */
 typedef struct VectorRegisters {

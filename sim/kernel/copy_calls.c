@@ -111,6 +111,17 @@ void(aiv_data_copy)(AivCall at, AivTensor dst, AivTensor src, const AivCopy *giv
     kernel_issue(at, &in);
 }
 
+static void gaps_from_pitches(Instruction *in, const AivCopy *given) {
+    CopyOperands *copy = &in->copy;
+    bool inward = in->opcode == OP_COPY_IN, several = copy->bursts > 1;
+    int64_t ub_pitch = gm_clamp(inward ? given->dst_stride : given->src_stride);
+    int64_t padded = aiv_align_up(copy->pad_left + copy->bytes + copy->pad_right, UB_BLOCK_BYTES);
+    copy->compact = several && ub_pitch == copy->bytes && ub_pitch % UB_BLOCK_BYTES != 0;
+    copy->ub_gap = several && !copy->compact ? ub_pitch - padded : 0;
+    copy->gm_gap =
+        several ? gm_clamp(inward ? given->src_stride : given->dst_stride) - copy->bytes : 0;
+}
+
 void aiv_data_copy_pad_bits(AivCall at, AivTensor dst, AivTensor src, const AivCopy *copy,
                             uint64_t padding_bits) {
     Instruction in = copy_between(at, dst, src, copy, 1);
@@ -130,6 +141,8 @@ void aiv_data_copy_pad_bits(AivCall at, AivTensor dst, AivTensor src, const AivC
                                            : 0) &
                             UINT64_MAX >> (64 - 8 * aiv_min(size, 8));
     }
+    if (copy->pitches)
+        gaps_from_pitches(&in, copy);
     kernel_issue(at, &in);
 }
 
@@ -169,6 +182,8 @@ void(aiv_set_atomic)(AivCall at, AivAtomic atomic, AivDtype dtype) {
     if ((unsigned)atomic > AIV_ATOMIC_MIN)
         kernel_misuse(at, FAULT_BAD_PARAMETER, "there is no atomic mode %d", (int)atomic);
     at.kernel->block.modes.atomic = atomic;
+    if (atomic)
+        at.kernel->block.modes.atomic_when_on = (uint8_t)(atomic - AIV_ATOMIC_ADD);
     (aiv_set_atomic_type)(at, dtype);
 }
 

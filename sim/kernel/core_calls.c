@@ -112,3 +112,28 @@ void(aiv_ib_set)(AivCall at, AivTensor words, AivTensor local, int64_t block, in
 void(aiv_ib_wait)(AivCall at, AivTensor words, AivTensor local, int64_t block, int64_t event) {
     flip(at, "IBWait", words, local, block, event, 1);
 }
+
+/* ---- Turns. Each block counts in its own slot those that it has had. ---- */
+
+void(aiv_start_turns)(AivCall at, AivTensor words, AivTensor local) {
+    (aiv_pipe_barrier)(at, AIV_ALL);
+    send_slot(at, slot_of(words, aiv_block_idx(at.kernel)), slot_of(local, 0), 0);
+    (aiv_sync_all)(at);
+}
+
+static int32_t turns_had(AivCall at, AivTensor words, AivTensor local) {
+    (aiv_pipe_barrier)(at, AIV_ALL);
+    fetch_slots(at, slot_of(words, aiv_block_idx(at.kernel)), local, 1);
+    return value_of(at, local, 0) & INT32_MAX >> 1;
+}
+
+void(aiv_await_turn)(AivCall at, AivTensor words, AivTensor local) {
+    int64_t own = aiv_block_idx(at.kernel), before = (own ?: aiv_block_num(at.kernel)) - 1;
+    await_slots(at, "WaitPreBlock", slot_of(words, before), local, 1,
+                turns_had(at, words, local) + (own > 0), INT32_MAX);
+}
+
+void(aiv_end_turn)(AivCall at, AivTensor words, AivTensor local) {
+    send_slot(at, slot_of(words, aiv_block_idx(at.kernel)), slot_of(local, 0),
+              turns_had(at, words, local) + 1);
+}

@@ -8,6 +8,7 @@
 typedef struct Modes {
     AivAtomic atomic;
     AivDtype atomic_dtype;
+    uint8_t atomic_when_on; /* CTRL's field for the operation, which outlasts the mode */
     bool has_pad_bits;
     uint64_t pad_bits;
     bool has_loops[2];      /* by the AivSpace that a copy goes to */
@@ -15,5 +16,5 @@ typedef struct Modes {
     uint64_t masked_off[2]; /* the mask register, inverted */
     bool counts;            /* counter mode */
     bool has_scale;
-    uint16_t scale; /* a float16 */
+    uint64_t scale; /* a float16, or the word of `quantise` */
 } Modes;

@@ -25,25 +25,68 @@ static UbSpan span_of(const Instruction *in) {
     return (UbSpan){start, start + aiv_dtype_bytes(in->dtype), in->opcode == OP_SCALAR_STORE};
 }
 
-uint64_t(aiv_get_bits)(AivCall at, AivTensor tensor, int64_t index) {
+static uint64_t await_value(AivCall at, Instruction *in) {
     AivKernel *k = at.kernel;
-    Instruction in = access_to(at, OP_SCALAR_LOAD, tensor, index);
-    UbSpan span = span_of(&in);
-    simd_before_scalar(at, in.access.in_gm ? NULL : &span);
-    kernel_issue(at, &in);
+    UbSpan span = span_of(in);
+    simd_before_scalar(at, in->access.in_gm ? NULL : &span);
+    kernel_issue(at, in);
     k->awaits_value = true;
     kernel_pause(k);
     simd_after_scalar(at, NULL);
     return k->value;
 }
 
+static uint64_t element_bits(const Instruction *in, uint64_t bits) {
+    return bits & ~UINT64_C(0) >> (64 - 8 * aiv_dtype_bytes(in->dtype));
+}
+
+uint64_t(aiv_get_bits)(AivCall at, AivTensor tensor, int64_t index) {
+    Instruction in = access_to(at, OP_SCALAR_LOAD, tensor, index);
+    return await_value(at, &in);
+}
+
 void(aiv_set_bits)(AivCall at, AivTensor tensor, int64_t index, uint64_t bits) {
     Instruction in = access_to(at, OP_SCALAR_STORE, tensor, index);
-    in.access.value = bits & ~UINT64_C(0) >> (64 - 8 * aiv_dtype_bytes(in.dtype));
+    in.access.value = element_bits(&in, bits);
     UbSpan span = span_of(&in), *ub = in.access.in_gm ? NULL : &span;
     simd_before_scalar(at, ub);
     kernel_issue(at, &in);
     simd_after_scalar(at, ub);
+}
+
+static Instruction access_past_cache(AivCall at, Opcode opcode, AivTensor element) {
+    kernel_gm_address(at, element, "the element");
+    Instruction in = access_to(at, opcode, element, 0);
+    in.access.uncached = opcode != OP_SCALAR_UPDATE;
+    return in;
+}
+
+uint64_t(aiv_get_uncached)(AivCall at, AivTensor element) {
+    Instruction in = access_past_cache(at, OP_SCALAR_LOAD, element);
+    return await_value(at, &in);
+}
+
+void(aiv_set_uncached)(AivCall at, AivTensor element, uint64_t bits) {
+    Instruction in = access_past_cache(at, OP_SCALAR_STORE, element);
+    in.access.value = element_bits(&in, bits);
+    kernel_issue(at, &in);
+}
+
+uint64_t(aiv_update)(AivCall at, AivUpdate update, AivTensor element, uint64_t bits,
+                     uint64_t compared) {
+    if ((unsigned)update > AIV_UPDATE_COMPARE_EXCHANGE)
+        kernel_misuse(at, FAULT_BAD_PARAMETER, "there is no atomic update %d", (int)update);
+    Instruction in = access_past_cache(at, OP_SCALAR_UPDATE, element);
+    in.access.update = update;
+    in.access.given = element_bits(&in, bits);
+    in.access.compared = element_bits(&in, compared);
+    return await_value(at, &in);
+}
+
+void(aiv_preload)(AivCall at, AivTensor address) {
+    AccessOperands line = {.in_gm = true,
+                           .gm = kernel_gm_address(at, address, "the address to preload")};
+    kernel_append(at, OP_PRELOAD)->access = line;
 }
 
 double(aiv_get_value)(AivCall at, AivTensor tensor, int64_t index) {

@@ -194,12 +194,20 @@ static int64_t ub_offset(AivCall at, const SimdOp *op, uint64_t address) {
     return aiv_flat_offset(address);
 }
 
-bool aiv_simd_casts_choose(const AivKernel *k) {
-    return k->block.casts_choose;
-}
-
-void aiv_simd_let_casts_choose(AivKernel *k, bool choose) {
-    k->block.casts_choose = choose;
+static AivSimdForm under_control(AivCall at, AivSimdForm form) {
+    uint64_t changes = at.kernel->block.control_changes;
+    if (changes >> AIV_CTRL_RULES_CASTS & 1 && form.code == AIV_SIMD_CAST)
+        return form;
+    form.flags &= (uint8_t) ~(AIV_SIMD_WRAPS | AIV_SIMD_SATURATES);
+    Overflow overflow =
+        changes ? control_overflow(at.kernel, form.type, form.code == AIV_SIMD_CAST) : 0;
+    if (overflow && form.code == AIV_SIMD_CAST)
+        form.flags |= overflow == OVERFLOW_WRAPS ? AIV_SIMD_WRAPS : AIV_SIMD_SATURATES;
+    else if (overflow)
+        exec_note(at.kernel->exec, "saturation",
+                  "CTRL asks arithmetic to saturate, which in a register function is modelled only "
+                  "for casts");
+    return form;
 }
 
 uint64_t aiv_simd_tensor_mask(const AivKernel *k, bool upper) {
@@ -218,9 +226,7 @@ void aiv_simd(AivCall at, AivSimdForm form, const AivSimdOperands *operands) {
                              "help: put it in a __VEC_SCOPE__ block or a __simd_vf__ function");
     SimdTake *take = in_progress(at);
     TapeRecorder *recorder = &take->recorder;
-    if (!at.kernel->block.casts_choose)
-        form.flags &= (uint8_t) ~(AIV_SIMD_WRAPS | AIV_SIMD_SATURATES);
-    SimdOp op = {form, .site = at.site};
+    SimdOp op = {under_control(at, form), .site = at.site};
     simd_op_shape(&op);
     for (int i = 0; i < AIV_SIMD_OPERAND_COUNT; i++)
         if (operands->registers[i] &&

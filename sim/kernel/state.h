@@ -1,6 +1,7 @@
 /* What the kernel API remembers while it turns one block's calls into instructions. */
 #pragma once
 
+#include "sim/arithmetic/convert.h"
 #include "sim/check/attempt.h"
 #include "sim/kernel/coroutine.h"
 #include "sim/kernel/emit.h"
@@ -29,9 +30,9 @@ typedef struct BlockState {
     int64_t index;
     int32_t tile;
     bool returned;
-    bool casts_choose;
-    int simd_depth;        /* the register functions that it is in */
-    struct SimdTake *take; /* of the outermost */
+    uint64_t control_changes; /* the bits of CTRL that are not as they began, and not in `modes` */
+    int simd_depth;           /* the register functions that it is in */
+    struct SimdTake *take;    /* of the outermost */
     int buffer_count;
     TPipe pipe;
     uint8_t flags_set[PIPE_COUNT][PIPE_COUNT];    /* a bit for each id that no wait has followed */
@@ -85,6 +86,9 @@ static inline Instruction *kernel_append(AivCall at, Opcode opcode) {
 }
 
 GmAddress kernel_gm_address(AivCall at, AivTensor tensor, const char *operand);
+
+/* What CTRL asks of a cast, or of arithmetic, whose result has this type. */
+Overflow control_overflow(const AivKernel *k, AivDtype result, bool casts);
 
 void kernel_set_flag(AivCall at, AivPipe from, AivPipe to, int id);
 void kernel_wait_flag(AivCall at, AivPipe from, AivPipe to, int id);

@@ -107,14 +107,17 @@ void(aiv_pipe_barrier)(AivCall at, AivPipe pipe) {
     auto_sync_saw_barrier(&at.kernel->block.auto_sync, pipe);
 }
 
-void(aiv_lock)(AivCall at, AivPipe pipe, int id) {
+void aiv_lock_as(AivCall at, AivPipe pipe, int id, bool no_wait, bool releases) {
     kernel_check_pipe(at, pipe, AIV_MTE3);
-    append_lock(at, OP_GET_BUF, pipe, id, false);
+    append_lock(at, releases ? OP_RLS_BUF : OP_GET_BUF, pipe, id, no_wait);
+}
+
+void(aiv_lock)(AivCall at, AivPipe pipe, int id) {
+    aiv_lock_as(at, pipe, id, false, false);
 }
 
 void(aiv_unlock)(AivCall at, AivPipe pipe, int id) {
-    kernel_check_pipe(at, pipe, AIV_MTE3);
-    append_lock(at, OP_RLS_BUF, pipe, id, false);
+    aiv_lock_as(at, pipe, id, false, true);
 }
 
 void(aiv_sync_all)(AivCall at) {

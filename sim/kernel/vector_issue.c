@@ -39,9 +39,9 @@ void aiv_set_mask_counts(AivCall at, bool counts) {
     at.kernel->block.modes.counts = counts;
 }
 
-void aiv_set_scale(AivCall at, uint16_t float16_bits) {
+void aiv_set_scale(AivCall at, uint64_t bits) {
     at.kernel->block.modes.has_scale = true;
-    at.kernel->block.modes.scale = float16_bits;
+    at.kernel->block.modes.scale = bits;
 }
 
 static void load_mask(AivCall at, const Instruction *in, const AivIssue *issue) {
@@ -114,7 +114,7 @@ static void take_types(AivCall at, Instruction *in, const AivStrided *operands) 
     for (int role = 0; role < MAX_VECTOR_OPERANDS && row->operands[role].name; role++) {
         OperandType type = row->operands[role].type;
         int dtype = operands[role].tensor.dtype, *known = &types[type == TYPE_FROM];
-        if (type == TYPE_ANY || type == TYPE_INDEX)
+        if (type == TYPE_ANY || type == TYPE_INDEX || (type == TYPE_RECORD && role > 0))
             continue;
         if (dtype >= AIV_DTYPE_COUNT)
             kernel_misuse(at, FAULT_BAD_PARAMETER, "there is no type %d", dtype);
@@ -158,13 +158,15 @@ static uint64_t value_of(AivCall at, const Instruction *in, const AivIssue *issu
     unsigned rules = vector_row(in)->rules;
     if (!(rules & RULE_HAS_VALUE))
         return 0;
-    if (!(rules & RULE_VALUE_IS_SCALE))
-        return issue->value & low_bits(8 * aiv_dtype_bytes(in->vector.from));
+    uint64_t width = low_bits(8 * aiv_dtype_bytes(vector_value_dtype(in)));
+    if (!(rules & (RULE_VALUE_IS_SCALE | RULE_VALUE_QUANTISES)))
+        return issue->value & width;
     if (!modes->has_scale)
         kernel_misuse(at, FAULT_BAD_PARAMETER,
-                      "a cast from int32 to float16 multiplies by a scale, and none is set\n"
-                      "help: call SetDeqScale first");
-    return modes->scale;
+                      "a cast from %s to %s multiplies by a scale, and none is set\n"
+                      "help: call SetDeqScale first",
+                      aiv_dtype_name(in->vector.from), aiv_dtype_name(in->dtype));
+    return modes->scale & width;
 }
 
 void aiv_issue(AivCall at, const AivOperation *operation, const AivStrided *operands,
@@ -173,6 +175,8 @@ void aiv_issue(AivCall at, const AivOperation *operation, const AivStrided *oper
     take_types(at, &in, operands);
     in.vector.mode = checked_mode(at, &in, issue->mode);
     in.vector.value = value_of(at, &in, issue);
+    if (at.kernel->block.control_changes && vector_row_overflows(operation))
+        in.vector.overflow = control_overflow(at.kernel, in.dtype, operation->cost == COST_CAST);
     take_extent(at, &in, issue);
     for (int role = 0; role < MAX_VECTOR_OPERANDS && operation->operands[role].name; role++)
         take_operand(at, &in, role, &operands[role]);

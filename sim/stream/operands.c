@@ -17,7 +17,9 @@ static const char *const pipes[] = {"s", "v", "mte2", "mte3", NULL};
 static const char *const pipes_or_all[] = {"s", "v", "mte2", "mte3", "all", NULL};
 static const char *const l2_modes[] = {"normal", "bypass", NULL};
 static const char *const atomics[] = {"none", "add", "max", "min", NULL};
-static const char *const results[] = {"kept", "sum", "clock", "ar", NULL};
+static const char *const results[] = {"kept", "sum", "clock", "ar", "merged", "extreme", NULL};
+static const char *const overflows[] = {"usual", "wrap", "saturate", NULL};
+static const char *const updates[] = {"add", "max", "min", "exchange", "compare_exchange", NULL};
 
 // clang-format off
 #define AXIS(i, size, gm_stride, ub_stride, before, after) \
@@ -93,6 +95,14 @@ const Operand operand_table[] = {
     {"expect", IN(LOAD), KIND_ELEMENT, NEED_OPTIONAL, AT(access.value), "What the recorded kernel loaded. Any other value refuses the run", AT(access.expected)},
     {"value", IN(STORE), KIND_ELEMENT, NEED_REQUIRED, AT(access.value), "What is stored"},
     {"tiling", ACCESS | IN(LINE), KIND_SWITCH, NEED_OPTIONAL, AT(access.tiling), "Part of the tiling-data load"},
+    {"uncached", ACCESS, KIND_SWITCH, NEED_OPTIONAL, AT(access.uncached), "It goes to GM past the scalar cache, and the scalar pipe waits for it"},
+
+    {"update", IN(UPDATE), KIND_CHOICE, NEED_POSITIONAL, AT(access.update), "What becomes of the element", 0, updates},
+    {"gm", IN(UPDATE), KIND_GM, NEED_REQUIRED, AT(access.gm), "The element", AT(access.in_gm)},
+    {"dtype", IN(UPDATE), KIND_DTYPE, NEED_OPTIONAL, AT(dtype), "Default: the tensor's type"},
+    {"value", IN(UPDATE), KIND_ELEMENT, NEED_REQUIRED, AT(access.given), "What it is combined with, or replaced by"},
+    {"if", IN(UPDATE), KIND_ELEMENT, NEED_OPTIONAL, AT(access.compared), "What `compare_exchange` must find. Default 0"},
+    {"expect", IN(UPDATE), KIND_ELEMENT, NEED_OPTIONAL, AT(access.value), "What the recorded kernel found. Any other value refuses the run", AT(access.expected)},
 
     {"result", IN(RESULT), KIND_CHOICE, NEED_POSITIONAL, AT(access.result), "Which one", 0, results},
     {"expect", IN(RESULT), KIND_INTEGER, NEED_OPTIONAL, AT(access.value), "The bits that the recorded kernel read. Any others refuse the run", AT(access.expected)},
@@ -130,6 +140,7 @@ static const Operand
     own_type = {"dtype", 0, KIND_DTYPE, NEED_OPTIONAL, AT(dtype), "The type of `dst`; or of `a`, where `dst` holds bits or indices. Default float32"},
     source_type = {"from", 0, KIND_DTYPE, NEED_OPTIONAL, AT(vector.from), "The type of the sources, where it may differ from `dtype`"},
     scalar = {"value", 0, KIND_ELEMENT, NEED_REQUIRED, AT(vector.value), "The scalar source"},
+    overflow = {"overflow", 0, KIND_CHOICE, NEED_OPTIONAL, AT(vector.overflow), "What CTRL asks for: a cast to an integer wraps; or floats stop at their largest and NaN gives 0, and integer sums and products saturate", 0, overflows},
     count = {"count", 0, KIND_INTEGER, NEED_FIRST_WAY, AT(vector.count), "Elements in all, or in each row"},
     rows = {"rows", 0, KIND_INTEGER, NEED_OPTIONAL, AT(vector.rows), "How many times `count` is done, a repeat stride apart"},
     repeats = {"repeats", 0, KIND_INTEGER, NEED_SECOND_WAY, AT(vector.repeats), "Repeats, each of 256 bytes of the widest type"},
@@ -151,11 +162,11 @@ static void add_strides(const OperandRow *tensor, int role, Operands *operands) 
                                 in_tensor(role, offsetof(VectorOperand, block_stride)),
                                 "Bytes from one 32-byte block's start to the next. Default 32"});
     if (tensor->most_repeat_stride)
-        add(operands,
-            (Operand){
-                tensor->repeat_stride_name, 0, KIND_STRIDE, NEED_OPTIONAL,
-                in_tensor(role, offsetof(VectorOperand, repeat_stride)),
-                "Bytes from one repeat's start to the next. Default that of contiguous repeats"});
+        add(operands, (Operand){tensor->repeat_stride_name, 0, KIND_STRIDE, NEED_OPTIONAL,
+                                in_tensor(role, offsetof(VectorOperand, repeat_stride)),
+                                tensor->list ? "The list's length. Default 0"
+                                             : "Bytes from one repeat's start to the next. Default "
+                                               "that of contiguous repeats"});
 }
 
 static void add_vector_operands(const VectorRow *row, Operands *operands) {
@@ -172,6 +183,8 @@ static void add_vector_operands(const VectorRow *row, Operands *operands) {
                                 AT(vector.mode), row->mode->meaning, 0, row->mode->words});
     if (row->rules & RULE_HAS_VALUE)
         add(operands, scalar);
+    if (vector_row_overflows(row))
+        add(operands, overflow);
     add(operands, count)->need = row->rules & RULE_COUNT_ONLY ? NEED_REQUIRED : NEED_FIRST_WAY;
     if (row->rules & RULE_HAS_ROWS)
         add(operands, rows);

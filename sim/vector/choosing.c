@@ -92,6 +92,20 @@ static void choose_by_mask(const Work *work) {
                      batch.count);
 }
 
+static void choose_by_address(const Work *work) {
+    const Geometry *g = work->geometry;
+    uint32_t start;
+    memcpy(&start, work->registers->compare_mask, sizeof start);
+    for (Batch batch = {0}; batch_next(work, &batch);) {
+        int64_t address = 0, first = start + batch.first * g->lanes / 8;
+        for (int byte = (batch.count - 1) / 8; byte >= 0; byte--)
+            if (!work_find(work, CHOICE, first + byte, &address))
+                return;
+        choose_lanes(batch.out[DST], work->ub + address, batch.in[A], batch.in[B],
+                     g->places[A].size, batch.count);
+    }
+}
+
 static void set_compare_mask(const Work *work) {
     Batch batch = {0};
     if (batch_next(work, &batch))

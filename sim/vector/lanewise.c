@@ -16,14 +16,30 @@ static const void *spread_value(const Work *work, uint8_t line[BATCH_BYTES]) {
     return line;
 }
 
+/* A double holds any sum of these exactly, and any product that does not saturate. */
+static void compute_saturating(Calculation how, void *out, const void *const *sources, int count) {
+    double wide[2][BATCH_LANES];
+    for (int i = 0; i < 2; i++)
+        convert_elements((Conversion){AIV_FLOAT64, how.dtype}, wide[i], sources[i], count);
+    arithmetic_compute((Calculation){how.operation, AIV_FLOAT64}, wide[0], wide[0], wide[1], NULL,
+                       count);
+    convert_elements((Conversion){how.dtype, AIV_FLOAT64, AIV_CAST_TRUNC}, out, wide[0], count);
+}
+
 static void compute(const Work *work, bool flush, bool swapped) {
     Calculation how = {work->row->arithmetic, work->geometry->dtype, flush};
     _Alignas(32) uint8_t line[BATCH_BYTES];
     const void *value = spread_value(work, line);
     for (Batch batch = {0}; batch_next(work, &batch);) {
         const void *sources[] = {batch.in[A], value ?: batch.in[B]};
-        arithmetic_compute(how, batch.out[DST], sources[swapped], sources[!swapped], NULL,
-                           batch.count);
+        if (work->overflow == OVERFLOW_SATURATES_ALL && dtype_is_integer(how.dtype) &&
+            aiv_dtype_bytes(how.dtype) < 8)
+            compute_saturating(how, batch.out[DST],
+                               (const void *[]){sources[swapped], sources[!swapped] ?: sources[0]},
+                               batch.count);
+        else
+            arithmetic_compute(how, batch.out[DST], sources[swapped], sources[!swapped], NULL,
+                               batch.count);
     }
 }
 
@@ -55,19 +71,9 @@ static void accumulate(const Work *work) {
 }
 
 static void cast(const Work *work) {
-    Conversion how = {work->geometry->dtype, work->geometry->from, work->mode};
+    Conversion how = {work->geometry->dtype, work->geometry->from, work->mode, work->overflow};
     for (Batch batch = {0}; batch_next(work, &batch);)
         convert_elements(how, batch.out[DST], batch.in[A], batch.count);
-}
-
-static void dequantise(const Work *work) {
-    double wide[BATCH_BYTES / sizeof(int32_t)], scale = float16_to_float((uint16_t)work->value);
-    for (Batch batch = {0}; batch_next(work, &batch);) {
-        convert_elements((Conversion){AIV_FLOAT64, AIV_INT32}, wide, batch.in[A], batch.count);
-        for (int i = 0; i < batch.count; i++)
-            wide[i] *= scale;
-        narrow_from_doubles(AIV_FLOAT16, batch.out[DST], wide, batch.count);
-    }
 }
 
 static void count_up(const Work *work) {

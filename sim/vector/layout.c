@@ -5,6 +5,8 @@
 typedef unsigned __int128 Mask;
 
 static int lanes_of(const VectorRow *row, AivDtype dtype, AivDtype from) {
+    if (row->operands[0].type == TYPE_RECORD)
+        return REPEAT_BYTES / RECORD_BYTES;
     int result_bytes = row->operands[0].layout == LAYOUT_LANES ? aiv_dtype_bytes(dtype) : 1;
     return REPEAT_BYTES >> __builtin_ctzll(aiv_max(result_bytes, aiv_dtype_bytes(from)));
 }
@@ -14,7 +16,10 @@ int vector_lanes(const Instruction *in) {
 }
 
 AivDtype vector_value_dtype(const Instruction *in) {
-    return vector_row(in)->rules & RULE_VALUE_IS_SCALE ? AIV_FLOAT16 : in->vector.from;
+    unsigned rules = vector_row(in)->rules;
+    return rules & RULE_VALUE_IS_SCALE  ? AIV_FLOAT16
+           : rules & RULE_VALUE_IS_WORD ? AIV_UINT64
+                                        : in->vector.from;
 }
 
 static int element_bytes(OperandType type, AivDtype dtype, AivDtype from) {
@@ -23,6 +28,7 @@ static int element_bytes(OperandType type, AivDtype dtype, AivDtype from) {
     case TYPE_FROM: return aiv_dtype_bytes(from);
     case TYPE_PAIR: return 2 * aiv_dtype_bytes(dtype);
     case TYPE_INDEX: return sizeof(uint32_t);
+    case TYPE_RECORD: return RECORD_BYTES;
     default: return 1;
     }
 }
@@ -46,7 +52,9 @@ static Place contiguous_place(const OperandRow *row, AivDtype dtype, AivDtype fr
     place.shift = __builtin_ctz(lanes_an_element(place.layout, lanes));
     if (dtype != from) /* a cast looks into pairs */
         place.shift += dtype_is_pair(row->type == TYPE_OWN ? dtype : from);
-    place.step = place.repeat_stride = row->still ? 0 : place_bytes(&place, lanes);
+    place.step = place.repeat_stride = row->still || row->list        ? 0
+                                       : place.layout == LAYOUT_FOUND ? REPEAT_BYTES
+                                                                      : place_bytes(&place, lanes);
     place.alignment = row->alignment == ALIGN_RESULTS
                           ? (int)aiv_min(place.repeat_stride, UB_BLOCK_BYTES)
                           : alignment_bytes(row->alignment, place.size);
@@ -62,7 +70,9 @@ VectorOperand vector_default_strides(const Instruction *in, int role) {
 
 int vector_stride_unit(const Instruction *in, int role) {
     OperandLayout layout = vector_row(in)->operands[role].layout;
-    return layout == LAYOUT_LANES || layout == LAYOUT_BITS
+    if (vector_row(in)->operands[role].list)
+        return RECORD_BYTES;
+    return layout == LAYOUT_LANES || layout == LAYOUT_BITS || layout == LAYOUT_FOUND
                ? UB_BLOCK_BYTES
                : vector_default_strides(in, role).repeat_stride;
 }

@@ -87,6 +87,18 @@ static void gather(const Work *work) {
         }
 }
 
+static void gather_blocks(const Work *work) {
+    int64_t address;
+    for (Batch batch = {0}; batch_next(work, &batch);)
+        for (size_t at = 0; at < batch.count * element_size(work); at += UB_BLOCK_BYTES) {
+            uint32_t offset = ((const Loose32 *)batch.in[OFFSETS])[at / UB_BLOCK_BYTES];
+            if (!work_find_bytes(work, A, offset, UB_BLOCK_BYTES, &address))
+                return;
+            memcpy(batch.out[DST] + at, work->from[A] + address,
+                   (size_t)aiv_min(UB_BLOCK_BYTES, batch.count * element_size(work) - at));
+        }
+}
+
 static void scatter(const Work *work) {
     size_t size = element_size(work);
     int64_t address;

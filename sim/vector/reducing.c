@@ -87,19 +87,28 @@ static void put_extreme(const Work *work, uint8_t *out, Extreme extreme) {
     }
 }
 
-static void reduce_indexed(const Work *work) {
-    Extreme extremes[BATCH_REPEATS];
-    for (Batch batch = {0}; batch_next(work, &batch);) {
-        find_extremes(work, &batch, extremes);
-        for (int r = 0; r < batch.repeats; r++)
-            put_extreme(work, batch.out[DST] + r * work->geometry->places[DST].size, extremes[r]);
-    }
-}
-
 static uint64_t combine(const Work *work, uint64_t a, uint64_t b) {
     uint64_t result = 0;
     arithmetic_compute(calculation_of(work), &result, &a, &b, NULL, 1);
     return result;
+}
+
+/* Keeps in `total` the extreme of all repeats so far, with its lane counted from the first. */
+static void add_extreme(const Work *work, int64_t repeat, Extreme next, Extreme *total) {
+    if (repeat == 0 || combine(work, total->bits, next.bits) != total->bits)
+        *total = (Extreme){next.bits, (uint64_t)(repeat * work->geometry->lanes) + next.index};
+}
+
+static void reduce_indexed(const Work *work) {
+    Extreme total = {0}, extremes[BATCH_REPEATS];
+    for (Batch batch = {0}; batch_next(work, &batch);) {
+        find_extremes(work, &batch, extremes);
+        for (int r = 0; r < batch.repeats; r++) {
+            put_extreme(work, batch.out[DST] + r * work->geometry->places[DST].size, extremes[r]);
+            add_extreme(work, batch.first + r, extremes[r], &total);
+        }
+    }
+    work->registers->results[AIV_RESULT_EXTREME] = total.index << 32 | total.bits;
 }
 
 static uint8_t *total_place(const Work *work) {
@@ -110,12 +119,8 @@ static void total_extreme(const Work *work) {
     Extreme total = {0}, extremes[BATCH_REPEATS];
     for (Batch batch = {0}; batch_next(work, &batch);) {
         find_extremes(work, &batch, extremes);
-        for (int r = 0; r < batch.repeats; r++) {
-            int64_t repeat = batch.first + r;
-            if (repeat == 0 || combine(work, total.bits, extremes[r].bits) != total.bits)
-                total = (Extreme){extremes[r].bits,
-                                  (uint64_t)(repeat * work->geometry->lanes) + extremes[r].index};
-        }
+        for (int r = 0; r < batch.repeats; r++)
+            add_extreme(work, batch.first + r, extremes[r], &total);
     }
     put_extreme(work, total_place(work), total);
 }

@@ -207,7 +207,8 @@ bool spreader_run(Spreader *spreader, Exec *exec, const Work *work, VectorFuncti
     const VectorRow *row = work->row;
     Work marks = *work;
     marks.to = spreader->results;
-    marks.value = 0;
+    marks.value = row->rules & RULE_VALUE_IS_WORD ? work->value : 0;
+    marks.overflow = OVERFLOW_SATURATES_INTEGERS;
     marks.on_marks = true;
     for (int role = 0; role < MAX_VECTOR_OPERANDS; role++)
         if (!row->operands[role].steers)

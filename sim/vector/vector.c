@@ -12,17 +12,20 @@ struct VectorShared {
     PlanCache cache;
     Lines lines;
     Spreader spreader;
-    uint8_t *touched; /* for Found */
+    Found found[MAX_VECTOR_OPERANDS]; /* empty between instructions */
     uint8_t staged[]; /* as large as UB: results wait here, at their own addresses */
 };
 
 VectorShared *vector_shared_new(const Chip *chip) {
-    VectorShared *shared =
-        calloc(1, sizeof *shared + (2 + SPREADER_IMAGES) * (size_t)chip->ub_bytes);
+    VectorShared *shared = calloc(1, sizeof *shared + (1 + SPREADER_IMAGES + MAX_VECTOR_OPERANDS) *
+                                                          (size_t)chip->ub_bytes);
     if (shared) {
         shared->chip = chip;
-        shared->touched = shared->staged + chip->ub_bytes;
-        spreader_init(&shared->spreader, shared->touched + chip->ub_bytes, chip->ub_bytes);
+        spreader_init(&shared->spreader, shared->staged + chip->ub_bytes, chip->ub_bytes);
+        for (int role = 0; role < MAX_VECTOR_OPERANDS; role++)
+            shared->found[role] =
+                (Found){shared->staged + (1 + SPREADER_IMAGES + role) * chip->ub_bytes, INT64_MAX,
+                        INT64_MIN};
     }
     return shared;
 }
@@ -101,7 +104,13 @@ static bool examine(VectorShared *shared, Exec *exec, VectorPlan *plan) {
 /* ---- Values ---- */
 
 static VectorFunction *function_of(Opcode opcode) {
-    return lanewise_functions[opcode] ?: moving_functions[opcode] ?: choosing_functions[opcode] ?: reducing_functions[opcode] ?: fused_functions[opcode];
+    static VectorFunction *const *const files[] = {
+        lanewise_functions, moving_functions,     choosing_functions, reducing_functions,
+        fused_functions,    quantising_functions, sorting_functions};
+    int file = 0;
+    while (!files[file][opcode])
+        file++;
+    return files[file][opcode];
 }
 
 /* An instruction as it runs. */
@@ -110,7 +119,6 @@ typedef struct Running {
     Exec *exec;
     const VectorPlan *plan;
     UbBounds own[MAX_VECTOR_OPERANDS]; /* of each source */
-    Found found;
     Work work;
     bool marked; /* some results may be garbage */
 } Running;
@@ -118,7 +126,7 @@ typedef struct Running {
 typedef void Visit(Running *running, int role, int64_t start, int64_t bytes);
 
 static void visit_found(Running *running, int role, Visit *visit) {
-    const Found *found = &running->found;
+    const Found *found = &running->shared->found[role];
     const uint8_t *touched = found->touched;
     for (int64_t start = found->start; start < found->end;) {
         const uint8_t *gap = memchr(touched + start, 0, (size_t)(found->end - start));
@@ -198,22 +206,25 @@ static void read_range(Running *running, int role, int64_t start, int64_t bytes)
 
 /* Checks what the function found. A run without values cannot know that: it goes on without a
  * gather's reads, but not without writes. */
-static bool admit_found(Exec *exec, const VectorPlan *plan, const Found *found) {
-    const Geometry *g = &plan->geometry;
-    for (int role = 0; role < plan->span_count; role++) {
-        const Place *place = &g->places[role];
-        if (place->layout != LAYOUT_FOUND)
-            continue;
-        if (!exec->values)
-            (place->writes ? exec_need_values : exec_sampled)(exec);
-        if (found->strayed)
-            admit(exec, g, role, found->stray, place->size,
-                  (UbSpan){found->stray, found->stray + place->size});
-        return !found->strayed && !exec->stopped &&
-               (found->start >= found->end ||
-                admit(exec, g, role, place->at.address, 1, (UbSpan){found->start, found->end}));
-    }
-    return true;
+static bool admit_found(Exec *exec, const Geometry *g, int role, const Found *found) {
+    const Place *place = &g->places[role];
+    if (!exec->values)
+        (place->writes ? exec_need_values : exec_sampled)(exec);
+    if (found->stray_bytes)
+        admit(exec, g, role, found->stray, found->stray_bytes,
+              (UbSpan){found->stray, found->stray + found->stray_bytes});
+    /* Offsets from no buffer's start are addresses. */
+    int64_t base =
+        place->at.address == 0 && place->at.buffer == NO_BUFFER ? found->start : place->at.address;
+    return !found->stray_bytes && !exec->stopped &&
+           (found->start >= found->end ||
+            admit(exec, g, role, base, 1, (UbSpan){found->start, found->end}));
+}
+
+static void forget_found(Found *found) {
+    if (found->start < found->end)
+        memset(found->touched + found->start, 0, (size_t)(found->end - found->start));
+    *found = (Found){found->touched, INT64_MAX, INT64_MIN};
 }
 
 /* The library reserves the last 8 KiB of UB, and fills 32 words at their start. */
@@ -229,21 +240,24 @@ static void spoil_scratch(Exec *exec) {
 
 static void run(VectorShared *shared, Exec *exec, const VectorPlan *plan) {
     const Instruction *in = exec->instruction;
-    Running running = {shared, exec, plan, .found = {shared->touched, INT64_MAX, INT64_MIN}};
-    const Found *found = &running.found;
+    Running running = {shared, exec, plan};
+    unsigned found_roles = 0;
     running.work = (Work){exec->chip,
                           vector_row(in),
                           &plan->geometry,
                           in->vector.count,
                           in->vector.value,
                           in->vector.mode,
+                          in->vector.overflow,
+                          exec->ub,
                           .to = shared->staged,
                           .feedback = plan->feedback,
                           .registers = &exec->registers,
                           .lines = &shared->lines,
-                          .found = &running.found};
+                          .found = shared->found};
     for (int role = 0; role < plan->span_count; role++) {
         const Place *place = &plan->geometry.places[role];
+        found_roles |= (unsigned)(place->layout == LAYOUT_FOUND) << role;
         running.own[role] =
             place->writes ? ALL_OF_UB : ub_bounds(exec, place->at.address, place->at.buffer);
     }
@@ -252,12 +266,16 @@ static void run(VectorShared *shared, Exec *exec, const VectorPlan *plan) {
     if (exec->values)
         compute(&running);
     follow_garbage(&running);
-    if (admit_found(exec, plan, found)) {
+    bool admitted = true;
+    for (unsigned rest = found_roles; rest && admitted; rest &= rest - 1)
+        admitted = admit_found(exec, &plan->geometry, __builtin_ctz(rest),
+                               &shared->found[__builtin_ctz(rest)]);
+    if (admitted) {
         visit_ranges(&running, OPERAND_WRITES, write_range);
         visit_ranges(&running, OPERAND_READS, read_range);
     }
-    if (found->start < found->end)
-        memset(found->touched + found->start, 0, (size_t)(found->end - found->start));
+    for (unsigned rest = found_roles; rest; rest &= rest - 1)
+        forget_found(&shared->found[__builtin_ctz(rest)]);
 }
 
 VectorTime vector_execute(VectorShared *shared, Exec *exec) {

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "sim/base/vectorise.h"
+#include "sim/data/dtype.h"
 
 static bool is_contiguous(const Work *work, const Batch *batch, const Place *place) {
     return place->block_stride == UB_BLOCK_BYTES && work->geometry->first == 0 &&
@@ -50,6 +51,9 @@ static void clear_inactive_bits(const Geometry *g, const Batch *batch, uint8_t *
 
 static void keep_results(const Work *work, const Batch *batch) {
     const Geometry *g = work->geometry;
+    if (work->overflow == OVERFLOW_SATURATES_ALL && batch->out[0] && dtype_is_float(g->dtype))
+        saturate_floats(g->dtype, batch->out[0],
+                        place_bytes(&g->places[0], batch->count) / g->places[0].size);
     for (int role = 0; role < MAX_VECTOR_OPERANDS && batch->out[role]; role++) {
         if (g->places[role].layout == LAYOUT_BITS)
             clear_inactive_bits(g, batch, batch->out[role]);
@@ -105,18 +109,16 @@ void batch_mask(const Work *work, const Batch *batch, int role, uint64_t bits, v
     transfer(g, batch, role, line, work->from[role], false);
 }
 
-bool work_find(const Work *work, int role, int64_t offset, int64_t *address) {
-    const Place *place = &work->geometry->places[role];
-    Found *found = work->found;
-    *address = place->at.address + offset;
-    if (offset & (place->size - 1) || *address < 0 ||
-        *address + place->size > work->chip->ub_bytes) {
-        found->strayed = true;
+bool work_find_bytes(const Work *work, int role, int64_t offset, int bytes, int64_t *address) {
+    Found *found = &work->found[role];
+    *address = work->geometry->places[role].at.address + offset;
+    if (offset & (bytes - 1) || *address < 0 || *address + bytes > work->chip->ub_bytes) {
+        found->stray_bytes = bytes;
         found->stray = *address;
         return false;
     }
-    memset(found->touched + *address, 1, (size_t)place->size);
+    memset(found->touched + *address, 1, (size_t)bytes);
     found->start = aiv_min(found->start, *address);
-    found->end = aiv_max(found->end, *address + place->size);
+    found->end = aiv_max(found->end, *address + bytes);
     return true;
 }

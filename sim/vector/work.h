@@ -9,6 +9,7 @@
  * They may compute the inactive lanes too, since only the active ones are kept. */
 #pragma once
 
+#include "sim/arithmetic/convert.h"
 #include "sim/exec/exec.h"
 #include "sim/vector/layout.h"
 
@@ -28,7 +29,7 @@ typedef struct Lines {
 typedef struct Found {
     uint8_t *touched; /* a byte for each of UB; all 0 between instructions */
     int64_t start, end;
-    bool strayed; /* an element lay at `stray`, which is misaligned or outside UB */
+    int stray_bytes; /* if not 0, so many lay at `stray`, which is misaligned or outside UB */
     int64_t stray;
 } Found;
 
@@ -39,6 +40,8 @@ typedef struct Work {
     int64_t count; /* as written */
     uint64_t value;
     int mode;
+    Overflow overflow;
+    const uint8_t *ub; /* the values, even where the images hold marks */
     /* Images of UB: one for each source, and one for the results, in which bytes between theirs may
      * change too. With `feedback` all are one, and each repeat sees the results before it. */
     const uint8_t *from[MAX_VECTOR_OPERANDS];
@@ -47,15 +50,19 @@ typedef struct Work {
     bool on_marks; /* the images hold marks of garbage, in which a scalar is 0 */
     VectorRegisters *registers;
     Lines *lines;
-    Found *found;
+    Found *found; /* by role */
 } Work;
 
 typedef void VectorFunction(const Work *work);
 
 /* By opcode, the functions of each file; NULL for those of the others. */
-extern VectorFunction *const choosing_functions[],
-    *const fused_functions[], *const lanewise_functions[], *const moving_functions[],
-                                                               *const reducing_functions[];
+extern VectorFunction *const choosing_functions[];
+extern VectorFunction *const fused_functions[];
+extern VectorFunction *const lanewise_functions[];
+extern VectorFunction *const moving_functions[];
+extern VectorFunction *const quantising_functions[];
+extern VectorFunction *const reducing_functions[];
+extern VectorFunction *const sorting_functions[];
 
 /* Some consecutive repeats, of one row. Lanes lie end to end, at any alignment. */
 typedef struct Batch {
@@ -81,6 +88,10 @@ uint64_t work_scalar(const Work *work, int role);
 /* Copies the active lanes of a source, and gives every other lane of the batch's repeats `bits`. */
 void batch_mask(const Work *work, const Batch *batch, int role, uint64_t bits, void *line);
 
-/* Gives the address of an element of the operand that is found, and records its use. False if it
- * has strayed, and the function must then return. */
-bool work_find(const Work *work, int role, int64_t offset, int64_t *address);
+/* Gives the address of some bytes of an operand that is found, which must be aligned to their
+ * number, and records their use. False if they have strayed, and the function must then return. */
+bool work_find_bytes(const Work *work, int role, int64_t offset, int bytes, int64_t *address);
+
+static inline bool work_find(const Work *work, int role, int64_t offset, int64_t *address) {
+    return work_find_bytes(work, role, offset, work->geometry->places[role].size, address);
+}

@@ -8,6 +8,7 @@ static void check_calls(const char *chip) {
     Trial *trial = trial_new(chip);
     int32_t y[2];
     trial_add_tensor(trial, "y", TENSOR_OUTPUT, AIV_INT32, COUNT_OF(y), NULL);
+    trial_add_tensor(trial, "room", TENSOR_OUTPUT, AIV_FLOAT32, 256, NULL);
     CompiledKernel *kernel = source_compile(
         trial, read_file(SOURCE_DIR "/tests/ascendc/kernels/vector_calls.cpp", NULL));
     source_run(trial, kernel, 1);

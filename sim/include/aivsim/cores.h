@@ -23,3 +23,12 @@ AIV_API void aiv_ib_wait(AivCall at, AivTensor words, AivTensor local, int64_t b
 #define aiv_soft_sync_all(k, ...) aiv_soft_sync_all(AIV_HERE(k), __VA_ARGS__)
 #define aiv_ib_set(k, ...) aiv_ib_set(AIV_HERE(k), __VA_ARGS__)
 #define aiv_ib_wait(k, ...) aiv_ib_wait(AIV_HERE(k), __VA_ARGS__)
+
+/* InitDetermineComputeWorkspace, WaitPreBlock and NotifyNextBlock: the blocks take turns, in the
+ * order of their numbers and then round again. `words` need not start as zeros. */
+AIV_API void aiv_start_turns(AivCall at, AivTensor words, AivTensor local);
+AIV_API void aiv_await_turn(AivCall at, AivTensor words, AivTensor local);
+AIV_API void aiv_end_turn(AivCall at, AivTensor words, AivTensor local);
+#define aiv_start_turns(k, ...) aiv_start_turns(AIV_HERE(k), __VA_ARGS__)
+#define aiv_await_turn(k, ...) aiv_await_turn(AIV_HERE(k), __VA_ARGS__)
+#define aiv_end_turn(k, ...) aiv_end_turn(AIV_HERE(k), __VA_ARGS__)

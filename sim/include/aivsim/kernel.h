@@ -159,6 +159,8 @@ typedef struct AivCopy {
     bool bypass_l2;    /* SetL2CacheHint(CACHE_MODE_DISABLE) */
     bool short_fields; /* DataCopyPad with DataCopyParams. Its fields have 16 bits, as DataCopy's do
                         */
+    bool pitches;      /* DataCopyPad: both strides are bytes from start to start, as in the 950's
+                          instruction */
 } AivCopy;
 
 AIV_API void aiv_data_copy(AivCall at, AivTensor dst, AivTensor src, const AivCopy *copy);
@@ -230,6 +232,8 @@ AIV_API void aiv_pipe_barrier(AivCall at, AivPipe pipe);
 /* 950: Mutex::Lock and Unlock, which are get_buf and rls_buf. */
 AIV_API void aiv_lock(AivCall at, AivPipe pipe, int id);
 AIV_API void aiv_unlock(AivCall at, AivPipe pipe, int id);
+/* Either of those. With `no_wait` it is in mode 1, in which get_buf does not block. */
+AIV_API void aiv_lock_as(AivCall at, AivPipe pipe, int id, bool no_wait, bool releases);
 AIV_API void aiv_sync_all(AivCall at);
 #define aiv_set_flag(k, ...) aiv_set_flag(AIV_HERE(k), __VA_ARGS__)
 #define aiv_wait_flag(k, ...) aiv_wait_flag(AIV_HERE(k), __VA_ARGS__)
@@ -250,6 +254,38 @@ AIV_API void aiv_set_bits(AivCall at, AivTensor tensor, int64_t index, uint64_t 
 #define aiv_set_value(k, ...) aiv_set_value(AIV_HERE(k), __VA_ARGS__)
 #define aiv_get_bits(k, ...) aiv_get_bits(AIV_HERE(k), __VA_ARGS__)
 #define aiv_set_bits(k, ...) aiv_set_bits(AIV_HERE(k), __VA_ARGS__)
+
+/* ReadGmByPassDCache, WriteGmByPassDCache and DataCachePreload. */
+AIV_API uint64_t aiv_get_uncached(AivCall at, AivTensor element);
+AIV_API void aiv_set_uncached(AivCall at, AivTensor element, uint64_t bits);
+AIV_API void aiv_preload(AivCall at, AivTensor address);
+#define aiv_get_uncached(k, ...) aiv_get_uncached(AIV_HERE(k), __VA_ARGS__)
+#define aiv_set_uncached(k, ...) aiv_set_uncached(AIV_HERE(k), __VA_ARGS__)
+#define aiv_preload(k, ...) aiv_preload(AIV_HERE(k), __VA_ARGS__)
+
+/* AtomicAdd and the like, on an element of GM. Returns the bits that it held. */
+typedef enum AivUpdate {
+    AIV_UPDATE_ADD,
+    AIV_UPDATE_MAX,
+    AIV_UPDATE_MIN,
+    AIV_UPDATE_EXCHANGE,
+    AIV_UPDATE_COMPARE_EXCHANGE
+} AivUpdate;
+AIV_API uint64_t aiv_update(AivCall at, AivUpdate update, AivTensor element, uint64_t bits,
+                            uint64_t compared);
+#define aiv_update(k, ...) aiv_update(AIV_HERE(k), __VA_ARGS__)
+
+/* The CTRL register. Bits 6 to 10 are the atomic mode, and 56 the mask's; of the rest, only these
+ * may change. A block starts with the first and the last set. */
+enum {
+    AIV_CTRL_FLOATS_OVERFLOW = 48, /* or else types of up to 16 bits saturate */
+    AIV_CTRL_INTEGERS_SATURATE = 53,
+    AIV_CTRL_CASTS_WRAP = 59,
+    AIV_CTRL_RULES_CASTS = 60 /* or else each register cast chooses */
+};
+AIV_API uint64_t aiv_control(const AivKernel *k);
+AIV_API void aiv_set_control(AivCall at, uint64_t bits);
+#define aiv_set_control(k, ...) aiv_set_control(AIV_HERE(k), __VA_ARGS__)
 
 /* DataCacheCleanAndInvalid, of the line that holds a GM address or of the whole scalar cache. */
 AIV_API void aiv_flush_line(AivCall at, AivTensor address);

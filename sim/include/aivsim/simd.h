@@ -53,11 +53,6 @@ typedef struct AivSimdOperands {
 AIV_API void aiv_simd_enter(AivCall at, const char *name);
 AIV_API void aiv_simd_leave(AivKernel *kernel);
 
-/* Whether a cast's own flags say what it makes of a value out of range. At a block's start they do
- * not, as bit 60 of CTRL is set: integers saturate, and floats do not. */
-AIV_API bool aiv_simd_casts_choose(const AivKernel *kernel);
-AIV_API void aiv_simd_let_casts_choose(AivKernel *kernel, bool choose);
-
 /* The lower or the upper 64 bits of the tensor operations' mask register. */
 AIV_API uint64_t aiv_simd_tensor_mask(const AivKernel *kernel, bool upper);
 

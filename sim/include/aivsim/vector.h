@@ -100,7 +100,7 @@ AIV_API void aiv_issue(AivCall at, const AivOperation *operation, const AivStrid
 AIV_API void aiv_set_mask(AivCall at, uint64_t low, uint64_t high);
 AIV_API void aiv_set_mask_lanes(AivCall at, int64_t lanes);
 AIV_API void aiv_set_mask_counts(AivCall at, bool counts);
-AIV_API void aiv_set_scale(AivCall at, uint16_t float16_bits);
+AIV_API void aiv_set_scale(AivCall at, uint64_t bits);
 
 /* What vector instructions keep for the scalar unit. Reading one waits for V. */
 typedef enum AivResult {
@@ -108,6 +108,8 @@ typedef enum AivResult {
     AIV_RESULT_SUM,
     AIV_RESULT_CLOCK,
     AIV_RESULT_AR, /* the bytes that a register function has squeezed into UB */
+    AIV_RESULT_MERGED,
+    AIV_RESULT_EXTREME,
     AIV_RESULT_COUNT
 } AivResult;
 AIV_API uint64_t aiv_read_result(AivCall at, AivResult result);
@@ -118,6 +120,21 @@ AIV_API uint64_t aiv_read_result(AivCall at, AivResult result);
 typedef enum AivTotal { AIV_TOTAL_SUM, AIV_TOTAL_MAX, AIV_TOTAL_MIN } AivTotal;
 AIV_API void aiv_total(AivCall at, AivTotal total, bool indexed, AivTensor dst,
                        const AivStrided *src, AivTensor work, const AivIssue *issue);
+
+/* MrgSort, of lists of 8-byte records; one that takes no part has length 0. With `until_any`, it
+ * stops when any is used up. */
+enum { AIV_MERGE_LISTS = 4 };
+typedef struct AivMerge {
+    AivTensor lists[AIV_MERGE_LISTS];
+    int64_t lengths[AIV_MERGE_LISTS];
+    bool until_any;
+    int64_t repeats;
+} AivMerge;
+AIV_API void aiv_merge(AivCall at, AivTensor dst, const AivMerge *merge);
+
+/* What the library's full Sort does after Sort32: merges `groups` runs of 32 records in place, by
+ * way of as many records of `work`. */
+AIV_API void aiv_merge_groups(AivCall at, AivTensor records, AivTensor work, int64_t groups);
 
 /* ---- dst = value ---- */
 

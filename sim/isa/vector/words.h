@@ -24,6 +24,8 @@ enum { READS = OPERAND_READS, WRITES = OPERAND_WRITES };
 #define BITS(name, access, ...)         OPERAND(name, access, BITS, ANY, BLOCK, __VA_ARGS__)
 #define OFFSETS                         OPERAND(offsets, READS, LANES, INDEX, BLOCK, .steers = true)
 #define ONE_ELEMENT(name)               OPERAND(name, READS, PER_REPEAT, OWN, ELEMENT, .still = true)
+#define LIST(name)                      {#name, NULL, #name "_bytes", READS, LAYOUT_FOUND, TYPE_RECORD, ALIGN_ELEMENT, 0, 4095, .list = true}
+#define HALF_BLOCKS                     OPERAND(dst, WRITES, FOUND, OWN, BLOCK, UINT16_MAX, UINT8_MAX)
 
 #define OPERANDS(...) .operands = {__VA_ARGS__}
 #define UNARY  OPERANDS(LANES_16_8(dst, WRITES, OWN), LANES_16_8(a, READS, OWN))
@@ -49,6 +51,8 @@ MODE(comparison, "compare", true, "How `a` is compared", "eq", "ne", "lt", "le",
 MODE(subnormals, "subnormals", false, "By default the 950 takes subnormal operands and results as 0, and the 910B keeps them", "default", "keep");
 MODE(index_order, "order", false, "Which comes first in a result. Default the value", "value_index", "index_value");
 MODE(summing, "across", false, "Whether the sums of the repeats are added in order, or the repeats lane by lane. Default in order", "in_order", "lanes");
+MODE(merging, "until", false, "Whether it goes on until all lists are used up, as by default, or until any is", "all", "any");
+MODE(block_half, "half", false, "Which 16 bytes of each block of `dst` are written. Default the low", "low", "high");
 MODE(pattern, "pattern", true, "Which elements are kept", "even", "odd", "first_of_4", "second_of_4", "third_of_4", "fourth_of_4", "all");
 
 enum { EXACT = 1 << AIV_CAST_RINT, TRUNCATED = 1 << AIV_CAST_TRUNC, ROUNDED = (1 << AIV_CAST_ODD) - 1, OR_TO_ODD = ROUNDED | 1 << AIV_CAST_ODD,
@@ -92,6 +96,8 @@ static const TypePair casts[] = {
     {0}};
 static const TypePair halves_into_floats[] = {{AIV_FLOAT16, F32, F32, 1}, {0}};
 static const TypePair words_into_halves[] = {{AIV_INT32, F16, F16, 1}, {0}};
+static const TypePair shorts_into_bytes[] = {{AIV_INT16, B8, B8, 3}, {0}};
+static const TypePair floats_into_halves[] = {{AIV_FLOAT32, 0, F16, 1}, {0}};
 static const TypePair narrower_sums[] = {{AIV_FLOAT32, F16, F16, 1}, {AIV_FLOAT16, I8, I8, 1}, {AIV_INT16, I8, I8, 1}, {AIV_INT64, 0, F32 | I32, 1}, {0}};
 static const TypePair narrower_products[] = {{AIV_FLOAT16, B8, B8, 1}, {AIV_INT64, 0, F32 | I32, 1}, {0}};
 static const TypePair complex_parts[] = {{AIV_COMPLEX32, 0, F16, 1}, {AIV_COMPLEX64, 0, F32, 1}, {0}};

@@ -2,6 +2,7 @@
 // the kernel writes the line of the first that fails, and how many it made.
 #include <initializer_list>
 
+#include "c_api/asc_simd.h"
 #include "kernel_operator.h"
 
 using namespace AscendC;
@@ -281,11 +282,136 @@ class Checks {
         }
     }
 
+    void Sorts() {
+        // A(i) takes each value from -50 to 50 once in 101 steps.
+        LocalTensor<uint32_t> order = z2.ReinterpretCast<uint32_t>();
+        LocalTensor<float> scores;
+        CreateVecIndex(order.ReinterpretCast<int32_t>(), 0, 160);
+        Concat(scores, a, work, 5);
+        Sort<float, true>(many, scores, order, many[GetSortLen<float>(160)], 5);
+        CHECK(z, Extract(z, order, many, 4), N, true, A(order.GetValue(i)));
+        Expect(__LINE__, z, N, [](int i) {
+            int value = 50;
+            for (int above = 0; (above += Count(value, 160)) <= i;)
+                value--;
+            return value;
+        });
+        // The two least scores are merged with the hundred greatest, which are used up first.
+        const uint16_t lengths[] = {2, 100, 0, 0};
+        uint32_t taken[4];
+        MrgSort<float, true>(many[1024], {many[GetSortOffset<float>(158)], many, many, many},
+                             lengths, taken, 3, 1);
+        Note(__LINE__, taken[0] == 0 && taken[1] == 100);
+    }
+
+    void Narrowing() {
+        LocalTensor<half> halves = k.ReinterpretCast<half>();
+        LocalTensor<int4b_t> nibbles = work.ReinterpretCast<int4b_t>();
+        Cast(halves, m, RoundMode::CAST_NONE, N);
+        Cast(nibbles[64], halves, RoundMode::CAST_RINT, 70);
+        Expect(__LINE__, nibbles[64], 70, [](int i) { return Within(A(i), -8, 7); });
+        CHECK(halves, Cast(halves, nibbles[64], RoundMode::CAST_NONE, 70), N, i < 70,
+              Within(A(i), -8, 7));
+        LocalTensor<int8_t> bytes = work.ReinterpretCast<int8_t>();
+        SetDeqScale(2.0f, -40, true);
+        Duplicate(work.ReinterpretCast<int16_t>(), 0, N);
+        CastDequant<int8_t, int16_t, false, true>(bytes, m, 32);
+        Expect(__LINE__, bytes, 64, [](int i) {
+            return i & 16 ? Within(2 * A(i / 32 * 16 + i % 16) - 40, -128, 127) : 0;
+        });
+        LocalTensor<int32_t> words = offsets.ReinterpretCast<int32_t>();
+        SetDeqScale(half(0.125f));
+        CHECK(halves, AddDeqRelu(halves, words, words, 70), N, i < 70, i * 5 % N);
+        SetCtrlSpr<48, 48>(0);
+        CHECK(halves, (Duplicate(halves, 60000, 16), Adds(halves, halves, 60000, 16)), N, i < 16,
+              65504);
+        SetCtrlSpr<48, 48>(1);
+#if __NPU_ARCH__ == 3510
+        LocalTensor<fp8_e5m2_t> small = work.ReinterpretCast<fp8_e5m2_t>();
+        CHECK(z,
+              (Cast(small, b, RoundMode::CAST_RINT, 70), Cast(z, small, RoundMode::CAST_NONE, 70)),
+              N, i < 70, B(i));
+        Note(__LINE__, Cast(small.GetValue(6)) == 7);
+        CHECK(halves, MulsCast(halves, 3.0f, a, 70), N, i < 70, 3 * A(i));
+#endif
+        Note(__LINE__, Cast<float, int32_t, RoundMode::CAST_ROUND>(a.GetValue(0) / 2) == -23);
+        Note(__LINE__, Crd2Idx(MakeCoord(11, 12),
+                               MakeLayout(MakeShape(MakeShape(2, 4), MakeShape(3, 5)),
+                                          MakeStride(MakeStride(3, 6), MakeStride(1, 24)))) == 129);
+    }
+
+    void Layouts(const GlobalTensor<float> &gm) {
+        for (int i = 0; i < 8; i++)
+            choice.ReinterpretCast<uint32_t>().SetValue(i, 32 * (7 - i));
+        CHECK(z,
+              Gatherb(z.ReinterpretCast<uint32_t>(), a.ReinterpretCast<uint32_t>(),
+                      choice.ReinterpretCast<uint32_t>(), 1, {}),
+              N, i < 64, A(56 - i / 8 * 8 + i % 8));
+        DataCopy(gm, a, 256);
+        const SliceInfo from[] = {{3, 20, 2, 1, 30}, {1, 4, 2, 1, 8}},
+                        to[] = {{0, 15, 0, 1, 16}, {0, 1, 0, 1, 2}};
+        CHECK(z, (Reset(), DataCopy(z, gm, to, from, 2)), N, i < 32,
+              A(33 + i / 16 * 90 + i / 8 % 2 * 10 + i % 8));
+        CHECK(z, (Reset(), DataCopy(z, gm, Nd2NzParams(1, 3, 11, 0, 20, 3, 1, 0))), N, i < 48,
+              i >= 24 && i % 8 >= 3 ? 0 : A(i / 8 % 3 * 20 + i / 24 * 8 + i % 8));
+        CHECK(
+            z,
+            (DataCopy(gm, a, Nz2NdParamsFull(1, 4, 32, 1, 4, 32, 1)), Reset(), DataCopy(z, gm, N)),
+            N, true, A(i % 32 / 16 * 64 + i / 32 * 16 + i % 16));
+    }
+
+    void PlainC(float *gm) {
+        float *x = (float *)a.GetPhyAddr(), *y = (float *)b.GetPhyAddr(),
+              *out = (float *)z.GetPhyAddr();
+        asc_copy_ub2gm_sync(gm, x, 1024);
+#if __NPU_ARCH__ == 3510
+        asc_set_copy_pad_val(9.0f);
+        CHECK(z,
+              (Reset(), asc_copy_gm2ub_align(out, gm, 2, 20, 1, 0, true,
+                                             asc_load_l2_cache_mode::NOTALLOC_KEEP, 40, 64)),
+              N, i < 32 && i % 16 < 8, i % 16 - 1U < 5 ? A(i / 16 * 10 + i % 16 - 1) : 9);
+        CHECK(z, (Reset(), asc_copy_gm2ub(out, gm, 4, 8, 12, 8)), 8, true, A(i / 2 * 3 + i % 2));
+#else
+        CHECK(z, (Reset(), asc_copy_gm2ub(out, gm, 2, 1, 1, 0)), N, i < 16, A(i / 8 * 16 + i % 8));
+        CHECK(z, asc_sub_sync(out, x, y, 70), N, i < 70, A(i) - B(i));
+        CHECK(z, asc_sub_scalar(out, x, 2, 1, 1, 1, 8, 8), N, i < 64, A(i) - 2);
+        CHECK(z, (set_vector_mask(0, 5), vmax(out, x, y, 2, 1, 1, 1, 8, 8, 0)), N,
+              i % 64 == 0 || i % 64 == 2, A(i) > B(i % 64) ? A(i) : B(i % 64));
+        CHECK(k,
+              (asc_mul_scalar(out, x, 0.5f, N),
+               asc_float2int16_rd((int16_t *)k.GetPhyAddr(), out, 70)),
+              N, i < 70, __builtin_floorf(A(i) / 2));
+        CHECK(z, vgather(out, (uint32_t *)offsets.GetPhyAddr(), uint64_t(x), 8, 2), N, true,
+              A(i * 5 % N));
+        vcmpv_gt((uint8_t *)choice.GetPhyAddr(), x, y, 2, 1, 1, 1, 8, 8, 8);
+        CHECK(z,
+              (Duplicate(z2.ReinterpretCast<uint32_t>(), choice.GetPhyAddr(), 8), SetCmpMask(z2),
+               vsel(out, x, y, 2, 1, 1, 1, 8, 8, 8, 2)),
+              N, true, A(i) > B(i) ? A(i) : B(i));
+        float least;
+        uint32_t place;
+        asc_repeat_reduce_min_only_value(out, x, 2, 1, 1, 8);
+        asc_get_reduce_min_cnt(least, place);
+        Note(__LINE__, least == -50 && place == Best(0, N, -1));
+#endif
+    }
+
     int failed_line = 0, made = 0;
 
   private:
     static float Sum(int first, int count) {
         return count ? A(first) + Sum(first + 1, count - 1) : 0;
+    }
+
+    static int Count(float value, int among) {
+        int count = 0;
+        for (int i = 0; i < among; i++)
+            count += A(i) == value;
+        return count;
+    }
+
+    static float Within(float value, float least, float most) {
+        return value < least ? least : value > most ? most : value;
     }
 
     static int Best(int first, int count, int sign) {
@@ -325,7 +451,9 @@ class Checks {
     uint64_t bits[2] = {1 | uint64_t(1) << 34, 0};
 };
 
-extern "C" __global__ __aicore__ void kernel(GM_ADDR y) {
+extern "C" __global__ __aicore__ void kernel(GM_ADDR y, GM_ADDR room) {
+    GlobalTensor<float> scratch;
+    scratch.SetGlobalBuffer((__gm__ float *)room);
     GlobalTensor<int32_t> out;
     out.SetGlobalBuffer((__gm__ int32_t *)y);
     Checks checks;
@@ -335,6 +463,10 @@ extern "C" __global__ __aicore__ void kernel(GM_ADDR y) {
     checks.Moves();
     checks.Reductions();
     checks.Fused();
+    checks.Sorts();
+    checks.Narrowing();
+    checks.Layouts(scratch);
+    checks.PlainC((__gm__ float *)room);
 #if __NPU_ARCH__ == 3510
     checks.Scalars();
     checks.Boxes();

@@ -37,6 +37,8 @@ inline uint32_t whole_blocks(uint32_t bytes) {
 
 namespace AscendC {
 
+using TBufHandle = AivPlace *;
+
 template <TPosition position = TPosition::VECCALC> class TBuf {
     static_assert(aivsim::is_vector_position(position), "aivsim: " AIVSIM_CUBE);
 
@@ -67,6 +69,16 @@ template <TPosition position = TPosition::VECCALC> class TBuf {
 
     template <class T> void EnQue(const LocalTensor<T> &) const {}
     template <class T> void FreeTensor(const LocalTensor<T> &) const {}
+
+    /* For a pool of the kernel's own. */
+    void InitStartBufHandle(TBufHandle, uint8_t, uint32_t) {}
+
+    template <class Pool>
+    void InitBufHandle(Pool *, uint32_t, TBufHandle, uint32_t address, uint32_t bytes) {
+        AivTensor start = (aiv_name_buffer)(aivsim::here(AIVC_SETUP), "pool_buffer",
+                                            aiv_local(AIV_UINT8, address), bytes);
+        span = {address, start.region, aivsim::whole_blocks(bytes), position};
+    }
 
     mutable aivsim::Span span;
 
@@ -103,6 +115,15 @@ template <TPosition from, TPosition to, int32_t depth, auto = 0> class TQueBind 
         (aiv_free_tensor)(aivsim::queue_call(), ready(), tensor.operand());
     }
 
+    /* The forms of a queue of depth 0. */
+    template <class T> void AllocTensor(LocalTensor<T> &tensor) {
+        tensor = AllocTensor<T>();
+    }
+
+    template <class T> void DeQue(LocalTensor<T> &tensor) {
+        tensor = DeQue<T>();
+    }
+
     template <TPosition source, TPosition destination, class T>
     bool EnQue(const LocalTensor<T> &tensor) {
         (aiv_enque_between)(aivsim::queue_call(), ready(), tensor.operand(),
@@ -137,12 +158,27 @@ template <TPosition from, TPosition to, int32_t depth, auto = 0> class TQueBind 
         return queue && aiv_queue_has_idle_buffer(queue);
     }
 
+    /* For a pool of the kernel's own. The queue is ready when its last buffer has a place. */
+    void InitStartBufHandle(TBufHandle, uint8_t buffers, uint32_t) {
+        unplaced = buffers;
+    }
+
+    template <class Pool>
+    void InitBufHandle(Pool *pool, uint32_t index, TBufHandle places, uint32_t address,
+                       uint32_t each_bytes) {
+        places[index] = {address, each_bytes};
+        if (--unplaced == 0)
+            lay_out("pool_queue", &pool->own, index + 1, each_bytes, places);
+    }
+
     /* For TPipe and TBufPool, which give the name. */
-    void lay_out(const char *name, AivPool *pool, uint8_t buffers, uint32_t each_bytes) {
+    void lay_out(const char *name, AivPool *pool, uint8_t buffers, uint32_t each_bytes,
+                 const AivPlace *places = nullptr) {
         constexpr AivPosition route = aivsim::filler_of(from, to) == AIV_V    ? AIV_VECOUT
                                       : aivsim::emptier_of(from, to) == AIV_V ? AIV_VECIN
                                                                               : AIV_VECIN_OUT;
-        const AivQueueSpec spec = {name, route, AIV_UINT8, buffers, each_bytes, depth, pool};
+        const AivQueueSpec spec = {name,       route, AIV_UINT8, buffers,
+                                   each_bytes, depth, pool,      places};
         queue = (aiv_new_queue)(aivsim::here(AIVC_SETUP), &spec);
         bytes = aivsim::whole_blocks(each_bytes);
     }
@@ -162,6 +198,7 @@ template <TPosition from, TPosition to, int32_t depth, auto = 0> class TQueBind 
 
     AivQueue *queue = nullptr;
     uint32_t bytes = 0;
+    uint8_t unplaced = 0;
 };
 
 template <TPosition position, int32_t depth, auto mask = 0>
@@ -311,6 +348,35 @@ inline void ReleaseMutexID(MutexID id) {
 #endif
 
 } // namespace AscendC
+
+/* Ends the class of a pool that places its buffers by itself. */
+#define EXTERN_IMPL_BUFPOOL(Pool, position, buffers)        \
+  public:                                                   \
+    void Init() {                                           \
+        own = {}, placed = 0;                               \
+    }                                                       \
+    void Reset() {                                          \
+        (aiv_reset_pool)(aivsim::here(), &own), placed = 0; \
+    }                                                       \
+    AscendC::TBufHandle GetBufHandle(uint8_t index) {       \
+        return places + index;                              \
+    }                                                       \
+    void SetCurAddr(uint32_t address) {                     \
+        own.used = address - own.start;                     \
+    }                                                       \
+    uint32_t GetCurAddr() const {                           \
+        return own.start + own.used;                        \
+    }                                                       \
+    void SetCurBufSize(uint8_t count) {                     \
+        placed = count;                                     \
+    }                                                       \
+    uint8_t GetCurBufSize() const {                         \
+        return placed;                                      \
+    }                                                       \
+    AivPool own = {};                                       \
+    AivPlace places[buffers] = {};                          \
+    uint8_t placed = 0;                                     \
+    static_assert(aivsim::is_vector_position(position), "aivsim: " AIVSIM_CUBE);
 
 /* A pointer to the user's own TPipe would keep all of the object around it out of registers. */
 inline AscendC::TPipe *GetTPipePtr() {

@@ -6,12 +6,12 @@
 #include "aivsim_device/tensors.h"
 
 /* The events of a vector core, each from one pipe to another. */
-#define AIVSIM_EVENTS(EVENT)                                                               \
-    EVENT(MTE2, V)                                                                         \
-    EVENT(V, MTE2)                                                                         \
-    EVENT(MTE3, V)                                                                         \
-    EVENT(V, MTE3) EVENT(V, V) EVENT(MTE3, MTE2) EVENT(MTE2, MTE3) EVENT(S, V) EVENT(V, S) \
-        EVENT(S, MTE2) EVENT(MTE2, S) EVENT(S, MTE3) EVENT(MTE3, S)
+// clang-format off
+#define AIVSIM_EVENTS(EVENT)                                                      \
+    EVENT(MTE2, V) EVENT(V, MTE2) EVENT(MTE3, V) EVENT(V, MTE3) EVENT(V, V)       \
+    EVENT(MTE3, MTE2) EVENT(MTE2, MTE3) EVENT(S, V) EVENT(V, S)                   \
+    EVENT(S, MTE2) EVENT(MTE2, S) EVENT(S, MTE3) EVENT(MTE3, S)
+// clang-format on
 
 namespace AscendC {
 
@@ -71,6 +71,16 @@ template <HardEvent event> void WaitFlag(int32_t id) {
     (aiv_wait_flag)(aivsim::here(), aivsim::setter_of(event), aivsim::waiter_of(event), id);
 }
 
+template <pipe_t from, pipe_t to> struct TQueSync {
+    void SetFlag(TEventID id) const {
+        (aiv_set_flag)(aivsim::here(), aivsim::pipe_of<from>(), aivsim::pipe_of<to>(), id);
+    }
+
+    void WaitFlag(TEventID id) const {
+        (aiv_wait_flag)(aivsim::here(), aivsim::pipe_of<from>(), aivsim::pipe_of<to>(), id);
+    }
+};
+
 template <pipe_t pipe> void PipeBarrier() {
     static_assert(pipe != PIPE_S, "aivsim: PipeBarrier does not take PIPE_S");
     (aiv_pipe_barrier)(aivsim::here(), aivsim::pipe_of<pipe>());
@@ -100,6 +110,16 @@ void IBWait(const GlobalTensor<int32_t> &words, const LocalTensor<int32_t> &loca
     AivCall at = aivsim::here();
     (aiv_ib_wait)(at, words.operand(), local.operand(), block, event);
 }
+
+#define AIVSIM_TURN(Name, call)                                                               \
+    inline void Name(const GlobalTensor<int32_t> &words, const LocalTensor<int32_t> &local) { \
+        AivCall at = aivsim::here();                                                          \
+        (call)(at, words.operand(), local.operand());                                         \
+    }
+AIVSIM_TURN(InitDetermineComputeWorkspace, aiv_start_turns)
+AIVSIM_TURN(WaitPreBlock, aiv_await_turn)
+AIVSIM_TURN(NotifyNextBlock, aiv_end_turn)
+#undef AIVSIM_TURN
 
 template <uint8_t mode, pipe_t pipe> void CrossCoreSetFlag(uint16_t id) {
     (aiv_cross_core_set)(aivsim::here(), mode, aivsim::pipe_of(pipe), id);
@@ -133,16 +153,3 @@ void DataCacheCleanAndInvalid(const GlobalTensor<T> &address) {
 }
 
 } // namespace AscendC
-
-/* The compiler's intrinsics, which older kernels call. */
-inline void set_flag(pipe_t from, pipe_t to, int32_t id) {
-    (aiv_set_flag)(aivsim::here(), aivsim::pipe_of(from), aivsim::pipe_of(to), id);
-}
-
-inline void wait_flag(pipe_t from, pipe_t to, int32_t id) {
-    (aiv_wait_flag)(aivsim::here(), aivsim::pipe_of(from), aivsim::pipe_of(to), id);
-}
-
-inline void pipe_barrier(pipe_t pipe) {
-    (aiv_pipe_barrier)(aivsim::here(), aivsim::pipe_of(pipe));
-}

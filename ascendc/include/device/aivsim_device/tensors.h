@@ -17,6 +17,7 @@ struct Span {
     int32_t buffer = -1;
     uint32_t bytes = 0;
     AscendC::TPosition position = AscendC::TPosition::VECCALC;
+    uint8_t shape = 0; /* among `shapes` */
 };
 
 } // namespace aivsim
@@ -51,6 +52,25 @@ inline int GetShapeSize(const ShapeInfo &info) {
         elements *= info.shape[i];
     return elements;
 }
+
+} // namespace AscendC
+
+namespace aivsim {
+
+/* Tensors are copied all the time and seldom have a shape, so they only name one of these. The
+ * first is empty, and the others are used in turn. */
+inline AscendC::ShapeInfo shapes[32];
+
+inline uint8_t keep_shape(const AscendC::ShapeInfo &shape) {
+    static uint8_t latest;
+    latest = latest % (std::extent_v<decltype(shapes)> - 1) + 1;
+    shapes[latest] = shape;
+    return latest;
+}
+
+} // namespace aivsim
+
+namespace AscendC {
 
 template <class T> class LocalTensor {
   public:
@@ -111,6 +131,22 @@ template <class T> class LocalTensor {
         span.bytes = aivsim::bytes_of<T>(count);
     }
 
+    uint32_t GetLength() const {
+        return span.bytes;
+    }
+
+    template <class U> void SetAddrWithOffset(const LocalTensor<U> &other, uint32_t index) {
+        span = other[index].span;
+    }
+
+    void SetShapeInfo(const ShapeInfo &info) {
+        span.shape = aivsim::keep_shape(info);
+    }
+
+    ShapeInfo GetShapeInfo() const {
+        return aivsim::shapes[span.shape];
+    }
+
     void SetBufferLen(uint32_t bytes) {
         span.bytes = bytes;
     }
@@ -169,6 +205,14 @@ template <class T> class GlobalTensor {
         return size;
     }
 
+    void SetShapeInfo(const ShapeInfo &info) {
+        shape = aivsim::keep_shape(info);
+    }
+
+    ShapeInfo GetShapeInfo() const {
+        return aivsim::shapes[shape];
+    }
+
     template <CacheRwMode accesses = CacheRwMode::RW> void SetL2CacheHint(CacheMode mode) {
         bypassed &= ~int(accesses);
         bypassed |= mode == CacheMode::CACHE_MODE_DISABLE ? int(accesses) : 0;
@@ -181,6 +225,7 @@ template <class T> class GlobalTensor {
 
     uint64_t address = 0, size = 0;
     int bypassed = 0; /* the CacheRwMode bits of the accesses that go past L2 */
+    uint8_t shape = 0;
 };
 
 } // namespace AscendC

@@ -6,5 +6,7 @@
 #include "aivsim_device/vector_choices.h"
 #include "aivsim_device/vector_fused.h"
 #include "aivsim_device/vector_moves.h"
+#include "aivsim_device/vector_quantising.h"
 #include "aivsim_device/vector_reductions.h"
 #include "aivsim_device/vector_scalars.h"
+#include "aivsim_device/vector_sorts.h"

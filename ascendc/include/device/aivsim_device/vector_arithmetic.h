@@ -138,13 +138,9 @@ void MulAddDst(const LocalTensor<T> &dst, const LocalTensor<U> &a, const LocalTe
                          strides, dst, a, b);
 }
 
-/* ---- Cast ---- */
-
-inline void SetDeqScale(half scale) {
-    aiv_set_scale(aivsim::here(), aivsim::bits_of(scale));
-}
-
 } // namespace AscendC
+
+/* ---- Cast ---- */
 
 namespace aivsim {
 

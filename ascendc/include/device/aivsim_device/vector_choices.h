@@ -12,6 +12,7 @@ AIV_DECLARE_OPERATION(select_element);
 AIV_DECLARE_OPERATION(select_scalar);
 AIV_DECLARE_OPERATION(select_same);
 AIV_DECLARE_OPERATION(select_by_mask);
+AIV_DECLARE_OPERATION(select_by_address);
 AIV_DECLARE_OPERATION(select_mask_scalar);
 AIV_DECLARE_OPERATION(get_compare_mask);
 AIV_DECLARE_OPERATION(set_compare_mask);
@@ -168,11 +169,11 @@ void Select(const LocalTensor<T> &dst, const LocalTensor<U> &bits, const A &a, c
 template <class T, SELMODE mode>
 void Select(const LocalTensor<T> &dst, const LocalTensor<T> &a, const LocalTensor<T> &b,
             uint8_t repeats, const BinaryRepeatParams &strides) {
-    static_assert(
-        mode == SELMODE::VSEL_CMPMASK_SPR,
-        "aivsim: Select with the address of its bits in the compare mask is not modelled");
-    aivsim::issue_binary(aiv_operation_select_by_mask, aivsim::from_register(repeats), strides, dst,
-                         a, b);
+    static_assert(mode != SELMODE::VSEL_TENSOR_SCALAR_MODE, "this Select takes two tensors");
+    const LocalTensor<uint8_t> all_of_ub;
+    aivsim::issue_binary(mode == SELMODE::VSEL_CMPMASK_SPR ? aiv_operation_select_by_mask
+                                                           : aiv_operation_select_by_address,
+                         aivsim::from_register(repeats), strides, dst, a, b, all_of_ub);
 }
 
 template <class T, class U>

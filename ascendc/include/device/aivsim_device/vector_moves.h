@@ -13,6 +13,7 @@ AIV_DECLARE_OPERATION(deinterleave);
 AIV_DECLARE_OPERATION(split);
 AIV_DECLARE_OPERATION(transpose);
 AIV_DECLARE_OPERATION(gather);
+AIV_DECLARE_OPERATION(gather_blocks);
 AIV_DECLARE_OPERATION(scatter);
 AIV_DECLARE_OPERATION(compress);
 AIV_DECLARE_OPERATION(compress_pattern);
@@ -35,6 +36,10 @@ struct BrcbRepeatParams : ReservedRepeatParams {
         : dstBlkStride(blocks), dstRepStride(repeats) {}
 
     uint16_t dstBlkStride = 1, dstRepStride = 8;
+};
+
+struct GatherRepeatParams : BrcbRepeatParams {
+    using BrcbRepeatParams::BrcbRepeatParams;
 };
 
 struct GatherMaskParams {
@@ -154,6 +159,13 @@ void Gather(const LocalTensor<T> &dst, const LocalTensor<T> &a,
             uint16_t repeat_stride) {
     aivsim::issue(aiv_operation_gather, mask.over(repeats, true, sizeof(T)),
                   aivsim::strided(dst, 1, repeat_stride), aivsim::moved_on(a, base), offsets);
+}
+
+template <class T>
+void Gatherb(const LocalTensor<T> &dst, const LocalTensor<T> &a,
+             const LocalTensor<uint32_t> &offsets, uint8_t repeats, const GatherRepeatParams &p) {
+    aivsim::issue(aiv_operation_gather_blocks, {AIV_BY_REPEATS, 0, 0, repeats},
+                  aivsim::strided(dst, p.dstBlkStride ?: 1, p.dstRepStride), a, offsets);
 }
 
 template <class T>

@@ -14,6 +14,7 @@ AIV_DECLARE_OPERATION(block_reduce_sum);
 AIV_DECLARE_OPERATION(block_reduce_max);
 AIV_DECLARE_OPERATION(block_reduce_min);
 AIV_DECLARE_OPERATION(pair_reduce_sum);
+AIV_DECLARE_OPERATION(total_sum);
 
 namespace AscendC {
 
@@ -140,6 +141,17 @@ AIVSIM_EXTREME(ReduceMin, AIV_TOTAL_MIN)
 
 template <class T> T GetReduceRepeatSumSpr() {
     return aivsim::from_bits<T>(aivsim::result_if_used(aivsim::here(), AIV_RESULT_SUM));
+}
+
+/* The index comes as the bits of an integer. */
+template <class T> void GetReduceRepeatMaxMinSpr(T &value, T &index) {
+    uint64_t bits = aivsim::result_if_used(aivsim::here(), AIV_RESULT_EXTREME);
+    value = aivsim::from_bits<T>(bits);
+    index = aivsim::from_bits<T>(bits >> 32);
+}
+
+template <class T> void GetReduceMaxMinCount(T &value, T &index) {
+    GetReduceRepeatMaxMinSpr(value, index);
 }
 
 template <class T> T GetAccVal() {

@@ -1,6 +1,7 @@
 /* The C API. */
 #pragma once
 
+#include "aivsim_device/c_api.h"
 #include "kernel_operator.h"
 
 #if __NPU_ARCH__ == 3510

@@ -127,7 +127,7 @@ namespace AscendC::Reg {
         __VA_ARGS__;                 \
     }
 #define AIVSIM_REG_T typename T = DefaultType
-#define AIVSIM_REG_POST(pointer, bytes) Stride<postMode>(pointer, int64_t(bytes))
+#define AIVSIM_REG_POST(pointer, bytes) aivsim::reg::Stride<postMode>(pointer, int64_t(bytes))
 #define AIVSIM_REG_UPDATES PostLiteral postMode = PostLiteral::POST_MODE_UPDATE
 
 // clang-format off
@@ -255,7 +255,7 @@ AIVSIM_REG_BY_INDEX(DataCopyGather, DataCopyScatter)
     template <typename T>                                                                              \
     inline void Store(T *&dstAddr, MaskReg &mask, UnalignReg &ureg)                             \
         AIVSIM_REG_CALL(Unaligned(Spread(AIV_SIMD_STORE_MASK_UNALIGNED, sizeof(T)), nullptr, &mask, &ureg, \
-                              Stride<PostLiteral::POST_MODE_UPDATE>(dstAddr, 32 / sizeof(T))))         \
+                              aivsim::reg::Stride<PostLiteral::POST_MODE_UPDATE>(dstAddr, 32 / sizeof(T)))) \
     template <typename T, AIVSIM_REG_UPDATES>                                                              \
     inline void Store##Post(T *&dstAddr, UnalignReg &ureg, int32_t stride)                      \
         AIVSIM_REG_CALL(Unaligned(Plain(AIV_SIMD_FLUSH), nullptr, nullptr, &ureg,                          \

@@ -198,17 +198,6 @@ template <MemType src, MemType dst> inline void LocalMemBar() {
 using Reg::ClearSpr;
 using Reg::GetSpr;
 
-/* Only the bit that lets each register cast choose its own saturation is modelled. */
-template <int8_t startBit, int8_t endBit> void SetCtrlSpr(int64_t value) {
-    static_assert(startBit == 60 && endBit == 60, "aivsim: only bit 60 of CTRL is modelled");
-    aiv_simd_let_casts_choose(aivsim::kernel(), !(value & 1));
-}
-
-template <int8_t startBit, int8_t endBit> int64_t GetCtrlSpr() {
-    static_assert(startBit == 60 && endBit == 60, "aivsim: only bit 60 of CTRL is modelled");
-    return !aiv_simd_casts_choose(aivsim::kernel());
-}
-
 } // namespace AscendC
 
 template <typename T, typename U, int = U::REG_NUM>

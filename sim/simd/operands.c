@@ -48,7 +48,7 @@ void simd_find_active(SimdUnit *unit, const SimdOp *op) {
     active->key = key;
     active->mask = mask;
     active->marked = unit->states.items[mask].marked;
-    if (mask == SIMD_NONE)
+    if (!unit->states.items[mask].written) /* nor is SIMD_NONE, ever */
         memset(active->on, 1, sizeof active->on);
     else
         simd_copy_apart(active->on, 1, place_of(unit, PLANE_DATA, mask) + offset, op->step, 1,
@@ -171,6 +171,7 @@ void simd_put_bytes(SimdUnit *unit, const SimdOp *op, int offset, const uint8_t 
 }
 
 void simd_wrote(SimdUnit *unit, const SimdOp *op, RegisterState state) {
+    state.written = true;
     for (AivSimdOperand result = AIV_SIMD_DST; result <= AIV_SIMD_DST2; result++) {
         int reg = op->registers[result], last = reg + simd_is_pair(op, result);
         if (reg == SIMD_NONE)

@@ -127,9 +127,21 @@ static void report_missing(SimdUnit *unit, const SimdOp *op) {
                 aiv_dtype_name(op->form.type));
 }
 
+static void report_unset_mask(SimdUnit *unit, const SimdOp *op) {
+    simd_culprit_set(&unit->culprit, unit->exec, op);
+    SIMD_REPORT(unit, (FaultSpec){FAULT_BAD_PARAMETER, SEVERITY_WARNING, DEVICE_SILENT},
+                "%s is given a mask that nothing has set\n"
+                "help: set it with CreateMask or UpdateMask\n"
+                "note: here all its lanes are on; on a device that is up to the compiler",
+                simd_culprit_phrase(&unit->culprit).text);
+}
+
 void simd_execute(SimdUnit *unit, const SimdOp *op, SimdScalars scalars) {
     unit->scalars = scalars;
     unit->bank_cycles = 0;
+    uint16_t mask = op->registers[AIV_SIMD_MASK];
+    if (mask != SIMD_NONE && !unit->states.items[mask].written)
+        report_unset_mask(unit, op);
     if (simd_info(op)->flow == FLOW_ACCESS) {
         simd_access(unit, op);
     } else {

@@ -23,6 +23,7 @@ typedef enum Plane { PLANE_DATA, PLANE_MARKS, PLANE_COUNT } Plane;
 typedef struct RegisterState {
     bool loaded; /* it depends on memory */
     bool marked; /* else its marks are all 0, whatever their bytes hold */
+    bool written;
 } RegisterState;
 
 /* A mask, as one operation sees it. */

@@ -145,6 +145,8 @@ static void a_tiling_that_fails_is_refused_at_its_line(void **state) {
     check_first_line(aivsim("run " PROBLEM "--attr how=unselected"),
                      "ASCENDC_TPL_SEL does not list",
                      place(FOLDER "/op_kernel/probe_tiling.h", "ASCENDC_TPL_SEL(").text);
+    check_first_line(aivsim("run " PROBLEM "--attr how=selecting"), "does not choose the record",
+                     place(FOLDER "/op_kernel/other_name.cpp", "GET_TILING_DATA").text);
 }
 
 static void what_is_not_declared_or_does_not_build_is_refused(void **state) {

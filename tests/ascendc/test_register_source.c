@@ -21,7 +21,8 @@ enum {
     BESIDE_A_COPY,
     FILTER,
     SCALARS,
-    IN_C
+    IN_C,
+    UNSET_MASK
 };
 enum { WORDS = 1024 };
 
@@ -214,6 +215,9 @@ static void a_function_is_one_instruction_with_the_users_lines(void **state) {
     run_clean(BESIDE_A_COPY, 104);
     run(BESIDE_A_COPY, 96);
     assert_fault(trial, FAULT_RACE, SEVERITY_ERROR);
+    run(UNSET_MASK, 0);
+    assert_fault(trial, FAULT_BAD_PARAMETER, SEVERITY_WARNING);
+    assert_true(y[63] == 63 && y[64] == -1);
     run_clean(DIVISIONS, 4);
     int64_t cycles = trial->outcome.totals.cycles;
     assert_int_equal(y[0], 4 + 2 + 1 + 1);

@@ -258,6 +258,14 @@ extern "C" __global__ __aicore__ void kernel(GM_ADDR choice, GM_ADDR xGm, GM_ADD
         SetVectorMask<int32_t>(0, 0xF00);
         InC(y, x);
         break;
+    case 13:
+        __VEC_SCOPE__ {
+            RegTensor<int32_t> v;
+            MaskReg unset;
+            LoadAlign(v, x);
+            StoreAlign(y, v, unset);
+        }
+        break;
     default: __VEC_SCOPE__ { PipeBarrier<PIPE_ALL>(); // a call of the kernel's API
         }
     }

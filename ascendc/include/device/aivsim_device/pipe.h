@@ -8,17 +8,20 @@
 
 namespace aivsim {
 
-/* The pipe that fills a buffer at one end of a queue, or empties it. */
+/* The pipe that fills a buffer at one end of a queue, or empties it. From UB to UB, only the 950
+ * tells the positions apart. */
 constexpr AivPipe filler_of(AscendC::TPosition from, AscendC::TPosition to) {
     using AscendC::TPosition;
-    return from == TPosition::GM || (from == TPosition::VECIN && to == TPosition::VECOUT) ? AIV_MTE2
-                                                                                          : AIV_V;
+    return from == TPosition::GM || (to != TPosition::GM && (from == TPosition::VECIN || !on_950))
+               ? AIV_MTE2
+               : AIV_V;
 }
 
 constexpr AivPipe emptier_of(AscendC::TPosition from, AscendC::TPosition to) {
     using AscendC::TPosition;
-    return to == TPosition::GM || (from == TPosition::VECIN && to == TPosition::VECOUT) ? AIV_MTE3
-                                                                                        : AIV_V;
+    return to == TPosition::GM || (from != TPosition::GM && (to == TPosition::VECOUT || !on_950))
+               ? AIV_MTE3
+               : AIV_V;
 }
 
 /* here(), for a call in which the library updates a queue's records. */

@@ -48,17 +48,18 @@ constexpr bool Counted(const char *name, Values values) {
     });
 }
 
-constexpr bool Has(bool wanted, std::initializer_list<bool> tests) {
-    for (bool test : tests)
-        if (test == wanted)
-            return true;
-    return false;
-}
+/* What one part of a combination says of the key. A test that holds is LISTED. */
+enum { LISTED = 1, NAMES_RECORD = 2 };
 
-template <size_t size> constexpr bool Mentions(const char *text, const char (&word)[size]) {
-    while ((text = __builtin_strchr(text, *word)) && __builtin_strncmp(text, word, size - 1) != 0)
-        text++;
-    return text;
+/* The same for all its parts; 0 if one does not hold. */
+constexpr int Combination(std::initializer_list<int> parts) {
+    int all = LISTED;
+    for (int part : parts) {
+        if (!part)
+            return 0;
+        all |= part;
+    }
+    return all;
 }
 
 } // namespace aivsim::selection
@@ -105,12 +106,18 @@ AIVSIM_TYPE_ID(FLOAT4_E1M2, fp4x2_e1m2_t)
 /* These describe a combination, and do not narrow it. */
 #define ASCENDC_TPL_KERNEL_TYPE_SEL(...) true
 #define ASCENDC_TPL_DETERMINISTIC_SEL(...) true
-#define ASCENDC_TPL_TILING_STRUCT_SEL(...) true
+#define ASCENDC_TPL_TILING_STRUCT_SEL(...) ::aivsim::selection::NAMES_RECORD
 
-#define ASCENDC_TPL_ARGS_SEL(...) !::aivsim::selection::Has(false, {__VA_ARGS__})
-#define ASCENDC_TPL_SEL(...)                                                     \
-    constexpr bool aivsim_key_selects_record(int) {                              \
-        return ::aivsim::selection::Mentions(#__VA_ARGS__, "TILING_STRUCT_SEL"); \
-    }                                                                            \
-    static_assert(::aivsim::selection::Has(true, {__VA_ARGS__}),                 \
+/* The vendor's build reads the combinations as text, so a comma or a semicolon may follow each. */
+#define ASCENDC_TPL_ARGS_SEL(...) found |= ::aivsim::selection::Combination({__VA_ARGS__})
+#define ASCENDC_TPL_SEL(...)                                           \
+    constexpr int aivsim_selection() {                                 \
+        int found = 0;                                                 \
+        __VA_ARGS__ + 0;                                               \
+        return found;                                                  \
+    }                                                                  \
+    constexpr bool aivsim_key_selects_record(int) {                    \
+        return aivsim_selection() & ::aivsim::selection::NAMES_RECORD; \
+    }                                                                  \
+    static_assert(aivsim_selection() != 0,                             \
                   "the tiling chose template arguments that ASCENDC_TPL_SEL does not list");

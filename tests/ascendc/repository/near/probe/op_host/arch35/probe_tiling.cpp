@@ -59,7 +59,7 @@ static ge::graphStatus Tile(gert::TilingContext *context) {
     t->others[3] = context->GetInputTensor(0)->GetAddr() == nullptr;
 
     uint64_t type = context->GetInputDesc(0)->GetDataType();
-    uint64_t size = how == "undeclared" ? 7 : how == "unselected" ? 3 : 40;
+    uint64_t size = how == "undeclared" ? 7 : how == "unselected" ? 3 : how == "selecting" ? 2 : 40;
     ASCENDC_TPL_SEL_PARAM(context, type, size, true);
     size_t *workspaces = context->GetWorkspaceSizes(2);
     workspaces[0] = 100;

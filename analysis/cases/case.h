@@ -14,6 +14,7 @@ typedef struct CaseTensors {
     CaseTensor *items;
     size_t count, capacity;
     int positions; /* a list has one */
+    int untyped;   /* so many types are missing, and the others have moved up */
 } CaseTensors;
 
 /* An attribute, or the values of an input of that name. */

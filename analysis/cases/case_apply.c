@@ -1,4 +1,6 @@
 /* From a case to a request for an operator, whose signature gives the positions their meaning. */
+#include <string.h>
+
 #include "analysis/cases/case.h"
 #include "analysis/run/values.h"
 #include "sim/base/error.h"
@@ -129,6 +131,31 @@ static bool apply_attribute(const CaseAttribute *attribute, Request *request, Ai
            operator_check_setting(op, attribute->name, 0, error);
 }
 
+static bool gives_values(const Case *found, const char *input) {
+    for (size_t i = 0; i < found->attributes.count; i++)
+        if (strcmp(found->attributes.items[i].name, input) == 0)
+            return true;
+    return false;
+}
+
+/* Older rows have no type for an input whose values are among the attributes. */
+static bool spread_types(const Case *found, Request *request, AivError *error) {
+    const CaseTensors *inputs = &found->inputs;
+    const Operands *operands = &request->target->operands[SIDE_INPUT];
+    int typed = 0;
+    for (int i = 0; i < inputs->positions && i < (int)operands->count; i++) {
+        TensorRequest *said = request_tensor(request, (TensorPlace){SIDE_INPUT, i}, error);
+        if (!said)
+            return false;
+        said->has_dtype = !gives_values(found, operands->items[i].name);
+        if (said->has_dtype)
+            said->type.dtype = inputs->items[typed++].said.type.dtype;
+    }
+    return typed == inputs->positions - inputs->untyped ||
+           aiv_refuse(error, "the row has %d types for %d shapes",
+                      inputs->positions - inputs->untyped, inputs->positions);
+}
+
 /* A graph tells an operator the length of its list in the attribute N, so rows leave that out. */
 static bool apply_list_length(const Case *found, Request *request, AivError *error) {
     const AivAttribute *length = attribute_find(request->target->op, "N");
@@ -141,6 +168,7 @@ bool case_apply(const Case *found, Request *request, AivError *error) {
     request->case_tolerances = found->tolerances.items;
     request->case_tolerance_count = (int)found->tolerances.count;
     bool ok = apply_inputs(&found->inputs, request, error) &&
+              (!found->inputs.untyped || spread_types(found, request, error)) &&
               apply_outputs(&found->outputs, request, error) &&
               apply_list_length(found, request, error);
     for (size_t i = 0; ok && i < found->attributes.count; i++)

@@ -71,13 +71,16 @@ static bool read_shapes(const Literal *cell, CaseTensors *tensors, AivError *err
     return cell->kind != LITERAL_NONE || aiv_refuse(error, "no shape is given");
 }
 
-/* There is a type for all, for each position, for each tensor, or for each that is present. */
+/* There is a type for all, for each position, for each tensor, or for each that is present. With
+ * fewer, case_apply() must find which positions have none. */
 static bool read_dtypes(const Literal *cell, CaseTensors *tensors, AivError *error) {
     int count = literal_count(cell), present = 0, number = 0;
     EACH_TENSOR(at, tensors) {
         present += !at->said.absent;
     }
-    bool by_position = count == 1 || count == tensors->positions;
+    if (count > 1 && count < present && present == tensors->positions)
+        tensors->untyped = present - count;
+    bool by_position = count == 1 || count == tensors->positions || tensors->untyped > 0;
     if (!by_position && count != (int)tensors->count && count != present)
         return aiv_refuse(error, "%d types for %d shape%s", count, present,
                           present == 1 ? "" : "s");
@@ -196,6 +199,9 @@ static bool read_absolute_tolerances(const Literal *cell, Case *found, AivError 
 
 /* ---- Attributes ---- */
 
+/* TTK adds this to a name that means something else in its Python, such as nan. */
+#define ESCAPE "_in__"
+
 /* A whole number has one spelling, so that it matches a baseline's. */
 static char *attribute_source(const Literal *value) {
     int64_t integer;
@@ -223,7 +229,9 @@ static bool read_attributes(const Literal *cell, Case *found, AivError *error) {
         if (!ARRAY_PUSH(&found->attributes, (CaseAttribute){0}))
             return error_memory(error);
         CaseAttribute *added = &found->attributes.items[found->attributes.count - 1];
-        *added = (CaseAttribute){strdup(key->text), attribute_source(key->next)};
+        size_t length =
+            strlen(key->text) - (text_has_suffix(key->text, ESCAPE) ? strlen(ESCAPE) : 0);
+        *added = (CaseAttribute){strndup(key->text, length), attribute_source(key->next)};
         if (!added->name || !added->text)
             return error_memory(error);
     }
@@ -299,6 +307,9 @@ bool case_read(const CaseFile *file, const CsvRow *row, Case *found, AivError *e
     for (CaseColumn column = CASE_SHAPES; column <= CASE_RANGES; column++)
         if (!read_cell(file, row, column, found, error))
             return false;
+    int untyped = found->inputs.untyped, shapes = found->inputs.positions;
+    if (untyped > (int)found->attributes.count)
+        return aiv_refuse(error, "the row has %d types for %d shapes", shapes - untyped, shapes);
     EACH_TENSOR(at, &found->inputs) {
         if (at->in_list)
             snprintf(found->list_length, sizeof found->list_length, "%d",

@@ -216,9 +216,13 @@ def call(function: Function, job: Json, tensors: Tensors) -> Any:
         arguments.pop()
     takes_any = any(p.kind == p.VAR_KEYWORD for p in parameters)
     taken = {p.name for p in parameters}
+    offered = keywords(job)
+    for name in attributes:  # TTK's spelling of a name such as nan
+        if name + "_in__" in taken:
+            offered[name + "_in__"] = offered.pop(name)
     named = {
         name: value
-        for name, value in keywords(job).items()
+        for name, value in offered.items()
         if (takes_any or name in taken) and name not in positional[: len(arguments)]
     }
     return function(*arguments, **named)

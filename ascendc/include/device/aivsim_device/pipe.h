@@ -12,14 +12,16 @@ namespace aivsim {
  * tells the positions apart. */
 constexpr AivPipe filler_of(AscendC::TPosition from, AscendC::TPosition to) {
     using AscendC::TPosition;
-    return from == TPosition::GM || (to != TPosition::GM && (from == TPosition::VECIN || !on_950))
+    return from == TPosition::GM ||
+                   (to != TPosition::GM && (from == TPosition::VECIN || (!on_950 && from != to)))
                ? AIV_MTE2
                : AIV_V;
 }
 
 constexpr AivPipe emptier_of(AscendC::TPosition from, AscendC::TPosition to) {
     using AscendC::TPosition;
-    return to == TPosition::GM || (from != TPosition::GM && (to == TPosition::VECOUT || !on_950))
+    return to == TPosition::GM ||
+                   (from != TPosition::GM && (to == TPosition::VECOUT || (!on_950 && from != to)))
                ? AIV_MTE3
                : AIV_V;
 }

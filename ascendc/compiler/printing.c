@@ -1,4 +1,4 @@
-/* printf and assert, which a kernel calls as the C library's. They become calls that need no
+/* printf, assert and clock, which a kernel calls as the C library's. They become calls that need no
  * knowledge of how the host passes variable arguments. */
 #include <llvm-c/DebugInfo.h>
 #include <string.h>
@@ -33,11 +33,15 @@ static LLVMValueRef make_room(const Unit *unit, LLVMValueRef call, unsigned word
     return LLVMBuildAlloca(unit->builder, LLVMArrayType2(unit->i64, words), "");
 }
 
-static void replace(const Unit *unit, LLVMValueRef call, const char *name, LLVMValueRef *operands,
-                    unsigned count) {
+static void arrive(const Unit *unit) {
     LLVMValueRef arguments[] = {unit_state(unit, 0), LLVMConstNull(unit->pointer),
                                 unit_integer(unit->i32, 0)};
     unit_call(unit, "aivc_arrive", NULL, arguments, COUNT_OF(arguments));
+}
+
+static void replace(const Unit *unit, LLVMValueRef call, const char *name, LLVMValueRef *operands,
+                    unsigned count) {
+    arrive(unit);
     unit_call(unit, name, NULL, operands, count);
     if (LLVMGetFirstUse(call))
         LLVMReplaceAllUsesWith(call, LLVMConstNull(LLVMTypeOf(call)));
@@ -72,6 +76,14 @@ static void lower_failure(const Unit *unit, LLVMValueRef call) {
             2);
 }
 
+static void lower_clock(const Unit *unit, LLVMValueRef call) {
+    stand_at(unit, call);
+    arrive(unit);
+    LLVMReplaceAllUsesWith(
+        call, unit_call(unit, "aivc_clock", unit->i64, (LLVMValueRef[]){unit_state(unit, 0)}, 1));
+    LLVMInstructionEraseFromParent(call);
+}
+
 void printing_lower(const Unit *unit) {
     EACH_FUNCTION (function, unit->module)
         EACH_BLOCK (block, function)
@@ -81,6 +93,8 @@ void printing_lower(const Unit *unit) {
                     lower_printf(unit, instruction);
                 else if (strcmp(callee, "__assert_fail") == 0)
                     lower_failure(unit, instruction);
+                else if (strcmp(callee, "clock") == 0 && LLVMTypeOf(instruction) == unit->i64)
+                    lower_clock(unit, instruction);
             }
     LLVMSetCurrentDebugLocation2(unit->builder, NULL);
 }

@@ -159,13 +159,16 @@ Held simt_call(Translation *t, LLVMValueRef call) {
     if (strcmp(name, "aiv_block_idx") == 0 || strcmp(name, "aiv_block_num") == 0)
         return simt_held_as(
             simt_launch_word(t, strstr(name, "idx") ? WORD_BLOCK_INDEX : WORD_BLOCK_COUNT), VF_U64);
-    if (strcmp(name, "aivc_arrive") == 0) /* what follows it is printing, or is refused */
+    if (strcmp(name, "aivc_arrive") ==
+        0) /* what follows it is printing or the clock, or is refused */
         return (Held){0};
     if (strcmp(name, "aivc_print") == 0 || strcmp(name, "aivc_fail") == 0) {
         op.type = VF_U64;
         vf_find_operation(strstr(name, "print") ? "print.text" : "print.failure", &op);
         return apply(t, op, call, 1);
     }
+    if (strcmp(name, "aivc_clock") == 0)
+        return simt_held_as(simt_emit(t, (VfOp){VF_CLOCK, VF_U64}), VF_U64);
     if (name_starts(name, "llvm.expect"))
         return simt_value(t, ARGUMENT(0));
     if (name_starts(name, "llvm.mem")) {

@@ -3,7 +3,7 @@
 
 #include "ascendc/compiler/unit.h"
 
-/* Replaces the calls of printf, and those that a failed assertion makes. */
+/* Replaces the calls of printf and clock, and those that a failed assertion makes. */
 void printing_lower(const Unit *unit);
 
 /* Gives each `__ubuf__` array its address. */

@@ -1,4 +1,5 @@
 /* A compiled kernel as a launch runs it: its arguments, its scalar time and its tiles. */
+#include <aivsim/debug.h>
 #include <aivsim/simd.h>
 #include <stdio.h>
 #include <string.h>
@@ -60,6 +61,10 @@ void aivc_fail(AivcState *state, const char *condition) {
     if (*condition)
         kernel_misuse(state->at, FAULT_KERNEL_CRASHED, "the assertion `%s` failed", condition);
     kernel_misuse(state->at, FAULT_KERNEL_CRASHED, "the kernel called Trap");
+}
+
+int64_t aivc_clock(AivcState *state) {
+    return aiv_read_clock(state->at, 0);
 }
 
 void aivc_call_threads(AivcState *state, const char *flat, const char *shaped,

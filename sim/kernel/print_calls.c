@@ -37,5 +37,7 @@ int64_t aiv_read_clock(AivCall at, int64_t megahertz) {
     kernel_append(at, OP_READ_RESULT)->access = (AccessOperands){.result = AIV_RESULT_CLOCK};
     k->awaits_value = true;
     kernel_pause(k);
+    if (megahertz == 0)
+        return (int64_t)k->value;
     return (int64_t)((__int128)k->value * megahertz / k->launch->chip->clock_mhz);
 }

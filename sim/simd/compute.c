@@ -73,13 +73,14 @@ static void put_converted(SimdUnit *unit, const SimdOp *op, const uint8_t *lanes
                                                         : OVERFLOW_SATURATES_INTEGERS;
     Room result;
     convert_elements((Conversion){form.type, form.from, form.mode, overflow}, result.bytes, lanes,
-                     op->lanes);
-    simd_put(unit, op, AIV_SIMD_DST, simd_size(form.type), result.bytes);
+                     op->lanes * simd_values_in_lane(form));
+    simd_put(unit, op, AIV_SIMD_DST, simd_size_in_lane(form, form.type), result.bytes);
 }
 
 void simd_cast(SimdUnit *unit, const SimdOp *op) {
     Room room;
-    put_converted(unit, op, simd_get(unit, op, AIV_SIMD_A, simd_size(op->form.from), &room));
+    int size = simd_size_in_lane(op->form, op->form.from);
+    put_converted(unit, op, simd_get(unit, op, AIV_SIMD_A, size, &room));
 }
 
 void simd_multiply_cast(SimdUnit *unit, const SimdOp *op) {

@@ -41,7 +41,7 @@ void simd_find_active(SimdUnit *unit, const SimdOp *op) {
     uint16_t mask = op->registers[AIV_SIMD_MASK];
     int lanes = (int)aiv_min(op->lanes, SIMD_MAX_LANES);
     /* A mask goes by the elements of the source. */
-    int offset = part_offset(op, simd_size(op->form.from));
+    int offset = part_offset(op, simd_size_in_lane(op->form, op->form.from));
     uint64_t key = (uint64_t)op->lanes << 32 | (uint64_t)mask << 16 | op->step << 8 | offset;
     if (key == active->key)
         return;
@@ -187,7 +187,7 @@ static int operand_size(const SimdOp *op, AivSimdOperand operand) {
     if (operand == AIV_SIMD_DST ? op->form.code == AIV_SIMD_COMPARE
                                 : carries && (operand == AIV_SIMD_DST2 || operand == AIV_SIMD_C))
         return 1;
-    return simd_size(operand <= AIV_SIMD_DST2 ? op->form.type : op->form.from);
+    return simd_size_in_lane(op->form, operand <= AIV_SIMD_DST2 ? op->form.type : op->form.from);
 }
 
 /* Takes the marks off the lanes in which either operand is a true 0. */

@@ -14,10 +14,16 @@ const SimdInfo simd_table[AIV_SIMD_CODE_COUNT] = {
 #undef SIMD_OP
 };
 
+static const uint32_t casts[AIV_DTYPE_COUNT] = {
+#define SIMD_CASTS(from, to) [from] = (to),
+#include <aivsim/simd_operations.def>
+#undef SIMD_CASTS
+};
+
 static int lane_bytes(AivSimdForm form) {
     if (simd_table[form.code].flow == FLOW_REDUCED)
         return simd_size(form.from);
-    return (int)aiv_max(simd_size(form.type), simd_size(form.from));
+    return (int)aiv_max(simd_size_in_lane(form, form.type), simd_size_in_lane(form, form.from));
 }
 
 static bool on_pairs(AivSimdForm form) {
@@ -30,11 +36,6 @@ void simd_op_shape(SimdOp *op) {
 }
 
 bool simd_op_exists(const SimdOp *op) {
-    static const uint32_t casts[AIV_DTYPE_COUNT] = {
-#define SIMD_CASTS(from, to) [from] = (to),
-#include <aivsim/simd_operations.def>
-#undef SIMD_CASTS
-    };
     uint32_t types = op->form.code == AIV_SIMD_CAST ? casts[op->form.from] : simd_info(op)->types;
     return types >> op->form.type & 1 || op->form.flags & AIV_SIMD_FREE;
 }
@@ -43,7 +44,9 @@ bool simd_op_exists(const SimdOp *op) {
 static bool may_mix(AivSimdForm form) {
     int size = simd_size(form.type), from = simd_size(form.from);
     switch ((AivSimdCode)form.code) {
-    case AIV_SIMD_CAST: return (NUMBERS >> form.type & NUMBERS >> form.from & 1);
+    case AIV_SIMD_CAST:
+        return (NUMBERS >> form.type & NUMBERS >> form.from & 1) ||
+               casts[form.from] >> form.type & 1;
     case AIV_SIMD_EXP_SUB: return form.from == form.type || form.from == AIV_FLOAT16;
     case AIV_SIMD_MUL_CAST: return form.from == AIV_FLOAT32;
     case AIV_SIMD_PACK: return from == 2 * size;
@@ -66,12 +69,12 @@ const char *simd_form_mistake(AivSimdForm form) {
         return "the operation does not take this type";
     if (!may_mix(form))
         return "the operation does not take this pair of types";
-    if (form.pairs && lane_bytes(form) < 4)
+    if (form.pairs && (lane_bytes(form) < 4 || (NARROW >> form.type | NARROW >> form.from) & 1))
         return "only a type of 4 or 8 bytes can fill two registers";
     int most_mode = UINT8_MAX;
     if (form.code == AIV_SIMD_COMPARE)
         most_mode = AIV_GE;
     else if (simd_table[form.code].function == simd_cast || form.code == AIV_SIMD_MUL_CAST)
-        most_mode = AIV_CAST_ODD;
+        most_mode = form.type == AIV_HIFLOAT8 ? AIV_CAST_HYBRID : AIV_CAST_ODD;
     return form.mode > most_mode ? "the operation has no such mode" : NULL;
 }

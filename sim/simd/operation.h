@@ -7,6 +7,7 @@
 #include <aivsim/simd.h>
 
 #include "sim/arithmetic/arithmetic.h"
+#include "sim/data/dtype.h"
 
 enum {
     SIMD_REGISTER_BYTES = 256,
@@ -106,6 +107,17 @@ static inline int simd_size(AivDtype type) {
     static const uint8_t sizes[AIV_DTYPE_COUNT] = {1, 1, 2,  2, 4, 4, 8, 8, 2, 2, 4, 8,
                                                    4, 8, 16, 1, 1, 1, 1, 1, 1, 1, 1};
     return sizes[type];
+}
+
+/* A lane of a cast to or from a type of 4 bits has two values. */
+static inline int simd_values_in_lane(AivSimdForm form) {
+    return form.code == AIV_SIMD_CAST && (dtype_is_pair(form.type) || dtype_is_pair(form.from)) ? 2
+                                                                                                : 1;
+}
+
+/* The bytes that a lane has of an operand, whose type is the form's `type` or its `from`. */
+static inline int simd_size_in_lane(AivSimdForm form, AivDtype type) {
+    return dtype_is_pair(type) ? 1 : simd_size(type) * simd_values_in_lane(form);
 }
 
 /* Sets the lanes and the step that the device has for the operation's form. */

@@ -41,6 +41,7 @@ static bool steers_by_unknown_values(const SimtCall *call) {
 static bool start_call(SimtCall *call, Exec *exec) {
     if (!admit_threads(exec, call->program, call->operands->threads))
         return false;
+    call->start_cycle = exec->now;
     call->warp_count = (int)aiv_ceil_div(call->operands->threads, WARP_THREADS);
     call->walks = call->warp_count > FEW_WARPS && walk_can_follow(call->program);
     call->screens = call->walks && !exec->values && !exec->launch->every_warp;

@@ -28,6 +28,7 @@ typedef struct SimtCall {
     const VfProgram *program;
     Culprit culprit;
     int warp_count;
+    int64_t start_cycle;
     bool resumed; /* this is not its first step */
     bool walks;
     bool screens; /* the team has not started */
@@ -61,3 +62,4 @@ void simt_access(SimtCall *call, Group *group, const VfOp *op);
 
 /* Prints for each active thread in turn, or reports its failed assertion. */
 void simt_print(SimtCall *call, const Group *group, const VfOp *op);
+void simt_read_clock(SimtCall *call, Group *group, const VfOp *op);

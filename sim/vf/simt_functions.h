@@ -28,8 +28,12 @@ uint32_t vf_warp_sources(const Registers *registers, const VfOp *op, const Mask 
                          bool known);
 
 /* Here every access is seen by all threads at once, so a fence has only its time. */
+enum { VF_FENCE_WARP = 2 }; /* the variant that also orders the threads of each warp */
 extern const VfVariant vf_fence_variants[];
 void vf_run_fence(Registers *registers, const VfOp *op, const Mask *active);
 
 /* Printing changes no register either; simt_print() does its work. */
 extern const VfVariant vf_print_variants[];
+
+/* simt_read_clock() does its work. */
+extern const VfVariant vf_clock_variants[];

@@ -24,6 +24,17 @@ static double reciprocal_root(double x) {
     return 1 / sqrt(x);
 }
 
+/* A Bessel function takes time in proportion to its order. */
+enum { HIGHEST_ORDER = 1 << 12 };
+
+static double bessel_jn(double order, double x) {
+    return order >= 0 && order <= HIGHEST_ORDER ? jn((int)order, x) : NAN;
+}
+
+static double bessel_yn(double order, double x) {
+    return order >= 0 && order <= HIGHEST_ORDER ? yn((int)order, x) : NAN;
+}
+
 static double log_gamma(double x) {
     return lgamma_r(x, &(int){0});
 }
@@ -135,6 +146,8 @@ const VfVariant vf_math_variants[] = {
     {"j1",        FLOATS, 64, .unary = j1},
     {"y0",        FLOATS, 64, .unary = y0},
     {"y1",        FLOATS, 64, .unary = y1},
+    {"jn",        FLOATS, 64, .binary = bessel_jn},
+    {"yn",        FLOATS, 64, .binary = bessel_yn},
     {"i0",        FLOATS, 64, .unary = bessel_i0},
     {"i1",        FLOATS, 64, .unary = bessel_i1},
     {0}};
@@ -165,21 +178,40 @@ void vf_run_math(Registers *registers, const VfOp *op, const Mask *active) {
     give(registers, op, elements, active);
 }
 
-/* In the order of AivRoundMode, twice. */
-enum { ROUNDINGS = AIV_CAST_ODD + 1 };
+/* First in the order of AivRoundMode, and then the floats of 8 bits, which are held as bytes. The
+ * same again saturate. */
+enum { ROUNDINGS = AIV_CAST_ODD + 1, WAYS = ROUNDINGS + 4 };
 
-const VfVariant vf_convert_variants[2 * ROUNDINGS + 1] = {
-    {"rint", NUMBERS, 1},      {"floor", NUMBERS, 1},     {"ceil", NUMBERS, 1},
-    {"round", NUMBERS, 1},     {"trunc", NUMBERS, 1},     {"odd", NUMBERS, 1},
-    {"rint_sat", NUMBERS, 1},  {"floor_sat", NUMBERS, 1}, {"ceil_sat", NUMBERS, 1},
-    {"round_sat", NUMBERS, 1}, {"trunc_sat", NUMBERS, 1}, {"odd_sat", NUMBERS, 1}};
+// clang-format off
+const VfVariant vf_convert_variants[2 * WAYS + 1] = {
+#define WAYS_WITH(suffix) \
+    {"rint" suffix, NUMBERS, 1}, {"floor" suffix, NUMBERS, 1}, {"ceil" suffix, NUMBERS, 1}, \
+    {"round" suffix, NUMBERS, 1}, {"trunc" suffix, NUMBERS, 1}, {"odd" suffix, NUMBERS, 1}, \
+    {"e4m3" suffix, NUMBERS, 1}, {"e5m2" suffix, NUMBERS, 1}, {"hif8" suffix, NUMBERS, 1}, \
+    {"hif8_hybrid" suffix, NUMBERS, 1}
+    WAYS_WITH(""), WAYS_WITH("_sat")};
+// clang-format on
+
+static Conversion conversion_of(const VfOp *op) {
+    static const Conversion bytes[WAYS - ROUNDINGS] = {{AIV_FLOAT8_E4M3FN, .round = AIV_CAST_RINT},
+                                                       {AIV_FLOAT8_E5M2, .round = AIV_CAST_RINT},
+                                                       {AIV_HIFLOAT8, .round = AIV_CAST_ROUND},
+                                                       {AIV_HIFLOAT8, .round = AIV_CAST_HYBRID}};
+    int way = op->variant % WAYS;
+    Conversion how = {(AivDtype)op->type, (AivDtype)op->from, way < ROUNDINGS ? way : AIV_CAST_RINT,
+                      op->variant < WAYS ? OVERFLOW_SATURATES_INTEGERS : OVERFLOW_SATURATES_ALL};
+    if (way >= ROUNDINGS && op->type == VF_U8 && vf_is_float(op->from)) {
+        how.to = bytes[way - ROUNDINGS].to;
+        how.round = bytes[way - ROUNDINGS].round;
+    } else if (way >= ROUNDINGS && op->from == VF_U8 && vf_is_float(op->type)) {
+        how.from = bytes[way - ROUNDINGS].to;
+    }
+    return how;
+}
 
 void vf_run_convert(Registers *registers, const VfOp *op, const Mask *active) {
-    Conversion how = {(AivDtype)op->type, (AivDtype)op->from, op->variant % ROUNDINGS,
-                      op->variant < ROUNDINGS ? OVERFLOW_SATURATES_INTEGERS
-                                              : OVERFLOW_SATURATES_ALL};
     uint64_t given[MAX_LANES], elements[MAX_LANES];
     lanes_pack(op->from, given, registers_read(registers, op->a), registers->lanes);
-    convert_elements(how, elements, given, registers->lanes);
+    convert_elements(conversion_of(op), elements, given, registers->lanes);
     give(registers, op, elements, active);
 }

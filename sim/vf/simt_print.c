@@ -1,5 +1,5 @@
-/* printf and assert in a SIMT function. Their strings are in its tables, and printf's values in the
- * thread's private memory. */
+/* printf, assert and clock in a SIMT function. Their strings are in its tables, and printf's values
+ * in the thread's private memory. */
 #include <string.h>
 
 #include "sim/base/format.h"
@@ -10,6 +10,8 @@
 enum { PRINT_TEXT, PRINT_FAILURE };
 
 const VfVariant vf_print_variants[] = {{"text", INTEGERS, 1}, {"failure", INTEGERS, 1}, {0}};
+
+const VfVariant vf_clock_variants[] = {{"cycles", INTEGERS, 1}, {0}};
 
 typedef struct Thread {
     const VfProgram *program;
@@ -68,4 +70,15 @@ void simt_print(SimtCall *call, const Group *group, const VfOp *op) {
         call->culprit.lane = group_thread(group, lane);
         report_failure(call, &thread, op);
     }
+}
+
+/* Time is worked out for all warps together, so no warp has a cycle of its own to read. */
+void simt_read_clock(SimtCall *call, Group *group, const VfOp *op) {
+    uint64_t cycles[MAX_LANES];
+    for (int lane = 0; lane < group->registers.lanes; lane++)
+        cycles[lane] = (uint64_t)(call->start_cycle + group->executed);
+    registers_merge(&group->registers, op, cycles, &group->active);
+    exec_note(call->exec, "clock() in a SIMT",
+              "clock() in a SIMT function counts one cycle for each operation since the function "
+              "began, and no waiting: take its time from the run's summary");
 }

@@ -102,7 +102,9 @@ uint32_t vf_warp_sources(const Registers *registers, const VfOp *op, const Mask 
                                        (uint32_t)register_lane(&registers->items[op->c], lane));
 }
 
-const VfVariant vf_fence_variants[] = {{"block", NO_TYPE, 1}, {"device", NO_TYPE, 1}, {0}};
+const VfVariant vf_fence_variants[] = {
+    {"block", NO_TYPE, 1}, {"device", NO_TYPE, 1}, [VF_FENCE_WARP] = {"warp", NO_TYPE, 1},
+    {"cache", NO_TYPE, 1}, {"idle", NO_TYPE, 1},   {0}};
 
 void vf_run_fence(Registers *registers, const VfOp *op, const Mask *active) {
     (void)registers, (void)op, (void)active;

@@ -4,6 +4,7 @@
 
 #include "sim/vf/operations.h"
 #include "sim/vf/simt.h"
+#include "sim/vf/simt_functions.h"
 
 static bool start_group(SimtCall *call, Group *group) {
     const VfProgram *program = call->program;
@@ -174,6 +175,10 @@ static void run_group(SimtCall *call, Group *group, int64_t until_executed) {
             simt_print(call, group, op);
             if (call->exec->stopped)
                 return;
+        } else if (op->code == VF_CLOCK) {
+            simt_read_clock(call, group, op);
+        } else if (op->code == VF_FENCE) {
+            call->races.warps_meet |= op->variant == VF_FENCE_WARP;
         } else if (vf_operation(op)->run) {
             if (op->steers || values)
                 vf_operation(op)->run(&group->registers, op, &group->active);

@@ -62,6 +62,14 @@ static void report(const Probe *probe, const Run *rival, TouchKind rival_kind, i
                race_harmless_note(exec, harmless));
 }
 
+/* The first byte that the two runs give to different warps; or `end`. */
+static int64_t find_other_warp(const Run *a, const Run *b, int64_t start, int64_t end) {
+    while (start < end &&
+           run_stamp_at(a, start) / WARP_THREADS == run_stamp_at(b, start) / WARP_THREADS)
+        start++;
+    return start;
+}
+
 /* Goes through the accesses in a column that other threads made to the probe's bytes. */
 static bool check_column(Probe *probe, Column *columns, int column) {
     const Run *run = &probe->run;
@@ -77,6 +85,8 @@ static bool check_column(Probe *probe, Column *columns, int column) {
             probe->run.tag |= rival.tag;
         rival.end = aiv_min(rival.end, run->end);
         rival.start = find_disagreement(run, &rival, aiv_max(rival.start, run->start), rival.end);
+        if (conflicts && probe->races->warps_meet)
+            rival.start = find_other_warp(run, &rival, rival.start, rival.end);
         if (rival.start == rival.end)
             continue;
         if (conflicts)

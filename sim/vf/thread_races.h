@@ -1,6 +1,7 @@
 /* Races between the threads of one SIMT call: two of them touch the same bytes, at least one
  * writes, and no barrier lies between. The order in which the interpreter ran them makes no
- * difference, and neither does sharing a warp. Atomics do not race one another. */
+ * difference, and neither does sharing a warp, until any group within a warp synchronises. Atomics
+ * do not race one another. */
 #pragma once
 
 #include "sim/check/race.h"
@@ -23,6 +24,7 @@ typedef struct ThreadRaces {
     ARRAY(Comb) pending;
     int64_t access_count;
     bool sees_reads;  /* set by the caller: the call may read what it writes */
+    bool warps_meet;  /* set by the caller: a group within a warp has synchronised */
     bool reported[2]; /* by Severity */
 } ThreadRaces;
 

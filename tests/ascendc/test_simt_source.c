@@ -196,6 +196,26 @@ static void warps_shuffle_vote_and_reduce(void **state) {
     trial_free(trial);
 }
 
+/* float8_e4m3fn's 1 is 0x38, each doubling adds 8, and its largest is 0x7E, or 448. */
+static void groups_within_a_warp_work_together(void **state) {
+    Trial *trial = begin();
+    run_clean(trial, GROUPS, 7, 0);
+    for (uint32_t i = 0; i < 64; i++) {
+        uint32_t first = i / 8 * 8;
+        while ((first % 3 == 0) != (i % 3 == 0))
+            first++;
+        const uint32_t expected[] = {
+            10 * (i ^ 7),       (i ^ 1) + i / 8 * 100, 0xAA,          first, i % 4,
+            0x7E38 + i % 8 * 8, 448 + (1 << i % 8),    INT32_MAX - i, 3,     1};
+        for (int row = 0; row < COUNT_OF(expected); row++)
+            if (y.u32[64 * row + i] != expected[row])
+                fail_msg("result %d has %u in thread %u", row, y.u32[64 * row + i], i);
+    }
+    run(trial, GROUPS, 32, 0);
+    assert_fault(trial, FAULT_RACE, SEVERITY_ERROR);
+    trial_free(trial);
+}
+
 static void atomics_give_what_any_order_would(void **state) {
     enum { THREADS = 100 };
     Trial *trial = begin();
@@ -353,6 +373,7 @@ int main(void) {
         program_test(a_store_is_masked_only_if_the_source_puts_it_under_a_condition),
         program_test(arrays_in_ub_are_shared_and_come_before_the_buffers),
         program_test(warps_shuffle_vote_and_reduce),
+        program_test(groups_within_a_warp_work_together),
         program_test(atomics_give_what_any_order_would),
         program_test(halves_round_at_each_step_and_casts_as_they_say),
         program_test(the_mathematics_is_within_a_few_places_of_the_truth),

@@ -66,6 +66,22 @@ static void bytes_land_where_the_reference_says(void **state) {
     trial_free(trial);
 }
 
+/* float4_e2m1's codes count up through 0, 0.5, 1, 1.5, 2, 3, 4 and 6, and 0x38 is
+ * float8_e4m3fn's 1. */
+static void narrow_types_take_a_part_of_each_lane(void **state) {
+    Trial *trial = trial_new("950");
+    uint8_t y[512];
+    assert_gives(LOAD "cast int16 from=int4x2 part=1 dst=r2 a=r1" STORE,
+                 ((((i / 4 * 4 + 1) >> i % 4 / 2 * 4 & 15) ^ 8) - 8) >> i % 2 * 8);
+    assert_gives("duplicate uint32 dst=r1 value=0x40C03FC0\nmask_first uint16 dst=r3 value=5\n"
+                 "cast float4_e2m1x2 from=bfloat16 part=2 dst=r2 a=r1 mask=r3" STORE,
+                 i < 12 && i % 4 == 2 ? 0x73 : 0);
+    assert_gives("duplicate float32 dst=r1 value=0x3F800000\n"
+                 "cast float8_e4m3fn from=float32 part=3 dst=r2 a=r1" STORE,
+                 i % 4 == 3 ? 0x38 : 0);
+    trial_free(trial);
+}
+
 static void counts_and_their_stores_go_by_turns(void **state) {
 #define COUNT "count_active uint8 free mask=r3\n"
 #define COUNTED "store_counted uint8 a=r1 carrier=r9 at=513\n"
@@ -330,6 +346,7 @@ static void the_manual_lists_every_operation(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(bytes_land_where_the_reference_says),
+        cmocka_unit_test(narrow_types_take_a_part_of_each_lane),
         cmocka_unit_test(counts_and_their_stores_go_by_turns),
         cmocka_unit_test(the_references_worked_numbers_hold),
         cmocka_unit_test(garbage_counts_only_where_it_matters),

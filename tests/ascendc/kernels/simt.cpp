@@ -1,7 +1,9 @@
 /* SIMT functions for test_simt_source.c. choice[0] picks one, and choice[1] and [2] are its own. */
 #include "kernel_operator.h"
 #include "simt_api/asc_fp16.h"
+#include "simt_api/asc_fp8.h"
 #include "simt_api/asc_simt.h"
+#include "simt_api/cooperative_groups.h"
 #include "simt_bodies.h"
 
 #include <math.h>
@@ -194,6 +196,36 @@ __simt_vf__ void Turn(__gm__ uint32_t *y, __ubuf__ uint32_t *given, uint32_t pit
     y[threadIdx.y * 8 + threadIdx.x] = tile[threadIdx.x][threadIdx.y];
 }
 
+// Each result takes the next 64 words of y. With `reach` above 7, a thread reads from the other
+// warp.
+__simt_vf__ void Groups(__gm__ uint32_t *y, __ubuf__ uint32_t *shared, uint32_t reach) {
+    using namespace cooperative_groups;
+    uint64_t start = clock();
+    thread_block block = this_thread_block();
+    uint32_t i = block.thread_rank();
+    auto tile = tiled_partition<8>(block);
+    coalesced_group third = binary_partition(tile, i % 3 == 0);
+    shared[i] = 10 * i;
+    tile.sync();
+    uint16_t bytes =
+        __asc_cvt_float2_to_fp8x2({float(1 << i % 8), 1e6F}, __ASC_SATFINITE, __ASC_E4M3);
+    float2 back = __e4m3x22float2(__builtin_bit_cast(float8_e4m3x2_t, bytes));
+    const uint32_t results[] = {shared[i ^ reach],
+                                tile.shfl_xor(i, 1) + 100 * uint32_t(tile.meta_group_rank()),
+                                tile.ballot(i % 2),
+                                third.shfl(i, 0),
+                                uint32_t(tiled_partition(block, 4).thread_rank()),
+                                bytes,
+                                uint32_t(back.x + back.y),
+                                uint32_t(__mul24(0x1FFFFFF, i) + __rhadd(INT32_MAX, INT32_MAX - 1)),
+                                __isUbuf(shared) + 2 * __isGlobal(y) + 4 * __isGlobal(shared),
+                                clock() > start};
+    for (uint32_t result : results) {
+        y[i] = result;
+        y += 64;
+    }
+}
+
 extern "C" __global__ __aicore__ void kernel(GM_ADDR choices, GM_ADDR x, GM_ADDR y) {
     __gm__ int32_t *choice = (__gm__ int32_t *)choices;
     uint32_t a = choice[1], b = choice[2];
@@ -233,6 +265,7 @@ extern "C" __global__ __aicore__ void kernel(GM_ADDR choices, GM_ADDR x, GM_ADDR
         if (a == BETWEEN_RETURNS)
             asc_vf_call<BetweenReturns>(dim3(64), shared, b);
         break;
+    case GROUPS: asc_vf_call<Groups>(dim3(16, 4), (__gm__ uint32_t *)y, shared, a); break;
     case WARPS: asc_vf_call<Warps>(dim3(64), (__gm__ int32_t *)y); break;
     case ATOMICS: asc_vf_call<Atomics>(dim3(a), (__gm__ uint32_t *)y, shared); break;
     case HALVES: {

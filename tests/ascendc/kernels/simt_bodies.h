@@ -152,6 +152,7 @@ enum {
     STRAY,
     STORES,
     WARPS,
+    GROUPS,
     ATOMICS,
     HALVES,
     MATHEMATICS,

@@ -100,6 +100,7 @@ enum { AIVC_ASSIGNED = -1 }; /* for that: the variable that gets the call's resu
 AIV_API void aivc_print(AivcState *state, const char *format, const char *kinds,
                         const uint64_t *words);
 AIV_API void aivc_fail(AivcState *state, const char *condition);
+AIV_API int64_t aivc_clock(AivcState *state);
 
 /* Scalar code between a call with `muted` and one without is not charged. They nest. */
 AIV_API void aivc_mute_scalar(AivcState *state, bool muted);

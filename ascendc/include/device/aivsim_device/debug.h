@@ -4,6 +4,7 @@
 
 #include <aivsim/debug.h>
 #include <cstdio>
+#include <ctime>
 
 #include "aivsim_device/sync.h"
 #include "aivsim_device/tensors.h"
@@ -63,6 +64,7 @@ template <class T> void asc_dump(T *start, uint32_t label, uint32_t count) {
 
 namespace AscendC {
 
+using ::clock;
 using ::printf;
 
 template <class... Values> void PRINTF(const char *format, Values... values) {

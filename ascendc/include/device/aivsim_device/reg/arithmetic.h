@@ -181,7 +181,7 @@ inline void Cast(S &dstReg, V &srcReg, MaskReg &mask) {
     using namespace aivsim::reg;
     static_assert(CastsFrom(kType<V>) >> kType<S> & 1,
                   "aivsim: the 950 has no cast between these types");
-    constexpr bool to_whole = INTEGERS >> kType<S> & 1;
+    constexpr bool to_whole = (INTEGERS | I4) >> kType<S> & 1;
     constexpr bool widens = kSize < S >> kSize<V> && INTEGERS >> kType<V> & 1;
     constexpr uint8_t overflow =
         to_whole ? (trait.satMode == SatMode::NO_SAT && !widens ? AIV_SIMD_WRAPS : 0)

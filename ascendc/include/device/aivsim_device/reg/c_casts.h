@@ -41,6 +41,16 @@ AIVSIM_ROUNDS(CLAMPS, 1, half2int16, f16, s16)       AIVSIM_ROUNDS(CLAMPS, 2, bf
 AIVSIM_ROUNDS(CLAMPS, 2, float2half, f32, f16)       AIVSIM_ROUNDS(CLAMPS, 2, float2bfloat16, f32, bf16)
 AIVSIM_ROUNDS(CLAMPS, 2, float2int16, f32, s16)      AIVSIM_ROUNDS(CLAMPS, 1, float2int32, f32, s32)
 AIVSIM_ROUNDS(CLAMPS, 2, float2int64, f32, s64)
+
+AIVSIM_FITS(4, e4m32float, f8e4m3, f32)    AIVSIM_CLAMPS(4, float2e4m3_rn, f32, f8e4m3, ROUND_R)
+AIVSIM_FITS(4, e5m22float, f8e5m2, f32)    AIVSIM_CLAMPS(4, float2e5m2_rn, f32, f8e5m2, ROUND_R)
+AIVSIM_FITS(4, hif82float, hif8, f32)      AIVSIM_FITS(2, hif82half, hif8, f16)
+AIVSIM_CLAMPS(4, float2hif8_rna, f32, hif8, ROUND_A) AIVSIM_CLAMPS(4, float2hif8_rh, f32, hif8, ROUND_H)
+AIVSIM_CLAMPS(2, half2hif8_rna, f16, hif8, ROUND_A)  AIVSIM_CLAMPS(2, half2hif8_rh, f16, hif8, ROUND_H)
+AIVSIM_FITS(4, e2m1x22bfloat16, f4e2m1x2, bf16)      AIVSIM_ROUNDS(FITS, 4, bfloat162e2m1x2, bf16, f4e2m1x2)
+AIVSIM_FITS(4, e1m2x22bfloat16, f4e1m2x2, bf16)      AIVSIM_ROUNDS(FITS, 4, bfloat162e1m2x2, bf16, f4e1m2x2)
+AIVSIM_FITS(4, int4x22int16, s4x2, s16)              AIVSIM_FITS(4, int4x22half, s4x2, f16)
+AIVSIM_FITS(4, int4x22bfloat16, s4x2, bf16)          AIVSIM_ROUNDS(CLAMPS, 4, half2int4x2, f16, s4x2)
 // clang-format on
 
 #undef AIVSIM_ROUNDS

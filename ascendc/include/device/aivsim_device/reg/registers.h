@@ -50,6 +50,7 @@ constexpr AivRoundMode Rounding(AscendC::RoundMode mode) {
     case AscendC::RoundMode::CAST_ROUND: return AIV_CAST_ROUND;
     case AscendC::RoundMode::CAST_TRUNC: return AIV_CAST_TRUNC;
     case AscendC::RoundMode::CAST_ODD: return AIV_CAST_ODD;
+    case AscendC::RoundMode::CAST_HYBRID: return AIV_CAST_HYBRID;
     default: return AIV_CAST_RINT;
     }
 }

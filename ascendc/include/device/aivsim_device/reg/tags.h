@@ -53,7 +53,10 @@ AIVSIM_VECTOR(s16, int16_t, int16_t)  AIVSIM_VECTOR(u16, uint16_t, uint16_t)
 AIVSIM_VECTOR(s32, int32_t, int32_t)  AIVSIM_VECTOR(u32, uint32_t, uint32_t)
 AIVSIM_VECTOR(s64, int64_t, int64_t)  AIVSIM_VECTOR(u64, uint64_t, uint64_t)
 AIVSIM_VECTOR(f16, half, half)        AIVSIM_VECTOR(bf16, bfloat16_t, bfloat16_t)
-AIVSIM_VECTOR(f32, float, float)
+AIVSIM_VECTOR(f32, float, float)      AIVSIM_VECTOR(s4x2, int4x2_t, int4x2_t)
+AIVSIM_VECTOR(hif8, hifloat8_t, hifloat8_t)         AIVSIM_VECTOR(f8e4m3, fp8_e4m3fn_t, fp8_e4m3fn_t)
+AIVSIM_VECTOR(f8e5m2, fp8_e5m2_t, fp8_e5m2_t)       AIVSIM_VECTOR(f8e8m0, fp8_e8m0_t, fp8_e8m0_t)
+AIVSIM_VECTOR(f4e2m1x2, fp4x2_e2m1_t, fp4x2_e2m1_t) AIVSIM_VECTOR(f4e1m2x2, fp4x2_e1m2_t, fp4x2_e1m2_t)
 #undef AIVSIM_VECTOR
 using vector_bool = AscendC::Reg::MaskReg;
 using vector_align = AscendC::Reg::UnalignReg;
@@ -76,7 +79,7 @@ AIVSIM_TAG(SPR_AR, SpecialPurposeReg::AR)
 
 #define AIVSIM_ROUND(letter, mode) inline constexpr aivsim::reg::Tag<AscendC::RoundMode::CAST_##mode> ROUND_##letter;
 AIVSIM_ROUND(R, RINT) AIVSIM_ROUND(A, ROUND) AIVSIM_ROUND(F, FLOOR) AIVSIM_ROUND(C, CEIL)
-AIVSIM_ROUND(Z, TRUNC) AIVSIM_ROUND(O, ODD)
+AIVSIM_ROUND(Z, TRUNC) AIVSIM_ROUND(O, ODD) AIVSIM_ROUND(H, HYBRID)
 #undef AIVSIM_ROUND
 
 #define AIVSIM_PATTERN(name) AIVSIM_TAG(PAT_##name, MaskPattern::name)

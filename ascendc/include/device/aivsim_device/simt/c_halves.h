@@ -39,6 +39,11 @@ AIVSIM_GENERIC(T, __hneg, (T x), pure("negate", x))
 AIVSIM_GENERIC(T, __hnegx2, (T x), each("negate", x))
 AIVSIM_GENERIC(T, __hfma, (T x, T y, T z), pure("fma", x, y, z))
 AIVSIM_GENERIC(T, __hfmax2, (T x, T y, T z), each("fma", x, y, z))
+AIVSIM_GENERIC(T, __hfma_relu, (T x, T y, T z), pure("max", __hfma(x, y, z), T(0)))
+AIVSIM_GENERIC(T, __hfmax2_relu, (T x, T y, T z), each("max", __hfmax2(x, y, z), T{}))
+AIVSIM_GENERIC(T, __hcmadd, (T a, T b, T c),
+    {__hfma(__hneg(a.y), b.y, __hfma(a.x, b.x, c.x)), __hfma(a.y, b.x, __hfma(a.x, b.y, c.y))})
+AIVSIM_GENERIC(T, __isnanx2, (T v), {decltype(v.x)(is_nan(v.x)), decltype(v.x)(is_nan(v.y))})
 AIVSIM_GENERIC(bool, __hisnan, (T x), is_nan(x))
 AIVSIM_GENERIC(bool, __hisinf, (T x), is_infinite(x))
 

@@ -43,6 +43,8 @@ extern "C" AIVSIM_SIMT_FUNCTION(float, frexpf, (float x, int *exponent) noexcept
 extern "C" AIVSIM_SIMT_FUNCTION(float, remquof, (float x, float y, int *quotient) noexcept, remainder_and_quotient(x, y, *quotient))
 extern "C" AIVSIM_SIMT_FUNCTION(float, modff, (float x, float *whole) noexcept, *whole = truncf(x), copysignf(is_infinite(x) ? 0 : x - truncf(x), x))
 extern "C" AIVSIM_SIMT_FUNCTION(void, sincosf, (float x, float *sine, float *cosine) noexcept, AscendC::Simt::Sincos(x, *sine, *cosine))
+extern "C" AIVSIM_SIMT_FUNCTION(float, jnf, (int order, float x) noexcept, AscendC::Simt::Jn(order, x))
+extern "C" AIVSIM_SIMT_FUNCTION(float, ynf, (int order, float x) noexcept, AscendC::Simt::Yn(order, x))
 AIVSIM_FUNCTION(void, sincospif, (float x, float *sine, float *cosine), AscendC::Simt::Sincospi(x, *sine, *cosine))
 AIVSIM_FUNCTION(float, fdividef, (float x, float y), x / y)
 AIVSIM_FUNCTION(float, rcbrtf, (float x), 1 / cbrtf(x))
@@ -76,6 +78,7 @@ AIVSIM_FUNCTION(float, normcdfinvf, (float x), -ROOT_OF_2 * pure("math.erfcinv",
 #define ASCRT_PI_F 3.14159265358979324F
 #define ASCRT_PIO2_F (ASCRT_PI_F / 2)
 #define ASCRT_PIO4_F (ASCRT_PI_F / 4)
+#define ASCRT_PIO8_F (ASCRT_PI_F / 8)
 #define ASCRT_3PIO4_F 2.35619449019234493F
 #define ASCRT_2_OVER_PI_F 0.63661977236758134F
 #define ASCRT_SQRT_2_OVER_PI_F 0.79788456080286536F
@@ -92,6 +95,11 @@ AIVSIM_FUNCTION(float, normcdfinvf, (float x), -ROOT_OF_2 * pure("math.erfcinv",
 #define ASCRT_TWO_TO_31_F 0x1p31F
 #define ASCRT_TWO_TO_32_F 0x1p32F
 #define ASCRT_TWO_TO_126_F 0x1p126F
+#define ASCRT_NEG_SIGN_BIT_U (1U << 31)
+#define ASCRT_EXP_BIT_FLOAT_U (0xFFU << 23)
+#define ASCRT_MAN_BIT_FLOAT_U ((1U << 23) - 1)
+#define ASCRT_INF_U ASCRT_EXP_BIT_FLOAT_U
+#define ASCRT_INT32_INF_S (0xFF << 23)
 #define ASCRT_MIN_VAL_S INT32_MIN
 #define ASCRT_MAX_VAL_S INT32_MAX
     // clang-format on

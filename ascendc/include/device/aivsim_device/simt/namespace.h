@@ -1,6 +1,8 @@
 /* AscendC::Simt, and the compiler's own integer functions. */
 #pragma once
 
+#include <aivsim/address.h>
+
 #include "aivsim_device/simt/functions.h"
 #include "aivsim_device/simt/threads.h"
 
@@ -19,6 +21,26 @@ AIVSIM_SIMT_FUNCTION(uint64_t, __umul64hi, (uint64_t a, uint64_t b), high_produc
 AIVSIM_SIMT_FUNCTION(int64_t, __mul_i32toi64, (int32_t a, int32_t b), int64_t(a) * b)
 AIVSIM_SIMT_FUNCTION(uint64_t, __mul_i32toi64, (uint32_t a, uint32_t b), uint64_t(a) * b)
 AIVSIM_SIMT_FUNCTION(uint32_t, __byte_perm, (uint32_t x, uint32_t y, uint32_t s), permute_bytes(x, y, s))
+AIVSIM_SIMT_FUNCTION(uint32_t, __umul24, (uint32_t a, uint32_t b), (a & 0xFFFFFF) * (b & 0xFFFFFF))
+AIVSIM_SIMT_FUNCTION(int32_t, __mul24, (uint32_t a, uint32_t b), uint32_t(int32_t(a << 8) >> 8) * uint32_t(int32_t(b << 8) >> 8))
+AIVSIM_SIMT_FUNCTION(uint32_t, __sad, (int32_t a, int32_t b, uint32_t sum), sum + (a < b ? uint32_t(b) - a : uint32_t(a) - b))
+AIVSIM_SIMT_FUNCTION(uint32_t, __usad, (uint32_t a, uint32_t b, uint32_t sum), sum + (a < b ? b - a : a - b))
+AIVSIM_SIMT_FUNCTION(int32_t, __hadd, (int32_t a, int32_t b), (a & b) + ((a ^ b) >> 1))
+AIVSIM_SIMT_FUNCTION(int32_t, __rhadd, (int32_t a, int32_t b), (a | b) - ((a ^ b) >> 1))
+AIVSIM_SIMT_FUNCTION(uint32_t, __uhadd, (uint32_t a, uint32_t b), (a & b) + ((a ^ b) >> 1))
+AIVSIM_SIMT_FUNCTION(uint32_t, __urhadd, (uint32_t a, uint32_t b), (a | b) - ((a ^ b) >> 1))
+AIVSIM_SIMT_FUNCTION(float, __fdividef, (float a, float b), a / b)
+AIVSIM_SIMT_FUNCTION(float, __saturatef, (float x), x > 0 ? (x < 1 ? x : 1) : 0)
+
+/* An address in UB or among a thread's variables is an offset, and one in GM is the pointer. */
+#define AIVSIM_SPACE(Name, name, FLAT, origin) \
+    AIVSIM_SIMT_FUNCTION(unsigned, __is##Name, (const void *p), uint64_t(p) / AIV_FLAT_##FLAT == 1) \
+    AIVSIM_SIMT_FUNCTION(size_t, __cvta_generic_to_##name, (const void *p), uint64_t(p) - (origin)) \
+    AIVSIM_SIMT_FUNCTION(void *, __cvta_##name##_to_generic, (size_t address), reinterpret_cast<void *>(address + (origin)))
+AIVSIM_SPACE(Ubuf, ubuf, UB, AIV_FLAT_UB)
+AIVSIM_SPACE(Local, local, PRIVATE, AIV_FLAT_PRIVATE)
+AIVSIM_SPACE(Global, global, GM, 0)
+#undef AIVSIM_SPACE
 template <class T> AIVSIM_SIMT_FUNCTION(T, __brev, (T x), pure("bits.reverse", x))
 template <class T> AIVSIM_SIMT_FUNCTION(int32_t, __clz, (T x), count_bits("bits.leading_zeros", x))
 template <class T> AIVSIM_SIMT_FUNCTION(int32_t, __popc, (T x), count_bits("bits.count", x))
@@ -79,6 +101,7 @@ AIVSIM_SIMT_FUNCTION(void, ThreadBarrier, (), asc_syncthreads())
 AIVSIM_SIMT_FUNCTION(void, ThreadFence, (), asc_threadfence())
 AIVSIM_SIMT_FUNCTION(int32_t, WarpAllSync, (int32_t predicate), asc_all(predicate))
 AIVSIM_SIMT_FUNCTION(int32_t, WarpAnySync, (int32_t predicate), asc_any(predicate))
+AIVSIM_SIMT_FUNCTION(int32_t, Uni, (int32_t predicate), asc_all(predicate) || !asc_any(predicate))
 AIVSIM_SIMT_FUNCTION(uint32_t, WarpBallotSync, (int32_t predicate), asc_ballot(predicate))
 AIVSIM_SIMT_FUNCTION(uint32_t, WarpActiveMask, (), asc_activemask())
 AIVSIM_GENERIC(T, AtomicCas, (T *address, T expected, T value), asc_atomic_cas(address, expected, value))
@@ -111,6 +134,12 @@ AIVSIM_GENERIC(T, Normcdf, (T x), normal_cdf(x))
 AIVSIM_GENERIC(int, Ilogb, (T x), exponent_of(x))
 AIVSIM_GENERIC(void, Sincos, (T x, T &sine, T &cosine), void((sine = Sin(x), cosine = Cos(x))))
 AIVSIM_GENERIC(void, Sincospi, (T x, T &sine, T &cosine), void((sine = Sinpi(x), cosine = Cospi(x))))
+AIVSIM_GENERIC(T, J0, (T x), pure("math.j0", x))
+AIVSIM_GENERIC(T, J1, (T x), pure("math.j1", x))
+AIVSIM_GENERIC(T, Y0, (T x), pure("math.y0", x))
+AIVSIM_GENERIC(T, Y1, (T x), pure("math.y1", x))
+AIVSIM_MIXED(U, Jn, (T order, U x), pure("math.jn", U(order), x))
+AIVSIM_MIXED(U, Yn, (T order, U x), pure("math.yn", U(order), x))
 AIVSIM_MIXED(U, Norm, (T count, U *values), length_of_array(count, values))
 AIVSIM_MIXED(U, Rnorm, (T count, U *values), 1 / length_of_array(count, values))
 AIVSIM_MIXED(T, Ldexp, (T x, U exponent), scale(x, exponent))

@@ -53,6 +53,19 @@ inline void asc_threadfence_block() {
     aivc_simt_act<void>("fence.block", 0, 0);
 }
 
+/* The data cache never has a stale line here, so these two have only their time. */
+inline void asc_dcci_single(const void *) {
+    aivc_simt_act<void>("fence.cache", 0, 0);
+}
+
+inline void asc_dcci_entire(const void *) {
+    aivc_simt_act<void>("fence.cache", 0, 0);
+}
+
+inline void asc_nop() {
+    aivc_simt_act<void>("fence.idle", 0, 0);
+}
+
 /* ---- Warps ---- */
 
 inline uint32_t asc_ballot(int32_t predicate) {

@@ -1,4 +1,5 @@
-/* Short vectors: structures of two or four numbers, aligned to their whole size. */
+/* Short vectors: structures of two to four numbers. All but those of three are aligned to their
+ * whole size. */
 #pragma once
 
 #include "aivsim_device/simt/language.h"
@@ -12,6 +13,12 @@
     }
 #define AIVSIM_SHORT_VECTORS(name, T)                      \
     AIVSIM_PAIR(name##2, make_##name##2, T)                \
+    struct name##3 {                                       \
+        T x, y, z;                                         \
+    };                                                     \
+    constexpr name##3 make_##name##3(T x, T y, T z) {      \
+        return {x, y, z};                                  \
+    }                                                      \
     struct alignas(4 * sizeof(T)) name##4 {                \
         T x, y, z, w;                                      \
     };                                                     \

@@ -77,7 +77,7 @@ static bool read_limits(const Invocation *call, Hunt *hunt, AivError *error) {
     bool limited = seconds || option_given(call, "runs");
     hunt->max_runs = limited ? INT64_MAX : DEFAULT_RUNS;
     hunt->max_seconds = limited ? INFINITY : DEFAULT_SECONDS;
-    hunt->max_elements = DEFAULT_MAX_ELEMENTS;
+    hunt->bounds.max_elements = DEFAULT_MAX_ELEMENTS;
     hunt->fresh = option_given(call, "fresh");
     if (option_given(call, "input") || option_given(call, "tiling"))
         return aiv_refuse(error, "a hunt varies the shapes, so it takes no --%s file",
@@ -85,7 +85,8 @@ static bool read_limits(const Invocation *call, Hunt *hunt, AivError *error) {
     return option_integer(call, "runs", 1, INT32_MAX, &hunt->max_runs, error) &&
            (!seconds ||
             text_real_within("--seconds", seconds, 0, 1e9, &hunt->max_seconds, error)) &&
-           option_integer(call, "max-elements", 1, INT64_C(1) << 40, &hunt->max_elements, error) &&
+           option_integer(call, "max-elements", 1, INT64_C(1) << 40, &hunt->bounds.max_elements,
+                          error) &&
            option_jobs(call, &hunt->jobs, error) && option_fail_on(call, &hunt->fail_on, error);
 }
 

@@ -19,6 +19,9 @@ static const char statuses_sql[] =
     "SELECT status, count(*), reason, options, min(trial) FROM hunt_trials WHERE hunt_id = ?1"
     " GROUP BY status ORDER BY status <> 'verified', count(*) DESC";
 
+static const char crashes_sql[] =
+    "SELECT message, command FROM hunt_host_crashes WHERE hunt_id = ?1 ORDER BY message";
+
 static bool each(const Hunt *hunt, const char *sql, SqlVisit *visit, void *context,
                  AivError *error) {
     return sql_each(hunt->store, sql, SQL_VALUES(sql_int(hunt->id)), visit, context, error);
@@ -70,6 +73,13 @@ static bool print_status(void *context, sqlite3_stmt *row, AivError *error) {
     return true;
 }
 
+static bool print_crash(void *context, sqlite3_stmt *row, AivError *error) {
+    (void)context, (void)error;
+    printf("%-*s%s\n", LABEL_COLUMNS, "host crash", plain(sql_column_text(row, 0)).text);
+    printf("%*s%s\n", LABEL_COLUMNS, "", plain(sql_column_text(row, 1)).text);
+    return true;
+}
+
 static bool print_key(void *shown, sqlite3_stmt *row, AivError *error) {
     (void)error;
     printf("%s%s (%s run%s)", (*(int *)shown)++ ? ", " : "", sql_column_text(row, 0),
@@ -118,8 +128,14 @@ static bool print_hunt(const Hunt *hunt, const Words *missed, int64_t findings, 
     if (hunt->resumed_runs > 0)
         printf("; %" PRId64 " more", hunt->runs - hunt->resumed_runs);
     printf(", in %.1f s\n", clock_seconds() - hunt->started_at);
+    if (hunt->refusals > 0)
+        printf("%-*s%" PRId64 " of those tilings, by the host code\n", LABEL_COLUMNS, "turned away",
+               hunt->refusals);
+    if (hunt_held_back(hunt))
+        printf("%-*ssome numbers, since with no golden nothing says whether a change is valid\n",
+               LABEL_COLUMNS, "not varied");
     return each(hunt, statuses_sql, print_status, NULL, error) &&
-           print_coverage(hunt, missed, error);
+           each(hunt, crashes_sql, print_crash, NULL, error) && print_coverage(hunt, missed, error);
 }
 
 /* ---- JSON ---- */
@@ -131,7 +147,7 @@ static void json_column(Json *json, const char *key, sqlite3_stmt *row, int colu
         json_text(json, key, (const char *)sqlite3_column_text(row, column));
 }
 
-static bool json_finding(void *json, sqlite3_stmt *row, AivError *error) {
+static bool json_row(void *json, sqlite3_stmt *row, AivError *error) {
     (void)error;
     json_begin_object(json, NULL);
     for (int i = 0; i < sqlite3_column_count(row); i++)
@@ -166,9 +182,11 @@ static bool json_hunt(Json *json, const Hunt *hunt, const Words *missed, AivErro
     json_integer(json, "runs", hunt->runs);
     json_integer(json, "reused", hunt->resumed_runs);
     json_integer(json, "tilings", hunt->tilings);
+    json_integer(json, "refusals", hunt->refusals);
     json_real(json, "seconds", clock_seconds() - hunt->started_at);
     bool ok = json_list(json, "statuses", hunt, statuses_sql, json_member, error) &&
-              json_list(json, "findings", hunt, findings_sql, json_finding, error) &&
+              json_list(json, "findings", hunt, findings_sql, json_row, error) &&
+              json_list(json, "host_crashes", hunt, crashes_sql, json_row, error) &&
               json_list(json, "keys", hunt, keys_sql, json_item, error) &&
               json_list(json, "lines_missed", hunt,
                         "SELECT file || ':' || line FROM hunt_lines"

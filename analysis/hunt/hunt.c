@@ -121,7 +121,11 @@ static bool try_golden(Hunt *hunt, AivError *error) {
     }
     if (ok) {
         hunt->golden_works = ran.items->result.golden_end == GOLDEN_DONE;
-        hunt->max_elements = aiv_max(hunt->max_elements, traits_elements(&least->result.setup));
+        /* The tiling of an operator in C is all that stands before its kernel. */
+        hunt->bounds.has_witness = hunt->golden_works || !hunt->base.target->source;
+        hunt->bounds.cores = least->result.setup.chip.cores;
+        hunt->bounds.max_elements =
+            aiv_max(hunt->bounds.max_elements, traits_elements(&least->result.setup));
     }
     trials_free(&tiled);
     trials_free(&ran);
@@ -137,7 +141,7 @@ bool hunt_run(Hunt *hunt, AivError *error) {
          (hunt->runs == 0 || clock_seconds() - hunt->started_at < hunt->max_seconds);) {
         int64_t before = hunt->runs;
         ok = round_run(hunt, error);
-        idle = hunt->runs == before ? idle + 1 : 0;
+        idle = hunt->runs == before && hunt->debt == 0 ? idle + 1 : 0;
     }
     golden_servers_stop(&servers);
     return ok;
@@ -157,9 +161,18 @@ bool hunt_missed_keys(const Hunt *hunt, Words *missed, AivError *error) {
                        " WHERE hunt_id = ? AND status NOT IN ('invalid', 'refused')",
                        SQL_VALUES(sql_int(hunt->id)), take_key, &keys, error);
     if (ok && hunt->base.target->source)
-        folder_missed_keys(hunt->base.target->source, keys.items, keys.count, missed);
+        folder_missed_keys(hunt->base.target->source, &hunt->base.chip, keys.items, keys.count,
+                           missed);
     free(keys.items);
     return ok && (!missed->failed || error_memory(error));
+}
+
+bool hunt_held_back(const Hunt *hunt) {
+    for (size_t i = 0; i < hunt->starts.count; i++)
+        for (int gene = 0; gene < hunt->starts.items[i].genes.count; gene++)
+            if (!bounds_allow(&hunt->bounds, &hunt->starts.items[i].genes.items[gene]))
+                return true;
+    return false;
 }
 
 void hunt_free(Hunt *hunt) {

@@ -5,6 +5,7 @@
  * on the seed and on the rounds before it, and so not on the number of workers. */
 #pragma once
 
+#include "analysis/hunt/mutate.h"
 #include "analysis/hunt/traits.h"
 #include "analysis/run/pool.h"
 
@@ -18,7 +19,7 @@ typedef struct Hunt {
     Severity fail_on;
     int64_t max_runs;   /* in all, with those of earlier sittings */
     double max_seconds; /* in this one */
-    int64_t max_elements;
+    Bounds bounds;      /* the caller sets max_elements */
     bool fresh;
     int jobs;
     const Monitor *monitor;
@@ -28,7 +29,8 @@ typedef struct Hunt {
     char *diagnostics; /* the first that a compiler gave for a failure; or NULL */
 
     Store *store;
-    int64_t id, rounds, tilings, runs, resumed_runs;
+    int64_t id, rounds, tilings, refusals, runs, resumed_runs;
+    int64_t debt; /* instructions that large problems have run beyond their share */
     double started_at;
     ARRAY(Problem) parents; /* those that showed something new */
     TraitSet seen;
@@ -47,5 +49,8 @@ bool hunt_run(Hunt *hunt, AivError *error);
 
 /* Adds the keys that a folder's kernel provides for and that no trial had. */
 bool hunt_missed_keys(const Hunt *hunt, Words *missed, AivError *error);
+
+/* Whether a gene was left alone for want of a witness. */
+bool hunt_held_back(const Hunt *hunt);
 
 void hunt_free(Hunt *hunt);

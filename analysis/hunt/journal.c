@@ -13,7 +13,7 @@ enum { GENES_TEXT_BYTES = 21 * (1 + MAX_HINTS + MAX_GENES) + 1 };
 /* ---- Taking a hunt up ---- */
 
 static bool find_identity(const Hunt *hunt, uint64_t *identity, AivError *error) {
-    const int64_t choices[] = {hunt->fail_on, hunt->max_elements};
+    const int64_t choices[] = {hunt->fail_on, hunt->bounds.max_elements, hunt->golden_works};
     if (!request_identity(&hunt->base, identity, error))
         return false;
     *identity = hash_bytes(*identity, choices, sizeof choices);
@@ -33,7 +33,9 @@ static bool take_progress(void *context, sqlite3_stmt *row, AivError *error) {
     hunt->id = sqlite3_column_int64(row, 0);
     hunt->rounds = sqlite3_column_int64(row, 1);
     hunt->tilings = sqlite3_column_int64(row, 2);
-    hunt->runs = hunt->resumed_runs = sqlite3_column_int64(row, 3);
+    hunt->refusals = sqlite3_column_int64(row, 3);
+    hunt->debt = sqlite3_column_int64(row, 4);
+    hunt->runs = hunt->resumed_runs = sqlite3_column_int64(row, 5);
     return true;
 }
 
@@ -43,10 +45,15 @@ static bool take_trait(void *context, sqlite3_stmt *row, AivError *error) {
 }
 
 static bool is_sound(const Start *start, const Problem *problem) {
-    for (int i = 0; i < start->gene_count; i++)
-        if (start->kinds[i] <= GENE_UNIT && problem->genes[i] < 1)
+    for (int i = 0; i < start->genes.count; i++) {
+        const Gene *gene = &start->genes.items[i];
+        int64_t value = problem->genes[i];
+        if ((gene_is_size(gene) && value < 1) ||
+            (gene->kind == GENE_MEMBERS && value > MAX_OPERAND_TENSORS) ||
+            (gene->choices && (value < 0 || value >= gene->choices)))
             return false;
-    return problem->genes[0] >= 0 && problem->genes[0] < start_typing_count(start);
+    }
+    return true;
 }
 
 static bool take_parent(void *context, sqlite3_stmt *row, AivError *error) {
@@ -74,7 +81,7 @@ bool journal_open(Hunt *hunt, AivError *error) {
            sql_run(store, "INSERT OR IGNORE INTO hunts (identity, op, command) VALUES (?1, ?2, ?3)",
                    values, error) &&
            sql_each(store,
-                    "SELECT id, rounds, tilings, (SELECT count(*) FROM hunt_trials"
+                    "SELECT id, rounds, tilings, refusals, debt, (SELECT count(*) FROM hunt_trials"
                     " WHERE hunt_id = id) FROM hunts WHERE identity = ?1",
                     values, take_progress, hunt, error) &&
            sql_each(store, "SELECT trait FROM hunt_trait_rows WHERE hunt_id = ?",
@@ -89,7 +96,7 @@ bool journal_open(Hunt *hunt, AivError *error) {
 
 static void write_genes(const Hunt *hunt, const Problem *problem, char *text) {
     text += sprintf(text, "%d", problem->start);
-    for (int i = 0; i < MAX_HINTS + hunt->starts.items[problem->start].gene_count; i++)
+    for (int i = 0; i < MAX_HINTS + hunt->starts.items[problem->start].genes.count; i++)
         text += sprintf(text, " %" PRId64,
                         i < MAX_HINTS ? problem->hints[i] : problem->genes[i - MAX_HINTS]);
 }
@@ -155,19 +162,24 @@ bool journal_add_lines(Hunt *hunt, const Trial *trial, AivError *error) {
     return ok;
 }
 
+/* To be freed; NULL if memory runs out. */
+static char *command_of(const Hunt *hunt, const Trial *trial) {
+    char *options = trial_options_text(trial), *command = NULL;
+    if (options && asprintf(&command, "%s %s%s", hunt->run_command, options, hunt->run_options) < 0)
+        command = NULL;
+    free(options);
+    return command;
+}
+
 bool journal_add_finding(Hunt *hunt, const Trial *traced, int64_t first_trial, AivError *error) {
     const Result *result = &traced->result;
     Symptom symptom = trial_symptom(hunt, traced);
     const Fault *fault = symptom.fault;
     const AivSite *site = fault ? fault->site : NULL;
-    char *options = trial_options_text(traced), *command = NULL;
+    char *command = command_of(hunt, traced);
     int64_t run_id = 0;
-    bool ok = options &&
-              asprintf(&command, "%s %s%s", hunt->run_command, options, hunt->run_options) >= 0;
-    free(options);
-    if (!ok)
-        return error_memory(error);
-    ok =
+    bool ok =
+        (command || error_memory(error)) &&
         result_store(result, hunt->store, command, 0, &run_id, error) &&
         sql_run(
             hunt->store,
@@ -183,6 +195,17 @@ bool journal_add_finding(Hunt *hunt, const Trial *traced, int64_t first_trial, A
     return ok;
 }
 
+bool journal_add_crash(Hunt *hunt, const Trial *tiled, AivError *error) {
+    char *command = command_of(hunt, tiled);
+    bool ok = (command || error_memory(error)) &&
+              sql_run(hunt->store, "INSERT OR IGNORE INTO hunt_host_crashes VALUES (?, ?, ?)",
+                      SQL_VALUES(sql_int(hunt->id), sql_text(tiled->result.error.message),
+                                 sql_text(command)),
+                      error);
+    free(command);
+    return ok;
+}
+
 bool journal_end_round(Hunt *hunt, AivError *error) {
     sqlite3_stmt *statement =
         sql_prepare(hunt->store, "INSERT OR IGNORE INTO hunt_trait_rows VALUES (?, ?)",
@@ -194,7 +217,9 @@ bool journal_end_round(Hunt *hunt, AivError *error) {
     sqlite3_finalize(statement);
     hunt->unsaved.count = 0;
     return ok &&
-           sql_run(hunt->store, "UPDATE hunts SET rounds = ?, tilings = ? WHERE id = ?",
-                   SQL_VALUES(sql_int(hunt->rounds), sql_int(hunt->tilings), sql_int(hunt->id)),
+           sql_run(hunt->store,
+                   "UPDATE hunts SET rounds = ?, tilings = ?, refusals = ?, debt = ? WHERE id = ?",
+                   SQL_VALUES(sql_int(hunt->rounds), sql_int(hunt->tilings),
+                              sql_int(hunt->refusals), sql_int(hunt->debt), sql_int(hunt->id)),
                    error);
 }

@@ -2,6 +2,8 @@
 
 #include "sim/base/hash.h"
 
+enum { MOST_TRIES = 16 }; /* at a change with which the formulas still agree */
+
 int64_t dice_roll(Dice *dice, int64_t count) {
     dice->state += 0x9e3779b97f4a7c15;
     return (int64_t)(hash_mix(dice->state) % (uint64_t)count);
@@ -44,39 +46,68 @@ static int64_t roll_number(int64_t number, int64_t most, Dice *dice) {
 }
 
 /* What the other sizes leave for this one. */
-static int64_t room_for(const Start *start, const Problem *problem, int gene, int64_t elements) {
-    for (int i = 0; i < start->gene_count; i++)
-        if (i != gene && start->kinds[i] <= GENE_UNIT)
+static int64_t room_for(const Genes *genes, const Problem *problem, int gene, int64_t elements) {
+    for (int i = 0; i < genes->count; i++)
+        if (i != gene && gene_is_size(&genes->items[i]))
             elements /= problem->genes[i];
     return aiv_max(elements, 1);
 }
 
-static int pick_gene(const Start *start, Dice *dice) {
-    static const int weights[] = {
-        [GENE_SIZE] = 8, [GENE_UNIT] = 1, [GENE_NUMBER] = 2, [GENE_SWITCH] = 1, [GENE_TYPES] = 3};
+static int weight_of(const Gene *gene, const Bounds *bounds) {
+    static const int weights[GENE_DERIVED + 1] = {
+        [GENE_SIZE] = 8,   [GENE_UNIT] = 1,   [GENE_MEMBERS] = 6,
+        [GENE_NUMBER] = 2, [GENE_CHOICE] = 1, [GENE_TYPES] = 3};
+    return bounds_allow(bounds, gene) ? weights[gene->kind] : 0;
+}
+
+static int pick_gene(const Genes *genes, const Bounds *bounds, Dice *dice) {
     int total = 0, gene = 0;
-    for (int i = 0; i < start->gene_count; i++)
-        total += weights[start->kinds[i]];
-    for (int64_t left = dice_roll(dice, aiv_max(total, 1)); left >= weights[start->kinds[gene]];)
-        left -= weights[start->kinds[gene++]];
+    for (int i = 0; i < genes->count; i++)
+        total += weight_of(&genes->items[i], bounds);
+    for (int64_t left = dice_roll(dice, aiv_max(total, 1));
+         left >= weight_of(&genes->items[gene], bounds);)
+        left -= weight_of(&genes->items[gene++], bounds);
     return gene;
 }
 
-void mutate(const Start *start, Problem *problem, int64_t max_elements, int64_t cores, Dice *dice) {
-    do {
-        int gene = pick_gene(start, dice);
-        int64_t *value = &problem->genes[gene];
-        int64_t most = room_for(start, problem, gene, max_elements);
-        if (start->kinds[gene] <= GENE_UNIT) {
-            int64_t size = roll_size(problem, *value, most, cores, dice);
-            *value = size >= 1 && size <= most ? size : roll_scale(dice, most);
-        } else if (start->kinds[gene] == GENE_NUMBER) {
-            *value = roll_number(*value, max_elements, dice);
-        } else {
-            *value = start->kinds[gene] == GENE_SWITCH ? !*value
-                                                       : dice_roll(dice, start_typing_count(start));
+/* As a mask of bits has an eighth of its tensor's length. */
+static void keep_ratios(const Genes *genes, const Bounds *bounds, Problem *problem, int changed,
+                        int64_t before) {
+    for (int i = 0; i < genes->count; i++)
+        if (i != changed && genes->items[i].kind == GENE_SIZE &&
+            bounds_allow(bounds, &genes->items[i]) && before % problem->genes[i] == 0)
+            problem->genes[i] = aiv_ceil_div(problem->genes[changed], before / problem->genes[i]);
+}
+
+static void change_gene(const Genes *genes, const Bounds *bounds, Problem *problem, Dice *dice) {
+    int index = pick_gene(genes, bounds, dice);
+    const Gene *gene = &genes->items[index];
+    int64_t *value = &problem->genes[index], before = *value;
+    int64_t most = room_for(genes, problem, index, bounds->max_elements);
+    if (gene_is_size(gene)) {
+        most = gene->kind == GENE_MEMBERS ? aiv_min(most, MAX_MEMBERS) : most;
+        int64_t size = roll_size(problem, before, most, bounds->cores, dice);
+        *value = size >= 1 && size <= most ? size : roll_scale(dice, most);
+        if (gene->kind == GENE_SIZE && dice_roll(dice, 8) == 0)
+            keep_ratios(genes, bounds, problem, index, before);
+    } else if (gene->kind == GENE_NUMBER) {
+        *value = roll_number(before, bounds->max_elements, dice);
+    } else {
+        *value = (before + 1 + dice_roll(dice, aiv_max(gene->choices - 1, 1))) % gene->choices;
+    }
+}
+
+void mutate(const Genes *genes, const Bounds *bounds, Problem *problem, Dice *dice) {
+    for (int tries = 0; tries < MOST_TRIES; tries++) {
+        Problem changed = *problem;
+        do
+            change_gene(genes, bounds, &changed, dice);
+        while (dice_roll(dice, 2));
+        if (genes_settle(genes, &changed)) {
+            *problem = changed;
+            return;
         }
-    } while (dice_roll(dice, 2));
+    }
 }
 
 void mutate_take_hints(Problem *problem, const Result *tiled, Dice *dice) {

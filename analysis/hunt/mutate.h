@@ -10,8 +10,17 @@ typedef struct Dice {
 /* From 0 to `count` - 1. */
 int64_t dice_roll(Dice *dice, int64_t count);
 
-/* The product of the sizes stays within `max_elements`, if it can. */
-void mutate(const Start *start, Problem *problem, int64_t max_elements, int64_t cores, Dice *dice);
+typedef struct Bounds {
+    int64_t max_elements; /* the product of the sizes stays within this, if it can */
+    int64_t cores;
+    bool has_witness; /* see Gene */
+} Bounds;
+
+static inline bool bounds_allow(const Bounds *bounds, const Gene *gene) {
+    return bounds->has_witness || !gene->needs_witness;
+}
+
+void mutate(const Genes *genes, const Bounds *bounds, Problem *problem, Dice *dice);
 
 /* Takes the problem's hints from the fields of its record. */
 void mutate_take_hints(Problem *problem, const Result *tiled, Dice *dice);

@@ -11,8 +11,9 @@
 enum {
     CANDIDATES = 64,
     MOST_RUNS = 40,
-    MOST_NEW_KERNELS = 2,     /* as each has to be compiled */
-    SMALL_ELEMENTS = 1 << 15, /* a larger problem runs only if its tiling is new */
+    MOST_NEW_KERNELS = 2,        /* as each has to be compiled */
+    SMALL_ELEMENTS = 1 << 15,    /* a larger problem runs only if its tiling is new */
+    LARGE_INSTRUCTIONS = 200000, /* in a round, on average; they take as long as the small ones */
 };
 
 /* Salts that make further traits of a kernel's or a symptom's. */
@@ -65,8 +66,7 @@ static bool make_candidates(Round *round, AivError *error) {
         /* A case that the first round had no room for comes up again unchanged. */
         if (hunt->rounds > 0 &&
             (trait_set_has(&hunt->seen, traits_problem(&problem)) || dice_roll(&round->dice, 2)))
-            mutate(&hunt->starts.items[problem.start], &problem, hunt->max_elements,
-                   hunt->base.chip.cores, &round->dice);
+            mutate(&hunt->starts.items[problem.start].genes, &hunt->bounds, &problem, &round->dice);
         uint64_t identity = traits_problem(&problem);
         if (!trait_set_has(&hunt->seen, identity) && !trait_set_has(&made, identity))
             ok = (trait_set_add(&made, identity) || error_memory(error)) &&
@@ -86,7 +86,7 @@ static bool tile_candidates(Round *round, AivError *error) {
     for (size_t i = 0; i < candidates->count; i++) {
         Trial *at = &candidates->items[i];
         at->done = at->result.error.status != AIV_OK ||
-                   traits_elements(&at->result.setup) > round->hunt->max_elements ||
+                   traits_elements(&at->result.setup) > round->hunt->bounds.max_elements ||
                    trait_set_has(&round->hunt->seen,
                                  hash_mix(traits_kernel(&at->result.setup) + KERNEL_BROKEN));
         mutate_take_hints(&at->problem, &at->result, &round->dice);
@@ -130,10 +130,11 @@ static bool promise(Round *round, size_t index, AivError *error) {
            trials_add(round->hunt, &round->chosen, &candidate->problem, error);
 }
 
-/* The large problems of a round have about as many elements, together, as the largest may. */
+/* The large problems of a round have about as many elements, together, as the largest may. Those
+ * with short rows cost far more than their elements tell, and then later rounds go without. */
 static bool choose(Round *round, AivError *error) {
     const Hunt *hunt = round->hunt;
-    int64_t room = hunt->max_elements;
+    int64_t room = hunt->debt > 0 ? 0 : hunt->bounds.max_elements;
     int new_kernels = 0;
     while ((int64_t)round->chosen.count < aiv_min(MOST_RUNS, hunt->max_runs - hunt->runs)) {
         size_t best = 0;
@@ -186,6 +187,8 @@ static bool learn_from(Round *round, size_t index, AivError *error) {
     Traits covered = {0};
     trial->result.setup.key = tiled->key;
     hunt->runs++;
+    if (traits_elements(tiled) > SMALL_ELEMENTS)
+        hunt->debt += trial->result.outcome.totals.instructions;
     bool ok = note(hunt, traits_problem(&trial->problem), &other, error) &&
               note(hunt, broken ? hash_mix(kernel + KERNEL_BROKEN) : kernel, &other, error) &&
               (!valid || ((traits_of_coverage(&trial->result, &covered) || error_memory(error)) &&
@@ -205,10 +208,17 @@ static bool learn_from(Round *round, size_t index, AivError *error) {
 }
 
 static bool learn(Round *round, AivError *error) {
+    for (size_t i = 0; i < round->candidates.count; i++) {
+        const Trial *candidate = &round->candidates.items[i];
+        round->hunt->refusals += candidate->result.error.status != AIV_OK;
+        if (candidate->result.host_crashed && !journal_add_crash(round->hunt, candidate, error))
+            return false;
+    }
     for (size_t i = 0; i < round->chosen.count; i++)
         if (round->chosen.items[i].done && !learn_from(round, i, error))
             return false;
     round->hunt->rounds++;
+    round->hunt->debt = aiv_max(round->hunt->debt - LARGE_INSTRUCTIONS, 0);
     return journal_end_round(round->hunt, error);
 }
 

@@ -11,6 +11,7 @@ enum { TRIED_AT_ONCE = 4, MOST_STEPS = 32, PERIOD = 64 };
 
 typedef struct Shrinker {
     Hunt *hunt;
+    const Genes *genes;
     uint64_t symptom;
     Problem *best;
     int64_t budget;
@@ -40,11 +41,19 @@ static int list_steps(int64_t size, int64_t steps[MOST_STEPS]) {
     return count;
 }
 
+/* A kernel that never ends costs its whole limit, of instructions or of seconds. */
+static int64_t work_of(const Result *result) {
+    if (result->timed_out)
+        return BUDGET_ELEMENTS / 4;
+    int64_t elements = aiv_max(traits_elements(&result->setup), RUN_ELEMENTS);
+    return aiv_max(elements, result->outcome.totals.instructions);
+}
+
 /* Takes the first that fails alike. */
 static bool try_some(Shrinker *shrinker, Trials *trials, bool *shrunk, AivError *error) {
     bool ok = trials_run(shrinker->hunt, trials, EFFORT_RUN, error);
     for (const Trial *at = trials->items; ok && at && at < trials->items + trials->count; at++) {
-        shrinker->budget -= aiv_max(traits_elements(&at->result.setup), RUN_ELEMENTS);
+        shrinker->budget -= work_of(&at->result);
         if (!*shrunk && trial_status(shrinker->hunt, at) == TRIAL_FAILED &&
             trial_symptom(shrinker->hunt, at).identity == shrinker->symptom) {
             *shrinker->best = at->problem;
@@ -65,8 +74,10 @@ static bool shrink_gene(Shrinker *shrinker, int gene, int64_t least, bool *shrun
     for (int i = 0; ok && !*shrunk && shrinker->budget > 0 && i < count; i++) {
         Problem problem = *shrinker->best;
         problem.genes[gene] = value < 0 ? -steps[i] : steps[i];
+        bool sound =
+            steps[i] >= least && steps[i] < size && genes_settle(shrinker->genes, &problem);
         uint64_t identity = traits_problem(&problem);
-        if (steps[i] >= least && steps[i] < size && !trait_set_has(&shrinker->tried, identity))
+        if (sound && !trait_set_has(&shrinker->tried, identity))
             ok = (trait_set_add(&shrinker->tried, identity) || error_memory(error)) &&
                  trials_add(shrinker->hunt, &trials, &problem, error);
         if (ok && (trials.count == TRIED_AT_ONCE || i == count - 1))
@@ -77,17 +88,18 @@ static bool shrink_gene(Shrinker *shrinker, int gene, int64_t least, bool *shrun
 }
 
 bool shrink(Hunt *hunt, const Trial *failed, Problem *smallest, AivError *error) {
-    const Start *start = &hunt->starts.items[failed->problem.start];
-    Shrinker shrinker = {hunt, trial_symptom(hunt, failed).identity, smallest, BUDGET_ELEMENTS};
+    const Genes *genes = &hunt->starts.items[failed->problem.start].genes;
+    Shrinker shrinker = {hunt, genes, trial_symptom(hunt, failed).identity, smallest,
+                         BUDGET_ELEMENTS};
     *smallest = failed->problem;
     bool ok = true;
     for (bool any = true; ok && any;) {
         any = false;
-        for (int gene = 0; ok && gene < start->gene_count; gene++) {
+        for (int i = 0; ok && i < genes->count; i++) {
+            const Gene *gene = &genes->items[i];
             bool shrunk = false;
-            if (start->kinds[gene] <= GENE_NUMBER)
-                ok =
-                    shrink_gene(&shrinker, gene, start->kinds[gene] != GENE_NUMBER, &shrunk, error);
+            if (gene->kind <= GENE_NUMBER && bounds_allow(&hunt->bounds, gene))
+                ok = shrink_gene(&shrinker, i, gene_is_size(gene), &shrunk, error);
             any |= shrunk;
         }
     }

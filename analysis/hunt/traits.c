@@ -1,18 +1,35 @@
 #include "analysis/hunt/traits.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #include "sim/base/hash.h"
 
-enum { MOST_FIELDS = 256, MOST_PAIRED_FIELDS = 24, VECTOR_BYTES = 256 };
+enum { MOST_FIELDS = 256, MOST_PAIRED_FIELDS = 24, VECTOR_BYTES = 256, USUAL_TENSORS = 8 };
 
-typedef enum Fact { FACT_BLOCKS, FACT_SIZE, FACT_TENSOR, FACT_ROW, FACT_FIELD, FACT_PAIR } Fact;
+typedef enum Fact {
+    FACT_BLOCKS,
+    FACT_SIZE,
+    FACT_TENSORS,
+    FACT_TENSOR,
+    FACT_ROW,
+    FACT_FIELD,
+    FACT_PAIR
+} Fact;
 
 int64_t traits_elements(const Setup *setup) {
-    int64_t most = 0;
-    for (size_t i = 0; i < setup->tensors.count; i++)
-        most = aiv_max(most, aiv_shape_elements(&setup->tensors.items[i].type.shape));
-    return most;
+    int64_t most = 0, shared = 0;
+    for (size_t i = 0; i < setup->tensors.count; i++) {
+        int64_t elements = aiv_shape_elements(&setup->tensors.items[i].type.shape);
+        most = aiv_max(most, elements);
+        shared += aiv_min(elements, INT64_C(1) << 48) / USUAL_TENSORS;
+    }
+    return aiv_max(most, shared);
+}
+
+static bool is_later_member(const ResultTensor *tensor) {
+    const char *index = strchr(tensor->name, '[');
+    return index && index[1] != '0';
 }
 
 /* Types of one width mostly share their arithmetic of sizes, and each costs a compilation. */
@@ -20,7 +37,8 @@ static uint64_t hash_kernel(const Setup *setup, bool by_width) {
     uint64_t hash = hash_mix((uint64_t)setup->key + by_width * UINT64_C(0x100000001b3));
     for (size_t i = 0; i < setup->tensors.count; i++) {
         AivDtype dtype = setup->tensors.items[i].type.dtype;
-        hash = hash_mix(hash + 1 + (by_width ? (uint64_t)aiv_dtype_bytes(dtype) : dtype));
+        if (!is_later_member(&setup->tensors.items[i]))
+            hash = hash_mix(hash + 1 + (by_width ? (uint64_t)aiv_dtype_bytes(dtype) : dtype));
     }
     return hash;
 }
@@ -82,12 +100,15 @@ bool traits_of_tiling(const Result *tiled, Traits *traits) {
     Lister lister = {traits, hash_kernel(setup, true)};
     add(&lister, FACT_BLOCKS, 0, (setup->blocks > 1) + (setup->blocks >= setup->chip.cores));
     add(&lister, FACT_SIZE, 0, scale_of(traits_elements(setup)));
-    for (size_t i = 0; i < setup->tensors.count; i++) {
+    add(&lister, FACT_TENSORS, 0, (int64_t)setup->tensors.count);
+    for (size_t i = 0, operand = 0; i < setup->tensors.count; i++) {
+        operand += !is_later_member(&setup->tensors.items[i]);
         const AivTensorType *type = &setup->tensors.items[i].type;
         int64_t width = aiv_dtype_bytes(type->dtype);
-        add(&lister, FACT_TENSOR, i, alignment_of(aiv_shape_elements(&type->shape), width));
+        add(&lister, FACT_TENSOR, operand, alignment_of(aiv_shape_elements(&type->shape), width));
         if (type->shape.rank > 1)
-            add(&lister, FACT_ROW, i, alignment_of(type->shape.dims[type->shape.rank - 1], width));
+            add(&lister, FACT_ROW, operand,
+                alignment_of(type->shape.dims[type->shape.rank - 1], width));
     }
     add_fields(&lister, &tiled->tiling, first ? aiv_dtype_bytes(first->type.dtype) : 1);
     return !lister.failed;

@@ -7,7 +7,7 @@
 
 typedef ARRAY(uint64_t) Traits;
 
-/* Of the largest tensor. */
+/* Of the largest tensor; or for long lists, a share of them all. */
 int64_t traits_elements(const Setup *setup);
 
 /* Equal for problems that run the same compiled kernel. */

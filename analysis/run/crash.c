@@ -58,6 +58,7 @@ static void blame_kernel(const Worker *worker, const char *end, Result *result) 
     result->outcome.totals.instructions = worker->watch->progress.instructions;
     result->outcome.totals.has_values = !result->request.timing_only;
     result->worker_died = true;
+    result->timed_out = worker->timed_out;
     result->status = RUN_FAULT;
     result->verdict = AIV_UNCHECKED;
     snprintf(result->verdict_reason, sizeof result->verdict_reason, "the kernel crashed");
@@ -80,6 +81,7 @@ void crash_to_result(const Worker *worker, Result *result) {
     switch (worker->watch->stage) {
     case STAGE_KERNEL: blame_kernel(worker, end, result); break;
     case STAGE_TILING:
+        result->host_crashed = !host->compiling;
         if (host->compiling)
             error_host(error, "the worker that compiled %s %s", name, end);
         else

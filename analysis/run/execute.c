@@ -162,6 +162,7 @@ void execute(void *context, Watch *watch, FILE *to_parent) {
     }
     if (!ok || !take_notes(prepared.job, &result->outcome, &error)) {
         result->error = error;
+        result->host_crashed = watch->host.crashed;
         explain_lack_of_memory(&result->request, &result->error);
     }
     if (prepared.job) {

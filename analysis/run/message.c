@@ -72,6 +72,7 @@ static void carry_setup(Wire *wire, Result *result) {
 
 static void carry_outcome(Wire *wire, Result *result) {
     CARRY(wire, result->error);
+    CARRY(wire, result->host_crashed);
     CARRY(wire, result->status);
     CARRY(wire, result->verdict);
     CARRY(wire, result->verdict_reason);

@@ -64,7 +64,9 @@ typedef struct Result {
     GoldenEnd golden_end;
     ARRAY(uint8_t) marks; /* 1 for each basic block of a compiled kernel that ran */
     bool outputs_written;
-    bool worker_died; /* in the kernel, so that its one fault is all that is known of the run */
+    bool worker_died;  /* in the kernel, so that its one fault is all that is known of the run */
+    bool timed_out;    /* that was why */
+    bool host_crashed; /* the error is that the operator's host code did, or never returned */
 
     Spool *spool;         /* the trace; NULL if there is none */
     ARRAY(AivSite) sites; /* what the faults point to */

@@ -41,13 +41,16 @@ static void add_tested(const Words *texts, const char *argument, const uint64_t 
         words_add(missed, "%s", text.text);
 }
 
-void declared_keys_missed(const Tree *tree, const Family *family, const HostLibrary *host,
-                          const uint64_t *reached, size_t count, Words *missed) {
+void declared_keys_missed(const Tree *tree, const Family *family, const char *entry,
+                          const HostLibrary *host, const uint64_t *reached, size_t count,
+                          Words *missed) {
     static const char test[] = "TILING_KEY_IS";
     Words paths = {0}, texts = {0};
     sources_list(path_in(tree->path.text, "op_kernel").text, SOURCES_AND_HEADERS, family, &paths);
     for (size_t i = 0; i < paths.count; i++) {
-        char *text = sources_read(paths.items[i]);
+        bool is_other_entry = text_has_suffix(paths.items[i], ".cpp") &&
+                              strcmp(basename(paths.items[i]), basename(entry)) != 0;
+        char *text = is_other_entry ? NULL : sources_read(paths.items[i]);
         words_add(&texts, "%s", text ? text : "");
         free(text);
     }

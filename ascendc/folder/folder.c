@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "ascendc/folder/declared_keys.h"
+#include "ascendc/folder/entry.h"
 #include "ascendc/folder/folder_job.h"
 #include "ascendc/folder/guard.h"
 #include "ascendc/folder/surroundings.h"
@@ -136,10 +137,15 @@ const AivSite *folder_kept_call(const Folder *folder, uint64_t kernel, size_t in
     return coverage->calls[index].site;
 }
 
-void folder_missed_keys(const Folder *folder, const uint64_t *reached, size_t count,
-                        Words *missed) {
-    if (folder->loaded)
-        declared_keys_missed(&folder->tree, folder->family, &folder->host, reached, count, missed);
+void folder_missed_keys(const Folder *folder, const Chip *chip, const uint64_t *reached,
+                        size_t count, Words *missed) {
+    AivError ignored;
+    Entry entry;
+    const AivHostConfig *config = definition_config(&folder->definition, chip, &ignored);
+    if (folder->loaded && config &&
+        entry_find(&entry, &folder->tree, config, folder->family, &ignored))
+        declared_keys_missed(&folder->tree, folder->family, entry.file.text, &folder->host, reached,
+                             count, missed);
 }
 
 /* ---- The folder ---- */

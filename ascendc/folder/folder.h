@@ -43,7 +43,8 @@ void folder_keep(Folder *folder, const Chip *chip, uint64_t kernel, const char *
 const AivSite *folder_kept_call(const Folder *folder, uint64_t kernel, size_t index, size_t *mark);
 
 /* See declared_keys_missed(). It needs the host code to be kept. */
-void folder_missed_keys(const Folder *folder, const uint64_t *reached, size_t count, Words *missed);
+void folder_missed_keys(const Folder *folder, const Chip *chip, const uint64_t *reached,
+                        size_t count, Words *missed);
 
 /* See knobs_find(). */
 bool folder_find_knob(const Folder *folder, const Chip *chip, KnobKind kind, const char *name,

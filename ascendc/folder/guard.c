@@ -132,6 +132,8 @@ bool guard_run(const Guarded *guarded, AivError *error) {
     int number = run_to_signal(guarded), end = 0;
     if (number == 0)
         return true;
+    if (guarded->job->activity)
+        guarded->job->activity->crashed = true;
     job_now_compiling(guarded->job);
     while (ends[end].number != number)
         end++;

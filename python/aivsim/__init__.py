@@ -7,8 +7,21 @@ The program is $AIVSIM, or else the `aivsim` on the PATH. Any of its options can
 keyword: `tile=4096`, `keep_going=True`, `const={"TILE": 256}`.
 """
 
-from ._commands import query, run, sweep
+from ._commands import hunt, query, run, sweep
 from ._program import Error, Refused
-from ._results import Fault, Row, Run, Sweep
+from ._results import Fault, Finding, Hunt, Row, Run, Sweep
 
-__all__ = ["Error", "Fault", "Refused", "Row", "Run", "Sweep", "query", "run", "sweep"]
+__all__ = [
+    "Error",
+    "Fault",
+    "Finding",
+    "Hunt",
+    "Refused",
+    "Row",
+    "Run",
+    "Sweep",
+    "hunt",
+    "query",
+    "run",
+    "sweep",
+]

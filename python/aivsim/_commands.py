@@ -1,4 +1,4 @@
-"""run(), sweep() and query(). Arrays travel as .npy files in a temporary folder."""
+"""run(), sweep(), hunt() and query(). Arrays travel as .npy files in a temporary folder."""
 
 from __future__ import annotations
 
@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ._program import PathName, arguments, call
-from ._results import Database, Fault, Row, Run, Sweep
+from ._results import Database, Fault, Finding, Hunt, Row, Run, Sweep
 
 Tensors = Optional[Mapping[str, ArrayLike]]
 Attributes = Optional[Mapping[str, object]]
@@ -99,6 +99,22 @@ def sweep(
         points=result["points"],
         problems=result["problems"],
         rules=result["standings"],
+        json=result,
+        _database=database,
+    )
+
+
+def hunt(
+    target: PathName, *, attrs: Attributes = None, db: PathName | None = None, **options: object
+) -> Hunt:
+    """Looks for problems on which an operator fails, from the one given or a folder's cases."""
+    database = Database(db)
+    given = arguments({"attr": attrs, "db": database.path, **options})
+    result, passed = call("hunt", [os.fspath(target), *given])
+    return Hunt(
+        passed=passed,
+        findings=[Finding.from_json(finding) for finding in result["findings"]],
+        keys=result["keys"],
         json=result,
         _database=database,
     )

@@ -1,4 +1,4 @@
-"""What a run and a sweep give back."""
+"""What a run, a sweep and a hunt give back."""
 
 from __future__ import annotations
 
@@ -100,3 +100,33 @@ class Sweep:
 
     def report(self, path: PathName) -> None:
         self._database.report(path, sweep=self.json["sweep_id"])
+
+
+@dataclass(frozen=True)
+class Finding:
+    """One way in which a hunt saw an operator fail."""
+
+    severity: str
+    kind: str  # a fault's, or "wrong_output"
+    source: str | None
+    message: str
+    command: str  # repeats it, on a small problem
+    run_id: int
+
+    @classmethod
+    def from_json(cls, finding: Row) -> Finding:
+        return cls(**{one.name: finding[one.name] for one in fields(cls)})
+
+
+@dataclass(frozen=True, eq=False)
+class Hunt:
+    """A hunt's results. `json` has all that `aivsim hunt --json` prints."""
+
+    passed: bool  # the exit status was 0
+    findings: list[Finding]
+    keys: list[int]  # the tiling keys that were reached
+    json: Row = field(repr=False)
+    _database: Database = field(repr=False)
+
+    def report(self, path: PathName, finding: Finding) -> None:
+        self._database.report(path, run=finding.run_id)

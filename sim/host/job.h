@@ -52,6 +52,7 @@ typedef struct HostActivity {
     double timeout_seconds;  /* for which the user's code may run without progress */
     volatile bool tiled;     /* the tiling is done, and what is left is to build the kernel */
     char function[48];       /* or else whose code: "tiling", "InferShape" */
+    volatile bool crashed;   /* and that was caught */
 } HostActivity;
 
 typedef struct JobRequest {

@@ -116,6 +116,14 @@ def test_a_sweep_gives_rows():
     assert "data-rules" in Path("sweep.html").read_text()
 
 
+def test_a_hunt_gives_its_findings():
+    hunt = aivsim.hunt("diag_flat", shape=8, variant="scatter", runs=8, max_elements=4096)
+    assert not hunt.passed and [one.kind for one in hunt.findings] == ["ub_misaligned"]
+    assert hunt.findings[0].command.startswith("aivsim run diag_flat")
+    hunt.report("finding.html", hunt.findings[0])
+    assert "ub_misaligned" in Path("finding.html").read_text()
+
+
 def test_a_query_is_of_its_own_run():
     first, second = (aivsim.run("abs", shape=n, db="runs.db") for n in (100, 200_000))
     assert first.query("summary")[0]["cycles"] == first.cycles != second.cycles

@@ -244,3 +244,11 @@ double json_number_at(const Output *output, const char *path) {
 int json_length_at(const Output *output, const char *path) {
     return (int)number_in(json_call("json_array_length", output, path));
 }
+
+void edit_file(const char *path, const char *old, const char *new) {
+    const char *text = read_file(path, NULL), *at = strstr(text, old);
+    char *edited = NULL;
+    assert_non_null(at);
+    assert_true(asprintf(&edited, "%.*s%s%s", (int)(at - text), text, new, at + strlen(old)) > 0);
+    write_file(path, keep(edited));
+}

@@ -53,4 +53,6 @@ void write_file(const char *path, const char *text);
 void write_bytes(const char *path, const void *bytes, size_t count);
 /* A NUL follows the bytes. `count` may be NULL. */
 const char *read_file(const char *path, size_t *count);
+/* Replaces the first `old` in a file, which must have it. */
+void edit_file(const char *path, const char *old, const char *new);
 bool file_exists(const char *path);

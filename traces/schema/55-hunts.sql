@@ -7,8 +7,18 @@ CREATE TABLE hunts (
     op       TEXT NOT NULL,
     command  TEXT,
     rounds   INTEGER NOT NULL DEFAULT 0,
-    tilings  INTEGER NOT NULL DEFAULT 0  -- problems that were put to the host tiling
+    tilings  INTEGER NOT NULL DEFAULT 0, -- problems that were put to the host code
+    refusals INTEGER NOT NULL DEFAULT 0, -- those of them that it did not take
+    debt     INTEGER NOT NULL DEFAULT 0  -- instructions that large problems ran beyond their share
 );
+
+-- Each way in which host code crashed or spun, with the first problem on which it did.
+CREATE TABLE hunt_host_crashes (
+    hunt_id INTEGER NOT NULL,
+    message TEXT NOT NULL,
+    command TEXT NOT NULL,
+    PRIMARY KEY (hunt_id, message)
+) WITHOUT ROWID;
 
 -- The problems that were run, but for those that only served to shrink a finding.
 CREATE TABLE hunt_trials (

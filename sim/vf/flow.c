@@ -110,6 +110,29 @@ static void survey_accesses(VfProgram *program, Flow *flows) {
         op->used = op->dst != NO_REGISTER && flows[op->dst].used;
 }
 
+/* Nothing that a pass leaves behind has a part in whether the next one ends the loop. */
+static bool only_waits(const VfProgram *program, const VfOp *loop) {
+    bool looks = false;
+    for (const VfOp *op = &program->ops.items[loop->target]; op < loop; op++) {
+        bool reads = op->decides && vf_is_access(op->code) && op->root != VF_ROOT_TABLE &&
+                     op->root != VF_ROOT_PRIVATE;
+        bool own_operand =
+            op->dst == op->a || op->dst == op->b || op->dst == op->c || op->dst == op->d;
+        if (op->code == VF_STORE || op->code == VF_BARRIER ||
+            (op->decides && op->reassigns && (!reads || own_operand)))
+            return false;
+        looks |= reads;
+    }
+    return looks;
+}
+
+static void find_polling(VfProgram *program) {
+    for (VfOp *op = program->ops.items; program->signature.simt && op->code != VF_END; op++) {
+        op->polls = op->code == VF_LOOP && only_waits(program, op);
+        program->polls |= op->polls;
+    }
+}
+
 bool vf_trace_flow(VfBuilder *builder) {
     VfProgram *program = builder->program;
     Flow *flows = calloc((size_t)builder->register_count, sizeof *flows);
@@ -119,6 +142,7 @@ bool vf_trace_flow(VfBuilder *builder) {
     find_steering(program, flows, false);
     find_steering(program, flows, true);
     survey_accesses(program, flows);
+    find_polling(program);
     free(flows);
     for (const VfOp *op = program->ops.items; op->code != VF_END; op++)
         if (!program->signature.simt && op->root >= VF_ROOT_TABLE)

@@ -2,7 +2,8 @@
  *
  * Threads that take a jump wait at its label while the others go on, so those that diverge meet
  * again at the earliest place. A warp executes an operation if any of its threads is active, so
- * what a warp does never depends on which others share its group. */
+ * what a warp does never depends on which others share its group. In a function
+ * that polls memory, one warp may wait for another, so each is a group of its own. */
 #pragma once
 
 #include "sim/vf/spin.h"

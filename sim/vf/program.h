@@ -123,6 +123,7 @@ typedef struct VfOp {
     bool used;      /* some operation takes its result */
     bool reassigns; /* dst had a value before */
     bool uses_load; /* an operand comes straight from memory */
+    bool polls;     /* a loop: it only waits for memory to change */
     bool ends_loop; /* a label: those who wait here have left a loop */
     uint16_t dst, a, b, c;
     union {
@@ -171,6 +172,7 @@ struct VfProgram {
     int private_register, private_bytes;
     RootSet loaded_roots, stored_roots;
     RootSet steering_roots; /* what is loaded from these reaches an address or a branch */
+    bool polls;             /* SIMT: some loop only waits for memory to change */
     ARRAY(VfOp) ops;
     ARRAY(VfConstant) constants;
     ARRAY(VfStatement) statements;

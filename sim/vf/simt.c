@@ -41,6 +41,11 @@ static bool steers_by_unknown_values(const SimtCall *call) {
 static bool start_call(SimtCall *call, Exec *exec) {
     if (!admit_threads(exec, call->program, call->operands->threads))
         return false;
+    if (call->program->polls)
+        exec_note(exec, "waits in a loop",
+                  "%s waits in a loop for memory to change, so its threads were not checked for "
+                  "races on what it writes",
+                  call->program->signature.name);
     call->start_cycle = exec->now;
     call->warp_count = (int)aiv_ceil_div(call->operands->threads, WARP_THREADS);
     call->walks = call->warp_count > FEW_WARPS && walk_can_follow(call->program);

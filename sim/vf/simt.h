@@ -17,7 +17,7 @@
 
 /* The groups that meet at a barrier. */
 typedef struct Team {
-    Group groups[MAX_WARPS / GROUP_WARPS];
+    Group groups[MAX_WARPS];
     int group_count;
     bool done;
 } Team;

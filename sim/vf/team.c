@@ -9,7 +9,7 @@
 static bool start_group(SimtCall *call, Group *group) {
     const VfProgram *program = call->program;
     int64_t threads = call->operands->threads;
-    int lanes = (int)aiv_min(MAX_LANES, threads - group_thread(group, 0));
+    int lanes = (int)aiv_min(group->warp_count * WARP_THREADS, threads - group_thread(group, 0));
     if (!registers_start(&group->registers, call->operands, lanes, threads) ||
         !ARRAY_RESERVE(&group->waiting, (size_t)program->label_count + 1))
         return false;
@@ -27,15 +27,16 @@ static bool start_group(SimtCall *call, Group *group) {
 
 bool team_start(SimtCall *call) {
     Team *team = &call->team;
-    team->group_count = (int)aiv_ceil_div(call->warp_count, GROUP_WARPS);
+    int group_warps = call->program->polls ? 1 : GROUP_WARPS;
+    team->group_count = (int)aiv_ceil_div(call->warp_count, group_warps);
     team->done = false;
     call->contested_roots = vf_contested_roots(call->operands);
     thread_races_forget(&call->races);
     call->races.sees_reads = call->program->loaded_roots & call->contested_roots;
     for (int i = 0; i < team->group_count; i++) {
         Group *group = &team->groups[i];
-        group->first_warp = i * GROUP_WARPS;
-        group->warp_count = (int)aiv_min(GROUP_WARPS, call->warp_count - group->first_warp);
+        group->first_warp = i * group_warps;
+        group->warp_count = (int)aiv_min(group_warps, call->warp_count - group->first_warp);
         if (!start_group(call, group))
             return false;
     }
@@ -199,7 +200,7 @@ static void run_group(SimtCall *call, Group *group, int64_t until_executed) {
             if (endless || group->executed > most_executed)
                 give_up(call, group, op, endless);
             if ((cost && simt_cost_end_pass(cost, group->first_warp == 0)) || call->team.done ||
-                group->executed >= until_executed)
+                group->executed >= until_executed || op->polls)
                 return;
         }
     }

@@ -131,6 +131,19 @@ static void races_between_threads_are_found_from_order(void **state) {
                      "does no harm");
 }
 
+static void one_warp_may_wait_for_another(void **state) {
+    Bench *bench = *state;
+    bench_run_clean(bench,
+                    SIMT("if (tid == 0) t[0] = 0; barrier(); "
+                         "if (tid >= 32) { while (t[0] == 0) {} y[tid] = t[1]; } "
+                         "else { y[tid] = 7; if (tid == 0) t[1] = 7, t[0] = 1; }"),
+                    "threads=96");
+    for (int i = 0; i < 96; i++)
+        assert_int_equal(bench->y.u32[i], 7);
+    bench_run_faulty(bench, SIMT("u32 i = 0; while (x[i] < 3) i++; y[0] = i + tid;"), "threads=96",
+                     FAULT_RACE, SEVERITY_ERROR, "no barrier orders the two");
+}
+
 static void a_fault_names_the_statement_and_the_thread(void **state) {
     const Fault *fault = bench_run_faulty(*state,
                                           "simt f(gm u32 *y, gm u32 *x, ub u32 *t) {\n"
@@ -301,6 +314,7 @@ int main(void) {
         BENCH_TEST(a_missed_barrier_is_a_deadlock),
         BENCH_TEST(atomics_add_up_and_give_the_old_value),
         BENCH_TEST(races_between_threads_are_found_from_order),
+        BENCH_TEST(one_warp_may_wait_for_another),
         BENCH_TEST(a_fault_names_the_statement_and_the_thread),
         BENCH_TEST(addresses_are_checked),
         BENCH_TEST(only_a_partial_store_is_masked),

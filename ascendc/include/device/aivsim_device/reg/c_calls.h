@@ -93,6 +93,8 @@ AIVSIM_ROUNDS(ceil, ROUND_C) AIVSIM_ROUNDS(floor, ROUND_F) AIVSIM_ROUNDS(rint, R
 AIVSIM_ROUNDS(round, ROUND_A) AIVSIM_ROUNDS(trunc, ROUND_Z)
 #undef AIVSIM_ROUNDS
 
+constexpr int64_t asc_get_vf_len() { return 256; }
+
 template <class Order> void asc_mem_bar(Order order) { mem_bar(order); }
 inline void asc_clear_ar_spr() { sprclr(SPR_AR); }
 inline int64_t asc_get_squeeze_status() { return get_ar(); }

@@ -126,7 +126,7 @@ static bool only_waits(const VfProgram *program, const VfOp *loop) {
     return looks;
 }
 
-static void find_polling(VfProgram *program) {
+void vf_find_polling(VfProgram *program) {
     for (VfOp *op = program->ops.items; program->signature.simt && op->code != VF_END; op++) {
         op->polls = op->code == VF_LOOP && only_waits(program, op);
         program->polls |= op->polls;
@@ -142,7 +142,6 @@ bool vf_trace_flow(VfBuilder *builder) {
     find_steering(program, flows, false);
     find_steering(program, flows, true);
     survey_accesses(program, flows);
-    find_polling(program);
     free(flows);
     for (const VfOp *op = program->ops.items; op->code != VF_END; op++)
         if (!program->signature.simt && op->root >= VF_ROOT_TABLE)

@@ -96,6 +96,7 @@ typedef struct Order {
     ARRAY(const char *) sources;
     ARRAY(size_t) places; /* of each source among the link words */
     const char *output, *rule_file, *rule_target;
+    ChipFamily named; /* by --npu-arch */
     bool links, wants_rule;
 } Order;
 
@@ -113,12 +114,15 @@ static const struct Flag *find_flag(const char *word) {
     return NULL;
 }
 
-static bool take_arch(ProgramBuild *build, const char *arch, AivError *error) {
-    const char *chip = strcmp(arch, "dav-2201") == 0   ? "910b"
-                       : strcmp(arch, "dav-3510") == 0 ? "950"
-                                                       : NULL;
-    build->chip = build->chip ?: chip;
-    return chip || aiv_refuse(error, "--npu-arch must be dav-2201 or dav-3510, not '%s'", arch);
+static bool take_arch(Order *order, const char *arch, AivError *error) {
+    const char *number = text_after_prefix(arch, "dav-");
+    if (!number || !chip_family_of(strtol(number, NULL, 10), "", &order->named))
+        return aiv_refuse(error,
+                          "--npu-arch must be dav- and an architecture that `aivsim chips` lists, "
+                          "such as dav-2201, not '%s'",
+                          arch);
+    order->build.chip = order->build.chip ?: order->named.name;
+    return true;
 }
 
 static bool take_flag(Order *order, const struct Flag *flag, const char *value, AivError *error) {
@@ -127,8 +131,8 @@ static bool take_flag(Order *order, const struct Flag *flag, const char *value, 
     switch (flag->use) {
     case USE_OUTPUT: order->output = value; break;
     case USE_CHIP: build->chip = value; break;
-    case USE_ARCH: return take_arch(build, value, error);
     case USE_SIMT: build->pure_simt = true; break;
+    case USE_ARCH: return take_arch(order, value, error);
     case USE_NO_LINK: order->links = false; break;
     case USE_FOLDER: words_add(&build->folders, "%s", value); break;
     case USE_FORCED: words_add(&build->forced, "%s", value); break;
@@ -246,7 +250,7 @@ static bool run(Invocation *call, AivError *error) {
     Path program;
     bool ok =
         read_order(&order, call->operands, error) && chip_load(&chip, order.build.chip, error);
-    order.build.arch = chip.arch;
+    order.build.family = chip.family;
     ok = ok &&
          program_build_open(&order.build, order.sources.items, (int)order.sources.count, error);
     for (size_t i = 0; ok && i < order.sources.count; i++)
@@ -269,8 +273,9 @@ static bool run(Invocation *call, AivError *error) {
 
 static const Option own[] = {
     {"chip", "NAME|FILE.ini", "The chip that the program is built for, and runs on"},
-    {"npu-arch", "dav-2201|dav-3510", "The same as --chip 910b, or --chip 950"},
     {"enable-simt", NULL, "Every kernel is a pure SIMT kernel"},
+    {"npu-arch", "dav-NUMBER",
+     "The usual chip of an architecture: 910b for dav-2201, 950 for dav-3510"},
     {0},
 };
 

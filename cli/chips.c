@@ -11,7 +11,7 @@
 static void json_begin_chip(Json *json, const Chip *chip) {
     json_begin_object(json, NULL);
     json_text(json, "name", chip->name);
-    json_integer(json, "arch", chip->arch);
+    json_integer(json, "arch", chip_own_arch(chip));
     json_integer(json, "cores", chip->cores);
     json_integer(json, "clock_mhz", chip->clock_mhz);
     json_integer(json, "ub_bytes", chip->ub_bytes);
@@ -51,7 +51,7 @@ static void json_chip(Json *json, const Chip *chip) {
 
 static bool print_chip(const Chip *chip, bool sources, AivError *error) {
     printf("%s%s%s, architecture %d\n\n", style(BOLD), plain(chip->name).text, style(PLAIN),
-           chip->arch);
+           chip_own_arch(chip));
     Table table = {0};
     table_column(&table, "parameter", ALIGN_LEFT);
     table_column(&table, "value", ALIGN_RIGHT);
@@ -106,11 +106,11 @@ static bool print_parts(AivError *error) {
     bool loaded = true;
     for (int i = 0; chip_part(i, &part) && (loaded = chip_load(&chip, part.name, error)); i++) {
         table_cell(&table, "%s", chip.name);
-        table_cell(&table, "%d", chip.arch);
+        table_cell(&table, "%d", chip_own_arch(&chip));
         table_cell(&table, "%" PRId64, chip.cores);
         table_cell(&table, "%" PRId64, chip.clock_mhz);
         table_cell(&table, "%s", text_bytes(chip.ub_bytes).text);
-        table_cell(&table, "%s", text_bytes(chip.l2_bytes).text);
+        table_cell(&table, "%s", chip.l2_bytes ? text_bytes(chip.l2_bytes).text : "none");
         table_cell(&table, "%.0f", chip.hbm_gbps);
         table_cell(&table, "%s", part.short_names);
     }

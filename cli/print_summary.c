@@ -78,9 +78,11 @@ static void print_time(const Result *result) {
         printf("%snone%s: the kernel stopped short, at cycle %s\n", style(RED), style(PLAIN),
                grouped(totals->cycles).text);
     else
-        printf("%s%.2f us%s  (%s at %" PRId64 " MHz, %s)\n", style(BOLD),
-               result_microseconds(result), style(PLAIN), counted(totals->cycles, "cycle").text,
-               result->setup.chip.clock_mhz, counted(totals->instructions, "instruction").text);
+        printf("%s%.2f us%s%s  (%s at %" PRId64 " MHz, %s)\n", style(BOLD),
+               result_microseconds(result), style(PLAIN),
+               chip_was_fitted(&result->setup.chip) ? "" : ", never fitted",
+               counted(totals->cycles, "cycle").text, result->setup.chip.clock_mhz,
+               counted(totals->instructions, "instruction").text);
 }
 
 /* A reference is expected to be met exactly, which needs no mention. */

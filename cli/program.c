@@ -123,7 +123,7 @@ static bool start(ProgramRun *run, const Session *session, const char *program, 
 
 static bool build_and_start(ProgramRun *run, const Session *session, AivError *error) {
     const char *path = run->call->operands[0];
-    ProgramBuild build = {run->request.chip.arch, .options = run->request.build};
+    ProgramBuild build = {run->request.chip.family, .options = run->request.build};
     Path object, program;
     bool ok = program_build_open(&build, &path, 1, error) &&
               program_compile(&build, path, &object, error);

@@ -139,7 +139,7 @@ static bool add_run_row(Store *store, const StoredRun *run, AivError *error) {
         sql_text(run->mismatch), sql_text(run->bottleneck), sql_text(run->advice),
         sql_int(run->verified), sql_int(totals->finished), sql_int(totals->cycles),
         sql_int(totals->sampled), sql_int(!totals->has_values), sql_text(trace_level_name(level)),
-        sql_int(run->chip->arch), sql_int(run->chip->clock_mhz), sql_int(run->blocks),
+        sql_int(chip_own_arch(run->chip)), sql_int(run->chip->clock_mhz), sql_int(run->blocks),
         sql_int(totals->tiles), sql_int(totals->instructions), sql_int(run->tiling_key),
         sql_int(run->workspace_bytes), sql_int(totals->ub_touched_bytes),
         sql_int(totals->ub_allocated_bytes), sql_int(totals->ub_available_bytes),

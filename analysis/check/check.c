@@ -57,8 +57,8 @@ static bool bear_failure(const Check *check, AivError *error) {
 
 static bool start_golden(Check *check, AivError *error) {
     const Prepared *prepared = check->prepared;
-    check->golden = (Golden){check->script.text, &check->result->request,
-                             prepared->launch->chip->arch, prepared->job, SIDE_OUTPUT};
+    check->golden = (Golden){check->script.text, &check->result->request, prepared->launch->chip,
+                             prepared->job, SIDE_OUTPUT};
     if (!list_tensors(check))
         return error_memory(error);
     check->golden_failure = prepared->remake_failure;

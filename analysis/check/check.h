@@ -19,7 +19,7 @@ typedef struct Check {
 
 /* Before the tiling: lets the golden's `__input__` function, if there is one, remake the inputs
  * that were generated. If a folder's fails, that goes to `failure`, and the inputs stay. */
-bool check_remake_inputs(const Request *request, AivArch arch, JobInput *inputs, int count,
+bool check_remake_inputs(const Request *request, const Chip *chip, JobInput *inputs, int count,
                          AivError *failure, AivError *error);
 
 /* Before the simulation: opens the files, and starts the golden, which works meanwhile. That is

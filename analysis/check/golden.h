@@ -17,7 +17,7 @@ typedef struct GoldenTensor {
 typedef struct Golden {
     const char *script;
     const Request *request;
-    AivArch arch;
+    const Chip *chip;
     const Job *job; /* for the attributes in use; NULL before there is one, and for a stream */
     Side task;      /* makes the inputs with `__input__`, or the outputs with `__golden__` */
     ARRAY(GoldenTensor) tensors[2];

@@ -112,8 +112,7 @@ static void print_operands(const Golden *golden, Side side, FILE *to) {
 void golden_print_job(const Golden *golden, int reply_file, FILE *to) {
     const Request *request = golden->request;
     fprintf(to, "{\"task\":\"%ss\",\"data\":%d,\"reply\":%d,\"soc\":\"%s\",\"script\":",
-            side_name(golden->task), golden->data_file, reply_file,
-            golden->arch == AIV_ARCH_950 ? "Ascend950" : "Ascend910B");
+            side_name(golden->task), golden->data_file, reply_file, golden->chip->family.name);
     print_string(to, golden->script);
     fputs(",\"op\":", to);
     print_string(to, request->target->name);

@@ -32,7 +32,7 @@ static bool list_inputs(Golden *golden, const JobInput *inputs, int count) {
     return true;
 }
 
-bool check_remake_inputs(const Request *request, AivArch arch, JobInput *inputs, int count,
+bool check_remake_inputs(const Request *request, const Chip *chip, JobInput *inputs, int count,
                          AivError *failure, AivError *error) {
     bool any_generated = false;
     for (int i = 0; i < count; i++)
@@ -40,7 +40,7 @@ bool check_remake_inputs(const Request *request, AivArch arch, JobInput *inputs,
     Path script;
     if (!any_generated || !find_script(request, &script))
         return true;
-    Golden golden = {script.text, request, arch, .task = SIDE_INPUT};
+    Golden golden = {script.text, request, chip, .task = SIDE_INPUT};
     bool done = (list_inputs(&golden, inputs, count) || error_memory(failure)) &&
                 golden_start(&golden, failure) && golden_finish(&golden, failure) == GOLDEN_DONE;
     for (int i = 0; done && i < count; i++) {

@@ -302,7 +302,7 @@ static void list_typings(Maker *maker) {
                           ? signature_operand(target->op, SIDE_INPUT, 0).dtypes
                           : 0;
     for (const AivCombination *at = combinations; at && at->dtypes; at++)
-        if (!at->arch || at->arch == maker->tiled->setup.chip.arch)
+        if (!at->arch || at->arch == chip_own_arch(&maker->tiled->setup.chip))
             add_typing(maker, at->dtypes, 0);
     for (AivDtype dtype = 0; !combinations && dtype < AIV_DTYPE_COUNT; dtype++)
         if (dtypes & AIV_DTYPE_BIT(dtype))

@@ -73,8 +73,8 @@ static bool place_operands(Prepared *prepared, const Request *request, AivError 
 static bool prepare_operator(Prepared *prepared, Result *result, Watch *watch, AivError *error) {
     const Request *request = &result->request;
     Inputs inputs;
-    if (!inputs_make(request, result->setup.chip.arch, &inputs, error) ||
-        !check_remake_inputs(request, result->setup.chip.arch, inputs.items, inputs.count,
+    if (!inputs_make(request, chip_own_arch(&result->setup.chip), &inputs, error) ||
+        !check_remake_inputs(request, &result->setup.chip, inputs.items, inputs.count,
                              &prepared->remake_failure, error))
         return false;
     JobRequest job = {.op = request->target->op,

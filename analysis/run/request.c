@@ -115,7 +115,7 @@ static uint64_t hash_checking(uint64_t hash, const Request *request) {
 }
 
 static uint64_t hash_chip(uint64_t hash, const Chip *chip) {
-    hash = HASH_VALUE(hash_text(hash, chip->name), chip->arch);
+    hash = HASH_VALUE(hash_text(hash, chip->name), chip->family.npu_arch);
     for (int i = 0; i < CHIP_PARAMETER_COUNT; i++) {
         double value = chip_value(chip, i);
         hash = HASH_VALUE(hash, value);

@@ -2,38 +2,14 @@
 
 #include <ctype.h>
 #include <string.h>
-#include <strings.h>
 
 #include "ascendc/include/common/graph/c_types.h"
 #include "sim/base/array.h"
 #include "sim/base/text.h"
 
-enum { SYSTEM_WORKSPACE_BYTES = 16 << 20, VECTOR_CORES_PER_CUBE = 2 };
-
-const Family families[] = {
-    {AIV_ARCH_950, "Ascend950", {"ascend950", "ascend910_95"}, {"arch35"}, .register_bytes = 256},
-    {AIV_ARCH_910B, "Ascend910B", {"ascend910b"}, {"arch22", "arch32"}, .ub_withheld_bytes = 256},
-    {AIV_ARCH_910B,
-     "Ascend910_93",
-     {"ascend910_93"},
-     {"arch22", "arch32"},
-     .ub_withheld_bytes = 256},
-    {0},
-};
-
-/* A chip file of the user's own counts as the first family of its architecture. */
-const Family *family_of(const Chip *chip) {
-    const Family *found = NULL;
-    for (const Family *family = families; family->name; family++)
-        if (family->arch == chip->arch && (!found || text_after_prefix(chip->name, family->name)))
-            found = family;
-    return found;
-}
-
-static bool lists(const char *const *names, const char *name) {
-    while (*names && strcasecmp(*names, name) != 0)
-        names++;
-    return *names != NULL;
+static bool lists(const char *names, const char *name) {
+    return !strchr(name, ' ') &&
+           strcasestr(text_short(" %s ", names).text, text_short(" %s ", name).text);
 }
 
 bool family_has_config(const Family *family, const char *name) {
@@ -55,17 +31,17 @@ bool family_has_folder(const Family *family, const char *name) {
 }
 
 AivHostPlatform family_platform(const Chip *chip, int64_t cores) {
-    const Family *family = family_of(chip);
+    const Family *family = &chip->family;
     return (AivHostPlatform){.name = chip->name,
                              .family = family->name,
-                             .arch = chip->arch,
+                             .arch = (uint32_t)family->npu_arch,
                              .vector_cores = (uint32_t)cores,
-                             .cube_cores = (uint32_t)aiv_ceil_div(cores, VECTOR_CORES_PER_CUBE),
-                             .register_bytes = family->register_bytes,
-                             .system_workspace_bytes = SYSTEM_WORKSPACE_BYTES,
+                             .cube_cores = (uint32_t)aiv_ceil_div(cores, family->cores_a_cube),
+                             .register_bytes = (uint32_t)family->register_bytes,
+                             .system_workspace_bytes = (uint32_t)family->workspace_asked_bytes,
                              .ub_bytes =
-                                 (uint64_t)chip->reported_ub_size + family->ub_withheld_bytes,
-                             .ub_withheld_bytes = family->ub_withheld_bytes,
+                                 (uint64_t)(chip->reported_ub_size + family->ub_withheld_bytes),
+                             .ub_withheld_bytes = (uint64_t)family->ub_withheld_bytes,
                              .l2_bytes = (uint64_t)chip->l2_bytes};
 }
 

@@ -6,20 +6,8 @@
 
 #include <aivsim/operator.h>
 
-/* Parts that an OpDef names as one. */
-typedef struct Family {
-    AivArch arch;
-    const char *name;       /* as a platform file has it, and as its parts' names begin */
-    const char *configs[3]; /* for AddConfig; NULL after the last */
-    const char *folders[3]; /* the subfolders that hold its own source; likewise */
-    uint32_t register_bytes;
-    uint32_t ub_withheld_bytes; /* in the platform file's size, and not in GetCoreMemSize's */
-} Family;
+typedef ChipFamily Family;
 
-/* Ends with {0}. */
-extern const Family families[];
-
-const Family *family_of(const Chip *chip);
 bool family_has_config(const Family *family, const char *name);
 
 /* Whether a subfolder's name says that it is for some chips only; and whether for these. */

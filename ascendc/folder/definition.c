@@ -41,17 +41,17 @@ static const AivHostConfig *family_config(const Definition *definition, const Fa
 
 const AivHostConfig *definition_config(const Definition *definition, const Chip *chip,
                                        AivError *error) {
-    const Family *family = family_of(chip);
-    const AivHostConfig *config = family ? family_config(definition, family) : NULL;
+    const Family *family = &chip->family;
+    const AivHostConfig *config = family_config(definition, family);
     if (config)
         return config;
     TextList declared = {""};
     const AivHostConfig *configs = definition->source->configs.data;
     for (size_t i = 0; i < definition->source->configs.size; i++)
         text_list_add(&declared, ", ", configs[i].chip);
-    aiv_refuse(error, "%s does not declare the chip %s: its OpDef has AddConfig for %s%s",
-               definition->source->functions.type, family ? family->configs[0] : chip->name,
-               *declared.text ? declared.text : "none",
+    aiv_refuse(error, "%s does not declare the chip %.*s: its OpDef has AddConfig for %s%s",
+               definition->source->functions.type, (int)strcspn(family->configs, " "),
+               family->configs, *declared.text ? declared.text : "none",
                *declared.text ? "; choose one with --chip" : "");
     return NULL;
 }
@@ -147,11 +147,13 @@ static bool add_table(Table *table, AivArch arch, AivError *error) {
 /* An architecture that is not declared gets the OpDef's own types, so that what a request is
  * refused for is its chip. */
 static bool add_combinations(Definition *definition, AivError *error) {
-    for (const Family *family = families; family->name;) {
+    Family family;
+    int index = 0;
+    for (bool more = chip_family(index, &family); more;) {
         Table table = {definition};
-        AivArch arch = family->arch;
-        for (; family->arch == arch; family++)
-            table.config = table.config ? table.config : family_config(definition, family);
+        AivArch arch = (AivArch)family.npu_arch;
+        for (; more && family.npu_arch == arch; more = chip_family(++index, &family))
+            table.config = table.config ? table.config : family_config(definition, &family);
         if (!add_table(&table, arch, error))
             return false;
     }

@@ -21,7 +21,7 @@ struct Folder {
     uint64_t surroundings; /* 0 until it is asked for */
 
     /* The host code for the last job's chip. */
-    const Family *family;
+    Family family;
     HostLibrary host;
     const AivHostOperator *loaded;
     KeptKernels kept;
@@ -48,7 +48,7 @@ static void load(void *context) {
 
 static bool build_host(Folder *folder, const Family *family, AivError *error) {
     host_library_free(&folder->host);
-    folder->family = family;
+    folder->family = *family;
     folder->loaded = NULL;
     Words files = {0};
     tree_host_files(&folder->tree, family, &files);
@@ -59,8 +59,8 @@ static bool build_host(Folder *folder, const Family *family, AivError *error) {
 }
 
 static bool load_for_chip(Folder *folder, Job *job, AivError *error) {
-    const Family *family = family_of(job->launch.chip);
-    if (folder->loaded && folder->family == family)
+    const Family *family = &job->launch.chip->family;
+    if (folder->loaded && strcmp(folder->family.name, family->name) == 0)
         return true;
     job_now_compiling(job);
     bool built = build_host(folder, family, error);
@@ -120,7 +120,7 @@ const CompiledKernel *kept_kernel(const KeptKernels *kept, uint64_t identity) {
 
 void folder_keep(Folder *folder, const Chip *chip, uint64_t kernel, const char *library) {
     AivError ignored;
-    if (!folder->family && build_host(folder, family_of(chip), &ignored))
+    if (!*folder->family.name && build_host(folder, &chip->family, &ignored))
         load(&(Loading){folder, &ignored});
     KeptKernel added = {kernel};
     if (library && !kept_kernel(&folder->kept, kernel) &&
@@ -143,9 +143,9 @@ void folder_missed_keys(const Folder *folder, const Chip *chip, const uint64_t *
     Entry entry;
     const AivHostConfig *config = definition_config(&folder->definition, chip, &ignored);
     if (folder->loaded && config &&
-        entry_find(&entry, &folder->tree, config, folder->family, &ignored))
-        declared_keys_missed(&folder->tree, folder->family, entry.file.text, &folder->host, reached,
-                             count, missed);
+        entry_find(&entry, &folder->tree, config, &folder->family, &ignored))
+        declared_keys_missed(&folder->tree, &folder->family, entry.file.text, &folder->host,
+                             reached, count, missed);
 }
 
 /* ---- The folder ---- */
@@ -164,9 +164,11 @@ Folder *folder_open(const char *name, const BuildOptions *options, char **messag
         error_memory(error);
         return NULL;
     }
+    Family any;
+    chip_family(0, &any);
     if (tree_open(&folder->tree, name, options, error) && clang_open(&folder->clang, error) &&
-        host_library_build(&folder->declaration, &folder->clang, &folder->tree, families,
-                           &(Words){0}, error))
+        host_library_build(&folder->declaration, &folder->clang, &folder->tree, &any, &(Words){0},
+                           error))
         return folder;
     *messages = folder->declaration.library.messages;
     folder->declaration.library.messages = NULL;
@@ -208,7 +210,7 @@ uint64_t folder_surroundings(Folder *folder) {
 
 bool folder_find_knob(const Folder *folder, const Chip *chip, KnobKind kind, const char *name,
                       KnobVisit *visit, void *context, AivError *error) {
-    return knobs_find(&folder->tree, family_of(chip), kind, name, visit, context, error);
+    return knobs_find(&folder->tree, &chip->family, kind, name, visit, context, error);
 }
 
 void folder_close(Folder *folder) {

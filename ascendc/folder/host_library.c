@@ -185,7 +185,7 @@ static bool make_library(Workshop *workshop, const void *context, AivError *erro
 static uint64_t order_key(const Order *order) {
     const Tree *tree = order->tree;
     Words words = {0};
-    WORDS_ADD(&words, tree->real.text, tree->definition.text, order->family->folders[0]);
+    WORDS_ADD(&words, tree->real.text, tree->definition.text, order->family->folders);
     words_add_list(&words, host_flags);
     for (int i = 0; i < tree->options->includes.count; i++)
         words_add(&words, "-I%s", tree->options->includes.items[i]);

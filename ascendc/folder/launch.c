@@ -91,7 +91,7 @@ static bool compile(FolderJob *work, const Entry *entry, AivError *error) {
     add_defines(work, &defines);
     KernelSource source = {.path = entry->file.text,
                            .entry = texts[0],
-                           .arch = work->job->problem.arch,
+                           .family = &work->job->launch.chip->family,
                            .key = work->call.key,
                            .prelude = texts[1],
                            .defines = &defines,
@@ -209,9 +209,9 @@ static bool find_kernel(FolderJob *work, uint64_t identity, AivError *error) {
     if (kept)
         work->kernel =
             (CompiledKernel){.image = kept->image, .parameter_count = kept->parameter_count};
-    return kept || (entry_find(&entry, work->tree, work->config, family_of(work->job->launch.chip),
-                               error) &&
-                    compile(work, &entry, error));
+    return kept ||
+           (entry_find(&entry, work->tree, work->config, &work->job->launch.chip->family, error) &&
+            compile(work, &entry, error));
 }
 
 bool folder_job_launch(FolderJob *work, AivError *error) {

@@ -174,8 +174,9 @@ static bool choose_combination(FolderJob *work, AivError *error) {
         if (slot.count > 0)
             choices[i].dtype = element_from_number(side->tensors[slot.first].type);
     }
-    return signature_choose_types(job->op, job->problem.arch, job->problem.inputs[0].dtype, false,
-                                  choices, &job->combination, error);
+    return signature_choose_types(job->op, chip_own_arch(job->launch.chip),
+                                  job->problem.inputs[0].dtype, false, choices, &job->combination,
+                                  error);
 }
 
 /* A caller allocates the outputs, so a type that the user states stands. */

@@ -16,16 +16,18 @@
 #include "toolchain/programs.h"
 
 /* What the vendor's compiler defines for a vector core. */
-static void add_chip_defines(Words *flags, AivArch arch) {
-    words_add(flags, "-D__NPU_ARCH__=%d", (int)arch);
-    WORDS_ADD(flags, "-D__CCE__=1", "-D__DAV_VEC__=1");
-    if (arch == AIV_ARCH_950)
-        WORDS_ADD(flags, "-D__CCE_AICORE__=310", "-D__DAV_C310__=1", "-D__DAV_C310_VEC__=1");
-    else
-        WORDS_ADD(flags, "-D__CCE_AICORE__=220", "-D__DAV_C220_VEC__=1");
+static void add_chip_defines(Words *flags, const ChipFamily *family) {
+    WORDS_ADD(flags, "-D__CCE__=1");
+    words_add(flags, "-D__NPU_ARCH__=%" PRId64, family->npu_arch);
+    words_add(flags, "-DAIVSIM_RESERVED_WORKSPACE=%" PRId64, family->workspace_reserved_bytes);
+    for (const char *at = family->defines; *at; at += strspn(at, " ")) {
+        int length = (int)strcspn(at, " ");
+        words_add(flags, "-D%.*s", length, at);
+        at += length;
+    }
 }
 
-void kernel_add_language_flags(Words *flags, AivArch arch) {
+void kernel_add_language_flags(Words *flags, const ChipFamily *family) {
     /* Our compiler does all the optimising; -O1 only makes Clang write what that needs. */
     WORDS_ADD(flags, "-std=c++17", "-emit-llvm", "-O1", "-Xclang", "-disable-llvm-passes",
               "-gline-tables-only", "-fdebug-compilation-dir=.", "-fno-discard-value-names");
@@ -37,12 +39,12 @@ void kernel_add_language_flags(Words *flags, AivArch arch) {
     WORDS_ADD(flags, "-fno-builtin-modff", "-fno-builtin-sincosf", "-fno-builtin-frexpf");
     /* The vendor's compiler takes these too. */
     WORDS_ADD(flags, "-w", "-Wno-c++11-narrowing", "-Wno-register", "-ferror-limit=5");
-    add_chip_defines(flags, arch);
+    add_chip_defines(flags, family);
 }
 
 static bool add_flags(const Clang *clang, const KernelSource *source, Words *flags, Library *header,
                       AivError *error) {
-    kernel_add_language_flags(flags, source->arch);
+    kernel_add_language_flags(flags, source->family);
     WORDS_ADD(flags, "-fno-exceptions", "-fno-rtti", "-fno-threadsafe-statics",
               "-fno-c++-static-destructors", "-fvisibility=hidden");
     if (!clang_precompile(clang, "device", "kernel_operator.h", flags, header, error))

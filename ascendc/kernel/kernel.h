@@ -7,7 +7,7 @@
 typedef struct KernelSource {
     const char *path;  /* the file that has the __global__ function */
     const char *entry; /* its name, with any template arguments: "gelu<half, 2>" */
-    AivArch arch;
+    const ChipFamily *family;
     uint64_t key; /* for TILING_KEY_IS */
     /* C++ that comes between our headers and the file; or NULL. For a record that the host defines
      * with macros, it has the structure, and `#define AIVSIM_TILING_TYPE` as its name. */
@@ -40,7 +40,7 @@ typedef struct CompiledKernel {
 } CompiledKernel;
 
 /* Clang's flags for source that has kernels, whether or not it has host code too. */
-void kernel_add_language_flags(Words *flags, AivArch arch);
+void kernel_add_language_flags(Words *flags, const ChipFamily *family);
 
 /* Builds it through the cache, and loads it. Free the kernel in either case, after the outcome of
  * its run, whose faults point into it. */

@@ -139,8 +139,10 @@ bool compiled_kernel_bind(CompiledKernel *kernel, const uint64_t *arguments, siz
     for (size_t i = 0; i < count; i++) {
         bool reserves = workspace >= 0 && arguments[i] == kernel->workspace;
         kernel->has_null_argument |= arguments[i] == 0;
-        if (!ARRAY_PUSH(&kernel->arguments,
-                        arguments[i] + (reserves ? AIVC_RESERVED_WORKSPACE_BYTES : 0)))
+        if (!ARRAY_PUSH(
+                &kernel->arguments,
+                arguments[i] +
+                    (reserves ? (uint64_t)launch->chip->family.workspace_reserved_bytes : 0)))
             return error_memory(error);
     }
     return bind(kernel, launch, error);

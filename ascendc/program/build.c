@@ -84,7 +84,7 @@ static void add_own_folders(const ProgramBuild *build, Words *includes) {
 
 /* Parsing our headers and the C++ library's would be most of a program's compile. */
 static bool add_prelude(ProgramBuild *build, Words *flags, AivError *error) {
-    kernel_add_language_flags(flags, build->arch);
+    kernel_add_language_flags(flags, &build->family);
     WORDS_ADD(flags, "-fpch-instantiate-templates");
     words_add_all(flags, &build->language_flags);
     Words includes = {0};

@@ -6,7 +6,7 @@
 
 /* Starts as {0}, and then is told what to build. */
 typedef struct ProgramBuild {
-    AivArch arch;
+    ChipFamily family;
     const char *chip; /* for the device that a program starts by itself; or NULL */
     BuildOptions options;
     Words language_flags; /* which our own headers must be precompiled with too */

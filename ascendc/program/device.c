@@ -92,12 +92,12 @@ static bool load_kernel(ProgramDevice *device, const void *object, AivError *err
     if (!compiled_kernel_link(&device->clang, device->asked.name, object, bytes, device->kernel,
                               error))
         return false;
-    return device->kernel->image->arch == device->chip.arch ||
+    return device->kernel->image->arch == chip_own_arch(&device->chip) ||
            aiv_refuse(error,
                       "%s was compiled for architecture %d, and %s is of %d; give each `aivsim cc` "
                       "the same --chip",
                       device->asked.name, (int)device->kernel->image->arch, device->chip.name,
-                      (int)device->chip.arch);
+                      (int)chip_own_arch(&device->chip));
 }
 
 bool program_device_hear_launch(ProgramDevice *device, AivError *error) {

@@ -1,7 +1,8 @@
 /* A chip is data: one number for each parameter in parameters/, read from the files in data/. */
 #pragma once
 
-#include <aivsim/types.h>
+#include "sim/chip/family.h"
+#include "sim/isa/instruction.h"
 
 enum { MAX_CORES = 1024, MAX_BANK_GROUPS = 32, MAX_GROUP_BANKS = 4, MAX_WRITE_LAG = 64 };
 
@@ -31,10 +32,19 @@ typedef struct ParameterOrigin {
     char source[108];
 } ParameterOrigin;
 
+/* The types that a chip has for something, where they are not those of its `arch`. */
+typedef struct OwnTypes {
+    bool listed;
+    TypeSet types; /* none, if it lacks the thing */
+} OwnTypes;
+
 /* Plain data, which may be copied. */
 typedef struct Chip {
     char name[64];
-    AivArch arch;
+    AivArch arch; /* whose units and rules it is simulated with; family.npu_arch is its own */
+    ChipFamily family;
+    OwnTypes instruction_types[OPCODE_COUNT];
+    OwnTypes cast_types[AIV_DTYPE_COUNT]; /* that each can be cast to */
 #define INTEGER(name, ...) int64_t name;
 #define REAL(name, ...) double name;
 #include "sim/chip/parameters/all.def"
@@ -82,6 +92,19 @@ double chip_value(const Chip *chip, int index);
 
 /* Stores the nearest value that the parameter can take, and keeps its origin. */
 void chip_set_value(Chip *chip, int index, double value);
+
+/* Makes the parameter absent. */
+void chip_remove(Chip *chip, int index);
+
+/* The number by which users and their source know the architecture. */
+static inline AivArch chip_own_arch(const Chip *chip) {
+    return (AivArch)chip->family.npu_arch;
+}
+
+/* False for a chip that borrows the times of another architecture. */
+static inline bool chip_was_fitted(const Chip *chip) {
+    return chip_own_arch(chip) == chip->arch;
+}
 
 /* "documented" */
 const char *parameter_status_name(ParameterStatus status);

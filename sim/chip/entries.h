@@ -6,6 +6,8 @@
 
 #include <aivsim/types.h>
 
+enum { MAX_ENTRY_BYTES = 200 };
+
 typedef struct Entry {
     const char *section; /* "" before the first */
     const char *key;

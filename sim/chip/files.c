@@ -10,11 +10,12 @@
 #include "sim/base/resource.h"
 #include "sim/base/text.h"
 #include "sim/chip/entries.h"
+#include "sim/chip/likeness.h"
 #include "sim/chip/parameters.h"
 
 extern const Resource chip_files[];
 
-enum { MAX_FILE_BYTES = 1 << 20, MAX_LINE_BYTES = 200 };
+enum { MAX_FILE_BYTES = 1 << 20 };
 
 static const char default_part[] = "950";
 
@@ -45,7 +46,7 @@ typedef struct Definition {
 
 /* Reads "value | status | source", of which the last two may be left out. */
 static bool parse_definition(const char *text, Definition *definition, AivError *error) {
-    char line[MAX_LINE_BYTES], *rest = line;
+    char line[MAX_ENTRY_BYTES], *rest = line;
     snprintf(line, sizeof line, "%s", text);
     *definition = (Definition){text_short("%s", text_trim(strsep(&rest, "|"))), {PARAMETER_FILE}};
     ParameterOrigin *origin = &definition->origin;
@@ -69,26 +70,45 @@ static bool take_built_in(void *context, const Entry *entry, AivError *error) {
         return true;
     if (strcmp(entry->key, "base") == 0)
         return load_section(load->chip, entry->value, error);
+    if (strcmp(entry->key, "like") == 0) {
+        bool loaded = load_section(load->chip, text_short("arch %s", entry->value).text, error);
+        likeness_borrow(load->chip);
+        return loaded;
+    }
+    if (likeness_has_key(entry->key))
+        return likeness_take(load->chip, entry, error);
     Definition definition;
     return parse_definition(entry->value, &definition, error) &&
            chip_define(load->chip, entry->key, definition.value.text, &definition.origin, error);
 }
 
+/* An architecture that is like another starts afresh with that one, and so takes its `arch`. */
 static bool load_section(Chip *chip, const char *section, AivError *error) {
     const char *arch = text_after_prefix(section, "arch ");
+    int64_t number = arch ? strtol(arch, NULL, 10) : 0;
     if (arch)
-        *chip = (Chip){.arch = (AivArch)strtol(arch, NULL, 10)};
+        *chip = (Chip){.arch = (AivArch)number};
     ShortText heading = text_short("[%s]", section);
     for (const Resource *file = chip_files; file->name; file++)
         if (strstr(file->text, heading.text) &&
             !entries_visit(file->path, file->text, take_built_in, &(SectionLoad){chip, section},
                            error))
             return false;
+    if (arch)
+        chip->family.npu_arch = number;
     return true;
 }
 
-bool chip_load_arch(Chip *chip, AivArch arch, AivError *error) {
-    return load_section(chip, text_short("arch %d", arch).text, error);
+static bool load_named(Chip *chip, const char *section, const char *name, AivError *error) {
+    if (!load_section(chip, section, error))
+        return false;
+    snprintf(chip->name, sizeof chip->name, "%s", name);
+    return chip_family_of(chip->family.npu_arch, name, &chip->family) ||
+           aiv_refuse(error, "families.ini has no family for %s", name);
+}
+
+bool chip_load_arch(Chip *chip, int64_t npu_arch, const char *name, AivError *error) {
+    return load_named(chip, text_short("arch %d", (int)npu_arch).text, name, error);
 }
 
 static const char *without_brand(const char *name) {
@@ -150,10 +170,7 @@ static bool load_part(Chip *chip, const PartSearch *search, const char *name, Ai
     if (!search->found)
         return aiv_refuse(error, "unknown chip '%s' (`aivsim chips` lists them)%s", name,
                           nearest_hint(&search->nearest).text);
-    if (!load_section(chip, search->part.name, error))
-        return false;
-    memcpy(chip->name, search->part.name, sizeof chip->name);
-    return true;
+    return load_named(chip, search->part.name, search->part.name, error);
 }
 
 typedef struct UserFile {

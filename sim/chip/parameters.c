@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 #include <math.h>
+#include <string.h>
 #include <strings.h>
 
 #include "sim/base/text.h"
@@ -52,6 +53,11 @@ void chip_set_value(Chip *chip, int index, double value) {
         *(double *)member = value;
 }
 
+void chip_remove(Chip *chip, int index) {
+    memset((char *)chip + parameters[index].offset, 0, sizeof(int64_t));
+    chip->origins[index] = (ParameterOrigin){PARAMETER_ABSENT};
+}
+
 static bool refuse_key(const Chip *chip, const char *key, AivError *error) {
     Nearest nearest = {.word = key};
     for (int i = 0; i < CHIP_PARAMETER_COUNT; i++)
@@ -97,7 +103,7 @@ bool chip_override(Chip *chip, const char *key, const char *text, const Paramete
     int index = chip_find_parameter(key);
     if (index >= 0 && !chip_has(chip, index))
         return aiv_refuse(error, "%s has no parameter %s: architecture %d lacks that unit",
-                          chip->name, key, chip->arch);
+                          chip->name, key, chip_own_arch(chip));
     return chip_define(chip, key, text, origin, error);
 }
 
@@ -106,7 +112,6 @@ bool chip_set(Chip *chip, const char *key, const char *value, AivError *error) {
 }
 
 bool chip_check(const Chip *chip, AivError *error) {
-    enum { UB_BLOCK_BYTES = 32 };
     if (chip->ub_bytes % UB_BLOCK_BYTES || chip->ub_reserve_bytes % UB_BLOCK_BYTES)
         return aiv_refuse(error,
                           "ub_bytes (%" PRId64 ") and ub_reserve_bytes (%" PRId64

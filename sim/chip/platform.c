@@ -14,6 +14,7 @@ typedef enum Field {
     NPU_ARCH,
     COMPILER_TARGET,
     CORES,
+    AI_CORES,
     L2_SIZE,
     VECTOR_CLOCK,
     CUBE_CLOCK,
@@ -30,6 +31,7 @@ static const struct {
     [NPU_ARCH] = {"version", "NpuArch"},
     [COMPILER_TARGET] = {"version", "CCEC_AIC_version"},
     [CORES] = {"SoCInfo", "vector_core_cnt"},
+    [AI_CORES] = {"SoCInfo", "ai_core_cnt"},
     [L2_SIZE] = {"SoCInfo", "l2_size"},
     [VECTOR_CLOCK] = {"VectorCoreSpec", "vec_freq"},
     [CUBE_CLOCK] = {"AICoreSpec", "cube_freq"},
@@ -69,16 +71,25 @@ static bool has(const Platform *platform, Field field) {
 /* Files from releases before NpuArch name the architecture only as the compiler's target. */
 static bool load_arch(Chip *chip, const Platform *platform, AivError *error) {
     const char *arch = platform->values[has(platform, NPU_ARCH) ? NPU_ARCH : COMPILER_TARGET].text;
-    if (strcmp(arch, "3510") == 0 || text_after_prefix(arch, "dav-c310"))
-        return chip_load_arch(chip, AIV_ARCH_950, error);
-    if (strcmp(arch, "2201") == 0 || text_after_prefix(arch, "dav-c220"))
-        return chip_load_arch(chip, AIV_ARCH_910B, error);
+    const char *name = platform->values[SOC_VERSION].text;
     if (!*arch)
         return aiv_refuse(error, "[version] gives no NpuArch, so the architecture is unknown");
-    return aiv_refuse(error,
-                      "%s has architecture %s, which is not modelled; only 3510 (950) and 2201 "
-                      "(910B, 910_93) are",
-                      platform->values[SOC_VERSION].text, arch);
+    TextList known = {""};
+    ChipFamily family;
+    for (int i = 0; chip_family(i, &family); i++) {
+        ShortText number = text_short("%d", (int)family.npu_arch);
+        if (strcmp(arch, number.text) == 0 || text_after_prefix(arch, family.target))
+            return chip_load_arch(chip, family.npu_arch, name, error);
+        text_list_add(&known, ", ", text_short("%s (%s)", number.text, family.name).text);
+    }
+    return aiv_refuse(error, "%s has architecture %s, which is not modelled; only these are: %s",
+                      name, arch, known.text);
+}
+
+/* Where vector units are part of AI cores, any cores that the file calls vector cores are others.
+ */
+static Field own_field(const Chip *chip, const Platform *platform, Field of_vector, Field of_ai) {
+    return chip->family.cores_a_cube > 1 && has(platform, of_vector) ? of_vector : of_ai;
 }
 
 static bool define(Chip *chip, const char *key, const char *value, const Platform *platform,
@@ -90,16 +101,16 @@ static bool define(Chip *chip, const char *key, const char *value, const Platfor
            error_prefix(error, "[%s] %s: ", fields[field].section, fields[field].key);
 }
 
-/* A field that is missing leaves the architecture's default. */
+/* A field that is missing leaves the architecture's default, and what that lacks stays absent. */
 static bool copy(Chip *chip, const char *key, const Platform *platform, Field field,
                  AivError *error) {
-    return !has(platform, field) ||
+    return !has(platform, field) || !chip_has(chip, chip_find_parameter(key)) ||
            define(chip, key, platform->values[field].text, platform, field, error);
 }
 
 /* The file's size leaves out the reserves, and the tiling is told as much less as on any part. */
 static bool copy_ub_size(Chip *chip, const Platform *platform, AivError *error) {
-    Field field = has(platform, VECTOR_UB_SIZE) ? VECTOR_UB_SIZE : CUBE_UB_SIZE;
+    Field field = own_field(chip, platform, VECTOR_UB_SIZE, CUBE_UB_SIZE);
     if (!has(platform, field))
         return true;
     long long kept_back = chip->ub_bytes - chip->ub_reserve_bytes - chip->reported_ub_size;
@@ -128,12 +139,12 @@ bool platform_parse(Chip *chip, const char *path, const char *text, AivError *er
         return false;
     if (!has(&platform, SOC_VERSION))
         platform.values[SOC_VERSION] = text_short("%s", basename(path));
-    Field clock = has(&platform, VECTOR_CLOCK) ? VECTOR_CLOCK : CUBE_CLOCK;
-    if (!load_arch(chip, &platform, error) || !copy(chip, "cores", &platform, CORES, error) ||
-        !copy(chip, "clock_mhz", &platform, clock, error) ||
-        !copy(chip, "l2_bytes", &platform, L2_SIZE, error) ||
-        !copy_ub_size(chip, &platform, error) || !scale_hbm(chip, &platform, error))
-        return error_prefix(error, "%s: ", path);
-    snprintf(chip->name, sizeof chip->name, "%.63s", platform.values[SOC_VERSION].text);
-    return true;
+    bool ok =
+        load_arch(chip, &platform, error) &&
+        copy(chip, "cores", &platform, chip->family.cores_a_cube > 1 ? CORES : AI_CORES, error) &&
+        copy(chip, "clock_mhz", &platform, own_field(chip, &platform, VECTOR_CLOCK, CUBE_CLOCK),
+             error) &&
+        copy(chip, "l2_bytes", &platform, L2_SIZE, error) && copy_ub_size(chip, &platform, error) &&
+        scale_hbm(chip, &platform, error);
+    return ok || error_prefix(error, "%s: ", path);
 }

@@ -148,6 +148,12 @@ void sync_pair(Core *core, Slot *slot) {
             pipe_take(&core->pipes[AIV_S], slot), misuse(SEVERITY_WARNING, NULL),
             "there is no barrier on pipe S, which orders its own work\n"
             "help: drop it; to hold up the scalar pipe, use a flag or a barrier on all pipes");
+    const Chip *chip = core->machine->chip;
+    if ((form == FORM_CORES || in->opcode == OP_SYNC_ALL) &&
+        !chip_has(chip, CHIP_INDEX_sync_all_ns))
+        exec_fault(pipe_take(&core->pipes[AIV_S], slot), misuse(SEVERITY_ERROR, NULL),
+                   "%s has no flags between cores\nhelp: give SyncAll words in GM to poll",
+                   chip->name);
     if (form != FORM_FLAG && form != FORM_LOCK)
         return;
     Exec *exec = pipe_take(&core->pipes[AIV_S], slot);

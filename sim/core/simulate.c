@@ -33,6 +33,11 @@ static void finish(Machine *machine) {
         memcpy(machine->launch->l2_tags, machine->memory.l2.lines, l2_tag_bytes(machine->chip));
     if (machine->outcome->totals.finished && machine->core_count > 0)
         gm_garbage_report(&machine->cores[0].pipes[AIV_S].exec);
+    if (!chip_was_fitted(machine->chip) && machine->core_count > 0)
+        exec_note(&machine->cores[0].pipes[AIV_S].exec, "never fitted",
+                  "the times of %s were never fitted to a board: they borrow the costs of "
+                  "architecture %d",
+                  machine->chip->name, machine->chip->arch);
     fault_log_finish(machine->outcome);
 }
 

@@ -157,6 +157,12 @@ static bool check_fields(Exec *exec, const CopyOperands *copy) {
     if (!check_field(exec, "bursts", copy->bursts, 0, MOST_BURSTS) ||
         !check_field(exec, "bytes", copy->bytes, 0, MOST_BURST_BYTES))
         return false;
+    if (exec->chip->copy_granule_bytes > 1 && copy->bytes % exec->chip->copy_granule_bytes) {
+        exec_fault(exec, bad_parameter(SEVERITY_ERROR),
+                   "a burst has %" PRId64 " bytes\n%s copies only multiples of %" PRId64,
+                   copy->bytes, exec->chip->name, exec->chip->copy_granule_bytes);
+        return false;
+    }
     if (copy->compact && !is_950) {
         exec_fault(exec, bad_parameter(SEVERITY_ERROR), "%s has no compact padding mode",
                    exec->chip->name);

@@ -146,8 +146,9 @@ static bool choose_output_types(Job *job, const JobRequest *request, TypeChoice 
         StatedOutput stated = stated_output(request, i, 0);
         choices[inputs + i] = (TypeChoice){stated.has_dtype, stated.absent, stated.type.dtype};
     }
-    return signature_choose_types(job->op, job->problem.arch, job->problem.inputs[0].dtype, false,
-                                  choices, &job->combination, error);
+    return signature_choose_types(job->op, chip_own_arch(job->launch.chip),
+                                  job->problem.inputs[0].dtype, false, choices, &job->combination,
+                                  error);
 }
 
 /* The plan holds the types of the first few outputs, whichever those are at the time. */

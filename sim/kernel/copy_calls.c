@@ -126,6 +126,11 @@ void aiv_data_copy_pad_bits(AivCall at, AivTensor dst, AivTensor src, const AivC
                             uint64_t padding_bits) {
     Instruction in = copy_between(at, dst, src, copy, 1);
     int size = aiv_dtype_bytes(in.dtype);
+    const Chip *chip = at.kernel->launch->chip;
+    if (chip->copy_granule_bytes > 1)
+        kernel_misuse(at, FAULT_BAD_PARAMETER,
+                      "%s has no DataCopyPad\nhelp: copy whole 32-byte blocks with DataCopy",
+                      chip->name);
     if (copy->count != 0)
         kernel_misuse(at, FAULT_BAD_PARAMETER,
                       "DataCopyPad takes no count\nhelp: give .block_len in bytes");

@@ -15,7 +15,7 @@ static size_t tag_bytes(const L2 *l2) {
 }
 
 static void divide(L2 *l2, const Chip *chip) {
-    int64_t lines = chip->l2_bytes / L2_LINE_BYTES;
+    int64_t lines = aiv_max(chip->l2_bytes / L2_LINE_BYTES, LEAST_WAYS);
     l2->set_bits = 63 - __builtin_clzll((uint64_t)(lines / LEAST_WAYS));
     l2->ways = (int)(lines >> l2->set_bits);
 }
@@ -28,6 +28,7 @@ size_t l2_tag_bytes(const Chip *chip) {
 
 bool l2_init(L2 *l2, const Chip *chip) {
     divide(l2, chip);
+    l2->absent = !chip_has(chip, CHIP_INDEX_l2_bytes);
     l2->fill_sectors = chip->l2_fills_lines ? ALL_SECTORS : 0;
     l2->turn_ticks = chip_cycles(chip, chip->same_line_ns * TICKS_A_CYCLE);
     l2->bypass_turn_ticks = chip_cycles(chip, chip->same_line_bypass_ns * TICKS_A_CYCLE);
@@ -63,7 +64,7 @@ static bool look_up(L2 *l2, Traffic *traffic, uint64_t line, unsigned sectors) {
     uint64_t entry = present ? set[way] : number << NUMBER_SHIFT;
 
     traffic->sector_bytes += sector_bytes(sectors);
-    if (!present && traffic->bypass_l2) {
+    if (!present && (traffic->bypass_l2 || l2->absent)) {
         *(traffic->write ? &traffic->hbm_write_bytes : &traffic->hbm_read_bytes) +=
             sector_bytes(sectors);
         return true;

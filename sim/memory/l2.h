@@ -20,6 +20,7 @@ typedef struct L2 {
     /* By set, most recent first: the line's number, then its dirty and its valid sectors. */
     uint64_t *lines;
     int set_bits, ways;
+    bool absent;           /* the chip has none, so every request goes past */
     unsigned fill_sectors; /* that a miss brings in besides its own */
     LineTurn *turns;       /* by the low bits of the set */
     int64_t turn_ticks, bypass_turn_ticks;

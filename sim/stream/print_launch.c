@@ -18,9 +18,9 @@ static bool load_base(const Chip *chip, Chip *base, AivError *error) {
     ChipPart part;
     for (int i = 0; chip_part(i, &part); i++)
         if (strcmp(part.name, chip->name) == 0 && chip_load(base, part.name, error) &&
-            base->arch == chip->arch)
+            base->family.npu_arch == chip->family.npu_arch)
             return true;
-    return chip_load(base, chip->arch == AIV_ARCH_950 ? "950" : "910b", error);
+    return chip_load(base, chip->family.name, error);
 }
 
 static bool print_chip(FILE *out, const Chip *chip, AivError *error) {

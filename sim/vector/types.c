@@ -63,14 +63,23 @@ static FaultSpec lacking(const Exec *exec) {
 
 static const char computed_anyway[] = "note: it is computed as written, which a device cannot do";
 
+/* Those of targets_of() that the chip has. */
+static TypeSet own_targets(const Exec *exec, unsigned modes) {
+    const Instruction *in = exec->instruction;
+    OwnTypes any = exec->chip->instruction_types[in->opcode];
+    OwnTypes cast = exec->chip->cast_types[in->vector.from];
+    TypeSet types = targets_of(vector_row(in), in->vector.from, exec->chip->arch, modes);
+    types &= any.listed ? any.types : types;
+    return in->opcode == OP_CAST && cast.listed ? types & cast.types : types;
+}
+
 static Ruling check_pair(Exec *exec) {
     const Instruction *in = exec->instruction;
     const VectorRow *row = vector_row(in);
     AivDtype to = in->dtype, from = in->vector.from;
-    AivArch arch = exec->chip->arch;
-    if (type_set_has(targets_of(row, from, arch, 1U << in->vector.mode), to))
+    if (type_set_has(own_targets(exec, 1U << in->vector.mode), to))
         return RULING_FINE;
-    TypeSet targets = targets_of(row, from, arch, UINT8_MAX);
+    TypeSet targets = own_targets(exec, UINT8_MAX);
     bool other_mode = type_set_has(targets, to);
     exec_fault(
         exec, lacking(exec), "the vector unit of %s has no %s from %s to %s%s%s\nhelp: %s%s\n%s",
@@ -95,9 +104,10 @@ static Ruling check_single(Exec *exec) {
     const VectorRow *row = vector_row(in);
     const char *name = instruction_info(in)->name, *type = aiv_dtype_name(in->dtype);
     bool on_950 = exec->chip->arch == AIV_ARCH_950;
-    TypeSet types = on_950 ? row->on_950 : row->on_910b;
+    OwnTypes own = exec->chip->instruction_types[in->opcode];
+    TypeSet types = own.listed ? own.types : on_950 ? row->on_950 : row->on_910b;
     int size = aiv_dtype_bytes(in->dtype);
-    if (!on_950 && type_set_has(row->first_mode_on_910b, in->dtype)) {
+    if (!on_950 && !own.listed && type_set_has(row->first_mode_on_910b, in->dtype)) {
         if (in->vector.mode == 0)
             return RULING_FINE;
         exec_fault(

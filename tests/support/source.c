@@ -15,7 +15,7 @@ CompiledKernel *source_try(Trial *trial, const char *text, const BuildOptions *o
         fail_msg("%s", trial->error.message);
     write_file("kernel.cpp", text);
     CompiledKernel *kernel = calloc(1, sizeof *kernel);
-    KernelSource source = {"kernel.cpp", "kernel", trial->chip.arch, .options = options};
+    KernelSource source = {"kernel.cpp", "kernel", &trial->chip.family, .options = options};
     bool built = compiled_kernel_build(&clang, &source, kernel, &trial->error);
     clang_close(&clang);
     if (built)

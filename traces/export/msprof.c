@@ -105,7 +105,7 @@ bool export_msprof(Store *store, const Selection *selection, const char *folder,
         return error_file(error, "make the folder", folder);
     Sheet basic = {"OpBasicInfo.csv", "basic-info.sql", basic_header};
     Sheet pipes = {"PipeUtilization.csv", "pipe-utilization.sql",
-                   arch == AIV_ARCH_910B ? pipe_header_910b : pipe_header_950};
+                   arch == AIV_ARCH_950 ? pipe_header_950 : pipe_header_910b};
     bool ok = write_sheet(store, selection, folder, &basic, error) &&
               write_sheet(store, selection, folder, &pipes, error) &&
               output_file_commit(&basic.file, error) && output_file_commit(&pipes.file, error);

@@ -184,7 +184,7 @@ bool fit_open(Fit *fit, BoardRuns *runs, const char *left_out, bool afresh, int 
     start(fit, runs, jobs, NULL);
     Chip chip;
     for (int i = 0; i < COUNT_OF(archs); i++)
-        if (!chip_load_arch(&chip, archs[i], error) || !add_fitted(fit, &chip, error))
+        if (!chip_load_arch(&chip, archs[i], "", error) || !add_fitted(fit, &chip, error))
             return false;
     for (size_t i = 0; afresh && i < fit->model.unknown_count; i++) {
         Unknown *unknown = &fit->unknowns[i];

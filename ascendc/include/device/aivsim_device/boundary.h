@@ -45,9 +45,6 @@ enum {
     AIVC_USERS_ACCESS = 64 /* a load or a store in the user's code, and not in ours */
 };
 
-/* The system's part of a workspace, which comes before the kernel's. */
-enum { AIVC_RESERVED_WORKSPACE_BYTES = 16 << 20 };
-
 /* A constant array whose address the kernel takes, and so may use as a tensor in GM. */
 typedef struct AivcConstant {
     const char *name;

@@ -45,7 +45,7 @@ constexpr uint8_t MAX_REPEAT_TIMES = 255;
 constexpr int32_t DEFAULT_BLK_NUM = 8, DEFAULT_BLK_STRIDE = 1;
 constexpr uint8_t DEFAULT_REPEAT_STRIDE = 8;
 constexpr uint32_t TOTAL_UB_SIZE = (aivsim::on_950 ? 248 : 192) * 1024;
-constexpr size_t RESERVED_WORKSPACE = AIVC_RESERVED_WORKSPACE_BYTES;
+constexpr size_t RESERVED_WORKSPACE = AIVSIM_RESERVED_WORKSPACE;
 
 constexpr int16_t GetDataBlockSizeInBytes() {
     return ONE_BLK_SIZE;

@@ -59,8 +59,12 @@ inline GM_ADDR GetSysWorkSpacePtr() {
     return reinterpret_cast<GM_ADDR>(aivc_state.workspace);
 }
 
+#ifdef __DAV_VEC__
 constexpr int32_t g_coreType = AscendC::AIV;
-#define ASCEND_IS_AIV constexpr(true)
+#else
+constexpr int32_t g_coreType = AscendC::MIX;
+#endif
+#define ASCEND_IS_AIV constexpr(g_coreType == AscendC::AIV)
 #define ASCEND_IS_AIC constexpr(false)
 
 #ifdef AIVSIM_PROGRAM

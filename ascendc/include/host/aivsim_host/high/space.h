@@ -45,8 +45,13 @@ inline AivRoutineSpace Space(const char *name, Matrix data, uint32_t type_bytes,
     auto *platform = platform_ascendc::PlatformAscendCManager::GetInstance();
     if (!platform)
         return {};
-    AivRoutineSize size = {
-        AivArch(platform->GetCurNpuArch()), data.rows, data.columns, int(type_bytes), reuse, sort};
+    AivRoutineSize size = {platform->GetCurNpuArch() == NpuArch::DAV_3510 ? AIV_ARCH_950
+                                                                          : AIV_ARCH_910B,
+                           data.rows,
+                           data.columns,
+                           int(type_bytes),
+                           reuse,
+                           sort};
 #ifdef AIVSIM_PROGRAM
     return aivsim_routine_space(name, size);
 #else

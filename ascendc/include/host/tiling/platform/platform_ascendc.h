@@ -58,6 +58,11 @@ class PlatformAscendC {
     /* The 910_93 parts answer as the 910B does. */
     SocVersion GetSocVersion() const {
         switch (GetCurNpuArch()) {
+        case NpuArch::DAV_1001: return SocVersion::ASCEND910;
+        case NpuArch::DAV_2002: return SocVersion::ASCEND310P;
+        case NpuArch::DAV_3002: return SocVersion::ASCEND310B;
+        case NpuArch::DAV_3003: return SocVersion::KIRINX90;
+        case NpuArch::DAV_3113: return SocVersion::KIRIN9030;
         case NpuArch::DAV_2201: return SocVersion::ASCEND910B;
         case NpuArch::DAV_3510: return SocVersion::ASCEND950;
         default: return SocVersion::RESERVED_VERSION;

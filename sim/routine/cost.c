@@ -43,6 +43,8 @@ static int64_t pieces_of(const Chip *chip, const Layout *layout) {
 int64_t routine_cycles(const Chip *chip, const Layout *layout) {
     const Routine *routine = layout->routine;
     Steps steps = routine->steps;
+    if (chip->arch == AIV_ARCH_950 && steps.plain_on_950)
+        steps.plain = steps.plain_on_950;
     steps.plain += layout->precise ? routine->precise_steps : 0;
     AivDtype dtype = layout->in->dtype;
     int size = aiv_dtype_bytes(dtype), loads = count_matrices(layout, false),
@@ -55,7 +57,8 @@ int64_t routine_cycles(const Chip *chip, const Layout *layout) {
     int64_t work = repeats * (chain.cycles - totals.cycles) + layout->data.rows * totals.cycles;
     work *= layout->passes;
     if (chip->arch == AIV_ARCH_910B)
-        return work + pieces_of(chip, layout) * chain.latency;
+        return work + pieces_of(chip, layout) * chain.latency +
+               layout->links * chip->vector_multiply_latency;
     int64_t memory = aiv_max(aiv_max(loads, 1) * chip->simd_load_cycles,
                              aiv_max(stores, 1) * chip->simd_store_cycles);
     int64_t loop = aiv_max(aiv_ceil_div(work, chip->simd_ports), repeats * memory);

@@ -29,6 +29,8 @@ static const char *measure_broadcast(Layout *layout) {
     }
     layout->data = layout->tensors[DST] = extent_of(results);
     layout->tensors[A] = extent_of(sources);
+    /* The 910B copies a row once for each row of the result. */
+    layout->links = is_spread(layout, 0) && sources > 1 ? layout_integer(layout, FIRST_DIM) : 0;
     return NULL;
 }
 
@@ -62,6 +64,12 @@ static AivRoutineSpace one_block(AivRoutineSize size) {
 
 PARAMETERS(progression, RESULT(dst, MATRIX, FIRST_TYPE), NUMBER(first, ELEMENT),
            NUMBER(step, ELEMENT), NUMBER(count, COLUMNS));
+
+/* The 910B makes each repeat from the one before. */
+static const char *measure_arange(Layout *layout) {
+    layout->links = layout->data.columns * aiv_dtype_bytes(layout->in->dtype) / REPEAT_BYTES;
+    return NULL;
+}
 
 static void arange(Run *run) {
     AivDtype dtype = run->layout.in->dtype;
@@ -127,8 +135,8 @@ static void philox(Run *run) {
 
 // clang-format off
 const Routine fill_routines[] = {
-    {"Broadcast", broadcast_of, B8 | FLOATS, MOVABLE, {2}, {0}, broadcast, .rules = ROUTINE_NARROW | ROUTINE_NO_SPACE_ON_950, .space = one_block, .measure = measure_broadcast},
-    {"Arange", progression, USUAL, USUAL | I64, {2}, {0}, arange, .rules = ROUTINE_NARROW},
-    {"PhiloxRandom", philox_of, 0, B32 | F32, {18}, {0}, philox, .precise_steps = 6, .measure = measure_philox},
+    {"Broadcast",    broadcast_of, B8 | FLOATS, MOVABLE,     {2},    {0}, broadcast, .rules = ROUTINE_NARROW | ROUTINE_NO_SPACE_ON_950, .space = one_block, .measure = measure_broadcast},
+    {"Arange",       progression,  USUAL,       USUAL | I64, {3, 5}, {0}, arange,    .rules = ROUTINE_NARROW, .measure = measure_arange},
+    {"PhiloxRandom", philox_of,    0,           B32 | F32,   {26},   {0}, philox,    .precise_steps = 13, .measure = measure_philox},
     {0}};
 // clang-format on

@@ -113,8 +113,8 @@ enum { RULES = ROUTINE_NARROW | ROUTINE_IN_PLACE, PADDED = B16 | B32 | FLOATS };
 const Routine filter_routines[] = {
     {"Select",      selecting, FLOATS, FLOATS, {3}, {0},    choose,   {.variant = BYTES}, RULES, B8 | B16 | B32 | BOOL, .space = select_space, .measure = measure_mask},
     {"DropOut",     dropping,  FLOATS, REALS,  {4}, {2, 2}, drop_out, {.variant = BYTES}, RULES, .measure = measure_mask},
-    {"DropOutBits", dropping,  FLOATS, REALS,  {2}, {0},    drop_out, {.variant = BITS},  RULES, .measure = measure_mask},
-    {"Pad",         padding,   PADDED, PADDED, {4}, {4, 4}, pad,      .rules = RULES,            .measure = measure_pad},
+    {"DropOutBits", dropping,  FLOATS, REALS,  {2}, {0},    drop_out, {.variant = BITS}, RULES, .measure = measure_mask},
+    {"Pad",         padding,   PADDED, PADDED, {4}, {4, 4}, pad,      .rules = RULES, .measure = measure_pad},
     {"UnPad",       unpadding, PADDED, PADDED, {2}, {0},    unpad,    .rules = RULES | ROUTINE_WHOLE_BLOCKS, .measure = measure_unpad},
     {0}};
 // clang-format on

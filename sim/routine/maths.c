@@ -96,7 +96,7 @@ static void unary(Run *run) {
         outside |= fabs(x) > routine->limit && isfinite(x) && !run->seen;
         run_put(run, DST, i, routine->unary(x));
     }
-    if (outside && routine->limit > 0 && !run->layout.precise)
+    if (outside && routine->limit > 0)
         exec_note(run->exec, routine->name,
                   "%s was given a value beyond %g, where the device's result is not valid.",
                   routine->name, routine->limit);
@@ -199,6 +199,12 @@ static void sin_cos(Run *run) {
     }
 }
 
+/* RADIAN_REDUCTION keeps each angle's quadrant and remainder, and for float32 a block with 1/pi. */
+static AivRoutineSpace reduction_space(AivRoutineSize size) {
+    return space_of_exactly(8 * aiv_align_up(size.rows * size.columns, 32) +
+                            (size.type_bytes == 4 ? UB_BLOCK_BYTES : 0));
+}
+
 PARAMETERS(gated, DESTINATION, TENSOR_OR_VALUE(a), TENSOR_OR_VALUE(b), NUMBER(beta, REAL), COUNT);
 
 static void swiglu(Run *run) {
@@ -220,71 +226,74 @@ static void axpy(Run *run) {
         run_put(run, DST, i, run_get(run, A, i) * run_get(run, B, i) + run_get(run, C, i));
 }
 
-/* The factors of temporary space are those of the vendor's host helpers. The steps are estimates
- * from the textbook way to compute each function. */
+/* The factors of temporary space are those of the vendor's host helpers. docs/high-level-calls.md
+ * says where the steps come from. */
 // clang-format off
 const Routine maths_routines[] = {
-    {"Sin",   one, FLOATS, FLOATS, {24},                         {8, 3},  unary, {sin},   ROUTINE_SPOILS, .precise_steps = 50, .limit = 65504},
-    {"Cos",   one, FLOATS, FLOATS, {26},                         {8, 3},  unary, {cos},   ROUTINE_SPOILS, .precise_steps = 50, .limit = 65504},
-    {"Tan",   one, FLOATS, FLOATS, {30, .divides = 1},           {10, 4}, unary, {tan},   .limit = 65504},
-    {"Asin",  one, FLOATS, FLOATS, {40, .roots = 1},             {6, 2},  unary, {asin}},
-    {"Acos",  one, FLOATS, FLOATS, {42, .roots = 1},             {6, 2},  unary, {acos}},
-    {"Atan",  one, FLOATS, FLOATS, {50, .divides = 3},           {12, 5}, unary, {atan}},
-    {"Sinh",  one, FLOATS, FLOATS, {4, .divides = 1, .exps = 1}, {4, 1},  unary, {sinh}},
-    {"Cosh",  one, FLOATS, FLOATS, {4, .divides = 1, .exps = 1}, {6, 2},  unary, {cosh}},
-    {"Tanh",  one, FLOATS, FLOATS, {5, .divides = 1, .exps = 1}, {4, 1},  unary, {tanh},  .precise_steps = 10},
-    {"Asinh", one, FLOATS, FLOATS, {10, .lns = 1, .roots = 1},   {3, 3},  unary, {asinh}},
-    {"Acosh", one, FLOATS, FLOATS, {3, .lns = 1, .roots = 1},    {2, 1},  unary, {acosh}},
-    {"Atanh", one, FLOATS, FLOATS, {4, .divides = 1, .lns = 1},  {4, 1},  unary, {atanh}},
-    {"Erf",   one, FLOATS, FLOATS, {24, .divides = 1},           {8, 3},  unary, {erf},   .precise_steps = 10},
-    {"Erfc",  one, FLOATS, FLOATS, {44, .divides = 2, .exps = 1}, {16, 7}, unary, {erfc}},
-    {"Exp",   one, FLOATS, FLOATS, {.exps = 1},                  {8, 3},  unary, {exp},   ROUTINE_SPOILS, .precise_steps = 30},
-    {"Log",   one, FLOATS, FLOATS, {.lns = 1},                   {0, 0},  unary, {log},   ROUTINE_NARROW},
-    {"Log2",  one, FLOATS, FLOATS, {1, .lns = 1},                {2, 0},  unary, {log2}},
-    {"Log10", one, FLOATS, FLOATS, {1, .lns = 1},                {0, 0},  unary, {log10}, ROUTINE_NARROW},
-    {"Lgamma",  one, FLOATS, FLOATS, {90, .divides = 4, .lns = 4}, {13, 8}, unary, {log_gamma}, ROUTINE_SPOILS | ROUTINE_NO_SPACE_ON_950},
-    {"Digamma", one, FLOATS, FLOATS, {90, .divides = 8, .lns = 1}, {8, 7},  unary, {digamma},   ROUTINE_SPOILS | ROUTINE_NO_SPACE_ON_950},
-    {"SinCos", sine_and_cosine, 0, FLOATS, {80}, {0, 0}, sin_cos},
+    {"Sin",     one, FLOATS, FLOATS, {35, 28},                           {8, 3},  unary, {sin}, ROUTINE_SPOILS, .limit = 65504},
+    {"Cos",     one, FLOATS, FLOATS, {43, 41},                           {8, 3},  unary, {cos}, ROUTINE_SPOILS, .limit = 65504},
+    {"Tan",     one, FLOATS, FLOATS, {46, 30, .divides = 1},             {10, 4}, unary, {tan}, .limit = 65504},
+    {"Asin",    one, FLOATS, FLOATS, {75, 62, .roots = 1},               {6, 2},  unary, {asin}},
+    {"Acos",    one, FLOATS, FLOATS, {77, 65, .roots = 1},               {6, 2},  unary, {acos}},
+    {"Atan",    one, FLOATS, FLOATS, {98, 93, .divides = 3},             {12, 5}, unary, {atan}, .precise_steps = -70},
+    {"Sinh",    one, FLOATS, FLOATS, {5, 2, .divides = 1, .exps = 1},    {4, 1},  unary, {sinh}},
+    {"Cosh",    one, FLOATS, FLOATS, {5, 2, .divides = 1, .exps = 1},    {6, 2},  unary, {cosh}},
+    {"Tanh",    one, FLOATS, FLOATS, {7, 5, .divides = 1, .exps = 1},    {4, 1},  unary, {tanh}, .precise_steps = 7},
+    {"Asinh",   one, FLOATS, FLOATS, {14, 6, .lns = 1, .roots = 1},      {3, 3},  unary, {asinh}},
+    {"Acosh",   one, FLOATS, FLOATS, {10, 3, .lns = 1, .roots = 1},      {2, 1},  unary, {acosh}},
+    {"Atanh",   one, FLOATS, FLOATS, {6, 2, .divides = 1, .lns = 1},     {4, 1},  unary, {atanh}},
+    {"Erf",     one, FLOATS, FLOATS, {28, 24, .divides = 1},             {8, 3},  unary, {erf}, .precise_steps = 20},
+    {"Erfc",    one, FLOATS, FLOATS, {51, 40, .divides = 2, .exps = 1},  {16, 7}, unary, {erfc}},
+    {"Exp",     one, FLOATS, FLOATS, {.exps = 1},                        {8, 3},  unary, {exp}, ROUTINE_SPOILS, .precise_steps = 48},
+    {"Log",     one, FLOATS, FLOATS, {.lns = 1},                         {0, 0},  unary, {log}, ROUTINE_NARROW},
+    {"Log2",    one, FLOATS, FLOATS, {1, .lns = 1},                      {2, 0},  unary, {log2}},
+    {"Log10",   one, FLOATS, FLOATS, {1, .lns = 1},                      {0, 0},  unary, {log10}, ROUTINE_NARROW},
+    {"Lgamma",  one, FLOATS, FLOATS, {268, 327, .divides = 4, .lns = 4}, {13, 8}, unary, {log_gamma}, ROUTINE_SPOILS | ROUTINE_NO_SPACE_ON_950},
+    {"Digamma", one, FLOATS, FLOATS, {222, 201, .divides = 8, .lns = 1}, {8, 7},  unary, {digamma}, ROUTINE_SPOILS | ROUTINE_NO_SPACE_ON_950},
 
-    {"Ceil",  one, FLOATS, FLOATS,       {1}, {2, 0}, unary, {ceil}},
-    {"Floor", one, FLOATS, FLOATS,       {1}, {2, 0}, unary, {floor}},
-    {"Trunc", one, FLOATS, FLOATS,       {1}, {2, 0}, unary, {trunc}, ROUTINE_IN_PLACE},
-    {"Round", one, FLOATS, FLOATS,       {1}, {1, 0}, unary, {rint},  ROUTINE_IN_PLACE},
-    {"Rint",  one, 0,      FLOATS,       {1}, {0, 0}, unary, {rint}},
-    {"Frac",  one, FLOATS, FLOATS,       {2}, {4, 0}, unary, {fraction}},
-    {"Sign",  one, FLOATS, FLOATS | I64, {5}, {3, 3}, unary, {sign},  ROUTINE_NARROW},
+    {"SinReduced", one,             0, FLOATS, {143}, {0}, unary,   {sin}, ROUTINE_SPACE_ON_950, .space = reduction_space},
+    {"CosReduced", one,             0, FLOATS, {143}, {0}, unary,   {cos}, ROUTINE_SPACE_ON_950, .space = reduction_space},
+    {"SinCos",     sine_and_cosine, 0, FLOATS, {143}, {0}, sin_cos, .rules = ROUTINE_SPACE_ON_950, .space = reduction_space},
 
-    {"Power",    two,   FLOATS | I32, WORDS | B8, {24, .exps = 1, .lns = 1}, {14, 4}, power,  {.binary = pow}, ROUTINE_NO_SPACE_ON_950, .precise_steps = 60},
-    {"Fmod",     two,   FLOATS, FLOATS, {6, .divides = 1},              {3, 0}, binary, {.binary = fmod}, .precise_steps = 80},
-    {"Hypot",    two,   0,      REALS,  {14, .divides = 1, .roots = 1}, {0, 0}, binary, {.binary = hypot}},
-    {"ClampMax", two,   FLOATS, FLOATS, {2}, {0, 0}, binary, {.binary = at_most},  ROUTINE_NARROW},
-    {"ClampMin", two,   FLOATS, FLOATS, {2}, {0, 0}, binary, {.binary = at_least}, ROUTINE_NARROW},
-    {"Clamp",    three, 0, NUMBERS,     {2}, {0, 0}, clamp, .rules = ROUTINE_NARROW},
-    {"Fma",      three, 0, FLOATS,      {1}, {0, 0}, fused, .rules = ROUTINE_NARROW},
-    {"Axpy",     accumulating, FLOATS, FLOATS, {2}, {4, 1}, axpy, .rules = ROUTINE_IN_PLACE, .second = FLOATS},
-    {"Where",    chosen, 0, NUMBERS | BOOL, {2}, {0, 0}, where, .rules = ROUTINE_NARROW},
+    {"Ceil",  one, FLOATS, FLOATS,       {1},     {2, 0}, unary, {ceil}},
+    {"Floor", one, FLOATS, FLOATS,       {1},     {2, 0}, unary, {floor}},
+    {"Trunc", one, FLOATS, FLOATS,       {1},     {2, 0}, unary, {trunc}, ROUTINE_IN_PLACE},
+    {"Round", one, FLOATS, FLOATS,       {1},     {1, 0}, unary, {rint}, ROUTINE_IN_PLACE},
+    {"Rint",  one, 0,      FLOATS,       {1},     {0, 0}, unary, {rint}},
+    {"Frac",  one, FLOATS, FLOATS,       {3, 2},  {4, 0}, unary, {fraction}},
+    {"Sign",  one, FLOATS, FLOATS | I64, {11, 4}, {3, 3}, unary, {sign}, ROUTINE_NARROW},
 
-    {"Xor",        two, B16, B16,      {4}, {1, 1}, bitwise, {.variant = XOR}},
-    {"BitwiseAnd", two, 0,   INTEGERS, {1}, {0, 0}, bitwise, {.variant = AND}},
-    {"BitwiseOr",  two, 0,   INTEGERS, {1}, {0, 0}, bitwise, {.variant = OR}},
-    {"BitwiseXor", two, 0,   INTEGERS, {1}, {0, 0}, bitwise, {.variant = XOR}},
-    {"BitwiseNot", two, 0,   INTEGERS, {1}, {0, 0}, bitwise, {.variant = NOT}},
-    {"LogicalAnd", truths, 0, NUMBERS | BOOL, {4}, {0, 0}, logical, {.variant = AND}, ROUTINE_NARROW},
-    {"LogicalOr",  truths, 0, NUMBERS | BOOL, {4}, {0, 0}, logical, {.variant = OR},  ROUTINE_NARROW},
-    {"LogicalXor", truths, 0, NUMBERS | BOOL, {4}, {0, 0}, logical, {.variant = XOR}, ROUTINE_NARROW},
-    {"LogicalNot", truths, 0, NUMBERS | BOOL, {2}, {0, 0}, logical, {.variant = NOT}, ROUTINE_NARROW},
-    {"IsFinite", classed, 0, REALS, {4}, {0, 0}, classify, {.variant = FP_NORMAL},   ROUTINE_NARROW, REALS | BOOL},
-    {"IsInf",    classed, 0, REALS, {3}, {0, 0}, classify, {.variant = FP_INFINITE}, ROUTINE_NARROW, REALS | BOOL},
-    {"IsNan",    classed, 0, REALS, {2}, {0, 0}, classify, {.variant = FP_NAN},      ROUTINE_NARROW, REALS | BOOL},
+    {"Power",    two,          FLOATS | I32, WORDS | B8,     {42, 33, .exps = 1, .lns = 1},  {14, 4}, power,  {.binary = pow}, ROUTINE_NO_SPACE_ON_950, .precise_steps = 51},
+    {"Fmod",     two,          FLOATS,       FLOATS,         {6, 20, .divides = 1},          {3, 0},  binary, {.binary = fmod}, .precise_steps = 129},
+    {"Hypot",    two,          0,            REALS,          {33, .divides = 1, .roots = 1}, {0, 0},  binary, {.binary = hypot}},
+    {"ClampMax", two,          FLOATS,       FLOATS,         {1},                            {0, 0},  binary, {.binary = at_most}, ROUTINE_NARROW},
+    {"ClampMin", two,          FLOATS,       FLOATS,         {1},                            {0, 0},  binary, {.binary = at_least}, ROUTINE_NARROW},
+    {"Clamp",    three,        0,            NUMBERS,        {2},                            {0, 0},  clamp,  .rules = ROUTINE_NARROW},
+    {"Fma",      three,        0,            FLOATS,         {1},                            {0, 0},  fused,  .rules = ROUTINE_NARROW},
+    {"Axpy",     accumulating, FLOATS,       FLOATS,         {2},                            {4, 1},  axpy,   .rules = ROUTINE_IN_PLACE, .second = FLOATS},
+    {"Where",    chosen,       0,            NUMBERS | BOOL, {2},                            {0, 0},  where,  .rules = ROUTINE_NARROW},
 
-    {"Sigmoid",      one,   FLOATS, FLOATS, {3, .divides = 1, .exps = 1}, {1, 1}, unary,  {sigmoid},         ROUTINE_NARROW},
-    {"Silu",         one,   FLOATS, FLOATS, {2, .divides = 1, .exps = 1}, {0, 0}, unary,  {silu},            ROUTINE_NARROW},
-    {"Swish",        two,   FLOATS, FLOATS, {2, .divides = 1, .exps = 1}, {0, 0}, binary, {.binary = swish}, ROUTINE_NARROW},
-    {"Gelu",         one,   FLOATS, FLOATS, {10, .divides = 1, .exps = 2}, {3, 3}, unary, {gelu},          ROUTINE_NARROW | ROUTINE_IN_PLACE},
-    {"FasterGelu",   one,   FLOATS, FLOATS, {2, .divides = 1, .exps = 1}, {3, 3}, unary,  {faster_gelu},   ROUTINE_NARROW | ROUTINE_IN_PLACE},
-    {"FasterGeluV2", one,   FLOATS, FLOATS, {12, .divides = 1},           {3, 3}, unary,  {faster_gelu_2}, ROUTINE_NARROW | ROUTINE_IN_PLACE},
-    {"GeGLU",        two,   FLOATS, FLOATS, {6, .divides = 1, .exps = 1}, {4, 0}, binary, {.binary = geglu}},
-    {"ReGlu",        two,   REALS,  REALS,  {2},                          {6, 0}, binary, {.binary = reglu}},
-    {"SwiGLU",       gated, FLOATS, FLOATS, {3, .divides = 1, .exps = 1}, {6, 0}, swiglu},
+    {"Xor",        two,     B16, B16,            {4}, {1, 1}, bitwise,  {.variant = XOR}},
+    {"BitwiseAnd", two,     0,   INTEGERS,       {1}, {0, 0}, bitwise,  {.variant = AND}},
+    {"BitwiseOr",  two,     0,   INTEGERS,       {1}, {0, 0}, bitwise,  {.variant = OR}},
+    {"BitwiseXor", two,     0,   INTEGERS,       {1}, {0, 0}, bitwise,  {.variant = XOR}},
+    {"BitwiseNot", two,     0,   INTEGERS,       {1}, {0, 0}, bitwise,  {.variant = NOT}},
+    {"LogicalAnd", truths,  0,   NUMBERS | BOOL, {4}, {0, 0}, logical,  {.variant = AND}, ROUTINE_NARROW},
+    {"LogicalOr",  truths,  0,   NUMBERS | BOOL, {4}, {0, 0}, logical,  {.variant = OR}, ROUTINE_NARROW},
+    {"LogicalXor", truths,  0,   NUMBERS | BOOL, {4}, {0, 0}, logical,  {.variant = XOR}, ROUTINE_NARROW},
+    {"LogicalNot", truths,  0,   NUMBERS | BOOL, {2}, {0, 0}, logical,  {.variant = NOT}, ROUTINE_NARROW},
+    {"IsFinite",   classed, 0,   REALS,          {5}, {0, 0}, classify, {.variant = FP_NORMAL}, ROUTINE_NARROW, REALS | BOOL},
+    {"IsInf",      classed, 0,   REALS,          {4}, {0, 0}, classify, {.variant = FP_INFINITE}, ROUTINE_NARROW, REALS | BOOL},
+    {"IsNan",      classed, 0,   REALS,          {2}, {0, 0}, classify, {.variant = FP_NAN}, ROUTINE_NARROW, REALS | BOOL},
+
+    {"Sigmoid",      one,   FLOATS, FLOATS, {5, 3, .divides = 1, .exps = 1},   {1, 1}, unary,  {sigmoid}, ROUTINE_NARROW},
+    {"Silu",         one,   FLOATS, FLOATS, {4, 2, .divides = 1, .exps = 1},   {0, 0}, unary,  {silu}, ROUTINE_NARROW},
+    {"Swish",        two,   FLOATS, FLOATS, {4, 2, .divides = 1, .exps = 1},   {0, 0}, binary, {.binary = swish}, ROUTINE_NARROW},
+    {"Gelu",         one,   FLOATS, FLOATS, {15, 10, .divides = 1, .exps = 2}, {3, 3}, unary,  {gelu}, ROUTINE_NARROW | ROUTINE_IN_PLACE},
+    {"FasterGelu",   one,   FLOATS, FLOATS, {4, 2, .divides = 1, .exps = 1},   {3, 3}, unary,  {faster_gelu}, ROUTINE_NARROW | ROUTINE_IN_PLACE},
+    {"FasterGeluV2", one,   FLOATS, FLOATS, {15, 10, .divides = 1},            {3, 3}, unary,  {faster_gelu_2}, ROUTINE_NARROW | ROUTINE_IN_PLACE},
+    {"GeGLU",        two,   FLOATS, FLOATS, {10, 6, .divides = 1, .exps = 1},  {4, 0}, binary, {.binary = geglu}},
+    {"ReGlu",        two,   REALS,  REALS,  {3, 2},                            {6, 0}, binary, {.binary = reglu}},
+    {"SwiGLU",       gated, FLOATS, FLOATS, {6, 3, .divides = 1, .exps = 1},   {6, 0}, swiglu},
     {0}};
 // clang-format on

@@ -117,8 +117,8 @@ enum { SMALL = I8 | E4M3 | E5M2 | HIF8 | F4, SCALES = REALS | E8M0 };
 
 // clang-format off
 const Routine quantise_routines[] = {
-    {"Quantize",     scaling, FLOATS, REALS,     {4}, {0}, convert, {.variant = QUANTISE},     ROUTINE_NARROW | ROUTINE_IN_PLACE, SMALL, REALS,       .space = halves_space, .measure = measure},
-    {"AntiQuantize", scaling, I8 | I4, SMALL,    {8}, {0}, convert, {.variant = ANTIQUANTISE}, ROUTINE_NARROW,                    REALS, SCALES,      .measure = measure},
-    {"Dequantize",   scaling, I32,    I32 | F32, {3}, {0}, convert, {.variant = DEQUANTISE},   ROUTINE_NARROW,                    REALS, REALS | U64, .space = routine_rows_of_floats, .measure = measure},
+    {"Quantize",     scaling, FLOATS,  REALS,     {4}, {0}, convert, {.variant = QUANTISE}, ROUTINE_NARROW | ROUTINE_IN_PLACE, SMALL, REALS, .space = halves_space, .measure = measure},
+    {"AntiQuantize", scaling, I8 | I4, SMALL,     {8}, {0}, convert, {.variant = ANTIQUANTISE}, ROUTINE_NARROW, REALS, SCALES, .measure = measure},
+    {"Dequantize",   scaling, I32,     I32 | F32, {3}, {0}, convert, {.variant = DEQUANTISE}, ROUTINE_NARROW, REALS, REALS | U64, .space = routine_rows_of_floats, .measure = measure},
     {0}};
 // clang-format on

@@ -78,9 +78,15 @@ static void xor_sum(Run *run) {
 PARAMETERS(running, RESULT(dst, MATRIX, FIRST_TYPE), SOURCE(a, MATRIX, FIRST_TYPE),
            MAYBE_RESULT(last_row, PER_COLUMN, FIRST_TYPE), MATRIX_SIZES, NUMBER(down, INTEGER));
 
+enum { LAST_ROW = 2, DOWN = 6 };
+
+static const char *measure_running(Layout *layout) {
+    layout->links = layout_integer(layout, DOWN) ? layout->data.rows : layout->data.columns;
+    return NULL;
+}
+
 /* The running total is a float32, as on a device. */
 static void cumulate(Run *run) {
-    enum { LAST_ROW = 2, DOWN = 6 };
     Extent data = run->layout.data;
     bool down = run_integer(run, DOWN);
     for (int64_t line = 0; line < (down ? data.columns : data.rows); line++) {
@@ -135,8 +141,8 @@ static AivRoutineSpace sum_for_each_repeat(AivRoutineSize size) {
 
 // clang-format off
 #define REDUCTION(name, how, on_910b, on_950, row_space) \
-    {name "AR", to_rows,    on_910b, on_950, {1, .reductions = 1}, {0}, each_row,    {.variant = how}, ROUTINE_NARROW | ROUTINE_SPOILS, .space = row_space}, \
-    {name "RA", to_columns, on_910b, on_950, {1},                  {0}, each_column, {.variant = how}, ROUTINE_NARROW | ROUTINE_SPOILS, .space = tree_of_rows}
+    {name "AR", to_rows,    on_910b, on_950, {3, .reductions = 1}, {0}, each_row,    {.variant = how}, ROUTINE_NARROW | ROUTINE_SPOILS, .space = row_space}, \
+    {name "RA", to_columns, on_910b, on_950, {1, 3},               {0}, each_column, {.variant = how}, ROUTINE_NARROW | ROUTINE_SPOILS, .space = tree_of_rows}
 
 const Routine reduce_routines[] = {
     REDUCTION("ReduceSum",  SUM,     F32,      F32 | B32 | B64, tree_in_each_row),
@@ -146,9 +152,9 @@ const Routine reduce_routines[] = {
     REDUCTION("ReduceMin",  MIN,     FLOATS,   NUMBERS,         repeat_for_each_row),
     REDUCTION("ReduceAny",  ANY,     F32 | U8, F32 | U8,        repeat_for_each_row),
     REDUCTION("ReduceAll",  ALL,     F32 | U8, F32 | U8,        repeat_for_each_row),
-    {"Sum",  to_rows, FLOATS, FLOATS, {1, .reductions = 2}, {0}, each_row, {.variant = SUM},  ROUTINE_NARROW | ROUTINE_WHOLE_BLOCKS, .space = sum_for_each_repeat},
-    {"Mean", to_rows, FLOATS, FLOATS, {1, .reductions = 2}, {0}, each_row, {.variant = MEAN}, ROUTINE_NARROW | ROUTINE_WHOLE_BLOCKS, .space = sum_for_each_repeat},
-    {"ReduceXorSum", xor_sum_of, I16,    I16,    {7, .reductions = 2}, {2, 2}, xor_sum},
-    {"CumSum",       running,    FLOATS, FLOATS, {4},                  {0},    cumulate, .rules = ROUTINE_WHOLE_BLOCKS | ROUTINE_IN_PLACE},
+    {"Sum",          to_rows,    FLOATS, FLOATS, {13, 6, .reductions = 2}, {0},    each_row, {.variant = SUM}, ROUTINE_NARROW | ROUTINE_WHOLE_BLOCKS, .space = sum_for_each_repeat},
+    {"Mean",         to_rows,    FLOATS, FLOATS, {13, 6, .reductions = 2}, {0},    each_row, {.variant = MEAN}, ROUTINE_NARROW | ROUTINE_WHOLE_BLOCKS, .space = sum_for_each_repeat},
+    {"ReduceXorSum", xor_sum_of, I16,    I16,    {7, .reductions = 2},     {2, 2}, xor_sum},
+    {"CumSum",       running,    FLOATS, FLOATS, {39, 97},                 {0},    cumulate, .rules = ROUTINE_WHOLE_BLOCKS | ROUTINE_IN_PLACE, .measure = measure_running},
     {0}};
 // clang-format on

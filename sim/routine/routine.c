@@ -119,6 +119,9 @@ static AivRoutineSpace space_of(const Routine *routine, AivRoutineSize size) {
 
 AivRoutineSpace routine_space(const Layout *layout, AivArch arch) {
     const Instruction *in = layout->in;
+    /* The 950's host helpers ask for what its element-wise calls no longer use. */
+    if (arch == AIV_ARCH_950 && !layout->routine->space)
+        return (AivRoutineSpace){0};
     return space_of(layout->routine,
                     (AivRoutineSize){arch, layout->data.rows, layout->data.columns,
                                      aiv_dtype_bytes(in->dtype), in->routine.reuse, layout->sort});

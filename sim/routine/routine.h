@@ -2,8 +2,8 @@
  *
  * A routine's row gives its parameters, types, temporary space and function. Its checks, stream
  * form, automatic synchronisation and passing of garbage follow from the row. Values are the
- * documented formula's, worked out in double and rounded once. The time is that of an assumed
- * list of basic instructions: the library's own sequences and approximations are not modelled. */
+ * documented formula's, worked out in double and rounded once. The time is that of a count of basic
+ * instructions: the library's own sequences and approximations are not modelled. */
 #pragma once
 
 #include <aivsim/routine.h>
@@ -44,9 +44,11 @@ static inline bool parameter_is_tensor(const Parameter *parameter) {
 }
 
 /* The basic instructions that are taken to pass over the data. `plain` ones cost as a multiply, and
- * the reductions take one repeat for each row. */
+ * stand for the library's bank conflicts and stalls too. The reductions take one repeat for each
+ * row. */
 typedef struct Steps {
-    int plain, divides, exps, lns, roots, reductions;
+    int plain, plain_on_950; /* 0 if it is the same */
+    int divides, exps, lns, roots, reductions;
 } Steps;
 
 /* Temporary space as a multiple of the data that is worked on at once, which is at least a repeat.
@@ -64,7 +66,9 @@ typedef struct Layout {
     const struct Routine *routine;
     const Instruction *in;
     Extent data; /* what the steps pass over */
-    int64_t passes, total_bytes;
+    int64_t passes;
+    int64_t links; /* on 910B, the further instructions that each wait for the one before */
+    int64_t total_bytes;
     bool precise;
     AivSortSize sort;
     Extent tensors[MAX_ROUTINE_ARGUMENTS]; /* with no rows for what is not a tensor that is given */
@@ -77,7 +81,7 @@ typedef enum RoutineRule {
     ROUTINE_SPOILS = 1 << 2,       /* with `reuse`, its first source becomes garbage */
     ROUTINE_WHOLE_BLOCKS = 1 << 3, /* the pitch is a multiple of 32 bytes */
     ROUTINE_NO_SPACE_ON_950 = 1 << 4,
-    ROUTINE_SPACE_ON_950 = 1 << 5 /* there too, it is known to work in its temporary space */
+    ROUTINE_SPACE_ON_950 = 1 << 5 /* there too, it cannot do without */
 } RoutineRule;
 
 typedef struct Run Run;

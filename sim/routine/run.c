@@ -172,7 +172,7 @@ static int64_t execute(Run *run) {
     const Routine *routine = run->layout.routine;
     exec_note(exec, "routines",
               "High-level calls such as %s give the documented formula's value, and take the time "
-              "of an assumed list of basic instructions, which is not the library's own.",
+              "of a count of basic instructions: the library's own sequence is not run.",
               routine->name);
     bool marked = place_tensors(run);
     if (marked && !take_marks(run)) {

@@ -163,9 +163,9 @@ const Routine transpose_routines[] = {
     MOVE("Transpose021",           SWAP_12,        0,      ANY,    4, NULL),
     MOVE("Transpose102",           SWAP_01,        0,      ANY,    4, NULL),
     MOVE("Transpose210",           SWAP_02,        0,      ANY,    4, NULL),
-    MOVE("TransDataToNdc1hwc0",    TO_NDC1HWC0,    HALVES, HALVES, 4, two_fractals),
-    MOVE("TransDataFromNdc1hwc0",  FROM_NDC1HWC0,  HALVES, HALVES, 4, two_fractals),
-    MOVE("TransDataToFractalZ",    TO_FRACTAL_Z,   HALVES, HALVES, 6, two_fractals),
-    MOVE("TransDataFromFractalZ",  FROM_FRACTAL_Z, HALVES, HALVES, 6, two_fractals),
+    MOVE("TransDataToNdc1hwc0",    TO_NDC1HWC0,    HALVES, HALVES, 4, one_fractal),
+    MOVE("TransDataFromNdc1hwc0",  FROM_NDC1HWC0,  HALVES, HALVES, 4, one_fractal),
+    MOVE("TransDataToFractalZ",    TO_FRACTAL_Z,   HALVES, HALVES, 6, one_fractal),
+    MOVE("TransDataFromFractalZ",  FROM_FRACTAL_Z, HALVES, HALVES, 6, one_fractal),
     {0}};
 // clang-format on

@@ -6,6 +6,7 @@
 
 #include "sim/base/array.h"
 #include "sim/base/text.h"
+#include "sim/routine/routine.h"
 #include "sim/stream/operands.h"
 #include "tests/support/check.h"
 
@@ -145,6 +146,44 @@ static void print_operand_rows(FILE *out, Opcode opcode) {
     }
 }
 
+static bool look_alike(const Routine *a, const Routine *b) {
+    return a->parameters == b->parameters && a->on_910b == b->on_910b && a->on_950 == b->on_950 &&
+           a->second == b->second && a->third == b->third;
+}
+
+static void print_routine_row(FILE *out, const Routine *routine) {
+    for (const Routine *other = routine; other->name; other++)
+        if (look_alike(routine, other))
+            fprintf(out, "%s `%s`", other == routine ? "|" : ",", other->name);
+    fputs(" |", out);
+    for (const Parameter *p = routine->parameters; p->name; p++)
+        fprintf(out, p->optional ? " [`%s`]" : " `%s`", p->name);
+    fputs(" |", out);
+    print_types(out, routine->on_910b);
+    fputs(" |", out);
+    print_types(out, routine->on_950);
+    fputs(" |", out);
+    print_types(out, routine->second);
+    fputs(routine->third ? ";" : "", out);
+    print_types(out, routine->third);
+    fputs(" |\n", out);
+}
+
+static void print_routines(FILE *out) {
+    fputs("\n## Routines\n\nA tensor in brackets may be left out.\n\n"
+          "| Routines | Operands | `dtype` on 910B | `dtype` on 950 | `second`; `third` "
+          "|\n|---|---|---|---|---|\n",
+          out);
+    for (const Routine *const *family = routine_families; *family; family++)
+        for (const Routine *routine = *family; routine->name; routine++) {
+            const Routine *first = *family;
+            while (!look_alike(first, routine))
+                first++;
+            if (first == routine)
+                print_routine_row(out, routine);
+        }
+}
+
 static void print_tables(FILE *out) {
     fputs("\n## Copies, synchronisation, scalar work and calls\n\n"
           "| Instruction | Pipe | UB alignment | Does |\n|---|---|---|---|\n",
@@ -165,6 +204,7 @@ static void print_tables(FILE *out) {
     for (Opcode opcode = 0; opcode < OPCODE_COUNT; opcode++)
         if (vector_rows[opcode])
             print_pairs(out, opcode);
+    print_routines(out);
     fputs("\n## Operands\n\n| Operand | Of | Meaning |\n|---|---|---|\n", out);
     for (Opcode opcode = 0; opcode < OPCODE_COUNT; opcode++)
         print_operand_rows(out, opcode);

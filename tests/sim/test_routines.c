@@ -263,14 +263,15 @@ static int64_t sigmoid_cycles(Trial *trial, int count, int tmp_bytes) {
     return record->end_cycle - record->start_cycle;
 }
 
+/* The library has five plain steps for Sigmoid on 910B. */
 static void time_follows_the_steps_and_the_space(void **state) {
     Trial *trial = trial_new("910b");
     trial->keep_records = true;
     const Chip *chip = &trial->chip;
     int64_t repeat =
-        3 * chip->vector_multiply_cycles + chip->vector_divide_cycles + chip->vector_exp_cycles;
+        5 * chip->vector_multiply_cycles + chip->vector_divide_cycles + chip->vector_exp_cycles;
     int64_t pass =
-        3 * chip->vector_multiply_latency + chip->vector_divide_latency + chip->vector_exp_latency;
+        5 * chip->vector_multiply_latency + chip->vector_divide_latency + chip->vector_exp_latency;
     assert_int_equal(sigmoid_cycles(trial, 64, 1024), repeat + pass);
     assert_int_equal(sigmoid_cycles(trial, 256, 1024), 4 * repeat + pass);
     assert_int_equal(sigmoid_cycles(trial, 256, 256), 4 * repeat + 4 * pass);

@@ -1,5 +1,5 @@
 /* Ascend C's high-level calls, such as Sin, Broadcast and SoftMax. Each is a routine, which is
- * known by its name and takes the arguments that docs/high-level-calls.md lists for it. */
+ * known by its name and takes the arguments that docs/instructions.md lists for it. */
 #pragma once
 
 #include <aivsim/kernel.h>

@@ -40,6 +40,14 @@ void logical_with_scalar(const char *name, const AscendC::LocalTensor<T> &dst, c
         aivsim::of_one(#Name, isReuseSource, int(algorithm), dst, a, rest...);           \
     }
 
+#define AIVSIM_OF_ANGLE(Name)                                                                 \
+    template <class T, bool isReuseSource = false,                                            \
+              const Name##Config &config = default##Name##Config, class... Rest>              \
+    void Name(const LocalTensor<T> &dst, const LocalTensor<T> &a, const Rest &...rest) {      \
+        bool reduces = config.algo == Name##Algo::RADIAN_REDUCTION;                           \
+        aivsim::of_one(reduces ? #Name "Reduced" : #Name, isReuseSource, 0, dst, a, rest...); \
+    }
+
 #define AIVSIM_OF_TWO(Name, A, B, sized, algorithm, ...)                                \
     template <class T, bool isReuseSource = false __VA_ARGS__, class... Rest>           \
     void Name(const LocalTensor<T> &dst, const A &a, const B &b, const Rest &...rest) { \
@@ -95,8 +103,7 @@ void logical_with_scalar(const char *name, const AscendC::LocalTensor<T> &dst, c
 namespace AscendC {
 
 // clang-format off
-AIVSIM_OF_ONE(Sin, config.algo, , const SinConfig &config = defaultSinConfig)
-AIVSIM_OF_ONE(Cos, config.algo, , const CosConfig &config = defaultCosConfig)
+AIVSIM_OF_ANGLE(Sin) AIVSIM_OF_ANGLE(Cos)
 AIVSIM_OF_ONE_BY(Atan, defaultAtanConfig, TAYLOR_EXPANSION, POLYNOMIAL_APPROXIMATION)
 AIVSIM_OF_ONE_BY(Erf, defaultErfConfig, PADE_APPROXIMATION, SUBSECTION_POLYNOMIAL_APPROXIMATION)
 AIVSIM_OF_ONE_BY(Tanh, DEFAULT_TANH_CONFIG, INTRINSIC, SUBSECTION_COMPENSATION)

@@ -3,7 +3,7 @@
 
 #include "space.h"
 
-/* The last argument, if there is one, is a parameter that comes first and changes no size. */
+/* The last argument, if there is one, is a parameter that comes first. */
 #define AIVSIM_SIZES_OF(Name, routine, ...)                                                    \
     inline bool Get##Name##MaxMinTmpSize(__VA_ARGS__ const TensorShape &shape, uint32_t bytes, \
                                          bool reuse, uint32_t &most, uint32_t &least) {        \
@@ -36,7 +36,10 @@ AIVSIM_SIZES(Trunc) AIVSIM_SIZES(Frac)  AIVSIM_SIZES(Sign)  AIVSIM_SIZES(Fmod)  
 AIVSIM_SIZES(Axpy)  AIVSIM_SIZES(Xor)   AIVSIM_SIZES(GeGLU) AIVSIM_SIZES(ReGlu) AIVSIM_SIZES(Lgamma)
 AIVSIM_SIZES(Digamma) AIVSIM_SIZES(Sigmoid) AIVSIM_SIZES(ReduceXorSum) AIVSIM_SIZES(WelfordFinalize)
 AIVSIM_SIZES_OF(Clamp, "ClampMax")
-AIVSIM_SIZES_OF(Sin, "Sin", const SinConfig &, ) AIVSIM_SIZES_OF(Cos, "Cos", const CosConfig &, )
+
+/* With a configuration, the polynomial asks for no space. */
+AIVSIM_SIZES_OF(Sin, config.algo == SinAlgo::RADIAN_REDUCTION ? "SinReduced" : nullptr, const SinConfig &config, )
+AIVSIM_SIZES_OF(Cos, config.algo == CosAlgo::RADIAN_REDUCTION ? "CosReduced" : nullptr, const CosConfig &config, )
 
 AIVSIM_SIZES_ON(Round, Round) AIVSIM_SIZES_ON(Rint, Rint)   AIVSIM_SIZES_ON(SinCos, SinCos)
 AIVSIM_SIZES_ON(Fma, Fma)     AIVSIM_SIZES_ON(Where, Where) AIVSIM_SIZES_ON(IsInf, IsInf)

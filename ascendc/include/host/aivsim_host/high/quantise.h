@@ -9,7 +9,7 @@
         aivsim::Sizes("Quantize", shape, bytes, false, most, least);                               \
     }                                                                                              \
     inline void Get##Name##TmpBufferFactorSize(uint32_t &factor, uint32_t &extra) {                \
-        aivsim::Factors("Quantize", sizeof(uint16_t), factor, extra);                              \
+        aivsim::Factors("Quantize", 1, factor, extra);                                             \
     }
 
 #define AIVSIM_DEQUANT_SIZES(Name)                                                                 \

@@ -40,10 +40,11 @@ inline Matrix Larger(const ge::Shape &a, const ge::Shape &b) {
     return a.GetShapeSize() >= b.GetShapeSize() ? a : b;
 }
 
+/* No space, if there is no name. */
 inline AivRoutineSpace Space(const char *name, Matrix data, uint32_t type_bytes, bool reuse,
                              AivSortSize sort = {}) {
     auto *platform = platform_ascendc::PlatformAscendCManager::GetInstance();
-    if (!platform)
+    if (!platform || !name)
         return {};
     AivRoutineSize size = {platform->GetCurNpuArch() == NpuArch::DAV_3510 ? AIV_ARCH_950
                                                                           : AIV_ARCH_910B,
@@ -67,10 +68,13 @@ inline bool Sizes(const char *name, Matrix data, uint32_t type_bytes, bool reuse
     return true;
 }
 
-/* The space for a repeat of data, in repeats. */
+/* The most space, as a multiple of the data's bytes and some more. */
 inline void Factors(const char *name, uint32_t type_bytes, uint32_t &factor, uint32_t &extra) {
-    factor = uint32_t(Space(name, {1, 1}, type_bytes, false).least_bytes / 256);
-    extra = 0;
+    constexpr uint32_t count = 1024;
+    int64_t once = Space(name, {1, count}, type_bytes, false).most_bytes;
+    int64_t twice = Space(name, {1, 2 * count}, type_bytes, false).most_bytes;
+    factor = type_bytes ? uint32_t((twice - once) / (count * type_bytes)) : 0;
+    extra = uint32_t(2 * once - twice);
 }
 
 /* `tiling` is a plain structure, or the record that has the same members. */

@@ -24,6 +24,9 @@ foreach(layer analysis traces ops sim)
   endif()
 endforeach()
 
+set(environment CC=${CMAKE_C_COMPILER} AIVSIM_CACHE=${CMAKE_CURRENT_BINARY_DIR}/cache
+  LSAN_OPTIONS=print_suppressions=0:suppressions=${CMAKE_CURRENT_SOURCE_DIR}/leaks.supp)
+
 file(GLOB_RECURSE tests CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} test_*.c)
 if(NOT TARGET aivsim-compile)
   message(WARNING "Without LLVM, the tests of Ascend C are left out")
@@ -42,13 +45,12 @@ foreach(source IN LISTS tests)
   endif()
   target_link_libraries(${name} PRIVATE test_support)
   add_test(NAME ${name} COMMAND ${name})
-  set_tests_properties(${name} PROPERTIES
-    ENVIRONMENT "CC=${CMAKE_C_COMPILER};AIVSIM_CACHE=${CMAKE_CURRENT_BINARY_DIR}/cache")
+  set_property(TEST ${name} PROPERTY ENVIRONMENT ${environment})
 endforeach()
 
 # The Python module, and its example. Debian's python3-pytest and python3-numpy are for this one.
 set(AIVSIM_TEST_PYTHON /usr/bin/python3 CACHE FILEPATH "A Python with pytest and NumPy")
 add_test(NAME python COMMAND ${AIVSIM_TEST_PYTHON} -B -m pytest -q -p no:cacheprovider
   ${CMAKE_CURRENT_SOURCE_DIR}/python ${PROJECT_SOURCE_DIR}/examples/test_add.py)
-set_property(TEST python PROPERTY ENVIRONMENT AIVSIM=${program} CC=${CMAKE_C_COMPILER}
-  PYTHONPATH=${PROJECT_SOURCE_DIR}/python AIVSIM_CACHE=${CMAKE_CURRENT_BINARY_DIR}/cache)
+set_property(TEST python PROPERTY ENVIRONMENT ${environment} AIVSIM=${program}
+  PYTHONPATH=${PROJECT_SOURCE_DIR}/python)

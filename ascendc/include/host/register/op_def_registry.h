@@ -118,8 +118,17 @@ class OpDef {
 
 } // namespace ops
 
-#define OP_ADD(Type, ...)                                                                          \
-    static const AivHostDefinition *AIV_HOST_UNIQUE(definition) = ::aivsim::Enlist(                \
-        AIV_HOST_LIBRARY.definitions, new AivHostDefinition{nullptr, #Type, [](const char *type) { \
-                                                                return (new Type(type))->Entry();  \
-                                                            }})
+namespace aivsim {
+
+/* Made once, and never freed. */
+template <class Definition> const AivHostOperator *Define(const char *type) {
+    static const AivHostOperator *entry = (new Definition(type))->Entry();
+    return entry;
+}
+
+} // namespace aivsim
+
+#define OP_ADD(Type, ...)                                         \
+    static const AivHostDefinition *AIV_HOST_UNIQUE(definition) = \
+        ::aivsim::Enlist(AIV_HOST_LIBRARY.definitions,            \
+                         new AivHostDefinition{nullptr, #Type, ::aivsim::Define<Type>})

@@ -203,6 +203,28 @@ static Path own_host_folder(const Tree *tree) {
     return family_names_folder(basename(folder.text)) ? path_folder(folder.text) : folder;
 }
 
+/* A tiling may give a template's key as a number, and never see what declares its arguments. That
+ * header is then compiled on its own. */
+static void add_key_declaration(const Tree *tree, const Family *family, Words *paths) {
+    Words hosts = {0}, kernels = {0};
+    sources_list(own_host_folder(tree).text, SOURCES_AND_HEADERS, family, &hosts);
+    bool sets_number = false, packs = false;
+    for (size_t i = 0; i < hosts.count && !packs; i++) {
+        sets_number = sets_number || has_either(hosts.items[i], "SetTilingKey", "GetTilingKey");
+        packs = has_either(hosts.items[i], "_TPL_", "_TILING_KEY(");
+    }
+    if (sets_number && !packs)
+        sources_list(path_in(tree->path.text, "op_kernel").text, SOURCES_AND_HEADERS, family,
+                     &kernels);
+    for (size_t i = 0; i < kernels.count; i++)
+        if (has_either(kernels.items[i], "TPL_ARGS_DECL(", "TPL_ARGS_DECL (") &&
+            !has_either(kernels.items[i], "kernel_operator", "__aicore__"))
+            words_add(paths, "%s", kernels.items[i]);
+    paths->failed |= hosts.failed || kernels.failed;
+    words_free(&hosts);
+    words_free(&kernels);
+}
+
 void tree_host_files(const Tree *tree, const Family *family, Words *paths) {
     Words all = {0};
     sources_list(own_host_folder(tree).text, SOURCES_HOST, family, &all);
@@ -214,6 +236,7 @@ void tree_host_files(const Tree *tree, const Family *family, Words *paths) {
     }
     if (!tiled && *tree->repository.text)
         add_foreign_files(tree, family, paths);
+    add_key_declaration(tree, family, paths);
     paths->failed |= all.failed;
     words_free(&all);
 }

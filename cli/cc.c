@@ -15,6 +15,8 @@ typedef enum Use {
     USE_CHIP,
     USE_ARCH,
     USE_SIMT,
+    USE_DEFER,
+    USE_SHARED,
     USE_NO_LINK,
     USE_FOLDER,
     USE_FORCED,
@@ -45,6 +47,8 @@ static const struct Flag {
     {"--chip", SPELT_WITH_VALUE, USE_CHIP},
     {"--npu-arch", SPELT_WITH_VALUE, USE_ARCH},
     {"--enable-simt", SPELT_ALONE, USE_SIMT},
+    {"-dc", SPELT_ALONE, USE_DEFER},
+    {"-shared", SPELT_ALONE, USE_SHARED},
     {"-c", SPELT_ALONE, USE_NO_LINK},
     {"-I", SPELT_WITH_VALUE, USE_FOLDER},
     {"-isystem", SPELT_WITH_VALUE, USE_FOLDER},
@@ -133,6 +137,8 @@ static bool take_flag(Order *order, const struct Flag *flag, const char *value, 
     case USE_CHIP: build->chip = value; break;
     case USE_SIMT: build->pure_simt = true; break;
     case USE_ARCH: return take_arch(order, value, error);
+    case USE_DEFER: build->defers_kernels = true; break;
+    case USE_SHARED: build->is_shared = true; break;
     case USE_NO_LINK: order->links = false; break;
     case USE_FOLDER: words_add(&build->folders, "%s", value); break;
     case USE_FORCED: words_add(&build->forced, "%s", value); break;

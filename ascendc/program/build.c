@@ -1,6 +1,7 @@
 #include "ascendc/program/build.h"
 
 #include <errno.h>
+#include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -14,7 +15,7 @@
 #include "sim/base/text.h"
 #include "toolchain/programs.h"
 
-enum { MAX_MESSAGE_BYTES = 64 << 20 };
+enum { MAX_MESSAGE_BYTES = 64 << 20, MAX_OBJECT_BYTES = 1 << 30 };
 
 bool program_is_cpp(const char *path) {
     return text_has_suffix(path, ".asc") || text_has_suffix(path, ".cpp") ||
@@ -107,16 +108,21 @@ static bool add_prelude(ProgramBuild *build, Words *flags, AivError *error) {
     return prelude != NULL;
 }
 
+static void add_lowering(const ProgramBuild *build, Words *command) {
+    WORDS_ADD(command, build->clang.lowering.text, build->clang.device_headers.folder.text,
+              build->options.tile_loop ?: "", build->optimises ? "default<O2>" : "");
+}
+
 bool program_compile(ProgramBuild *build, const char *path, Path *object, AivError *error) {
     ProgramSources sources = {0};
     Words flags = {0}, includes = {0}, lowering = {0};
     bool is_cpp = program_is_cpp(path), ok = find_sources(build, path, &sources, error);
     bool for_device = is_cpp && sources.has_device_code;
+    bool lowers = for_device && !build->defers_kernels;
     WORDS_ADD(&flags, "-DAIVSIM_PROGRAM");
     if (for_device) {
         ok = ok && add_prelude(build, &flags, error);
-        WORDS_ADD(&lowering, build->clang.lowering.text, build->clang.device_headers.folder.text,
-                  build->options.tile_loop ?: "", build->optimises ? "default<O2>" : "");
+        add_lowering(build, &lowering);
     } else {
         WORDS_ADD(&flags, "-w", "-gline-tables-only", build->optimises ? "-O2" : "-O0");
         if (is_cpp)
@@ -147,7 +153,7 @@ bool program_compile(ProgramBuild *build, const char *path, Path *object, AivErr
                                                          .rewrites = &sources.rewrites,
                                                          .includes = &includes,
                                                          .flags = &flags,
-                                                         .lowering = for_device ? &lowering : NULL},
+                                                         .lowering = lowers ? &lowering : NULL},
                                            error);
     if (piece)
         *object = library_object(piece, 0);
@@ -194,12 +200,12 @@ static bool add_runtime(ProgramBuild *build, Words *command, AivError *error) {
     char *text = device_command(build);
     if (!text)
         return error_memory(error);
-    Path files[] = {own_file(build, "runtime/library/connection.c"),
-                    own_file(build, "runtime/library/device.c"),
-                    own_file(build, "runtime/library/memory.c"),
-                    own_file(build, "runtime/library/streams.c")};
-    SourceUnit units[] = {
-        {files[0].text}, {files[1].text}, {files[2].text}, {files[3].text}, {"device", text}};
+    Path files[] = {
+        own_file(build, "runtime/library/connection.c"),
+        own_file(build, "runtime/library/device.c"), own_file(build, "runtime/library/graphs.c"),
+        own_file(build, "runtime/library/memory.c"), own_file(build, "runtime/library/streams.c")};
+    SourceUnit units[] = {{files[0].text}, {files[1].text}, {files[2].text},
+                          {files[3].text}, {files[4].text}, {"device", text}};
     Words flags = {0};
     WORDS_ADD(&flags, "-D_GNU_SOURCE", "-I", build->clang.device_headers.folder.text);
     const Library *runtime = add_piece(build,
@@ -215,6 +221,54 @@ static bool add_runtime(ProgramBuild *build, Words *command, AivError *error) {
     words_free(&flags);
     free(text);
     return runtime != NULL;
+}
+
+/* Adds to *hash if the file is an object whose kernels were deferred, which is LLVM's bitcode. */
+static bool is_deferred(const char *path, uint64_t *hash) {
+    AivError ignored; /* the linker will say */
+    size_t bytes = 0;
+    char *content = text_has_suffix(path, ".o")
+                        ? text_read_bytes(path, MAX_OBJECT_BYTES, &bytes, &ignored)
+                        : NULL;
+    bool deferred = content && text_after_prefix(content, "BC\xC0\xDE");
+    if (deferred)
+        *hash = hash_bytes(*hash, content, bytes);
+    free(content);
+    return deferred;
+}
+
+/* All deferred objects become one, as parts of a file that is empty but for the prelude. */
+static bool add_link_words(ProgramBuild *build, Words *command, AivError *error) {
+    Words lowering = {0}, others = {0}, flags = {0}, includes = {0};
+    uint64_t hash = 0;
+    add_lowering(build, &lowering);
+    for (size_t i = 0; i < build->link_words.count; i++) {
+        const char *word = build->link_words.items[i];
+        WORDS_ADD(is_deferred(word, &hash) ? &lowering : &others, word);
+    }
+    bool ok = others.count == build->link_words.count;
+    WORDS_ADD(&flags, "-DAIVSIM_PROGRAM");
+    add_own_folders(build, &includes);
+    if (!ok && add_prelude(build, &flags, error)) {
+        ShortText text = text_short("/* %" PRIx64 " */\n", hash);
+        const Library *joined = add_piece(build,
+                                          (LibrarySpec){.kind = "unit",
+                                                        .subject = "the files of -dc",
+                                                        .language = "c++",
+                                                        .units = &(SourceUnit){"joined", text.text},
+                                                        .unit_count = 1,
+                                                        .includes = &includes,
+                                                        .flags = &flags,
+                                                        .lowering = &lowering},
+                                          error);
+        if ((ok = joined != NULL))
+            WORDS_ADD(command, library_object(joined, 0).text);
+    }
+    words_add_all(command, &others);
+    Words *lists[] = {&lowering, &others, &flags, &includes};
+    for (int i = 0; i < COUNT_OF(lists); i++)
+        words_free(lists[i]);
+    return ok;
 }
 
 static bool refuse_link(const char *messages, AivError *error) {
@@ -259,8 +313,10 @@ static bool make_program(Workshop *workshop, const void *link, AivError *error) 
 bool program_link(ProgramBuild *build, const char *output, Path *program, AivError *error) {
     Link link = {build};
     words_add_all(&link.command, &build->clang.compiler);
-    bool ok = add_runtime(build, &link.command, error);
-    words_add_all(&link.command, &build->link_words);
+    if (build->is_shared)
+        WORDS_ADD(&link.command, "-shared");
+    bool ok = (build->is_shared || add_runtime(build, &link.command, error)) &&
+              add_link_words(build, &link.command, error);
     WORDS_ADD(&link.command, "-pthread");
     /* An object's name in the cache changes with its content. */
     Recipe recipe = {"program", words_hash(0, &link.command), make_program, &link};

@@ -14,6 +14,8 @@ typedef struct ProgramBuild {
     Words folders;        /* in which headers are found, besides the options' */
     Words forced;         /* the files of -include */
     bool pure_simt;       /* every kernel is */
+    bool defers_kernels;  /* until the link, so that they may call into other files */
+    bool is_shared;       /* a library, which leaves the runtime to its program */
     bool optimises;       /* the host's code */
     bool is_unit_test;    /* some file includes tikicpulib.h */
     Words link_words;     /* objects, libraries and the linker's flags, in order */

@@ -95,6 +95,13 @@ static void a_pure_simt_kernel_runs_in_each_thread(void **state) {
     check_fault(play("trap"), "kernel_crashed", "assert(speaker");
 }
 
+static void a_captured_stream_runs_when_its_graph_does(void **state) {
+    (void)state;
+    const Output *out = play("graph");
+    assert_status(out, 0);
+    assert_has(out->err, "read 0\nread 8\nread 16\n");
+}
+
 static void how_the_host_code_ends_is_reported(void **state) {
     (void)state;
     const Output *out = play("other");
@@ -113,14 +120,14 @@ static void how_the_host_code_ends_is_reported(void **state) {
 
 static void what_is_not_modelled_is_refused_by_name(void **state) {
     (void)state;
-    write_file("graph.cpp", "#include <acl/acl.h>\nint main() { aclmdlRICaptureBegin(0, 0); }\n");
+    write_file("graph.cpp", "#include <acl/acl.h>\nint main() { aclmdlLoadFromFile(0, 0); }\n");
     const Output *out = aivsim("run graph.cpp");
     assert_status(out, 2);
     assert_has(out->err, "graph.cpp:2");
-    assert_has(out->err, "aclmdlRICaptureBegin");
+    assert_has(out->err, "aclmdlLoadFromFile");
     assert_has(aivsim("run graph.cpp --shape 4")->err, "--shape does not apply to a program");
     assert_has(aivsim("sweep graph.cpp")->err, "is a program");
-    assert_has(aivsim("cc graph.cpp -shared")->err, "does not take -shared");
+    assert_has(aivsim("cc graph.cpp -nostdlib")->err, "does not take -nostdlib");
     assert_has(aivsim("cc graph.cpp -o graph.cpp")->err, "would replace the source");
 }
 
@@ -145,6 +152,19 @@ static void cc_builds_a_unit_test_in_steps(void **state) {
     assert_has(read_file("err", NULL), "the same --chip");
 }
 
+static void a_kernel_in_a_library_calls_into_another_file(void **state) {
+    (void)state;
+    write_file("factor.asc", "__aicore__ int32_t Factor() { return 20; }\n");
+    write_file("factor.h", "int32_t Factor();\n");
+    assert_status(aivsim("cc -c -dc factor.asc"), 0);
+    assert_status(aivsim("cc -dc -shared -include factor.h -DFACTOR=Factor() " PROGRAMS
+                         "keyed.cpp factor.o -o libkeyed.so"),
+                  0);
+    assert_status(aivsim("cc " PROGRAMS "keyed_test.cpp ./libkeyed.so -o test"), 0);
+    assert_int_equal(shell("./test >out 2>err"), 0);
+    assert_string_equal(read_file("out", NULL), "6\n121\n");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {program_test(gm_and_l2_carry_over),
                                        program_test(the_host_helpers_serve_a_program),
@@ -152,8 +172,10 @@ int main(void) {
                                        program_test(garbage_counts_if_the_host_reads_it),
                                        program_test(a_kernel_prints_and_asserts),
                                        program_test(a_pure_simt_kernel_runs_in_each_thread),
+                                       program_test(a_captured_stream_runs_when_its_graph_does),
                                        program_test(how_the_host_code_ends_is_reported),
                                        program_test(what_is_not_modelled_is_refused_by_name),
-                                       program_test(cc_builds_a_unit_test_in_steps)};
+                                       program_test(cc_builds_a_unit_test_in_steps),
+                                       program_test(a_kernel_in_a_library_calls_into_another_file)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

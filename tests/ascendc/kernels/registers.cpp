@@ -194,7 +194,7 @@ __simd_vf__ inline void InC(__ubuf__ int32_t *y, __ubuf__ int32_t *x) {
     asc_int322float_rn(f, a, all);
     asc_mul_scalar(f, f, 0.25F, all);
     asc_float2int16_ru_sat_v2(narrow, f, all);
-    put((vector_int32_t &)narrow);
+    put((vector_int32_t)narrow);
     vector_bool large;
     asc_gt_scalar(large, a, 100, all);
     asc_or(large, large, ten, all);

@@ -13,13 +13,15 @@ extern "C" {
 
 typedef int aclError;
 typedef uint16_t aclFloat16;
-typedef void *aclrtContext, *aclrtStream, *aclrtEvent;
+typedef void *aclrtContext, *aclrtStream, *aclrtEvent, *aclmdlRI;
 
 static const aclError ACL_SUCCESS = 0, ACL_ERROR_NONE = 0, ACL_ERROR_INVALID_PARAM = 100000,
                       ACL_ERROR_REPEAT_INITIALIZE = 100002, ACL_ERROR_BAD_ALLOC = 200000;
 #define ACL_RT_SUCCESS 0
 #define ACL_ERROR_RT_PARAM_INVALID 107000
 #define ACL_ERROR_RT_INVALID_DEVICEID 107001
+#define ACL_ERROR_RT_STREAM_CAPTURED 107027
+#define ACL_ERROR_RT_STREAM_NOT_CAPTURED 107029
 #define ACL_ERROR_RT_MEMORY_ALLOCATION 207001
 #define ACL_ERROR_RT_AICORE_TIMEOUT 507014
 #define ACL_ERROR_RT_AICORE_EXCEPTION 507015
@@ -87,6 +89,18 @@ aclError aclrtRecordEvent(aclrtEvent event, aclrtStream stream);
 aclError aclrtStreamWaitEvent(aclrtStream stream, aclrtEvent event);
 aclError aclrtSynchronizeEvent(aclrtEvent event);
 aclError aclrtEventElapsedTime(float *milliseconds, aclrtEvent start, aclrtEvent end);
+
+typedef enum aclmdlRICaptureMode {
+    ACL_MODEL_RI_CAPTURE_MODE_GLOBAL,
+    ACL_MODEL_RI_CAPTURE_MODE_THREAD_LOCAL,
+    ACL_MODEL_RI_CAPTURE_MODE_RELAXED
+} aclmdlRICaptureMode;
+
+aclError aclmdlRICaptureBegin(aclrtStream stream, aclmdlRICaptureMode mode);
+aclError aclmdlRICaptureEnd(aclrtStream stream, aclmdlRI *graph);
+aclError aclmdlRIExecuteAsync(aclmdlRI graph, aclrtStream stream);
+aclError aclmdlRIDebugJsonPrint(aclmdlRI graph, const char *path, uint32_t flags);
+aclError aclmdlRIDestroy(aclmdlRI graph);
 
 aclError aclrtMalloc(void **start, size_t bytes, aclrtMemMallocPolicy policy);
 aclError aclrtFree(void *start);

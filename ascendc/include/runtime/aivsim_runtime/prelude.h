@@ -23,6 +23,8 @@ size_t aivc_kernel_words();
 void aivc_call_kernel(const uint64_t *arguments);
 
 // NOLINTBEGIN(misc-definitions-in-headers)
+extern const int aivc_arch = __NPU_ARCH__; /* files that are joined must agree */
+
 void aivc_entry(const uint64_t *arguments) {
     aivc_call_kernel(arguments);
 }

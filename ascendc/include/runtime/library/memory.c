@@ -1,6 +1,6 @@
 /* Allocations and copies. A pointer to the device's memory is its flat address, so the host cannot
  * follow one, as it cannot on a board. */
-#include "runtime.h"
+#include "streams.h"
 
 #include <aivsim/address.h>
 #include <stdlib.h>
@@ -195,11 +195,11 @@ aclError aclrtMemset(void *to, size_t room, int32_t byte, size_t bytes) {
 
 aclError aclrtMemcpyAsync(void *to, size_t room, const void *from, size_t bytes,
                           aclrtMemcpyKind kind, aclrtStream stream) {
-    (void)stream;
-    return aclrtMemcpy(to, room, from, bytes, kind);
+    AivsimTask task = {.to = to, .from = from, .room = room, .bytes = bytes, .kind = kind};
+    return aivsim_submit(__func__, &task, stream);
 }
 
 aclError aclrtMemsetAsync(void *to, size_t room, int32_t byte, size_t bytes, aclrtStream stream) {
-    (void)stream;
-    return aclrtMemset(to, room, byte, bytes);
+    AivsimTask task = {.to = to, .room = room, .bytes = bytes, .fills = true, .byte = byte};
+    return aivsim_submit(__func__, &task, stream);
 }

@@ -1,32 +1,27 @@
 /* Launches, and the streams and events that wait for them. A launch is over when it returns, so a
  * stream holds only a fault that has not been asked for, and an event only a time. */
-#include "runtime.h"
+#include "streams.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-typedef struct Stream {
-    struct Stream *next;
-    AivsimEnd fault; /* the first, until it is returned */
-} Stream;
-
 typedef struct Event {
     bool recorded;
     aclrtStream stream;
     double microseconds;
+    const struct AivsimGraph *graph; /* that captured its stream then */
 } Event;
 
-static Stream default_stream; /* the others follow it */
-static double microseconds;   /* of all launches so far */
-static uint64_t tiling_key;
+static AivsimStream default_stream; /* the others follow it */
+static double microseconds;         /* of all launches so far */
+static _Atomic uint64_t tiling_key;
 
 static _Thread_local const AivsimKernel *called;
 static _Thread_local uint64_t called_words[AIVSIM_MOST_WORDS];
 
-/* NULL, having failed, if there is none such. */
-static Stream *find_stream(const char *call, aclrtStream handle) {
-    Stream *stream = &default_stream;
+AivsimStream *aivsim_find_stream(const char *call, aclrtStream handle) {
+    AivsimStream *stream = &default_stream;
     while (handle && stream && stream != handle)
         stream = stream->next;
     if (!stream)
@@ -55,7 +50,6 @@ void aivsim_outside_kernel(void) {
 }
 
 void aivsim_set_key(uint64_t key) {
-    AIVSIM_HOLD(device);
     tiling_key = key;
 }
 
@@ -89,27 +83,14 @@ static void pass_on_printing(int64_t bytes) {
     }
 }
 
-void aivsim_launch(const AivsimSetting *settings, int count) {
-    const AivsimKernel *kernel = called;
-    if (!kernel)
-        aivsim_refuse(
-            "the program launches a function that is not __global__, and that calls none");
-    called = NULL;
-    AIVSIM_HOLD(device);
-    AivsimLaunch launch = {.words = kernel->words,
-                           .allocation_count = device->allocation_count,
-                           .parameters_bytes = (int64_t)strlen(kernel->parameters),
-                           .object_bytes = kernel->object_bytes,
-                           .key = tiling_key};
-    snprintf(launch.name, sizeof launch.name, "%s", kernel->name);
-    snprintf(launch.build, sizeof launch.build, "%s", kernel->build);
-    Stream *stream = find_stream(kernel->name, read_settings(kernel, settings, count, &launch));
-    if (!stream)
-        aivsim_refuse("the launch of %s names a stream that does not exist", kernel->name);
+static void run_launch(const AivsimDevice *device, const AivsimTask *task, AivsimStream *stream) {
+    const AivsimKernel *kernel = task->kernel;
+    AivsimLaunch launch = task->launch;
+    launch.allocation_count = device->allocation_count;
     fflush(stdout);
     aivsim_tell(&(AivsimRequest){AIVSIM_LAUNCH}, sizeof(AivsimRequest));
     aivsim_tell(&launch, sizeof launch);
-    aivsim_tell(called_words, (size_t)launch.words * sizeof *called_words);
+    aivsim_tell(task->words, (size_t)launch.words * sizeof *task->words);
     aivsim_tell(device->allocations, (size_t)launch.allocation_count * sizeof(AivsimAllocation));
     aivsim_tell(kernel->parameters, (size_t)launch.parameters_bytes);
     aivsim_tell(kernel->object, (size_t)launch.object_bytes);
@@ -122,13 +103,46 @@ void aivsim_launch(const AivsimSetting *settings, int count) {
         stream->fault = end;
 }
 
+aclError aivsim_submit(const char *call, const AivsimTask *task, aclrtStream handle) {
+    {
+        AIVSIM_HOLD(device);
+        AivsimStream *stream = aivsim_find_stream(call, handle);
+        if (!stream)
+            return ACL_ERROR_RT_PARAM_INVALID;
+        if (stream->graph)
+            return aivsim_capture(stream->graph, task);
+        if (task->kernel)
+            return run_launch(device, task, stream), ACL_SUCCESS;
+    }
+    return task->fills ? aclrtMemset(task->to, task->room, task->byte, task->bytes)
+                       : aclrtMemcpy(task->to, task->room, task->from, task->bytes, task->kind);
+}
+
+void aivsim_launch(const AivsimSetting *settings, int count) {
+    const AivsimKernel *kernel = called;
+    if (!kernel)
+        aivsim_refuse(
+            "the program launches a function that is not __global__, and that calls none");
+    called = NULL;
+    AivsimTask task = {.kernel = kernel,
+                       .launch = {.words = kernel->words,
+                                  .parameters_bytes = (int64_t)strlen(kernel->parameters),
+                                  .object_bytes = kernel->object_bytes,
+                                  .key = tiling_key},
+                       .words = called_words};
+    snprintf(task.launch.name, sizeof task.launch.name, "%s", kernel->name);
+    snprintf(task.launch.build, sizeof task.launch.build, "%s", kernel->build);
+    if (aivsim_submit(kernel->name, &task, read_settings(kernel, settings, count, &task.launch)))
+        aivsim_refuse("the launch of %s names a stream that does not exist", kernel->name);
+}
+
 /* ---- Streams ---- */
 
 aclError aclrtCreateStream(aclrtStream *stream) {
     if (!stream)
         return aivsim_fail(ACL_ERROR_INVALID_PARAM, "aclrtCreateStream is given a null pointer");
     AIVSIM_HOLD(device);
-    Stream *made = calloc(1, sizeof *made);
+    AivsimStream *made = calloc(1, sizeof *made);
     if (!made)
         return ACL_ERROR_BAD_ALLOC;
     made->next = default_stream.next;
@@ -138,7 +152,7 @@ aclError aclrtCreateStream(aclrtStream *stream) {
 
 aclError aclrtDestroyStream(aclrtStream stream) {
     AIVSIM_HOLD(device);
-    for (Stream *before = &default_stream; before->next; before = before->next)
+    for (AivsimStream *before = &default_stream; before->next; before = before->next)
         if (before->next == stream) {
             before->next = before->next->next;
             free(stream);
@@ -147,8 +161,10 @@ aclError aclrtDestroyStream(aclrtStream stream) {
     return aivsim_fail(ACL_ERROR_INVALID_PARAM, "aclrtDestroyStream: %p is not a stream", stream);
 }
 
-static aclError take_fault(AivsimDevice *device, Stream *stream) {
+static aclError take_fault(AivsimDevice *device, AivsimStream *stream) {
     check_none_waits();
+    if (stream->graph)
+        return aivsim_fail(ACL_ERROR_RT_STREAM_CAPTURED, "a captured stream cannot be waited for");
     aclError error = (aclError)stream->fault.error;
     stream->fault.error = ACL_SUCCESS;
     device->fault_returned |= error != ACL_SUCCESS;
@@ -157,7 +173,7 @@ static aclError take_fault(AivsimDevice *device, Stream *stream) {
 
 aclError aclrtSynchronizeStream(aclrtStream stream) {
     AIVSIM_HOLD(device);
-    Stream *found = find_stream("aclrtSynchronizeStream", stream);
+    AivsimStream *found = aivsim_find_stream("aclrtSynchronizeStream", stream);
     return found ? take_fault(device, found) : ACL_ERROR_RT_PARAM_INVALID;
 }
 
@@ -169,7 +185,7 @@ aclError aclrtSynchronizeStreamWithTimeout(aclrtStream stream, int32_t milliseco
 aclError aclrtSynchronizeDevice(void) {
     AIVSIM_HOLD(device);
     aclError error = ACL_SUCCESS;
-    for (Stream *stream = &default_stream; stream; stream = stream->next)
+    for (AivsimStream *stream = &default_stream; stream; stream = stream->next)
         error = take_fault(device, stream) ?: error;
     return error;
 }
@@ -208,9 +224,10 @@ aclError aclrtRecordEvent(aclrtEvent event, aclrtStream stream) {
     AIVSIM_HOLD(device);
     if (!event)
         return refuse_event("aclrtRecordEvent");
-    if (!find_stream("aclrtRecordEvent", stream))
+    const AivsimStream *found = aivsim_find_stream("aclrtRecordEvent", stream);
+    if (!found)
         return ACL_ERROR_RT_PARAM_INVALID;
-    *(Event *)event = (Event){true, stream, microseconds};
+    *(Event *)event = (Event){true, stream, microseconds, found->graph};
     return ACL_SUCCESS;
 }
 
@@ -218,7 +235,13 @@ aclError aclrtStreamWaitEvent(aclrtStream stream, aclrtEvent event) {
     AIVSIM_HOLD(device);
     if (!event)
         return refuse_event("aclrtStreamWaitEvent");
-    return find_stream("aclrtStreamWaitEvent", stream) ? ACL_SUCCESS : ACL_ERROR_RT_PARAM_INVALID;
+    AivsimStream *waiting = aivsim_find_stream("aclrtStreamWaitEvent", stream);
+    if (!waiting)
+        return ACL_ERROR_RT_PARAM_INVALID;
+    for (const AivsimStream *other = &default_stream; other; other = other->next)
+        if (other->graph && other->graph == ((Event *)event)->graph)
+            waiting->graph = other->graph;
+    return ACL_SUCCESS;
 }
 
 aclError aclrtSynchronizeEvent(aclrtEvent event) {

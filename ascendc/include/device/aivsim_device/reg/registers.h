@@ -154,6 +154,14 @@ template <typename T, const RegTrait &regTrait = RegTraitNumOne> struct RegTenso
     static_assert(REG_NUM == 1 || sizeof(T) >= 4,
                   "aivsim: only a type of 4 or 8 bytes takes two registers");
     alignas(REG_NUM) RegType reg[REG_NUM];
+
+    RegTensor() = default;
+
+    /* The same bits. */
+    template <typename U> explicit RegTensor(const RegTensor<U, regTrait> &other) {
+        for (int i = 0; i < REG_NUM; i++)
+            reg[i] = other.reg[i];
+    }
 };
 
 struct MaskReg {

@@ -27,6 +27,7 @@ void attempt_out_of_memory(Attempt *attempt) {
 void attempt_free(Attempt *attempt) {
     for (int i = 0; i < attempt->core_count; i++) {
         free(attempt->cores[i].faults.items);
+        recent_free(&attempt->cores[i].recent);
         ledger_clear(&attempt->cores[i].ub_ledger);
         hearsay_free(&attempt->cores[i].hearsay);
     }

@@ -6,6 +6,7 @@
 #include "sim/check/fault_log.h"
 #include "sim/check/origins.h"
 #include "sim/check/polling.h"
+#include "sim/check/recent.h"
 #include "sim/launch/outcome.h"
 #include "sim/launch/records.h"
 
@@ -19,13 +20,15 @@ typedef enum Ending {
 /* What a run finds that it needs only as it goes, and starts again to get. */
 typedef struct Needs {
     bool values;
+    bool ub_ledgers; /* to tell whether a suspected race is one */
     uint64_t written_tensors[MAX_GM_TENSORS / BITMAP_WORD_BITS]; /* a bit for each */
     Polls polls;
 } Needs;
 
 typedef struct CoreChecks {
-    CoreFaults faults;
+    Recent recent; /* accesses to UB; or else */
     Ledger ub_ledger;
+    CoreFaults faults;
     Hearsay hearsay;
     PollWatch poll_watch;
 } CoreChecks;
@@ -38,6 +41,7 @@ typedef struct Attempt {
     AivError *error;
     bool keep_going;
     const Waivers *waivers;
+    bool plain; /* as in SimOptions */
 
     Ending ending;
     CoreChecks *cores;

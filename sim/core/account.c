@@ -39,15 +39,8 @@ static void close_tile(Core *core, OpenTile *tile) {
     tile->open = false;
 }
 
-/* NULL if the instruction is in no tile, or tiles are not wanted. */
 static OpenTile *open_tile(Core *core, int32_t number, int64_t cycle) {
     CoreAccount *account = &core->account;
-    if (number > account->highest_tile) {
-        account->highest_tile = number;
-        core->machine->outcome->totals.tiles++;
-    }
-    if (!account->tiles || number < 0)
-        return NULL;
     while (account->tiles_used <= number % OPEN_TILES)
         account->tiles[account->tiles_used++].open = false;
     OpenTile *tile = &account->tiles[number % OPEN_TILES];
@@ -58,17 +51,36 @@ static OpenTile *open_tile(Core *core, int32_t number, int64_t cycle) {
     return tile;
 }
 
+/* Counts the time for which a pipe has been busy without a break. */
+static void close_busy(Pipe *pipe) {
+    Core *core = pipe->exec.core;
+    if (pipe->done_cycle == pipe->busy_since)
+        return;
+    core->account.totals.pipes[pipe->exec.pipe].busy_cycles += pipe->done_cycle - pipe->busy_since;
+    timeline_add(&core->machine->outcome->totals.timeline, pipe->exec.pipe, pipe->busy_since,
+                 pipe->done_cycle);
+    pipe->busy_since = pipe->done_cycle;
+}
+
+/* Returns the tile; NULL if the instruction is in none, or tiles are not wanted. */
 static inline OpenTile *add_busy(Pipe *pipe, int32_t tile_number, int64_t start, int64_t end) {
     Core *core = pipe->exec.core;
-    OpenTile *tile = open_tile(core, tile_number, start);
-    start = aiv_max(start, pipe->done_cycle);
-    if (end > start) {
-        core->account.totals.pipes[pipe->exec.pipe].busy_cycles += end - start;
-        timeline_add(&core->machine->outcome->totals.timeline, pipe->exec.pipe, start, end);
-        if (tile)
-            tile->record.busy_cycles[pipe->exec.pipe] += end - start;
-        pipe->done_cycle = end;
+    if (tile_number > core->account.highest_tile) {
+        core->account.highest_tile = tile_number;
+        core->machine->outcome->totals.tiles++;
     }
+    OpenTile *tile =
+        core->account.tiles && tile_number >= 0 ? open_tile(core, tile_number, start) : NULL;
+    start = aiv_max(start, pipe->done_cycle);
+    if (end <= start)
+        return tile;
+    if (start > pipe->done_cycle) {
+        close_busy(pipe);
+        pipe->busy_since = start;
+    }
+    if (tile)
+        tile->record.busy_cycles[pipe->exec.pipe] += end - start;
+    pipe->done_cycle = end;
     return tile;
 }
 
@@ -201,8 +213,7 @@ static void wait_for_ever(Pipe *pipe, const Milestone *end) {
     if (end->cycle <= pipe->now)
         return;
     if (pipe->queued > 0)
-        add_wait(pipe, &pipe->queue[pipe->head], cause_of(core, &pipe->queue[pipe->head]), end,
-                 &nothing);
+        add_wait(pipe, pipe_head(pipe), cause_of(core, pipe_head(pipe)), end, &nothing);
     else if (pipe->exec.pipe == AIV_S && core->next)
         add_wait(pipe, &(Slot){core->issued, .instruction = *core->next}, WAIT_QUEUE_FULL, end,
                  &nothing);
@@ -229,6 +240,8 @@ void account_end_block(Core *core) {
     BlockRecord *block = &core->block;
     Milestone end = {NOWHERE};
     finish_work(core);
+    for (Pipe *pipe = core->pipes; pipe < core->pipes + PIPE_COUNT; pipe++)
+        close_busy(pipe);
     reach_end_of(core, &end);
     block->end_cycle = end.cycle;
     block->after = end.after;

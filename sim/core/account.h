@@ -30,11 +30,10 @@ void account_issue(struct Core *core, int32_t tile, int64_t cycles);
 void account_work(struct Pipe *pipe, int64_t end_cycle);
 
 /* An instruction that does no work starts now, and takes effect at `end_cycle`. */
-void account_sync(struct Pipe *pipe, const struct Slot *slot, int64_t end_cycle);
+void account_sync(struct Pipe *pipe, const Slot *slot, int64_t end_cycle);
 
 /* Holds the pipe until a milestone. The slot is NULL at the end of a block. */
-void account_wait(struct Pipe *pipe, const struct Slot *slot, WaitCause cause,
-                  const Milestone *until);
+void account_wait(struct Pipe *pipe, const Slot *slot, WaitCause cause, const Milestone *until);
 
 /* Also for a block that was stopped. */
 void account_end_block(struct Core *core);

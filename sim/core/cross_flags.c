@@ -53,12 +53,12 @@ int64_t cross_flag_arrivals(const Pipe *pipe, const SyncOperands *sync) {
 static void wake_waiters(Machine *machine, CrossFlag *flag, const Round *round) {
     for (Core *core = machine->cores; core < machine->cores + machine->core_count; core++)
         for (Pipe *pipe = core->pipes; pipe < core->pipes + PIPE_COUNT; pipe++) {
-            Slot *slot = &pipe->queue[pipe->head];
+            const Slot *slot = pipe_head(pipe);
             if (pipe->queued == 0 || pipe->scheduled || slot->instruction.opcode != OP_WAIT_CORES ||
                 !names(core, &slot->instruction.sync, flag) || awaited_round(core, flag) != round)
                 continue;
             if (pipe->exec.pipe != AIV_S)
-                pipe_hold(pipe, &slot->at);
+                pipe_hold_for_issue(pipe);
             account_wait(pipe, slot, WAIT_SYNC_ALL, &round->latest);
             pipe_reach_now(pipe);
         }

@@ -7,7 +7,7 @@
 
 /* The instruction that blocks a pipe; or NULL. */
 static const Slot *blocker(const Pipe *pipe) {
-    return pipe->queued > 0 ? &pipe->queue[pipe->head] : NULL;
+    return pipe->queued > 0 ? pipe_head(pipe) : NULL;
 }
 
 static bool never_set(const Slot *slot) {

@@ -30,6 +30,7 @@ void dispatch_block(Core *core, int64_t free_cycle) {
                                 start_cycle, .idle = true};
     for (int pipe = 0; pipe < PIPE_COUNT; pipe++) {
         core->pipes[pipe].now = core->pipes[pipe].done_cycle = start_cycle;
+        core->pipes[pipe].busy_since = start_cycle;
         core->pipes[pipe].after = machine->dispatch_after;
         core->pipes[pipe].last_work.cycle = NOWHERE;
         core->pipes[pipe].exec.block = core->block.block;
@@ -38,6 +39,7 @@ void dispatch_block(Core *core, int64_t free_cycle) {
                   chip_cycles(chip, chip->prologue_ns + (first ? chip->first_block_ns : 0)));
     core->fusing = false;
     ub_begin_block(&machine->memory.cores[core->index].ub);
+    core->informed = 0;
     kernel_begin_block(core->kernel, core->block.block);
     core_enter(core, CORE_ISSUING);
     machine->running = NULL;

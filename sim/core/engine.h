@@ -1,4 +1,5 @@
-/* The event queue: a binary heap of the times at which pipes next act.
+/* The event queue: a tournament among the times at which pipes next act. Unlike a heap's, its steps
+ * do not depend on those times, so the host guesses no branch wrongly.
  *
  * A pipe has at most one event. Ties go to the lower pipe number, and not to the earlier request,
  * so the order of events does not depend on how far any pipe has been worked out ahead of the
@@ -7,13 +8,17 @@
 
 #include <stdbool.h>
 #include <stdint.h>
+#include <string.h>
 
-enum { EVENT_SOURCE_BITS = 12 };
+enum { EVENT_SOURCE_BITS = 12, NO_SOURCE = -1 };
 #define LAST_CYCLE (INT64_C(1) << 50)
+#define NO_EVENT UINT64_MAX
 
 typedef struct Engine {
-    int count;
-    uint64_t heap[(1 << EVENT_SOURCE_BITS) + 1]; /* the cycle, above the source's number */
+    size_t leaves;
+    int taken; /* the source whose event has been taken, and is still in the tree */
+    /* From 1, each node is the least of its two children: a cycle, above the source's number. */
+    uint64_t nodes[2 << EVENT_SOURCE_BITS];
 } Engine;
 
 typedef struct Event {
@@ -21,27 +26,36 @@ typedef struct Event {
     int source;
 } Event;
 
-static inline void engine_schedule(Engine *engine, Event event) {
-    uint64_t key = (uint64_t)event.cycle << EVENT_SOURCE_BITS | (uint64_t)event.source;
-    int hole = engine->count++;
-    for (; hole > 0 && engine->heap[(hole - 1) / 2] > key; hole = (hole - 1) / 2)
-        engine->heap[hole] = engine->heap[(hole - 1) / 2];
-    engine->heap[hole] = key;
+static inline void engine_init(Engine *engine, int sources) {
+    for (engine->leaves = 1; engine->leaves < (size_t)sources;)
+        engine->leaves *= 2;
+    engine->taken = NO_SOURCE;
+    memset(engine->nodes, 0xFF, 2 * engine->leaves * sizeof *engine->nodes);
 }
 
-/* Takes the earliest event, of which there must be one. */
-static inline Event engine_next(Engine *engine) {
-    uint64_t first = engine->heap[0], last = engine->heap[--engine->count];
-    engine->heap[engine->count] = UINT64_MAX; /* so that every child has a sibling */
-    int hole = 0;
-    for (int child = 1; child < engine->count; child = 2 * hole + 1) {
-        child += engine->heap[child + 1] < engine->heap[child];
-        if (engine->heap[child] >= last)
-            break;
-        engine->heap[hole] = engine->heap[child];
-        hole = child;
+static inline void engine_put(Engine *engine, int source, uint64_t key) {
+    size_t node = engine->leaves + (size_t)source;
+    for (; node > 1; node /= 2) {
+        uint64_t rival = engine->nodes[node ^ 1];
+        engine->nodes[node] = key;
+        key = rival < key ? rival : key;
     }
-    engine->heap[hole] = last;
-    return (Event){(int64_t)(first >> EVENT_SOURCE_BITS),
-                   (int)(first & ((1U << EVENT_SOURCE_BITS) - 1))};
+    engine->nodes[node] = key;
+}
+
+static inline void engine_schedule(Engine *engine, Event event) {
+    engine->taken = engine->taken == event.source ? NO_SOURCE : engine->taken;
+    engine_put(engine, event.source,
+               (uint64_t)event.cycle << EVENT_SOURCE_BITS | (uint64_t)event.source);
+}
+
+/* Takes the earliest event. False if there is none. */
+static inline bool engine_next(Engine *engine, Event *event) {
+    if (engine->taken != NO_SOURCE)
+        engine_put(engine, engine->taken, NO_EVENT);
+    uint64_t first = engine->nodes[1];
+    *event = (Event){(int64_t)(first >> EVENT_SOURCE_BITS),
+                     (int)(first & ((1U << EVENT_SOURCE_BITS) - 1))};
+    engine->taken = first == NO_EVENT ? NO_SOURCE : event->source;
+    return first != NO_EVENT;
 }

@@ -2,11 +2,9 @@
 #include "sim/core/machine.h"
 
 #include <inttypes.h>
-#include <string.h>
 
 #include "sim/kernel/fetch.h"
 #include "sim/vector/vector.h"
-#include "sim/vf/vf.h"
 
 static void report_spin(Core *core, const Instruction *in) {
     Machine *machine = core->machine;
@@ -46,58 +44,66 @@ static int64_t issue_cycles(const Chip *chip, const Instruction *in) {
                                       : chip->issue_cycles + vector_mask_cycles(chip, in);
 }
 
-/* Puts the fetched instruction in the pipe's next slot, which is free. */
+static void wait_for_seat(Pipe *scalar, const Pipe *pipe, const Slot *slot) {
+    Milestone free = {pipe->queue[pipe->tail].cycle};
+    if (free.cycle <= scalar->now)
+        return;
+    if (pipe->reasons)
+        free.after = pipe->reasons[pipe->tail];
+    account_wait(scalar, slot, WAIT_QUEUE_FULL, &free);
+}
+
+/* Puts the fetched instruction in the pipe's next seat, which is free. */
 static void issue(Core *core, Pipe *pipe) {
-    const Chip *chip = core->machine->chip;
+    Machine *machine = core->machine;
+    const Chip *chip = machine->chip;
     const Instruction *in = core->next;
     Pipe *scalar = &core->pipes[AIV_S];
-    Slot *slot = &pipe->queue[pipe->tail];
-    bool sync = instruction_is_sync(in);
+    bool sync = instruction_is_sync(in), own = pipe == scalar;
+    unsigned bit = 1U << pipe->exec.pipe;
 
-    if (sync) /* most instructions are these, and most of their bytes are unused */
-        memcpy(&slot->instruction, in, offsetof(Instruction, sync) + sizeof in->sync);
-    else
-        slot->instruction = *in;
-    if (in->opcode == OP_CALL) {
-        size_t count = (size_t)vf_signature(in->call.program)->parameter_count;
-        for (size_t i = 0; i < count; i++)
-            core->arguments[pipe->tail][i] = in->call.arguments[i];
-        slot->instruction.call.arguments = core->arguments[pipe->tail];
+    scalar->clock.done_below[SCALAR_LOADS] = core->issued;
+    Slot *slot = slot_new(&machine->slots, in, own || core->informed & bit ? NULL : &scalar->clock);
+    if (!slot) {
+        exec_out_of_memory(&scalar->exec);
+        core_stop(core);
+        return;
     }
     slot->number = core->issued++;
-    slot->signal = NULL;
     slot->fused = vector_fuses(&core->fusing, in);
-    core->machine->outcome->totals.instructions++;
+    machine->outcome->totals.instructions++;
     core->next = NULL;
-    scalar->clock.done_below[SCALAR_LOADS] = slot->number;
 
-    if (pipe != scalar && slot->at.cycle > scalar->now)
-        account_wait(scalar, slot, WAIT_QUEUE_FULL, &slot->at);
+    if (!own)
+        wait_for_seat(scalar, pipe, slot);
     if (sync)
         sync_pair(core, slot);
-    if (sync || pipe != scalar)
+    if (sync || !own)
         account_issue(core, in->tile, sync ? chip->sync_issue_cycles : issue_cycles(chip, in));
+    pipe->queue[pipe->tail].slot = slot;
     pipe->queued++;
-    if (pipe == scalar)
-        return;
-    slot->at = (Milestone){scalar->now, scalar->after};
-    slot->issuer = scalar->clock;
-    pipe->tail = pipe->tail + 1 == chip->queue_depth ? 0 : pipe->tail + 1;
-    core->awake |= 1U << pipe->exec.pipe;
+    if (!own) {
+        pipe_stamp_seat(pipe, pipe->tail, scalar);
+        pipe->tail = pipe_next_index(pipe, pipe->tail);
+        core->informed |= bit;
+        core->awake |= bit;
+    } else if (in->opcode != OP_SCALAR) { /* any other may teach it something */
+        core->informed = 0;
+    }
 }
 
 static void run_kernel(Core *core) {
     Pipe *scalar = &core->pipes[AIV_S];
     while (core->phase == CORE_ISSUING) {
         if (scalar->queued) {
-            Slot *slot = scalar->queue;
+            Slot *slot = pipe_head(scalar);
             bool sync = instruction_is_sync(&slot->instruction);
             if (!(sync ? sync_execute(scalar, slot) : scalar_execute(scalar, slot)))
                 return;
-            scalar->queued = 0;
+            pipe_retire(scalar);
         } else if (core->next || fetch(core)) {
             Pipe *pipe = &core->pipes[instruction_pipe(core->next)];
-            if (pipe->queued == core->machine->chip->queue_depth)
+            if (pipe->queued == pipe->depth)
                 return;
             issue(core, pipe);
         } else {

@@ -3,6 +3,7 @@
 
 #include <inttypes.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "sim/kernel/fetch.h"
 #include "sim/kernel/simd_calls.h"
@@ -10,6 +11,11 @@
 #include "sim/vf/vf.h"
 
 enum { MOST_LAUNCHED_BLOCKS = UINT16_MAX };
+
+static void *zeroed_lines(size_t bytes) {
+    void *memory = aligned_alloc(HOST_LINE_BYTES, bytes);
+    return memory ? memset(memory, 0, bytes) : NULL;
+}
 
 static bool build_pipe(Core *core, AivPipe index) {
     Machine *machine = core->machine;
@@ -25,12 +31,14 @@ static bool build_pipe(Core *core, AivPipe index) {
                         .attempt = &machine->attempt,
                         .core = core};
     memory_attach(&machine->memory, &pipe->exec);
-    pipe->queue = calloc(index == AIV_S ? 1 : (size_t)machine->chip->queue_depth, sizeof(Slot));
-    return pipe->queue != NULL;
+    bool explains = machine->sink->instruction || machine->sink->wait;
+    pipe->depth = index == AIV_S ? 1 : (int)machine->chip->queue_depth;
+    pipe->queue = calloc((size_t)pipe->depth, sizeof *pipe->queue);
+    pipe->reasons = explains ? calloc((size_t)pipe->depth, sizeof *pipe->reasons) : NULL;
+    return pipe->queue && (pipe->reasons || !explains);
 }
 
 static bool build_core(Machine *machine, int index) {
-    const Chip *chip = machine->chip;
     Core *core = &machine->cores[index];
     core->machine = machine;
     core->index = index;
@@ -38,8 +46,7 @@ static bool build_core(Machine *machine, int index) {
         if (!build_pipe(core, pipe))
             return false;
     core->kernel = kernel_new(&core->pipes[AIV_S].exec, &machine->statics, machine->vector_shared);
-    core->arguments = malloc((size_t)chip->queue_depth * sizeof *core->arguments);
-    return core->kernel && core->arguments && account_init(&core->account, machine->sink);
+    return core->kernel && account_init(&core->account, machine->sink);
 }
 
 bool machine_build(Machine *machine) {
@@ -50,9 +57,10 @@ bool machine_build(Machine *machine) {
     machine->next_dispatch = chip_cycles(chip, chip->launch_ns) * TICKS_A_CYCLE;
     machine->vf_shared = vf_shared_new();
     machine->vector_shared = vector_shared_new(chip);
-    if (!(machine->cores = calloc((size_t)count + 1, sizeof *machine->cores)))
+    if (!(machine->cores = zeroed_lines(((size_t)count + 1) * sizeof *machine->cores)))
         return false;
     machine->core_count = count;
+    engine_init(&machine->engine, count * PIPE_COUNT);
     if (!machine->vf_shared || !machine->vector_shared || !attempt_init(&machine->attempt, count) ||
         !memory_init(&machine->memory, machine->launch, &machine->attempt, count) ||
         !statics_init(&machine->statics, machine->launch->statics, count))
@@ -97,8 +105,8 @@ void machine_run(Machine *machine) {
     for (int i = 0; i < machine->core_count; i++)
         dispatch_block(&machine->cores[i], 0);
 
-    while (machine->engine.count > 0 && machine->attempt.ending == ENDING_NONE) {
-        Event event = engine_next(&machine->engine);
+    Event event;
+    while (machine->attempt.ending == ENDING_NONE && engine_next(&machine->engine, &event)) {
         Core *core = &machine->cores[event.source / PIPE_COUNT];
         Pipe *pipe = &core->pipes[event.source % PIPE_COUNT];
         if (event.cycle == LAST_CYCLE) {
@@ -123,10 +131,11 @@ void machine_run(Machine *machine) {
 }
 
 static void free_core(Core *core) {
-    for (int pipe = 0; pipe < PIPE_COUNT; pipe++)
+    for (int pipe = 0; pipe < PIPE_COUNT; pipe++) {
         free(core->pipes[pipe].queue);
+        free(core->pipes[pipe].reasons);
+    }
     kernel_free(core->kernel);
-    free(core->arguments);
     if (core->vf)
         vf_unit_free(core->vf);
     account_free(&core->account);
@@ -143,6 +152,7 @@ void machine_free(Machine *machine) {
     simd_recording_free(machine->attempt.recording);
     statics_free(&machine->statics);
     cross_flags_free(&machine->cross_flags);
+    slot_pool_free(&machine->slots);
     signal_pool_free(&machine->signals);
     memory_free(&machine->memory);
     attempt_free(&machine->attempt);

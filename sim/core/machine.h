@@ -15,29 +15,27 @@
 #include "sim/kernel/statics.h"
 #include "sim/memory/memory.h"
 
-/* An instruction that has been issued. */
-typedef struct Slot {
-    int64_t number;
-    Milestone at;   /* when it was issued; once it has left its queue, when it did */
-    Clock issuer;   /* what the scalar pipe knew to be done by then */
-    Signal *signal; /* that it raises or waits for */
-    bool fused;     /* as in Exec */
-    Instruction instruction;
-} Slot;
+/* A place in a pipe's queue. */
+typedef struct Seat {
+    Slot *slot;
+    int64_t cycle; /* when that was issued; once it has left, when it did */
+} Seat;
 
 typedef struct Pipe {
-    Exec exec; /* of its current instruction */
-    int64_t now;
-    Release after;      /* why `now` is no earlier */
+    _Alignas(HOST_LINE_BYTES) int64_t now;
     int64_t done_cycle; /* when all the work that it has started is complete */
-    Release last_work;  /* the end of the work that ends last */
+    int64_t busy_since; /* it has been busy from then to done_cycle, unknown to the timeline */
     int64_t start_cycle;
+    Seat *queue;      /* a ring; the scalar pipe has a single seat */
+    Release *reasons; /* why each seat's cycle is no earlier; NULL if no record says that */
+    int depth, head, tail, queued;
     bool working;   /* on an instruction that takes several steps, since start_cycle */
     bool scheduled; /* it has an event */
-    Clock clock;
 
-    Slot *queue; /* a ring of chip->queue_depth; the scalar pipe has a single slot */
-    int head, tail, queued;
+    Clock clock;
+    Release after;     /* why `now` is no earlier */
+    Release last_work; /* the end of the work that ends last */
+    Exec exec;         /* of its current instruction */
     DmaPipe dma;
 } Pipe;
 
@@ -54,20 +52,20 @@ typedef struct Core {
     struct Machine *machine;
     int32_t index;
     CorePhase phase;
-    unsigned awake; /* a bit for each pipe that may be able to move */
-    Pipe pipes[PIPE_COUNT];
-    BlockRecord block;
-
+    unsigned awake;    /* a bit for each pipe that may be able to move, */
+    unsigned blocked;  /* for each that waits for a signal, */
+    unsigned informed; /* and for each that will have heard all that the scalar pipe knows */
     AivKernel *kernel;
     const Instruction *next; /* fetched and not yet issued; or NULL */
     int64_t issued;
-    bool fusing;                                   /* the state of vector_fuses() */
-    CallArgument (*arguments)[MAX_CALL_ARGUMENTS]; /* for each slot of the V queue */
+    bool fusing; /* the state of vector_fuses() */
     struct VfUnit *vf;
 
-    CoreSync sync;
+    Pipe pipes[PIPE_COUNT];
+    BlockRecord block;
     CoreAccount account;
     int64_t untested_cycles[UNTESTED_COUNT + 1];
+    CoreSync sync;
 } Core;
 
 typedef struct Machine {
@@ -89,6 +87,7 @@ typedef struct Machine {
     Rendezvous rendezvous;
     CrossFlags cross_flags;
     SignalPool signals;
+    SlotPool slots;
 
     Memory memory;
     StaticsBank statics;
@@ -125,6 +124,31 @@ static inline void pipe_hold(Pipe *pipe, const Milestone *until) {
     pipe->after = until->after;
 }
 
+/* The instruction that it is at; it must have one. */
+static inline Slot *pipe_head(const Pipe *pipe) {
+    return pipe->queue[pipe->head].slot;
+}
+
+/* The pipe does not start the head of its queue before that was issued. */
+static inline void pipe_hold_for_issue(Pipe *pipe) {
+    if (pipe->queue[pipe->head].cycle <= pipe->now)
+        return;
+    pipe->now = pipe->queue[pipe->head].cycle;
+    if (pipe->reasons)
+        pipe->after = pipe->reasons[pipe->head];
+}
+
+/* Gives a seat of `pipe` the time that `by` has reached. */
+static inline void pipe_stamp_seat(Pipe *pipe, int index, const Pipe *by) {
+    pipe->queue[index].cycle = by->now;
+    if (pipe->reasons)
+        pipe->reasons[index] = by->after;
+}
+
+static inline int pipe_next_index(const Pipe *pipe, int index) {
+    return index + 1 == pipe->depth ? 0 : index + 1;
+}
+
 /* Makes a slot the pipe's current instruction. */
 static inline Exec *pipe_take(Pipe *pipe, const Slot *slot) {
     Exec *exec = &pipe->exec;
@@ -146,6 +170,13 @@ static inline void core_enter(Core *core, CorePhase phase) {
     core->phase = phase;
     core->machine->attempt.cores[core->index].poll_watch.can_write =
         phase != CORE_FREE && phase != CORE_AT_SYNC_ALL && phase != CORE_STOPPED;
+}
+
+/* Takes the head out of a pipe's queue. */
+static inline void pipe_retire(Pipe *pipe) {
+    slot_release(&exec_machine(&pipe->exec)->slots, pipe_head(pipe));
+    pipe->head = pipe_next_index(pipe, pipe->head);
+    pipe->queued--;
 }
 
 /* Each moves its pipe on until it must wait. */

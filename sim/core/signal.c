@@ -24,23 +24,14 @@ Signal *signal_new(SignalPool *pool) {
     return signal;
 }
 
-void signal_release(SignalPool *pool, Signal *signal) {
-    for (; signal && --signal->references == 0; signal = signal->after) {
-        signal->next = pool->spare;
-        pool->spare = signal;
-    }
-}
-
 void signal_pool_free(SignalPool *pool) {
     for (size_t i = 0; i < pool->slabs.count; i++)
         free(pool->slabs.items[i]);
     free(pool->slabs.items);
 }
 
-bool signal_ready(SignalPool *pool, Signal *signal) {
-    if (!signal->raised)
-        return false;
-    /* Each earlier release is folded in once, so the chain stays as short as what is in flight. */
+/* Each earlier release is folded in once, so the chain stays as short as what is in flight. */
+bool signal_fold(SignalPool *pool, Signal *signal) {
     for (Signal *earlier; (earlier = signal->after);) {
         if (!earlier->raised)
             return false;

@@ -50,7 +50,7 @@ static Ending try_once(const Launch *launch, const SimOptions *options, Needs *n
         .sink = &options->sink,
         .outcome = outcome,
         .attempt = {&options->sink, options->progress ? options->progress : &unwatched, outcome,
-                    needs, error, options->keep_going, options->waivers},
+                    needs, error, options->keep_going, options->waivers, options->plain},
         .max_instructions =
             options->max_instructions ? options->max_instructions : DEFAULT_MAX_INSTRUCTIONS,
     };
@@ -68,7 +68,7 @@ bool simulate(const Launch *launch, const SimOptions *options, Outcome *outcome,
     *outcome = (Outcome){0};
     if (!check_launch(launch, error))
         return false;
-    Needs needs = {.values = !options->timing_only};
+    Needs needs = {.values = !options->timing_only, .ub_ledgers = options->plain};
     Ending ending;
     while ((ending = try_once(launch, options, &needs, outcome, error)) == ENDING_RESTART) {
         if (options->sink.restart)

@@ -11,6 +11,7 @@
 typedef struct SimOptions {
     bool timing_only;
     bool keep_going;
+    bool plain; /* takes no shortcut, which changes nothing but its speed */
     /* Of the run, and of the warp or register instructions of one vector function. Past it, the
      * kernel is taken to spin, and has crashed. 0 for the default. */
     int64_t max_instructions;

@@ -18,7 +18,7 @@ static void raise_signal(Pipe *pipe, Slot *slot) {
         signal->clock.done_below[pipe->exec.pipe] = slot->number;
         signal_ready(&core->machine->signals, signal);
         signal_release(&core->machine->signals, signal);
-        core->awake = ~0U;
+        core->awake |= core->blocked;
     }
     account_sync(pipe, slot, at.cycle);
 }
@@ -27,12 +27,17 @@ static bool await_signal(Pipe *pipe, Slot *slot, WaitCause cause) {
     Machine *machine = exec_machine(&pipe->exec);
     Signal *signal = slot->signal;
     if (signal) {
-        if (!signal_ready(&machine->signals, signal))
+        if (!signal_ready(&machine->signals, signal)) {
+            pipe->exec.core->blocked |= 1U << pipe->exec.pipe;
             return false;
-        Milestone at = signal->at;
-        if (signal->from != pipe->exec.pipe)
-            milestone_delay(&at, machine->chip->signal_cycles);
-        account_wait(pipe, slot, cause, &at);
+        }
+        pipe->exec.core->blocked &= ~(1U << pipe->exec.pipe);
+        int64_t delay = signal->from != pipe->exec.pipe ? machine->chip->signal_cycles : 0;
+        if (signal->at.cycle + delay > pipe->now) {
+            Milestone at = signal->at;
+            milestone_delay(&at, delay);
+            account_wait(pipe, slot, cause, &at);
+        }
         clock_join(&pipe->clock, &signal->clock);
         signal_release(&machine->signals, signal);
     }
@@ -79,9 +84,9 @@ static void release_rendezvous(Machine *machine) {
     for (int i = 0; i < machine->core_count; i++) {
         Core *core = &machine->cores[i];
         Pipe *scalar = &core->pipes[AIV_S];
-        account_wait(scalar, scalar->queue, WAIT_SYNC_ALL, &release);
-        account_sync(scalar, scalar->queue, scalar->now);
-        scalar->queued = 0;
+        account_wait(scalar, pipe_head(scalar), WAIT_SYNC_ALL, &release);
+        account_sync(scalar, pipe_head(scalar), scalar->now);
+        pipe_retire(scalar);
         core_enter(core, CORE_ISSUING);
         pipe_reach_now(scalar);
     }

@@ -5,13 +5,11 @@
  * from one pipe to the other. */
 #pragma once
 
-#include "sim/base/array.h"
-#include "sim/check/clock.h"
+#include "sim/core/slot.h"
 #include "sim/launch/records.h"
 
 struct Core;
 struct Pipe;
-struct Slot;
 
 /* A time, and why it is no earlier. */
 typedef struct Milestone {
@@ -28,11 +26,11 @@ static inline void milestone_delay(Milestone *at, int64_t cycles) {
 typedef struct Signal {
     int references;
     bool raised, has_setter;
-    uint8_t from; /* the pipe that raised it last */
-    Milestone at;
-    Clock clock;
+    uint8_t from;         /* the pipe that raised it last */
     struct Signal *after; /* a release counts only once the lock's earlier ones do */
     struct Signal *next;  /* in a flag's list, or in the pool's */
+    Milestone at;
+    Clock clock;
 } Signal;
 
 typedef struct SignalPool {
@@ -69,25 +67,32 @@ typedef struct Rendezvous {
 
 /* NULL without memory. */
 Signal *signal_new(SignalPool *pool);
-void signal_release(SignalPool *pool, Signal *signal);
 void signal_pool_free(SignalPool *pool);
 
-/* True once a signal, and every one that it comes after, has been raised. */
-bool signal_ready(SignalPool *pool, Signal *signal);
+static inline void signal_release(SignalPool *pool, Signal *signal) {
+    for (; signal && --signal->references == 0; signal = signal->after) {
+        signal->next = pool->spare;
+        pool->spare = signal;
+    }
+}
 
-static inline bool instruction_is_sync(const Instruction *in) {
-    return in->opcode >= OP_SET_FLAG && in->opcode <= OP_SYNC_ALL;
+/* Folds into a signal those that it comes after. False if one of them has not been raised. */
+bool signal_fold(SignalPool *pool, Signal *signal);
+
+/* True once a signal, and every one that it comes after, has been raised. */
+static inline bool signal_ready(SignalPool *pool, Signal *signal) {
+    return signal->raised && (!signal->after || signal_fold(pool, signal));
 }
 
 /* Checks a flag, a lock or a barrier as it is issued, and finds its signal. */
-void sync_pair(struct Core *core, struct Slot *slot);
+void sync_pair(struct Core *core, Slot *slot);
 
 /* At the end of a block: reports flags that are still set and locks still held, and forgets them.
  */
 void sync_end_block(struct Core *core);
 
 /* Executes a synchronising instruction. False if the pipe is blocked by it. */
-bool sync_execute(struct Pipe *pipe, struct Slot *slot);
+bool sync_execute(struct Pipe *pipe, Slot *slot);
 
 /* When all that the pipe has started is done. */
 Milestone sync_pipe_done(const struct Pipe *pipe);

@@ -80,6 +80,10 @@ typedef struct UbAccess {
 /* False if the access must not happen. A misaligned one happens under --keep-going. */
 bool ub_admit(Exec *exec, const UbAccess *access);
 
+/* Stands for all that ub_admit() and ub_bounds() depend on, beyond what they are asked. Where it is
+ * the same, on any core, so are their answers. 0 if that cannot be told. */
+uint64_t ub_layout(const Exec *exec);
+
 /* The bytes that an operand may call its own: its buffer, or all of UB if it has none. */
 typedef struct UbBounds {
     int64_t start, end;

@@ -24,8 +24,14 @@ static int64_t cut_short(AivCall at, int64_t value, const char *message) {
                          "help: use DataCopyPad with DataCopyExtParams, or split the copy\n" \
                          "note: a device does not notice")
 
-static AivCopy as_stored(AivCall at, AivCopy copy) {
-    if (copy.short_fields) {
+/* The fields of a copy that may have only 16 bits. */
+typedef struct Lengths {
+    int64_t block_count, block_len, src_stride, dst_stride;
+} Lengths;
+
+static inline Lengths as_stored(AivCall at, const AivCopy *given) {
+    Lengths copy = {given->block_count, given->block_len, given->src_stride, given->dst_stride};
+    if (given->short_fields) {
         CUT_SHORT(block_count);
         CUT_SHORT(block_len);
         CUT_SHORT(src_stride);
@@ -44,27 +50,27 @@ static CopyLoop loop_of(const Modes *modes, AivSpace to, int which) {
         to == AIV_UB ? loop->src_stride : loop->dst_stride};
 }
 
-static Instruction copy_between(AivCall at, AivTensor dst, AivTensor src, const AivCopy *given,
-                                int64_t gm_unit_bytes) {
-    AivCopy stored = as_stored(at, *given);
-    const AivCopy *copy = &stored;
-    bool inward = dst.space == AIV_UB;
-    Instruction in = {inward ? OP_COPY_IN : OP_COPY_OUT, inward ? dst.dtype : src.dtype};
-    in.copy.ub = kernel_ub_address(at, inward ? dst : src, "one side of a copy");
-    in.copy.gm = kernel_gm_address(at, inward ? src : dst, "one side of a copy");
-    in.copy.bursts = copy->block_count;
-    in.copy.bytes = scaled(copy->block_len, gm_unit_bytes);
-    in.copy.gm_gap = scaled(inward ? copy->src_stride : copy->dst_stride, gm_unit_bytes);
-    in.copy.ub_gap = scaled(inward ? copy->dst_stride : copy->src_stride, UB_BLOCK_BYTES);
-    in.copy.bypass_l2 = copy->bypass_l2;
+static void copy_between(AivCall at, Instruction *in, AivTensor dst, AivTensor src,
+                         const AivCopy *given, int64_t gm_unit_bytes) {
+    Lengths copy = as_stored(at, given);
     const Modes *modes = &at.kernel->block.modes;
-    in.copy.inner = loop_of(modes, inward ? AIV_UB : AIV_GM, 0);
-    in.copy.outer = loop_of(modes, inward ? AIV_UB : AIV_GM, 1);
-    if (!inward && modes->atomic) {
-        in.copy.atomic = modes->atomic;
-        in.dtype = modes->atomic_dtype;
-    }
-    return in;
+    bool inward = dst.space == AIV_UB, atomic = !inward && modes->atomic;
+    in->opcode = inward ? OP_COPY_IN : OP_COPY_OUT;
+    in->dtype = inward ? dst.dtype : atomic ? modes->atomic_dtype : src.dtype;
+    UbAddress ub = kernel_ub_address(at, inward ? dst : src, "one side of a copy");
+    GmAddress gm = kernel_gm_address(at, inward ? src : dst, "one side of a copy");
+    in->copy = (CopyOperands){
+        .ub = ub,
+        .gm = gm,
+        .bytes = scaled(copy.block_len, gm_unit_bytes),
+        .bursts = copy.block_count,
+        .gm_gap = scaled(inward ? copy.src_stride : copy.dst_stride, gm_unit_bytes),
+        .ub_gap = scaled(inward ? copy.dst_stride : copy.src_stride, UB_BLOCK_BYTES),
+        .inner = loop_of(modes, inward ? AIV_UB : AIV_GM, 0),
+        .outer = loop_of(modes, inward ? AIV_UB : AIV_GM, 1),
+        .atomic = atomic ? modes->atomic : 0,
+        .bypass_l2 = given->bypass_l2,
+    };
 }
 
 /* DataCopy's count, in whole blocks. */
@@ -81,7 +87,7 @@ static int64_t counted_blocks(AivCall at, int64_t count, AivDtype dtype) {
 }
 
 static void copy_within_ub(AivCall at, AivTensor dst, AivTensor src, const AivCopy *given) {
-    AivCopy copy = as_stored(at, *given);
+    Lengths copy = as_stored(at, given);
     AivStrided operands[] = {{dst, AIV_UNSET, copy.block_len + copy.dst_stride},
                              {aiv_as(src, dst.dtype), AIV_UNSET, copy.block_len + copy.src_stride}};
     AivIssue issue = {copy.block_count == 1 ? AIV_BY_COUNT : AIV_BY_ROWS,
@@ -107,7 +113,8 @@ void(aiv_data_copy)(AivCall at, AivTensor dst, AivTensor src, const AivCopy *giv
         copy_within_ub(at, dst, src, &copy);
         return;
     }
-    Instruction in = copy_between(at, dst, src, &copy, UB_BLOCK_BYTES);
+    Instruction in;
+    copy_between(at, &in, dst, src, &copy, UB_BLOCK_BYTES);
     kernel_issue(at, &in);
 }
 
@@ -124,7 +131,8 @@ static void gaps_from_pitches(Instruction *in, const AivCopy *given) {
 
 void aiv_data_copy_pad_bits(AivCall at, AivTensor dst, AivTensor src, const AivCopy *copy,
                             uint64_t padding_bits) {
-    Instruction in = copy_between(at, dst, src, copy, 1);
+    Instruction in;
+    copy_between(at, &in, dst, src, copy, 1);
     int size = aiv_dtype_bytes(in.dtype);
     const Chip *chip = at.kernel->launch->chip;
     if (chip->copy_granule_bytes > 1)

@@ -5,6 +5,7 @@
 
 #include "sim/kernel/state.h"
 #include "sim/vector/layout.h"
+#include "sim/vector/vector.h"
 
 static const char *name_of(const Instruction *in) {
     return instruction_info(in)->name;
@@ -137,7 +138,6 @@ static int32_t stride_bytes(int64_t stride, int32_t unit) {
 static void take_operand(AivCall at, Instruction *in, int role, const AivStrided *given) {
     const OperandRow *row = &vector_row(in)->operands[role];
     VectorOperand *operand = &in->vector.operands[role];
-    *operand = vector_default_strides(in, role);
     operand->at = kernel_ub_address(at, given->tensor, row->name);
     if (row->most_block_stride && given->block_stride != AIV_UNSET)
         operand->block_stride = stride_bytes(given->block_stride, UB_BLOCK_BYTES);
@@ -178,6 +178,7 @@ void aiv_issue(AivCall at, const AivOperation *operation, const AivStrided *oper
     if (at.kernel->block.control_changes && vector_row_overflows(operation))
         in.vector.overflow = control_overflow(at.kernel, in.dtype, operation->cost == COST_CAST);
     take_extent(at, &in, issue);
+    vector_set_default_strides(at.kernel->vector, &in);
     for (int role = 0; role < MAX_VECTOR_OPERANDS && operation->operands[role].name; role++)
         take_operand(at, &in, role, &operands[role]);
     kernel_issue(at, &in);

@@ -53,10 +53,20 @@ static uint64_t scatter(uint64_t line) {
     return line + hash_mix(line >> PAGE_LINE_BITS);
 }
 
+static uint64_t *set_of(const L2 *l2, uint64_t line) {
+    return l2->lines + (scatter(line) & ((UINT64_C(1) << l2->set_bits) - 1)) * (uint64_t)l2->ways;
+}
+
+/* The tags are larger than the host's cache, and most often the lines that follow come next. */
+static void prefetch(const L2 *l2, uint64_t line) {
+    const uint64_t *set = set_of(l2, line);
+    __builtin_prefetch(set, 1, 2);
+    __builtin_prefetch(set + LEAST_WAYS - 1, 1, 2);
+}
+
 /* Returns whether the request went past L2 to HBM. */
 static bool look_up(L2 *l2, Traffic *traffic, uint64_t line, unsigned sectors) {
-    uint64_t index = scatter(line) & ((UINT64_C(1) << l2->set_bits) - 1);
-    uint64_t *set = l2->lines + index * (uint64_t)l2->ways, number = line + 1; /* 0 is empty */
+    uint64_t *set = set_of(l2, line), number = line + 1; /* 0 is empty */
     int way = 0;
     while (way < l2->ways - 1 && set[way] && set[way] >> NUMBER_SHIFT != number)
         way++;
@@ -112,13 +122,15 @@ void l2_access(L2 *l2, Traffic *traffic, int64_t tick, int64_t address, int64_t 
     enum { SECTORS = L2_LINE_BYTES / L2_SECTOR_BYTES };
     uint64_t first = (uint64_t)address / L2_SECTOR_BYTES;
     uint64_t last = (uint64_t)(address + bytes - 1) / L2_SECTOR_BYTES;
-    traffic->requests += (int64_t)(last / SECTORS - first / SECTORS + 1);
+    uint64_t count = last / SECTORS - first / SECTORS + 1;
+    traffic->requests += (int64_t)count;
     for (uint64_t line = first / SECTORS; line <= last / SECTORS; line++) {
         unsigned sectors = ALL_SECTORS;
         if (line == first / SECTORS)
             sectors &= ALL_SECTORS << first % SECTORS;
         if (line == last / SECTORS)
             sectors &= ALL_SECTORS >> (SECTORS - 1 - last % SECTORS);
+        prefetch(l2, line + count);
         access_line(l2, traffic, tick, line, sectors);
     }
 }

@@ -34,7 +34,8 @@ static void keep_below(Shadow *shadow, int64_t end) {
 }
 
 static bool all_are(const Garbage *marks, int64_t count, Garbage mark) {
-    return marks[0] == mark && memcmp(marks, marks + 1, (size_t)(count - 1) * sizeof *marks) == 0;
+    return marks[0] == mark &&
+           (count == 1 || memcmp(marks, marks + 1, (size_t)(count - 1) * sizeof *marks) == 0);
 }
 
 int64_t shadow_find_other(Shadow *shadow, int64_t start, int64_t end, Garbage mark) {

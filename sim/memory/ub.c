@@ -11,14 +11,26 @@ void ub_free(Ub *ub) {
 }
 
 void ub_begin_block(Ub *ub) {
-    ub->buffers.count = 0;
+    ub->buffers.count = ub->layout = 0;
     shadow_reset(&ub->shadow, UNWRITTEN);
+}
+
+static inline void check_race(Exec *exec, TouchKind kind, int64_t start, int64_t end,
+                              const void *data) {
+    Attempt *attempt = exec->attempt;
+    if (attempt->needs->ub_ledgers) {
+        race_check(exec, &(Touch){kind, IN_UB, start, end - start, data});
+    } else if (!recent_add(&attempt->cores[exec->core_index].recent, exec, kind == TOUCH_WRITE,
+                           start, end)) {
+        attempt->needs->ub_ledgers = true;
+        exec_restart(exec);
+    }
 }
 
 void ub_read_own(Exec *exec, UbBounds own, int64_t address, int64_t bytes) {
     int64_t start = aiv_max(address, own.start), end = aiv_min(address + bytes, own.end);
     if (start < end)
-        race_check(exec, &(Touch){TOUCH_READ, IN_UB, start, end - start});
+        check_race(exec, TOUCH_READ, start, end, NULL);
 }
 
 static void check_tiling_load(Exec *exec, int64_t start, int64_t end) {
@@ -39,7 +51,7 @@ void ub_write(Exec *exec, int64_t address, int64_t bytes, const void *data) {
     if (bytes <= 0)
         return;
     Ub *ub = &exec->memory->ub;
-    race_check(exec, &(Touch){TOUCH_WRITE, IN_UB, address, bytes, data});
+    check_race(exec, TOUCH_WRITE, address, address + bytes, data);
     if (instruction_loads_tiling(exec->instruction))
         check_tiling_load(exec, address, address + bytes);
     else

@@ -23,6 +23,8 @@ typedef struct UbBuffer {
 
 typedef struct Ub {
     ARRAY(UbBuffer) buffers;
+    uint64_t layout;        /* a hash of their bounds */
+    int64_t declared_below; /* the number after that of the latest's instruction */
     Shadow shadow;
 } Ub;
 

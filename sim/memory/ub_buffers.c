@@ -5,20 +5,32 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "sim/base/hash.h"
+
 void ub_declare_buffer(Exec *exec) {
     const BufferOperands *operands = &exec->instruction->buffer;
     const Sink *sink = exec->attempt->sink;
     int64_t start = gm_clamp(operands->start);
     UbBuffer buffer = {start, start + aiv_max(0, gm_clamp(operands->bytes)), exec->number};
     snprintf(buffer.name, sizeof buffer.name, "%s", operands->name);
-    if (!ARRAY_PUSH(&exec->memory->ub.buffers, buffer))
+    Ub *ub = &exec->memory->ub;
+    if (!ARRAY_PUSH(&ub->buffers, buffer))
         exec_out_of_memory(exec);
+    ub->layout = hash_mix(hash_mix(ub->layout + 1 + (uint64_t)start) + (uint64_t)buffer.end);
+    ub->declared_below = exec->number + 1;
 
     Totals *totals = &exec->attempt->outcome->totals;
     totals->ub_allocated_bytes = aiv_max(totals->ub_allocated_bytes, buffer.end);
     if (sink->buffer)
         sink->buffer(sink->context, &(BufferRecord){exec->core_index, exec->block, buffer.name,
                                                     start, buffer.end - start, exec->site});
+}
+
+uint64_t ub_layout(const Exec *exec) {
+    const Ub *ub = &exec->memory->ub;
+    if (exec->number < ub->declared_below || exec->attempt->plain)
+        return 0;
+    return ub->layout + (uint64_t)exec->memory->shared->partition.local_bytes;
 }
 
 const UbBuffer *ub_find_buffer(const Exec *exec, int64_t address, int32_t buffer) {

@@ -42,6 +42,7 @@ static void find_spans(const Chip *chip, VectorPlan *plan) {
     const Geometry *g = &plan->geometry;
     for (int role = 0; role < MAX_VECTOR_OPERANDS && g->places[role].layout && g->repeats; role++) {
         const Place *place = &g->places[role];
+        plan->found_roles |= (place->layout == LAYOUT_FOUND) << role;
         plan->spans[plan->span_count++] =
             place_is_known(place) ? geometry_span(g, role)
                                   : (UbSpan){place->at.address, chip->ub_bytes, place->writes};

@@ -15,19 +15,23 @@ typedef struct PlanKey {
     uint64_t words[offsetof(VectorOperands, value) / sizeof(uint64_t) + 1];
 } PlanKey;
 
+/* What is needed each time comes first, so that the rest stays out of the host's cache. */
 typedef struct VectorPlan {
     PlanKey key;
     uint32_t number; /* from 1, for VectorOperands.plan */
     int span_count;
     UbSpan spans[MAX_VECTOR_OPERANDS]; /* by role. One that data decides runs to the end of UB */
-    Geometry geometry;
 
-    bool complete; /* it has run, and so has the rest */
-    bool flawed;   /* it breaks a rule, which is to be reported each time */
-    bool feedback; /* a repeat reads what an earlier one wrote */
-    VectorCost cost;
+    bool complete;       /* it has run, and so has the rest */
+    bool flawed;         /* it breaks a rule, which is to be reported each time */
+    bool feedback;       /* a repeat reads what an earlier one wrote */
+    uint8_t found_roles; /* a bit for each operand whose place data decides */
     /* A role touches the sorted, disjoint ranges from first_range[role] to the next role's. */
     uint32_t first_range[MAX_VECTOR_OPERANDS + 1];
+    VectorCost cost;
+    uint64_t admitted_in; /* a layout of UB in which its operands have no fault; or 0 */
+    UbBounds own[MAX_VECTOR_OPERANDS]; /* of each source, where it was last admitted */
+    Geometry geometry;
 } VectorPlan;
 
 enum { PLAN_SLOTS = 1 << 15 };

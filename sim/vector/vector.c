@@ -7,8 +7,16 @@
 #include "sim/vector/rules.h"
 #include "sim/vector/spread.h"
 
+/* An opcode's default strides, for the types that it last had. */
+typedef struct Strides {
+    bool known;
+    uint8_t dtype, from;
+    VectorOperand operands[MAX_VECTOR_OPERANDS];
+} Strides;
+
 struct VectorShared {
     const Chip *chip;
+    Strides strides[OPCODE_COUNT];
     PlanCache cache;
     Lines lines;
     Spreader spreader;
@@ -36,6 +44,17 @@ void vector_shared_free(VectorShared *shared) {
     free(shared);
 }
 
+void vector_set_default_strides(VectorShared *shared, Instruction *in) {
+    Strides *strides = &shared->strides[in->opcode];
+    if (!strides->known || strides->dtype != in->dtype || strides->from != in->vector.from) {
+        *strides = (Strides){true, in->dtype, in->vector.from};
+        for (int role = 0; role < MAX_VECTOR_OPERANDS && vector_row(in)->operands[role].name;
+             role++)
+            strides->operands[role] = vector_default_strides(in, role);
+    }
+    memcpy(in->vector.operands, strides->operands, sizeof strides->operands);
+}
+
 int vector_footprint(VectorShared *shared, Instruction *in, UbSpan spans[MAX_VECTOR_OPERANDS]) {
     const VectorPlan *plan = plan_of(&shared->cache, shared->chip, in);
     if (!plan) /* executing it will report that */
@@ -55,10 +74,10 @@ static int64_t reach_of(const Exec *exec, const Geometry *g, const Place *place)
     return geometry_start(g, place, g->repeats - 1) + place_bytes(place, g->lanes);
 }
 
-static bool admit(Exec *exec, const Geometry *g, int role, int64_t address, int alignment,
-                  UbSpan span) {
+static UbAccess access_of(const Exec *exec, const Geometry *g, int role, int64_t address,
+                          int alignment, UbSpan span) {
     const Place *place = &g->places[role];
-    UbAccess access = {
+    return (UbAccess){
         .unit = UNIT_VECTOR,
         .write = place->writes,
         .operand = vector_row(exec->instruction)->operands[role].name,
@@ -70,18 +89,33 @@ static bool admit(Exec *exec, const Geometry *g, int role, int64_t address, int 
         .reach = aiv_max(span.end, reach_of(exec, g, place)),
         .followed = !place->writes,
     };
+}
+
+static bool admit(Exec *exec, UbAccess access) {
     return ub_admit(exec, &access) && !exec->stopped;
 }
 
-/* Which addresses are allowed depends on the core's buffers, so it is asked each time. */
-static bool admit_operands(Exec *exec, const VectorPlan *plan) {
+/* Which addresses are allowed depends on the core's buffers, which seldom differ. */
+static bool admit_operands(Exec *exec, VectorPlan *plan) {
+    uint64_t layout = ub_layout(exec);
+    if (layout && layout == plan->admitted_in)
+        return true;
+    plan->admitted_in = 0;
     for (int role = 0; role < plan->span_count; role++) {
         const Place *place = &plan->geometry.places[role];
         int64_t address = place->at.address;
         UbSpan span = place_is_known(place) ? plan->spans[role] : (UbSpan){address, address};
-        if (!admit(exec, &plan->geometry, role, address, place->alignment, span))
-            return false;
+        UbAccess access = access_of(exec, &plan->geometry, role, address, place->alignment, span);
+        UbAccess quiet = access;
+        quiet.quiet = true;
+        if (!admit(exec, quiet)) {
+            layout = 0;
+            if (!admit(exec, access))
+                return false;
+        }
+        plan->own[role] = place->writes ? ALL_OF_UB : ub_bounds(exec, address, place->at.buffer);
     }
+    plan->admitted_in = layout;
     return true;
 }
 
@@ -118,8 +152,7 @@ typedef struct Running {
     VectorShared *shared;
     Exec *exec;
     const VectorPlan *plan;
-    UbBounds own[MAX_VECTOR_OPERANDS]; /* of each source */
-    Work work;
+    const VectorRow *row;
     bool marked; /* some results may be garbage */
 } Running;
 
@@ -142,39 +175,63 @@ static inline void visit_ranges(Running *running, OperandAccess access, Visit *v
     const VectorPlan *plan = running->plan;
     const ByteRange *ranges = running->shared->cache.ranges.items;
     for (int role = 0; role < plan->span_count; role++) {
-        const OperandRow *operand = &running->work.row->operands[role];
+        const OperandRow *operand = &running->row->operands[role];
         if (!(operand->access & access))
             continue;
         for (uint32_t i = plan->first_range[role]; i < plan->first_range[role + 1]; i++)
             visit(running, role, ranges[i].start, ranges[i].bytes);
-        if (operand->layout == LAYOUT_FOUND)
+        if (plan->found_roles >> role & 1)
             visit_found(running, role, visit);
     }
 }
 
+static Work work_of(Running *running) {
+    Exec *exec = running->exec;
+    const VectorOperands *vector = &exec->instruction->vector;
+    Work work = {exec->chip,
+                 running->row,
+                 &running->plan->geometry,
+                 vector->count,
+                 vector->value,
+                 vector->mode,
+                 vector->overflow,
+                 exec->ub,
+                 .to = running->shared->staged,
+                 .feedback = running->plan->feedback,
+                 .registers = &exec->registers,
+                 .lines = &running->shared->lines,
+                 .found = running->shared->found};
+    for (int role = 0; role < MAX_VECTOR_OPERANDS; role++)
+        work.from[role] = exec->ub;
+    return work;
+}
+
 static void stage(Running *running, int role, int64_t start, int64_t bytes) {
-    running->work.from[role] = running->shared->staged;
+    (void)role;
     memcpy(running->shared->staged + start, running->exec->ub + start, (size_t)bytes);
 }
 
 static void compute(Running *running) {
-    for (int role = 0; role < MAX_VECTOR_OPERANDS; role++)
-        running->work.from[role] = running->exec->ub;
-    if (running->plan->feedback)
+    const VectorPlan *plan = running->plan;
+    Work work = work_of(running);
+    if (plan->feedback) {
         visit_ranges(running, OPERAND_READS, stage);
-    function_of(running->exec->instruction->opcode)(&running->work);
-    for (int role = 0; role < MAX_VECTOR_OPERANDS; role++) /* garbage is judged by what was there */
-        running->work.from[role] = running->exec->ub;
+        for (int role = 0; role < plan->span_count; role++)
+            if (running->row->operands[role].access & OPERAND_READS &&
+                plan->first_range[role] < plan->first_range[role + 1])
+                work.from[role] = running->shared->staged;
+    }
+    function_of(running->exec->instruction->opcode)(&work);
 }
 
 static void look_for_garbage(Running *running, int role, int64_t start, int64_t bytes) {
     running->marked =
-        running->marked || ub_has_garbage(running->exec, running->own[role], start, bytes);
+        running->marked || ub_has_garbage(running->exec, running->plan->own[role], start, bytes);
 }
 
 static void take_marks(Running *running, int role, int64_t start, int64_t bytes) {
     Spreader *spreader = &running->shared->spreader;
-    spreader_take(spreader, running->exec, spreader->sources[role], running->own[role], start,
+    spreader_take(spreader, running->exec, spreader->sources[role], running->plan->own[role], start,
                   bytes);
     if (running->plan->feedback)
         memcpy(spreader->results + start, spreader->sources[role] + start, (size_t)bytes);
@@ -187,7 +244,8 @@ static void follow_garbage(Running *running) {
         return;
     spreader_begin(spreader);
     visit_ranges(running, OPERAND_READS, take_marks);
-    running->marked = spreader_run(spreader, running->exec, &running->work,
+    Work work = work_of(running);
+    running->marked = spreader_run(spreader, running->exec, &work,
                                    function_of(running->exec->instruction->opcode));
 }
 
@@ -201,7 +259,7 @@ static void write_range(Running *running, int role, int64_t start, int64_t bytes
 }
 
 static void read_range(Running *running, int role, int64_t start, int64_t bytes) {
-    ub_read_own(running->exec, running->own[role], start, bytes);
+    ub_read_own(running->exec, running->plan->own[role], start, bytes);
 }
 
 /* Checks what the function found. A run without values cannot know that: it goes on without a
@@ -211,14 +269,14 @@ static bool admit_found(Exec *exec, const Geometry *g, int role, const Found *fo
     if (!exec->values)
         (place->writes ? exec_need_values : exec_sampled)(exec);
     if (found->stray_bytes)
-        admit(exec, g, role, found->stray, found->stray_bytes,
-              (UbSpan){found->stray, found->stray + found->stray_bytes});
+        admit(exec, access_of(exec, g, role, found->stray, found->stray_bytes,
+                              (UbSpan){found->stray, found->stray + found->stray_bytes}));
     /* Offsets from no buffer's start are addresses. */
     int64_t base =
         place->at.address == 0 && place->at.buffer == NO_BUFFER ? found->start : place->at.address;
     return !found->stray_bytes && !exec->stopped &&
            (found->start >= found->end ||
-            admit(exec, g, role, base, 1, (UbSpan){found->start, found->end}));
+            admit(exec, access_of(exec, g, role, base, 1, (UbSpan){found->start, found->end})));
 }
 
 static void forget_found(Found *found) {
@@ -239,42 +297,21 @@ static void spoil_scratch(Exec *exec) {
 }
 
 static void run(VectorShared *shared, Exec *exec, const VectorPlan *plan) {
-    const Instruction *in = exec->instruction;
-    Running running = {shared, exec, plan};
-    unsigned found_roles = 0;
-    running.work = (Work){exec->chip,
-                          vector_row(in),
-                          &plan->geometry,
-                          in->vector.count,
-                          in->vector.value,
-                          in->vector.mode,
-                          in->vector.overflow,
-                          exec->ub,
-                          .to = shared->staged,
-                          .feedback = plan->feedback,
-                          .registers = &exec->registers,
-                          .lines = &shared->lines,
-                          .found = shared->found};
-    for (int role = 0; role < plan->span_count; role++) {
-        const Place *place = &plan->geometry.places[role];
-        found_roles |= (unsigned)(place->layout == LAYOUT_FOUND) << role;
-        running.own[role] =
-            place->writes ? ALL_OF_UB : ub_bounds(exec, place->at.address, place->at.buffer);
-    }
-    if (running.work.row->rules & RULE_SCRATCH_ON_910B && exec->chip->arch == AIV_ARCH_910B)
+    Running running = {shared, exec, plan, vector_row(exec->instruction)};
+    if (running.row->rules & RULE_SCRATCH_ON_910B && exec->chip->arch == AIV_ARCH_910B)
         spoil_scratch(exec);
     if (exec->values)
         compute(&running);
     follow_garbage(&running);
     bool admitted = true;
-    for (unsigned rest = found_roles; rest && admitted; rest &= rest - 1)
+    for (unsigned rest = plan->found_roles; rest && admitted; rest &= rest - 1)
         admitted = admit_found(exec, &plan->geometry, __builtin_ctz(rest),
                                &shared->found[__builtin_ctz(rest)]);
     if (admitted) {
         visit_ranges(&running, OPERAND_WRITES, write_range);
         visit_ranges(&running, OPERAND_READS, read_range);
     }
-    for (unsigned rest = found_roles; rest; rest &= rest - 1)
+    for (unsigned rest = plan->found_roles; rest; rest &= rest - 1)
         forget_found(&shared->found[__builtin_ctz(rest)]);
 }
 

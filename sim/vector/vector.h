@@ -39,6 +39,9 @@ void vector_shared_free(VectorShared *shared);
 /* Checks and executes exec->instruction. The time does not depend on values. */
 VectorTime vector_execute(VectorShared *shared, Exec *exec);
 
+/* Makes each operand contiguous, at address 0, by the opcode and the two types. */
+void vector_set_default_strides(VectorShared *shared, Instruction *in);
+
 /* Gives the span of each operand, and returns how many there are. The instruction is marked, so
  * that executing it works none of this out again. */
 int vector_footprint(VectorShared *shared, Instruction *in, UbSpan spans[MAX_VECTOR_OPERANDS]);

@@ -27,6 +27,7 @@ const MemoPlace *simd_memo_find(const SimdMemo *memo, const CallOperands *call) 
 void simd_memo_keep(SimdMemo *memo, const CallOperands *call, const SimdSummary *summary,
                     const LineRecords *lines) {
     MemoPlace *place = &memo->places[place_of(call)];
+    memo->has_lines |= lines->count > 0;
     if (lines->count > MAX_MEMO_LINES || !ARRAY_RESERVE(&place->lines, lines->count))
         return;
     place->lines.count = lines->count;
@@ -39,6 +40,6 @@ void simd_memo_keep(SimdMemo *memo, const CallOperands *call, const SimdSummary 
 }
 
 void simd_memo_free(SimdMemo *memo) {
-    for (int i = 0; i < MEMO_PLACES; i++)
+    for (int i = 0; memo->has_lines && i < MEMO_PLACES; i++)
         free(memo->places[i].lines.items);
 }

@@ -15,6 +15,7 @@ typedef struct MemoPlace {
 } MemoPlace;
 
 typedef struct SimdMemo {
+    bool has_lines; /* else freeing need not touch every place */
     MemoPlace places[MEMO_PLACES];
 } SimdMemo;
 

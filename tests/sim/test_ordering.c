@@ -49,7 +49,8 @@ static void expect_clean(const char *chip, void (*kernel)(AivKernel *), int64_t 
 
 static void events_come_by_time_and_then_by_source(void **state) {
     enum { SOURCES = 200 };
-    Engine *engine = calloc(1, sizeof *engine);
+    Engine *engine = malloc(sizeof *engine);
+    engine_init(engine, SOURCES);
     int64_t due[SOURCES];
     uint64_t seed = 1;
     for (int source = 0; source < SOURCES; source++)
@@ -58,7 +59,8 @@ static void events_come_by_time_and_then_by_source(void **state) {
         int first = 0;
         for (int source = 1; source < SOURCES; source++)
             first = due[source] < due[first] ? source : first;
-        Event event = engine_next(engine);
+        Event event;
+        assert_true(engine_next(engine, &event));
         assert_int_equal(event.source, first);
         assert_int_equal(event.cycle, due[first]);
         engine_schedule(engine, (Event){due[first] += random_between(&seed, 0, 50), first});

@@ -1,0 +1,40 @@
+/* Shows cheaply that an access to UB is in no race, as nearly none is.
+ *
+ * Each lane of the clock lists its latest accesses, and an access looks only at those that it is
+ * not ordered after, which are few. A race is never missed. But one is suspected where a list does
+ * not go back far enough, or where the many pieces of one instruction have been merged into a range
+ * that covers more. The run then starts again with a ledger, which alone reports races. */
+#pragma once
+
+#include "sim/check/clock.h"
+#include "sim/exec/exec.h"
+
+typedef struct RecentTouch {
+    int32_t start, end;
+    int64_t stamp; /* twice the instruction's number, plus 1 for a write */
+} RecentTouch;
+
+typedef struct RecentLane {
+    RecentTouch *ring;
+    uint64_t count, size; /* of all that it has had; and a power of two, or 0 */
+    int64_t spent_below;  /* touches with lower stamps were last seen to concern no pipe */
+    bool has_forgotten;
+} RecentLane;
+
+/* Starts zeroed. */
+typedef struct Recent {
+    const Exec *exec;                  /* of the latest access, */
+    int64_t number;                    /* whose instruction */
+    unsigned rivals;                   /* is not ordered after all of these lanes, */
+    int pieces;                        /* and has made so many touches */
+    int64_t latest_below[CLOCK_LANES]; /* each lane's accesses are numbered below this */
+    int64_t effort;                    /* spent on long lists, less what short ones saved */
+    RecentLane lanes[CLOCK_LANES];
+    const Clock *clocks[PIPE_COUNT]; /* of the pipes that have made an access */
+} Recent;
+
+/* Records an access. False if it may be in a race, if a ledger would be quicker, or without memory.
+ */
+bool recent_add(Recent *recent, const Exec *exec, bool write, int64_t start, int64_t end);
+
+void recent_free(Recent *recent);

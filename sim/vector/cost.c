@@ -153,7 +153,7 @@ static VectorCost cost_910b(const Chip *chip, const Instruction *in, const Geome
 VectorCost vector_cost(const Chip *chip, const Instruction *in, const Geometry *geometry) {
     if (vector_row(in)->cost == COST_SORT) {
         int64_t cycles = aiv_max(geometry->repeats * chip->vector_sort_cycles, 1);
-        return (VectorCost){{cycles, cycles}, 0, cycles, cycles};
+        return (VectorCost){{cycles, cycles}};
     }
     return (chip->arch == AIV_ARCH_950 ? vector_loop_cost : cost_910b)(chip, in, geometry);
 }

@@ -25,8 +25,8 @@ static inline bool vector_fuses(bool *fusing, const Instruction *in) {
     case OP_SCALAR: *fusing &= in->scalar.counts[SCALAR_BRANCH] == 0; return false;
     case OP_BARRIER: *fusing &= in->sync.on == AIV_V; return false;
     default:
-        *fusing =
-            instruction_is_vector(in) && in->vector.count != BY_REPEATS && in->opcode != OP_COPY_UB;
+        *fusing = instruction_is_vector(in) && in->vector.count != BY_REPEATS &&
+                  in->opcode != OP_COPY_UB && vector_row(in)->cost != COST_SORT;
         return before && *fusing;
     }
 }

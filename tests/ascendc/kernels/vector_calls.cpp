@@ -31,6 +31,22 @@ constexpr ExpConfig KEEPING{ExpAlgo::PRECISION_1ULP_FTZ_FALSE};
     CHECK(dst, Name(dst, source, value, 70), N, i < 70, want); \
     CHECK(dst, Name(dst, source, value, 9, 1, {1, 1, 8, 8}), N, i < 9, want)
 
+// The key that a record is registered for chooses it.
+namespace keyed {
+#undef TILING_KEY_VAR
+#define TILING_KEY_VAR 12
+static void Choose(GM_ADDR tiling) {
+    REGISTER_TILING_DEFAULT(char);
+    REGISTER_TILING_FOR_TILINGKEY("TILING_KEY_VAR == 1 || TILING_KEY_VAR & 0x3", short);
+    REGISTER_TILING_FOR_TILINGKEY("(TILING_KEY_VAR >= 10) && 2 + 5 * 2 == TILING_KEY_VAR", int);
+    GET_TILING_DATA(record, tiling);
+    static_assert(sizeof record == sizeof(int));
+    COPY_TILING_WITH_ARRAY(short, 3, *tiling, copy);
+    static_assert(sizeof *copy == 3 * sizeof(short));
+}
+static_assert(aivsim::KeyCondition("20 - 6 - 2 == TILING_KEY_VAR && 1 << 3 < 9ul", 12).holds());
+} // namespace keyed
+
 static float A(int i) {
     return (i * 37 + 5) % 101 - 50;
 }

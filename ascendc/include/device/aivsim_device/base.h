@@ -33,6 +33,9 @@
 #define __vector__
 #define __host_aicore__
 #define __BLOCK_LOCAL__ /* every static is the block's own */
+#define __in_pipe__(...)
+#define __out_pipe__(...)
+#define __inout_pipe__(...)
 #define __forceinline__ inline
 #define __inline__ inline
 // NOLINTEND(bugprone-reserved-identifier)

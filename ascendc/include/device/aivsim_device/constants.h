@@ -43,8 +43,18 @@ enum class ReduceType { NONE = -1, SUM, MAX, MIN };
 constexpr uint16_t ONE_BLK_SIZE = 32, ONE_BLOCK_SIZE = 32, ONE_REPEAT_BYTE_SIZE = 256;
 constexpr uint8_t MAX_REPEAT_TIMES = 255;
 constexpr int32_t DEFAULT_BLK_NUM = 8, DEFAULT_BLK_STRIDE = 1;
-constexpr uint8_t DEFAULT_REPEAT_STRIDE = 8;
+constexpr uint8_t DEFAULT_REPEAT_STRIDE = 8, HALF_DEFAULT_REPEAT_STRIDE = 4,
+                  ONE_FOURTH_DEFAULT_REPEAT_STRIDE = 2;
+constexpr int32_t ONE_BYTE_BIT_SIZE = 8, B8_BYTE_SIZE = 1, B16_BYTE_SIZE = 2, B32_BYTE_SIZE = 4,
+                  B64_BYTE_SIZE = 8;
+constexpr int32_t ONE_BLK_HALF_NUM = 16, ONE_BLK_FLOAT_NUM = 8, ONE_REPEAT_HALF_SIZE = 128,
+                  ONE_REPEAT_FLOAT_SIZE = 64;
+constexpr int32_t HALF_REPEAT_SIZE = 128, FLOAT_REPEAT_SIZE = 64, DEFAULT_BLOCK_SIZE = 256;
+constexpr int32_t BRCB_BROADCAST_NUMBER = 8, BLOCK_CUBE = 16, DEFAULT_C0_SIZE = 32;
+constexpr uint32_t F32_INF = 0x7F800000, F32_NEG_INF = 0xFF800000, F32_NAN = 0x7FC00000;
 constexpr uint32_t TOTAL_UB_SIZE = (aivsim::on_950 ? 248 : 192) * 1024;
+constexpr uint32_t TMP_UB_SIZE = 8 * 1024, TMP_UB_OFFSET = (aivsim::on_950 ? 248 : 184) * 1024,
+                   TOTAL_VEC_LOCAL_SIZE = TMP_UB_OFFSET;
 constexpr size_t RESERVED_WORKSPACE = AIVSIM_RESERVED_WORKSPACE;
 
 constexpr int16_t GetDataBlockSizeInBytes() {
@@ -64,6 +74,14 @@ constexpr uint32_t GetUBSizeInBytes() {
 #endif
 
 template <class T, class U> using IsSameType = std::is_same<T, U>;
+template <bool condition, class T, class U> using Conditional = std::conditional<condition, T, U>;
+template <class...> struct Tuple {};
+using TrueType = std::true_type;
+using FalseType = std::false_type;
+
+template <class T, int... sizes> constexpr bool SupportBytes() {
+    return ((sizeof(T) == sizes) || ...);
+}
 
 template <class T, class... Choices> constexpr bool SupportType() {
     return (std::is_same_v<T, Choices> || ...);

@@ -45,6 +45,16 @@ template <SaturationMode mode> bool GetSaturationFlag() {
 }
 
 struct AscendCUtils {
+    template <class T, bool isSetMask = true, class... Lanes> static void SetMask(Lanes... lanes) {
+        if constexpr (isSetMask)
+            SetVectorMask<T>(lanes...);
+    }
+
+    template <bool isSetMask = true> static void ResetMask() {
+        if constexpr (isSetMask)
+            AscendC::ResetMask();
+    }
+
     static void SetOverflow(uint64_t overflows) {
         SetSaturationFlag<SaturationMode::FLOAT>(overflows != 1);
     }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "aivsim_device/constants.h"
+#include "aivsim_device/key_conditions.h"
 
 // clang-format off
 enum KernelMetaType {
@@ -96,7 +97,14 @@ template <class Record> void load_record(Record &record, const void *tiling, siz
     __builtin_memcpy((void *)&record, loaded, sizeof loaded);
 }
 
+template <class Keyed, class Default>
+using RecordOfKey = std::conditional_t<std::is_void_v<Keyed>, Default, Keyed>;
+template <int> struct OtherKey;
+
 } // namespace aivsim
+
+/* A registration that is for this key declares a better match. */
+void aivsim_record_of_key(...);
 
 /* ASCENDC_TPL_SEL declares a better match. */
 constexpr bool aivsim_key_selects_record(...) {
@@ -104,12 +112,23 @@ constexpr bool aivsim_key_selects_record(...) {
 }
 
 #define REGISTER_TILING_DEFAULT(...) using AivsimDefaultRecord = __VA_ARGS__
+#ifdef AIVSIM_PROGRAM /* where a kernel is compiled for all its keys */
+#define REGISTER_TILING_FOR_TILINGKEY(...) static_assert(true)
+#else
+#define REGISTER_TILING_FOR_TILINGKEY(condition, ...)                                    \
+    void aivsim_record_of_key(...);                                                      \
+    __VA_ARGS__ aivsim_record_of_key(                                                    \
+        std::conditional_t<aivsim::KeyCondition(condition, TILING_KEY_VAR).holds(), int, \
+                           aivsim::OtherKey<__COUNTER__>>)
+#endif
+#define AIVSIM_RECORD aivsim::RecordOfKey<decltype(aivsim_record_of_key(0)), AivsimDefaultRecord>
 #define REGISTER_NONE_TILING static_assert(true) /* each use names its record */
 #define GET_TILING_DATA(name, tiling)                                                            \
     static_assert(!aivsim_key_selects_record(0),                                                 \
                   "aivsim: ASCENDC_TPL_TILING_STRUCT_SEL does not choose the record here; name " \
                   "it with GET_TILING_DATA_WITH_STRUCT");                                        \
-    GET_TILING_DATA_WITH_STRUCT(AivsimDefaultRecord, name, tiling)
+    AIVSIM_RECORD name;                                                                          \
+    aivsim::load_record(name, tiling);
 #define GET_TILING_DATA_WITH_STRUCT(Record, name, tiling) \
     Record name;                                          \
     aivsim::load_record(name, tiling);
@@ -118,3 +137,8 @@ constexpr bool aivsim_key_selects_record(...) {
     aivsim::load_record(name, tiling, offsetof(Record, member));
 #define GET_TILING_DATA_PTR_WITH_STRUCT(Record, name, tiling) \
     Record *name = reinterpret_cast<Record *>(tiling);
+#define COPY_TILING_WITH_STRUCT(Record, source, name)                     \
+    GET_TILING_DATA_WITH_STRUCT(Record, aivsim_copy_of_##name, &(source)) \
+    Record *name = &aivsim_copy_of_##name;
+#define COPY_TILING_WITH_ARRAY(Element, count, source, name) \
+    COPY_TILING_WITH_STRUCT(std::remove_cv_t<Element[count]>, source, name)

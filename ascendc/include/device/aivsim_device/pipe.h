@@ -2,6 +2,7 @@
 #pragma once
 
 #include <aivsim/pipe.h>
+#include <tuple>
 
 #include "aivsim_device/sync.h"
 #include "aivsim_device/tensors.h"
@@ -235,6 +236,16 @@ template <class Owner> class Allocator {
     bool InitBuffer(AscendC::TQueBind<from, to, depth, mask> &queue, uint8_t buffers,
                     uint32_t bytes) {
         queue.lay_out(aivc_argument_text(0), pool(), buffers, bytes);
+        return true;
+    }
+
+    /* Each buffer is a tuple of its address and its length. */
+    template <class Queue, class Start, class Bytes, class... Others>
+    bool InitBuffer(Queue &queue, const std::tuple<Start, Bytes> &first, const Others &...others) {
+        const AivPlace places[] = {{int64_t(std::get<0>(first)), int64_t(std::get<1>(first))},
+                                   {int64_t(std::get<0>(others)), int64_t(std::get<1>(others))}...};
+        queue.lay_out(aivc_argument_text(0), pool(), 1 + sizeof...(others), places[0].bytes,
+                      places);
         return true;
     }
 

@@ -32,6 +32,10 @@ AIVSIM_USERS_WORK constexpr uint32_t Ceil(uint32_t a, uint32_t b) {
     return DivCeil(a, b);
 }
 
+AIVSIM_USERS_WORK constexpr uint32_t ConstCeil(uint32_t a, uint32_t b) {
+    return DivCeil(a, b);
+}
+
 AIVSIM_USERS_WORK constexpr int32_t CeilDivision(int32_t a, int32_t b) {
     return b ? (a + (b - 1)) / b : 0;
 }

@@ -57,7 +57,7 @@ struct AscendQuantConfig {
     int32_t kDim;
     RoundMode roundMode;
 };
-constexpr AscendQuantConfig ASCEND_QUANT_DEFAULT_CFG(false);
+constexpr AscendQuantConfig ASCEND_QUANT_DEFAULT_CFG{false};
 
 struct AscendAntiQuantConfig {
     bool hasOffset, isTranspose;

@@ -41,6 +41,7 @@ void attempt_free(Attempt *attempt) {
 void needs_free(Needs *needs) {
     free(needs->polls.sites.items);
     free(needs->polls.ranges.items);
+    free(needs->polls.tried.items);
 }
 
 void exec_restart(Exec *exec) {

@@ -36,11 +36,15 @@ static bool holds(GmRange outer, GmRange inner) {
     return outer.tensor == inner.tensor && outer.start <= inner.start && inner.end <= outer.end;
 }
 
-static bool polls_at(const Polls *polls, const AivSite *site) {
-    for (size_t i = 0; i < polls->sites.count; i++)
-        if (site_same_line(polls->sites.items[i], site))
+static bool has_line(const AivSite *const *sites, size_t count, const AivSite *site) {
+    for (size_t i = 0; i < count; i++)
+        if (site_same_line(sites[i], site))
             return true;
     return false;
+}
+
+static bool polls_at(const Polls *polls, const AivSite *site) {
+    return has_line(polls->sites.items, polls->sites.count, site);
 }
 
 static void learn_range(Exec *exec, GmRange range) {
@@ -114,6 +118,8 @@ static bool is_waiting(const Exec *exec, const Touch *touch) {
 void polling_saw_race(Exec *exec, const Touch *touch, const Rival *rival) {
     Polls *polls = &exec->attempt->needs->polls;
     Toucher by = rival->column->by;
+    if (touch->kind == TOUCH_READ)
+        exec->attempt->cores[exec->core_index].poll_watch.latest_race = exec->number;
     if (by.kind == TOUCH_READ && by.pipe != AIV_V && !rival->harmless) {
         PollWatch *watch = &exec->attempt->cores[by.core].poll_watch;
         watch->overtaken = run_stamp_at(rival->run, rival->address);
@@ -125,6 +131,22 @@ void polling_saw_race(Exec *exec, const Touch *touch, const Rival *rival) {
             exec_out_of_memory(exec);
         learn_range(exec, range_of(touch));
     }
+}
+
+bool polling_tries(Exec *exec, GmRange range) {
+    Polls *polls = &exec->attempt->needs->polls;
+    PollWatch *watch = &exec->attempt->cores[exec->core_index].poll_watch;
+    bool reaches_gm =
+        exec->instruction->access.uncached || watch->latest_flush > watch->latest_look;
+    if (!reaches_gm || polls_at(polls, exec->site) ||
+        has_line(polls->tried.items, polls->tried.count, exec->site))
+        return false;
+    if (!ARRAY_PUSH(&polls->tried, exec->site))
+        exec_out_of_memory(exec);
+    watch->overtaken = exec->number;
+    watch->overtaken_site = exec->site;
+    watch->overtaken_range = range;
+    return exec->attempt->polling.found_more = true;
 }
 
 bool polling_is_hopeless(const Exec *exec, int64_t writes) {

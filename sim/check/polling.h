@@ -4,8 +4,9 @@
  * The library's barriers declare theirs. A kernel's own are found by how it waits: a line reads
  * some bytes, the kernel looks at a value, another block changes them, and the line reads them
  * again, with no other traffic of that core in between. All that such a line reads are signals, and
- * the run starts again knowing them. A wait that never has to go round again cannot be told from a
- * race. */
+ * the run starts again knowing them. A wait may never have to go round again. So where a scalar
+ * load that goes to GM itself races with an earlier write, it is once given the word as the launch
+ * began with it, to see whether it comes back; and the run starts again. */
 #pragma once
 
 #include "sim/check/hearsay.h"
@@ -20,13 +21,15 @@ typedef struct GmRange {
 typedef struct Polls {
     ARRAY(const AivSite *) sites;
     ARRAY(GmRange) ranges;
+    ARRAY(const AivSite *) tried; /* the lines that have been given an old value */
 } Polls;
 
 /* What a core has lately done, by the numbers of its instructions. */
 typedef struct PollWatch {
-    int64_t latest_traffic; /* a write to GM, or a copy of an input */
-    int64_t latest_look;    /* a scalar load */
-    int64_t overtaken;      /* a read of bytes that another block then changed, */
+    int64_t latest_traffic;            /* a write to GM, or a copy of an input */
+    int64_t latest_look;               /* a scalar load */
+    int64_t latest_flush, latest_race; /* the second is of a read with an earlier write */
+    int64_t overtaken;                 /* a read of bytes that another block then changed, */
     const AivSite *overtaken_site;
     GmRange overtaken_range;
     bool can_write;   /* it has a block that is neither stopped nor held in sync_all */
@@ -64,6 +67,10 @@ const GmRange *polling_first_words(const Exec *exec, int32_t tensor, int64_t sta
 /* A barrier of the library has polled in vain, having begun when Polling.writes was `writes`. True
  * if so has every core that could end the wait. */
 bool polling_is_hopeless(const Exec *exec, int64_t writes);
+
+/* True if the scalar load at hand, which has raced with a write that changed its bytes, is to
+ * be given their old value. */
+bool polling_tries(Exec *exec, GmRange range);
 
 /* Learns from a race between two blocks. */
 void polling_saw_race(Exec *exec, const Touch *touch, const Rival *rival);

@@ -80,6 +80,18 @@ static int64_t round_trip(Exec *exec, bool write, int64_t bytes) {
     return aiv_max(traffic_post(exec, &traffic).done_cycle - exec->now, 1);
 }
 
+/* Had it come before the write that it races with, a load would have found what GM began with. */
+static void try_for_a_poll(Exec *exec, uint64_t *bits, int64_t bytes) {
+    GmAddress gm = exec->instruction->access.gm;
+    const LaunchTensor *tensor = &exec->launch->tensors[gm.tensor];
+    if (gm.offset < 0 || gm.offset + bytes > tensor->bytes)
+        return;
+    uint64_t old = 0;
+    contents_read(&tensor->contents, gm.offset, bytes, &old);
+    if (old != *bits && polling_tries(exec, (GmRange){gm.tensor, gm.offset, gm.offset + bytes}))
+        *bits = old;
+}
+
 /* Gives the first element's bits, and returns the cycles taken. */
 static int64_t load(Exec *exec, uint64_t *bits) {
     const AccessOperands *access = &exec->instruction->access;
@@ -115,7 +127,11 @@ static int64_t load(Exec *exec, uint64_t *bits) {
                 ? gm_garbage(exec, access->gm.tensor, access->gm.offset, count * size, NULL)
                 : ub_garbage(exec, ALL_OF_UB, access->ub.address, count * size, NULL),
             GARBAGE_AS_SCALAR);
-    exec->attempt->cores[exec->core_index].poll_watch.latest_look = exec->number;
+    PollWatch *watch = &exec->attempt->cores[exec->core_index].poll_watch;
+    if (watch->latest_race == exec->number && access->in_gm && exec->values &&
+        kernel_awaits_value(exec->core->kernel))
+        try_for_a_poll(exec, bits, kept);
+    watch->latest_look = exec->number;
     if (has_value)
         check_expected(exec, *bits);
     return cycles;
@@ -258,7 +274,10 @@ bool scalar_execute(Pipe *scalar, Slot *slot) {
     case OP_SCALAR_LOAD: cycles = load_for_kernel(exec, slot); break;
     case OP_SCALAR_STORE: cycles = store(exec); break;
     case OP_PRELOAD: cycles = scalar_cache_preload(exec); break;
-    case OP_FLUSH: cycles = scalar_cache_flush(exec); break;
+    case OP_FLUSH:
+        exec->attempt->cores[exec->core_index].poll_watch.latest_flush = exec->number;
+        cycles = scalar_cache_flush(exec);
+        break;
     case OP_PRINT: exec_print(exec, in->text); break;
     case OP_DUMP: dump(exec); break;
     default: report_misuse(exec);

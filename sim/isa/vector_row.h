@@ -125,6 +125,7 @@ typedef enum VectorRule {
     RULE_THEN_RELU = 1 << 15,       /* a negative result becomes 0 */
     RULE_VALUE_IS_WORD = 1 << 16,   /* the scalar operand is a uint64 */
     RULE_VALUE_QUANTISES = 1 << 17, /* the kernel API takes that word from the scale register */
+    RULE_VALUE_DIVIDES = 1 << 18,   /* the count is a multiple of the scalar operand */
 } VectorRule;
 
 /* The row of a vector instruction is what the kernel API knows as an AivOperation. */

@@ -129,6 +129,20 @@ static void take_types(AivCall at, Instruction *in, const AivStrided *operands) 
     in->vector.from = (uint8_t)types[types[1] >= 0];
 }
 
+/* The 910B's library takes any type for int16 here. That of 32 bits is the vector unit's to report.
+ */
+static void count_halves(AivCall at, Instruction *in) {
+    const Launch *launch = at.kernel->launch;
+    int size = aiv_dtype_bytes(in->dtype);
+    if (size == 2 || size == 4 || !launch->from_source || launch->chip->arch != AIV_ARCH_910B)
+        return;
+    in->dtype = in->vector.from = AIV_UINT16;
+    kernel_append(at, OP_MISUSE)->misuse = (MisuseOperands){
+        FAULT_BAD_PARAMETER, .warning = true,
+        .message = "the count of And and Or is of 16-bit lanes on 910B, and not of these elements\n"
+                   "help: reinterpret the tensors as uint16, and count those"};
+}
+
 /* One far outside the field's range is cut to one that still is. */
 static int32_t stride_bytes(int64_t stride, int32_t unit) {
     const int64_t far = INT32_MAX / REPEAT_BYTES;
@@ -173,6 +187,8 @@ void aiv_issue(AivCall at, const AivOperation *operation, const AivStrided *oper
                const AivIssue *issue) {
     Instruction in = {operation->opcode, .vector = {{{{0}}}}};
     take_types(at, &in, operands);
+    if (operation->rules & RULE_HALVES_ON_910B && issue->extent == AIV_BY_COUNT)
+        count_halves(at, &in);
     in.vector.mode = checked_mode(at, &in, issue->mode);
     in.vector.value = value_of(at, &in, issue);
     if (at.kernel->block.control_changes && vector_row_overflows(operation))

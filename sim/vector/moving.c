@@ -72,6 +72,12 @@ static void transpose(const Work *work) {
                              first + row * SIDE + column);
 }
 
+static void transpose_matrix(const Work *work) {
+    int64_t columns = (int64_t)work->value;
+    for (int64_t i = 0; i < work->count; i++)
+        move_element(work, DST, i % columns * (work->count / columns) + i / columns, A, i);
+}
+
 /* ---- To and from places that data decides ---- */
 
 static void gather(const Work *work) {

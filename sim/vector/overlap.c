@@ -38,13 +38,13 @@ static int64_t find_mark(const Pair *pair, int64_t repeat, const uint8_t *marks,
     return NOT_FOUND;
 }
 
-/* A result that is narrower than its source may start where the source does, and a reduction
- * writes only when it has read the whole repeat. With registers, a wider result may end where its
- * source does, which is how operators widen in place. */
+/* A result that is narrower than its source may start where the source does, and a reduction or a
+ * comparison writes only when it has read the whole repeat. With registers, a wider result may end
+ * where its source does, which is how operators widen in place. */
 static bool may_share_repeat(const Pair *pair, int64_t repeat) {
     const Geometry *g = pair->geometry;
     const Place *dst = &g->places[pair->result], *source = &g->places[pair->source];
-    if (dst->layout != LAYOUT_LANES && dst->layout != LAYOUT_BITS)
+    if (dst->layout != LAYOUT_LANES)
         return true;
     if (pair->by_registers && source->layout == LAYOUT_LANES && dst->size > source->size &&
         geometry_start(g, dst, repeat) < geometry_start(g, source, repeat))

@@ -12,8 +12,8 @@ static PlanKey key_of(const Instruction *in) {
     memcpy(key.words + 1, &in->vector, sizeof key - sizeof key.words[0]);
     key.words[0] =
         in->opcode | in->dtype << 8 | in->vector.from << 16 | (uint64_t)in->vector.mode << 24;
-    /* Of the scalar operands, only a shift's can break a rule. */
-    if (vector_row(in)->rules & RULE_VALUE_SHIFTS)
+    /* Of the scalar operands, only a shift's or a row's length can break a rule. */
+    if (vector_row(in)->rules & (RULE_VALUE_SHIFTS | RULE_VALUE_DIVIDES))
         key.words[0] |= hash_mix(in->vector.value) << 32;
     return key;
 }

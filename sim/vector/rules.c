@@ -50,9 +50,11 @@ static Ruling check_count(Exec *exec, const Geometry *geometry) {
     const Instruction *in = exec->instruction;
     const VectorRow *row = vector_row(in);
     int64_t count = in->vector.count;
-    if (row->count_multiple && count % row->count_multiple != 0) {
-        exec_fault(exec, forbidden, "%s: count is %" PRId64 "\nit must be a multiple of %d",
-                   name_of(exec), count, row->count_multiple);
+    bool by_value = row->rules & RULE_VALUE_DIVIDES;
+    uint64_t multiple = by_value ? in->vector.value : (uint64_t)row->count_multiple;
+    if (multiple ? count % multiple != 0 : by_value) {
+        exec_fault(exec, forbidden, "%s: count is %" PRId64 "\nit must be a multiple of %" PRIu64,
+                   name_of(exec), count, multiple);
         return RULING_VOID;
     }
     if (on_910b(exec) && row->rules & RULE_WHOLE_ON_910B && count % geometry->lanes != 0) {

@@ -69,6 +69,42 @@ static void blocks_take_turns_in_order(void **state) {
     trial_free(trial);
 }
 
+static bool waits;
+
+/* Block 1 comes long after the flag is set. */
+static void look_at_a_flag(AivKernel *k) {
+    AivTensor flag = aiv_global(k, "flag");
+    if (aiv_block_idx(k) == 0) {
+        aiv_set_uncached(k, flag, 1);
+        return;
+    }
+    aiv_scalar(k, .ops = 20000);
+    uint64_t seen;
+    do {
+        aiv_flush_line(k, flag);
+        seen = aiv_get_bits(k, flag, 0);
+    } while (waits && seen != 1);
+    aiv_set_uncached(k, aiv_global(k, "y"), seen);
+}
+
+static void a_poll_that_need_not_wait_is_told_from_a_race(void **state) {
+    for (int i = 0; i < 2; i++) {
+        Trial *trial = trial_new("910b");
+        int32_t y;
+        waits = i;
+        trial_add_tensor(trial, "y", TENSOR_OUTPUT, AIV_INT32, 1, NULL);
+        trial_add_tensor(trial, "flag", TENSOR_OUTPUT, AIV_INT32, 1, NULL);
+        trial_run_kernel(trial, look_at_a_flag, 2);
+        outcome_read(&trial->outcome, 0, 0, sizeof y, &y);
+        assert_int_equal(y, 1);
+        if (waits)
+            assert_no_fault(trial);
+        else
+            assert_fault(trial, FAULT_RACE, SEVERITY_ERROR);
+        trial_free(trial);
+    }
+}
+
 static uint64_t control_bit;
 
 static void overflow(AivKernel *k) {
@@ -108,6 +144,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(an_atomic_orders_what_came_before_it),
         cmocka_unit_test(blocks_take_turns_in_order),
+        cmocka_unit_test(a_poll_that_need_not_wait_is_told_from_a_race),
         cmocka_unit_test(control_says_what_overflows_do),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -363,6 +363,8 @@ class Checks {
               Gatherb(z.ReinterpretCast<uint32_t>(), a.ReinterpretCast<uint32_t>(),
                       choice.ReinterpretCast<uint32_t>(), 1, {}),
               N, i < 64, A(56 - i / 8 * 8 + i % 8));
+        CHECK(z, Transpose(z, a, choice, {2, 3, 2, 8, TransposeType::TRANSPOSE_NCHW2NHWC}), N,
+              i < 96, A(i / 48 * 48 + i % 3 * 16 + i % 48 / 3));
         DataCopy(gm, a, 256);
         const SliceInfo from[] = {{3, 20, 2, 1, 30}, {1, 4, 2, 1, 8}},
                         to[] = {{0, 15, 0, 1, 16}, {0, 1, 0, 1, 2}};
@@ -404,6 +406,9 @@ class Checks {
               (Duplicate(z2.ReinterpretCast<uint32_t>(), choice.GetPhyAddr(), 8), SetCmpMask(z2),
                vsel(out, x, y, 2, 1, 1, 1, 8, 8, 8, 2)),
               N, true, A(i) > B(i) ? A(i) : B(i));
+        CHECK(z,
+              (Adds(z, a, 0, 64), Compare(z[8].ReinterpretCast<uint8_t>(), z, b, CMPMODE::EQ, 64)),
+              8, true, A(i));
         float least;
         uint32_t place;
         asc_repeat_reduce_min_only_value(out, x, 2, 1, 1, 8);

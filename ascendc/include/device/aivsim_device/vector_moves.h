@@ -12,6 +12,7 @@ AIV_DECLARE_OPERATION(interleave);
 AIV_DECLARE_OPERATION(deinterleave);
 AIV_DECLARE_OPERATION(split);
 AIV_DECLARE_OPERATION(transpose);
+AIV_DECLARE_OPERATION(transpose_matrix);
 AIV_DECLARE_OPERATION(gather);
 AIV_DECLARE_OPERATION(gather_blocks);
 AIV_DECLARE_OPERATION(scatter);
@@ -52,6 +53,16 @@ struct GatherMaskParams {
     uint8_t src0BlockStride = 1;
     uint16_t repeatTimes = 0, src0RepeatStride = 8;
     uint8_t src1RepeatStride = 8;
+};
+
+struct TransposeParamsExt {
+    TransposeParamsExt() {}
+    TransposeParamsExt(uint16_t batches, uint16_t channels, uint16_t height, uint16_t width,
+                       TransposeType type)
+        : nSize(batches), cSize(channels), hSize(height), wSize(width), transposeType(type) {}
+
+    uint16_t nSize = 0, cSize = 0, hSize = 0, wSize = 0;
+    TransposeType transposeType = TransposeType::TRANSPOSE_ND2ND_B16;
 };
 
 enum class GatherMaskMode : uint8_t { VERSION_V1, VERSION_V2 };
@@ -144,6 +155,25 @@ void DeInterleave(const LocalTensor<T> &dst, const LocalTensor<T> &dst2, const L
 
 template <class T> void Transpose(const LocalTensor<T> &dst, const LocalTensor<T> &a) {
     aivsim::issue(aiv_operation_transpose, aivsim::counted(16 * 16), dst, a);
+}
+
+/* Between NCHW and NHWC, each batch is one matrix. The temporary space is left alone. */
+template <class T>
+void Transpose(const LocalTensor<T> &dst, const LocalTensor<T> &a, const LocalTensor<uint8_t> &,
+               const TransposeParamsExt &p) {
+    using Type = TransposeType;
+    if (p.transposeType == Type::TRANSPOSE_ND2ND_B16)
+        return Transpose(dst, a);
+    if (p.transposeType == Type::TRANSPOSE_TYPE_NONE)
+        return;
+    if (p.transposeType < Type::TRANSPOSE_NCHW2NHWC || p.transposeType > Type::TRANSPOSE_NHWC2NCHW)
+        aivsim::here(),
+            aivc_fail(&aivc_state, "Transpose with TransposeParamsExt has this TransposeType");
+    uint32_t pixels = p.hSize * p.wSize, batch = pixels * p.cSize;
+    uint32_t columns = p.transposeType == Type::TRANSPOSE_NCHW2NHWC ? pixels : p.cSize;
+    for (uint32_t n = 0; n < p.nSize; n++)
+        aivsim::issue(aiv_operation_transpose_matrix, aivsim::with(aivsim::counted(batch), columns),
+                      dst[n * batch], a[n * batch]);
 }
 
 template <class T>

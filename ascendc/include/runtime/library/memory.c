@@ -80,7 +80,8 @@ aclError aclrtMalloc(void **start, size_t bytes, aclrtMemMallocPolicy policy) {
     int place = allocate(device, "aclrtMalloc", bytes);
     if (place < 0)
         return ACL_ERROR_RT_MEMORY_ALLOCATION;
-    memset(mappings[place], POISON, bytes);
+    const char *zeros = getenv("AIVSIM_ZERO_MEMORY");
+    memset(mappings[place], zeros && strcmp(zeros, "1") == 0 ? 0 : POISON, bytes);
     *start = (void *)aiv_flat_gm(place); // NOLINT(performance-no-int-to-ptr)
     return ACL_SUCCESS;
 }
@@ -124,6 +125,7 @@ aclError aclrtMallocHost(void **start, size_t bytes) {
     if (posix_memalign(start, HOST_ALIGNMENT, bytes) != 0)
         return aivsim_fail(ACL_ERROR_RT_MEMORY_ALLOCATION,
                            "aclrtMallocHost: this host has no room for %zu bytes", bytes);
+    memset(*start, 0, bytes); /* or a run would depend on what the heap last held */
     return ACL_SUCCESS;
 }
 

@@ -61,10 +61,6 @@ AIVSIM_C_SYNC_DMA(asc_sync_mte2, PIPE_MTE2, PIPE_MTE3)
 AIVSIM_C_SYNC_DMA(asc_sync_mte3, PIPE_MTE3, PIPE_MTE2)
 
 #if __NPU_ARCH__ == 3510
-constexpr int64_t asc_get_vf_len() {
-    return AscendC::GetVecLen();
-}
-
 enum ascMutexExecuteMode { ASC_LOCK_BLOCK, ASC_LOCK_NON_BLOCK };
 
 inline void asc_lock(pipe_t pipe, uint8_t id, ascMutexExecuteMode mode = ASC_LOCK_BLOCK) {

@@ -59,11 +59,13 @@ verdicts (problem, verdict, shown_problem, shown_choice, headline, detail) AS (
            iif(points < point_count,
                printf('Only %d of the %d points are stored. Run the sweep again to finish it, ' ||
                       'or merge its other shards.', points, point_count),
-               iif(verdict = 'uncertain_gain' AND min(warm_speedup, cold_speedup) <=
-                       (SELECT 1 + tie_pct / 100 FROM progress),
-                   printf('It is no gain with L2 %s, where it is %.2fx as fast as the default.',
-                          iif(warm_speedup < cold_speedup, 'warm', 'cold'),
-                          min(warm_speedup, cold_speedup)), NULL))
+               CASE WHEN verdict IS NOT 'uncertain_gain' THEN NULL
+                    WHEN min(warm_speedup, cold_speedup) <=
+                         (SELECT 1 + tie_pct / 100 FROM progress) THEN
+                        printf('It is no gain with L2 %s, where it is %.2fx as fast as the default.',
+                               iif(warm_speedup < cold_speedup, 'warm', 'cold'),
+                               min(warm_speedup, cold_speedup))
+                    ELSE 'The gain may rest on what the model assumes, so measure it.' END)
     FROM (SELECT *, iif(points < point_count, ' so far', '') AS so_far FROM problems))
 SELECT problem, verdict, headline, nullif(detail, '') AS detail,
        (SELECT command FROM sweep_commands c -- of what the headline recommends

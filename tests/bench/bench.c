@@ -88,6 +88,17 @@ static void sweep(void) {
            native_milliseconds(), "ms", AT_MOST, 100);
 }
 
+/* The first hunt compiles the kernels. */
+static void hunt(void) {
+    const char *arguments =
+        "hunt examples/ascendc/add --shape 64 --max-elements 4096 --jobs 2 --runs 2000";
+    milliseconds(1, arguments);
+    report("A hunt's small problems on 2 cores, against 200",
+           1e6 * millions_a_second(arguments, "SELECT count(*) FROM hunt_trials"
+                                              " WHERE status = 'verified'"),
+           200, "/s", AT_LEAST, 1);
+}
+
 static void growth(void) {
     Cost whole = measure_program(program, 3, TRACED "256");
     Cost tenth = measure_program(program, 3, TRACED "2560");
@@ -107,7 +118,8 @@ static const struct {
     const char *name;
     void (*measure)(void);
 } groups[] = {{"ascendc", ascend_c}, {"diag_flat", diag_flat}, {"instructions", instructions},
-              {"trace", trace},      {"sweep", sweep},         {"growth", growth}};
+              {"trace", trace},      {"sweep", sweep},         {"hunt", hunt},
+              {"growth", growth}};
 
 enum { GROUP_COUNT = sizeof groups / sizeof *groups };
 

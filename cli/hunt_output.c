@@ -12,7 +12,8 @@ enum { MOST_FILES_SHOWN = 20, LABEL_COLUMNS = 15 };
 #define RAN "FROM hunt_trials WHERE hunt_id = ?1 AND status NOT IN ('invalid', 'refused')"
 
 static const char findings_sql[] =
-    "SELECT severity, kind, source, message, command, tiling_key, traced_run AS run_id, trial"
+    "SELECT severity, kind, source, message, command, tiling_key, traced_run AS run_id, trial,"
+    " related AS related_source"
     " FROM hunt_findings WHERE hunt_id = ?1 ORDER BY severity, trial";
 static const char keys_sql[] = "SELECT tiling_key, count(*) " RAN " GROUP BY 1 ORDER BY 1";
 static const char statuses_sql[] =
@@ -45,6 +46,9 @@ static bool print_finding(void *context, sqlite3_stmt *row, AivError *error) {
     printf("  %s-->%s %s%stiling key %s\n", style(CYAN), style(PLAIN),
            plain(sql_column_text(row, 2)).text, *sql_column_text(row, 2) ? ", " : "",
            sql_column_text(row, 5));
+    if (*sql_column_text(row, 8))
+        printf("  %s-->%s %s, its other side\n", style(CYAN), style(PLAIN),
+               plain(sql_column_text(row, 8)).text);
     for (message += length; *message; message += length) {
         message += *message == '\n';
         length = (int)strcspn(message, "\n");

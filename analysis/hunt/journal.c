@@ -171,26 +171,27 @@ static char *command_of(const Hunt *hunt, const Trial *trial) {
     return command;
 }
 
-bool journal_add_finding(Hunt *hunt, const Trial *traced, int64_t first_trial, AivError *error) {
+bool journal_add_finding(Hunt *hunt, const Trial *traced, const Symptom *symptom, AivError *error) {
     const Result *result = &traced->result;
-    Symptom symptom = trial_symptom(hunt, traced);
-    const Fault *fault = symptom.fault;
-    const AivSite *site = fault ? fault->site : NULL;
+    const Fault *fault = symptom->fault;
+    const AivSite *site = fault ? fault->site : NULL, *other = fault ? fault->related : NULL;
     char *command = command_of(hunt, traced);
     int64_t run_id = 0;
     bool ok =
         (command || error_memory(error)) &&
         result_store(result, hunt->store, command, 0, &run_id, error) &&
-        sql_run(
-            hunt->store,
-            "INSERT OR IGNORE INTO hunt_findings VALUES (?, ?, ?, ?, ?, ? || ':' || ?, ?, ?, ?, ?)",
-            SQL_VALUES(sql_int(hunt->id), sql_int((int64_t)symptom.identity), sql_int(first_trial),
-                       sql_text(severity_name(fault ? fault->severity : SEVERITY_ERROR)),
-                       sql_text(fault ? fault_kind_name(fault->kind) : "wrong_output"),
-                       sql_text(site ? site->file : NULL), sql_int(site ? site->line : 0),
-                       sql_text(reason_of(hunt, result)), sql_text(command),
-                       sql_int(result->setup.key), sql_int(run_id)),
-            error);
+        sql_run(hunt->store,
+                "INSERT OR IGNORE INTO hunt_findings VALUES (?, ?, ?, ?, ?, ? || ':' || ?,"
+                " ? || ':' || ?, ?, ?, ?, ?)",
+                SQL_VALUES(sql_int(hunt->id), sql_int((int64_t)symptom->identity),
+                           sql_int(hunt->runs),
+                           sql_text(severity_name(fault ? fault->severity : SEVERITY_ERROR)),
+                           sql_text(fault ? fault_kind_name(fault->kind) : "wrong_output"),
+                           sql_text(site ? site->file : NULL), sql_int(site ? site->line : 0),
+                           sql_text(other ? other->file : NULL), sql_int(other ? other->line : 0),
+                           sql_text(fault ? fault->message : result->verdict_reason),
+                           sql_text(command), sql_int(result->setup.key), sql_int(run_id)),
+                error);
     free(command);
     return ok;
 }

@@ -9,6 +9,6 @@ bool journal_open(Hunt *hunt, AivError *error);
 /* These are for use inside a transaction. A trial is number hunt->runs. */
 bool journal_add_trial(Hunt *hunt, const Trial *trial, bool is_parent, AivError *error);
 bool journal_add_lines(Hunt *hunt, const Trial *trial, AivError *error);
-bool journal_add_finding(Hunt *hunt, const Trial *traced, int64_t first_trial, AivError *error);
+bool journal_add_finding(Hunt *hunt, const Trial *traced, const Symptom *symptom, AivError *error);
 bool journal_add_crash(Hunt *hunt, const Trial *tiled, AivError *error);
 bool journal_end_round(Hunt *hunt, AivError *error);

@@ -19,14 +19,19 @@ enum {
 /* Salts that make further traits of a kernel's or a symptom's. */
 enum { KERNEL_BROKEN = 1, SYMPTOM_KNOWN = 0x5eed };
 
+typedef struct Finding {
+    uint64_t symptom;
+    Trials smallest; /* none, unless it is the first to fail so */
+} Finding;
+
 typedef struct Round {
     Hunt *hunt;
     Dice dice;
     Trials candidates, chosen;
-    Traits *traits;             /* of each candidate's tiling */
-    size_t from[MOST_RUNS];     /* the candidate that each chosen one is */
-    TraitSet promised;          /* by those chosen so far */
-    Trials findings[MOST_RUNS]; /* for a chosen one that is the first to fail so: its smallest */
+    Traits *traits;              /* of each candidate's tiling */
+    size_t from[MOST_RUNS];      /* the candidate that each chosen one is */
+    TraitSet promised;           /* by those chosen so far */
+    Finding findings[MOST_RUNS]; /* of each chosen one */
 } Round;
 
 static bool note(Hunt *hunt, uint64_t trait, bool *is_new, AivError *error) {
@@ -85,12 +90,14 @@ static bool tile_candidates(Round *round, AivError *error) {
         return error_memory(error);
     for (size_t i = 0; i < candidates->count; i++) {
         Trial *at = &candidates->items[i];
+        const Genes *genes = &round->hunt->starts.items[at->problem.start].genes;
         at->done = at->result.error.status != AIV_OK ||
                    traits_elements(&at->result.setup) > round->hunt->bounds.max_elements ||
                    trait_set_has(&round->hunt->seen,
                                  hash_mix(traits_kernel(&at->result.setup) + KERNEL_BROKEN));
         mutate_take_hints(&at->problem, &at->result, &round->dice);
-        if (!at->done && !traits_of_tiling(&at->result, &round->traits[i]))
+        if (!at->done &&
+            !traits_of_tiling(&at->result, traits_choices(genes, &at->problem), &round->traits[i]))
             return error_memory(error);
     }
     return true;
@@ -157,23 +164,46 @@ static bool choose(Round *round, AivError *error) {
 
 /* ---- What came of them ---- */
 
-/* Shrinks each failure of a new kind, and runs the smallest again with a trace. */
-static bool pursue_failures(Round *round, AivError *error) {
+/* Shrinks a failure that is new, and runs the smallest again with a trace. One run may be a storm
+ * of faults that its first sets off, so any other that it shows waits for another run. */
+static bool pursue(Round *round, size_t index, AivError *error) {
     Hunt *hunt = round->hunt;
+    const Trial *trial = &round->chosen.items[index];
+    Finding *finding = &round->findings[index];
+    Symptom symptom;
+    bool is_new = false;
+    for (size_t cursor = 0; !is_new && trial_next_symptom(hunt, trial, &cursor, &symptom);)
+        if (!note(hunt, hash_mix(symptom.identity + SYMPTOM_KNOWN), &is_new, error))
+            return false;
+    if (!is_new)
+        return true;
+    Problem smallest;
+    finding->symptom = symptom.identity;
+    return shrink(hunt, trial, symptom.identity, &smallest, error) &&
+           trials_add(hunt, &finding->smallest, &smallest, error) &&
+           trials_run(hunt, &finding->smallest, EFFORT_TRACE, error);
+}
+
+static bool pursue_failures(Round *round, AivError *error) {
     for (size_t i = 0; i < round->chosen.count; i++) {
         const Trial *trial = &round->chosen.items[i];
-        if (!trial->done || trial_status(hunt, trial) != TRIAL_FAILED)
-            continue;
-        bool is_new = false;
-        Problem smallest;
-        if (!note(hunt, hash_mix(trial_symptom(hunt, trial).identity + SYMPTOM_KNOWN), &is_new,
-                  error) ||
-            (is_new && !(shrink(hunt, trial, &smallest, error) &&
-                         trials_add(hunt, &round->findings[i], &smallest, error) &&
-                         trials_run(hunt, &round->findings[i], EFFORT_TRACE, error))))
+        if (trial->done && trial_status(round->hunt, trial) == TRIAL_FAILED &&
+            !pursue(round, i, error))
             return false;
     }
     return true;
+}
+
+static bool keep_finding(Round *round, size_t index, AivError *error) {
+    const Finding *finding = &round->findings[index];
+    const Trial *shown = finding->smallest.items;
+    Symptom symptom;
+    if (!shown)
+        return true;
+    /* The smallest may not fail again, as with a golden that draws its own inputs. */
+    if (!trial_shows(round->hunt, shown, finding->symptom, &symptom))
+        trial_shows(round->hunt, shown = &round->chosen.items[index], finding->symptom, &symptom);
+    return journal_add_finding(round->hunt, shown, &symptom, error);
 }
 
 static bool learn_from(Round *round, size_t index, AivError *error) {
@@ -196,15 +226,11 @@ static bool learn_from(Round *round, size_t index, AivError *error) {
                           note_all(hunt, &round->traits[round->from[index]], &new_tiling, error)));
     free(covered.items);
     bool is_parent = new_code || new_tiling;
-    /* If the smallest does not fail again, as with a golden that draws its own inputs. */
-    const Trial *smallest = round->findings[index].items;
-    if (smallest && trial_status(hunt, smallest) != TRIAL_FAILED)
-        smallest = trial;
     return ok &&
            (!is_parent || ARRAY_PUSH(&hunt->parents, trial->problem) || error_memory(error)) &&
            journal_add_trial(hunt, trial, is_parent, error) &&
            (!new_code || journal_add_lines(hunt, trial, error)) &&
-           (!smallest || journal_add_finding(hunt, smallest, hunt->runs, error));
+           keep_finding(round, index, error);
 }
 
 static bool learn(Round *round, AivError *error) {
@@ -232,7 +258,7 @@ bool round_run(Hunt *hunt, AivError *error) {
         free(round.traits[i].items);
     free(round.traits);
     for (size_t i = 0; i < round.chosen.count; i++)
-        trials_free(&round.findings[i]);
+        trials_free(&round.findings[i].smallest);
     trials_free(&round.candidates);
     trials_free(&round.chosen);
     trait_set_free(&round.promised);

@@ -54,8 +54,7 @@ static bool try_some(Shrinker *shrinker, Trials *trials, bool *shrunk, AivError 
     bool ok = trials_run(shrinker->hunt, trials, EFFORT_RUN, error);
     for (const Trial *at = trials->items; ok && at && at < trials->items + trials->count; at++) {
         shrinker->budget -= work_of(&at->result);
-        if (!*shrunk && trial_status(shrinker->hunt, at) == TRIAL_FAILED &&
-            trial_symptom(shrinker->hunt, at).identity == shrinker->symptom) {
+        if (!*shrunk && trial_shows(shrinker->hunt, at, shrinker->symptom, &(Symptom){0})) {
             *shrinker->best = at->problem;
             *shrunk = true;
         }
@@ -87,10 +86,9 @@ static bool shrink_gene(Shrinker *shrinker, int gene, int64_t least, bool *shrun
     return ok;
 }
 
-bool shrink(Hunt *hunt, const Trial *failed, Problem *smallest, AivError *error) {
+bool shrink(Hunt *hunt, const Trial *failed, uint64_t symptom, Problem *smallest, AivError *error) {
     const Genes *genes = &hunt->starts.items[failed->problem.start].genes;
-    Shrinker shrinker = {hunt, genes, trial_symptom(hunt, failed).identity, smallest,
-                         BUDGET_ELEMENTS};
+    Shrinker shrinker = {hunt, genes, symptom, smallest, BUDGET_ELEMENTS};
     *smallest = failed->problem;
     bool ok = true;
     for (bool any = true; ok && any;) {

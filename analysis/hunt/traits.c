@@ -51,6 +51,14 @@ uint64_t traits_problem(const Problem *problem) {
     return hash_bytes((uint64_t)problem->start, problem->genes, sizeof problem->genes);
 }
 
+uint64_t traits_choices(const Genes *genes, const Problem *problem) {
+    uint64_t hash = 0;
+    for (int i = 0; i < genes->count; i++)
+        if (genes->items[i].kind == GENE_CHOICE)
+            hash = hash_mix(hash + 1 + (uint64_t)problem->genes[i]);
+    return hash;
+}
+
 static int scale_of(int64_t number) {
     return number > 0 ? 64 - __builtin_clzll((uint64_t)number) : -(number < 0);
 }
@@ -94,12 +102,12 @@ static void add_fields(Lister *lister, const NamedValues *fields, int64_t width)
     }
 }
 
-bool traits_of_tiling(const Result *tiled, Traits *traits) {
+bool traits_of_tiling(const Result *tiled, uint64_t choices, Traits *traits) {
     const Setup *setup = &tiled->setup;
     const ResultTensor *first = result_first_input(tiled);
     Lister lister = {traits, hash_kernel(setup, true)};
     add(&lister, FACT_BLOCKS, 0, (setup->blocks > 1) + (setup->blocks >= setup->chip.cores));
-    add(&lister, FACT_SIZE, 0, scale_of(traits_elements(setup)));
+    add(&lister, FACT_SIZE, choices, scale_of(traits_elements(setup)));
     add(&lister, FACT_TENSORS, 0, (int64_t)setup->tensors.count);
     for (size_t i = 0, operand = 0; i < setup->tensors.count; i++) {
         operand += !is_later_member(&setup->tensors.items[i]);

@@ -15,8 +15,11 @@ uint64_t traits_kernel(const Setup *setup);
 
 uint64_t traits_problem(const Problem *problem);
 
+/* A kernel may branch on these although its tiling does not, so each wants every size. */
+uint64_t traits_choices(const Genes *genes, const Problem *problem);
+
 /* These add to the list, and are false if memory runs out. */
-bool traits_of_tiling(const Result *tiled, Traits *traits);
+bool traits_of_tiling(const Result *tiled, uint64_t choices, Traits *traits);
 bool traits_of_coverage(const Result *ran, Traits *traits);
 
 /* Starts as {0}. */

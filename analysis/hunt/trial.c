@@ -110,13 +110,40 @@ TrialStatus trial_status(const Hunt *hunt, const Trial *trial) {
     return result->verdict == AIV_RIGHT ? TRIAL_VERIFIED : TRIAL_CLEAN;
 }
 
-Symptom trial_symptom(const Hunt *hunt, const Trial *trial) {
-    const Fault *fault = outcome_failure(&trial->result.outcome, hunt->fail_on);
-    if (!fault)
-        return (Symptom){hash_bytes(FAULT_KIND_COUNT, &trial->result.setup.key, sizeof(int64_t))};
-    const AivSite *site = fault->site ? fault->site : &(AivSite){""};
-    uint64_t seed = (uint64_t)site->line << 8 | fault->kind;
-    return (Symptom){hash_bytes(seed, site->file, strlen(site->file)), fault};
+static uint64_t hash_line(const AivSite *site) {
+    return site ? hash_bytes((uint64_t)site->line, site->file, strlen(site->file)) : 0;
+}
+
+/* Either side of a race may come second. */
+static uint64_t identity_of(const Fault *fault) {
+    uint64_t partner = fault->kind == FAULT_RACE ? hash_line(fault->related) : 0;
+    return hash_mix(hash_line(fault->site) + partner + fault->kind);
+}
+
+bool trial_next_symptom(const Hunt *hunt, const Trial *trial, size_t *cursor, Symptom *symptom) {
+    const Outcome *outcome = &trial->result.outcome;
+    if (!outcome_failure(outcome, hunt->fail_on)) {
+        *symptom =
+            (Symptom){hash_bytes(FAULT_KIND_COUNT, &trial->result.setup.key, sizeof(int64_t))};
+        return (*cursor)++ == 0;
+    }
+    while (*cursor < outcome->faults.count) {
+        const Fault *fault = &outcome->faults.items[(*cursor)++];
+        if (fault->severity > hunt->fail_on || fault->waived)
+            continue;
+        fault = fault->follows ? &outcome->faults.items[fault->follows - 1] : fault;
+        *symptom = (Symptom){identity_of(fault), fault};
+        return true;
+    }
+    return false;
+}
+
+bool trial_shows(const Hunt *hunt, const Trial *trial, uint64_t identity, Symptom *symptom) {
+    for (size_t cursor = 0; trial_status(hunt, trial) == TRIAL_FAILED &&
+                            trial_next_symptom(hunt, trial, &cursor, symptom);)
+        if (symptom->identity == identity)
+            return true;
+    return false;
 }
 
 char *trial_options_text(const Trial *trial) {

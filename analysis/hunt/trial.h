@@ -42,8 +42,12 @@ typedef struct Symptom {
     const Fault *fault; /* NULL for a wrong output */
 } Symptom;
 
-/* Of a trial that failed. */
-Symptom trial_symptom(const Hunt *hunt, const Trial *trial);
+/* The next way in which a trial that failed did so, with `*cursor` starting as 0; false after the
+ * last. They are its faults that count and follow from no other, or else its wrong output. */
+bool trial_next_symptom(const Hunt *hunt, const Trial *trial, size_t *cursor, Symptom *symptom);
+
+/* Whether it failed in that way. */
+bool trial_shows(const Hunt *hunt, const Trial *trial, uint64_t identity, Symptom *symptom);
 
 /* Quoted for a shell, to be freed; NULL if memory runs out. */
 char *trial_options_text(const Trial *trial);

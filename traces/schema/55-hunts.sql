@@ -37,11 +37,12 @@ CREATE TABLE hunt_trials (
 
 CREATE TABLE hunt_findings (
     hunt_id    INTEGER NOT NULL,
-    identity   INTEGER NOT NULL, -- of its kind and line, or for a wrong output its tiling key
+    identity   INTEGER NOT NULL, -- of its kind and lines, or for a wrong output its tiling key
     trial      INTEGER NOT NULL, -- that first showed it
     severity   TEXT NOT NULL,
     kind       TEXT NOT NULL,    -- a fault's, or 'wrong_output'
     source     TEXT,             -- 'file:line'
+    related    TEXT,             -- as faults.related_source
     message    TEXT NOT NULL,
     command    TEXT NOT NULL,    -- that repeats it, on the smallest problem found
     tiling_key INTEGER NOT NULL,

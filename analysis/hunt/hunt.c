@@ -9,6 +9,7 @@
 #include "analysis/run/clock.h"
 #include "ascendc/folder/folder.h"
 #include "sim/base/error.h"
+#include "sim/base/pages.h"
 
 /* After so many rounds in a row with nothing to run, the operator is taken to accept no more. */
 enum { MOST_IDLE_ROUNDS = 50 };
@@ -85,7 +86,8 @@ bool hunt_add_starts(Hunt *hunt, int64_t count,
                                      AivError *error),
                      void *context, AivError *error) {
     count = aiv_min(count, MAX_STARTS);
-    Starter starter = {hunt, prepare, context, calloc(2 * (size_t)count + 1, sizeof(Result))};
+    size_t bytes = 2 * (size_t)count * sizeof(Result);
+    Starter starter = {hunt, prepare, context, pages_new(bytes, false)};
     if (!starter.results)
         return error_memory(error);
     bool ok = pool_run(&(Batch){2 * count, hunt->jobs, &starter, prepare_start, keep_start,
@@ -94,7 +96,7 @@ bool hunt_add_starts(Hunt *hunt, int64_t count,
               take_starts(hunt, starter.results, count, error);
     for (int64_t i = 0; i < 2 * count; i++)
         result_free(&starter.results[i]);
-    free(starter.results);
+    pages_free(starter.results, bytes);
     return ok;
 }
 

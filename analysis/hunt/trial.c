@@ -2,21 +2,28 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 
 #include "analysis/run/clock.h"
 #include "analysis/run/shell.h"
 #include "sim/base/error.h"
 #include "sim/base/hash.h"
+#include "sim/base/pages.h"
 #include "sim/data/dtype.h"
 
 /* No tolerance was chosen for the sizes that a hunt makes up, and a long sum rounds more than a
  * short one. So unless the user gives one, a float is wrong only past this, both ways. */
 static const double GROSS_ERROR = 0.05;
 
+static const size_t TRIALS_BYTES = MAX_STARTS * sizeof(Trial);
+
 bool trials_add(const Hunt *hunt, Trials *trials, const Problem *problem, AivError *error) {
-    if (!ARRAY_PUSH(trials, (Trial){*problem}))
+    if (!trials->items && (trials->items = pages_new(TRIALS_BYTES, false)))
+        madvise(trials->items, TRIALS_BYTES, MADV_DONTFORK);
+    if (!trials->items || trials->count == MAX_STARTS)
         return error_memory(error);
-    Words *options = &trials->items[trials->count - 1].options;
+    trials->items[trials->count].problem = *problem;
+    Words *options = &trials->items[trials->count++].options;
     start_spell(&hunt->starts.items[problem->start], problem, options);
     return !options->failed || error_memory(error);
 }
@@ -73,7 +80,7 @@ void trials_free(Trials *trials) {
         result_free(&trials->items[i].result);
         words_free(&trials->items[i].options);
     }
-    free(trials->items);
+    pages_free(trials->items, TRIALS_BYTES);
     *trials = (Trials){0};
 }
 

@@ -10,7 +10,12 @@ typedef struct Trial {
     Result result;
 } Trial;
 
-typedef ARRAY(Trial) Trials;
+/* Starts as {0}, and holds up to MAX_STARTS. Results are large, and each worker's fork would pay
+ * for them, so they lie in pages of their own that workers do not get. */
+typedef struct Trials {
+    Trial *items;
+    size_t count;
+} Trials;
 
 bool trials_add(const Hunt *hunt, Trials *trials, const Problem *problem, AivError *error);
 

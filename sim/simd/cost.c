@@ -2,11 +2,6 @@
 
 #include "sim/data/dtype.h"
 
-typedef struct Timing {
-    SimdPort port;
-    int64_t cycles, latency;
-} Timing;
-
 void simd_cost_start(SimdCost *cost, const Chip *chip, int64_t *ready_times) {
     cost->chip = chip;
     cost->ready_times = ready_times;
@@ -21,9 +16,9 @@ static int64_t register_count(const SimdOp *op, int lane_bytes) {
     return aiv_ceil_div(op->lanes * lane_bytes, SIMD_REGISTER_BYTES);
 }
 
-static Timing class_timing(const Chip *chip, SimdClass cost, bool integer) {
+static SimdTiming class_timing(const Chip *chip, SimdClass cost, bool integer) {
 #define TIMING(name, factor)                                                              \
-    (Timing) {                                                                            \
+    (SimdTiming) {                                                                        \
         PORT_ARITHMETIC, (factor)*chip->simd_##name##_cycles, chip->simd_##name##_latency \
     }
     int for_integers = integer ? 2 : 1;
@@ -38,8 +33,8 @@ static Timing class_timing(const Chip *chip, SimdClass cost, bool integer) {
     case SIMD_DIVIDE:
         if (!integer)
             return TIMING(divide, 1);
-        return (Timing){PORT_ARITHMETIC, chip->simd_integer_divide_cycles,
-                        chip->simd_integer_divide_cycles};
+        return (SimdTiming){PORT_ARITHMETIC, chip->simd_integer_divide_cycles,
+                            chip->simd_integer_divide_cycles};
     case SIMD_EXP: return TIMING(exp, 1);
     case SIMD_LN: return TIMING(ln, 1);
     case SIMD_SQRT: return TIMING(sqrt, 1);
@@ -48,21 +43,21 @@ static Timing class_timing(const Chip *chip, SimdClass cost, bool integer) {
 #undef TIMING
 }
 
-static Timing arithmetic_timing(const Chip *chip, const SimdOp *op) {
+static SimdTiming arithmetic_timing(const Chip *chip, const SimdOp *op) {
     const SimdInfo *info = simd_info(op);
-    Timing timing = class_timing(chip, info->cost, dtype_is_integer(op->form.type));
+    SimdTiming timing = class_timing(chip, info->cost, dtype_is_integer(op->form.type));
     int least_bytes = simd_is_iterative(info->cost) ? (int)sizeof(float) : 1;
     int size = simd_size(info->flow == FLOW_REDUCED ? op->form.from : op->form.type);
     int64_t passes = info->weight * register_count(op, (int)aiv_max(size, least_bytes));
     int64_t extra = timing.cycles * (passes - 1);
     /* Only a move merges by itself. Anything else is followed by one. */
     if (op->form.flags & AIV_SIMD_MERGES && !op->statement && info->cost != SIMD_MOVE)
-        return (Timing){timing.port, timing.cycles + extra + chip->simd_move_cycles,
-                        timing.latency + extra + chip->simd_move_latency};
-    return (Timing){timing.port, timing.cycles + extra, timing.latency + extra};
+        return (SimdTiming){timing.port, timing.cycles + extra + chip->simd_move_cycles,
+                            timing.latency + extra + chip->simd_move_latency};
+    return (SimdTiming){timing.port, timing.cycles + extra, timing.latency + extra};
 }
 
-static Timing access_timing(SimdCost *cost, const SimdOp *op, int bank_cycles) {
+static SimdTiming access_timing(SimdCost *cost, const SimdOp *op, int bank_cycles) {
     const Chip *chip = cost->chip;
     const SimdInfo *info = simd_info(op);
     bool loads = simd_loads(op);
@@ -73,15 +68,18 @@ static Timing access_timing(SimdCost *cost, const SimdOp *op, int bank_cycles) {
         cycles *= register_count(op, simd_size(op->form.type) * info->weight);
     cost->conflict_cycles += aiv_max(0, bank_cycles - cycles);
     cycles = aiv_max(cycles, bank_cycles);
-    return (Timing){loads ? PORT_LOAD : PORT_STORE, cycles, cycles - 1 + chip->simd_load_latency};
+    return (SimdTiming){loads ? PORT_LOAD : PORT_STORE, cycles,
+                        cycles - 1 + chip->simd_load_latency};
 }
 
-static Timing timing_of(SimdCost *cost, const SimdOp *op, int bank_cycles) {
+static SimdTiming timing_of(SimdCost *cost, const SimdOp *op, int bank_cycles) {
     const Chip *chip = cost->chip;
     switch (simd_info(op)->cost) {
-    case SIMD_PRIME: return (Timing){PORT_LOAD, chip->simd_prime_cycles, chip->simd_prime_cycles};
-    case SIMD_FLUSH: return (Timing){PORT_STORE, chip->simd_prime_cycles, chip->simd_prime_cycles};
-    case SIMD_MASK: return (Timing){PORT_NONE, 0, 1};
+    case SIMD_PRIME:
+        return (SimdTiming){PORT_LOAD, chip->simd_prime_cycles, chip->simd_prime_cycles};
+    case SIMD_FLUSH:
+        return (SimdTiming){PORT_STORE, chip->simd_prime_cycles, chip->simd_prime_cycles};
+    case SIMD_MASK: return (SimdTiming){PORT_NONE, 0, 1};
     default:
         return simd_info(op)->flow == FLOW_ACCESS ? access_timing(cost, op, bank_cycles)
                                                   : arithmetic_timing(chip, op);
@@ -127,8 +125,9 @@ static int64_t issue(SimdCost *cost, const SimdOp *op, int64_t ready, int bank_c
     int64_t entered = dispatch(cost), done;
     if (op->form.code == AIV_SIMD_BARRIER) {
         done = cost->barrier_time = aiv_max(entered, cost->retire_time) + chip->simd_barrier_cycles;
+        cost->latest = (SimdTiming){PORT_NONE, 0, chip->simd_barrier_cycles};
     } else {
-        Timing timing = timing_of(cost, op, bank_cycles);
+        SimdTiming timing = cost->latest = timing_of(cost, op, bank_cycles);
         ready = aiv_max(ready, entered);
         if (timing.port == PORT_LOAD || timing.port == PORT_STORE)
             ready = aiv_max(ready, cost->barrier_time);

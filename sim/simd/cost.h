@@ -13,6 +13,11 @@ enum { MAX_SIMD_WINDOW = 256, CALENDAR_CYCLES = 1024 };
 
 typedef enum SimdPort { PORT_ARITHMETIC, PORT_LOAD, PORT_STORE, PORT_COUNT, PORT_NONE } SimdPort;
 
+typedef struct SimdTiming {
+    SimdPort port;
+    int64_t cycles, latency; /* for which it holds the port; and until its result */
+} SimdTiming;
+
 /* How many of a kind of port are taken in each of the cycles around the present. */
 typedef struct Calendar {
     struct {
@@ -32,6 +37,7 @@ typedef struct SimdCost {
     int64_t retire_times[MAX_SIMD_WINDOW], retire_time;
     int64_t barrier_time;
     int64_t conflict_cycles;
+    SimdTiming latest; /* of the last operation that was not free */
     int64_t *ready_times;
     Calendar calendars[PORT_COUNT];
 } SimdCost;

@@ -80,8 +80,8 @@ bool tape_play(TapePlayer *player, SimdUnit *unit, int64_t *executed, int64_t li
         const TapeEntry *entry = &tape->entries.items[index];
         if (!entry->body) {
             simd_execute(unit, &entry->op, scalars_of(player, index));
-            if (unit->lines)
-                simd_charge_line(unit, index, &entry->op);
+            if (unit->uses)
+                simd_count_use(unit, index, &entry->op);
         } else if (passes_of(player, index) > 0) {
             player->loops[player->depth].head = index;
             player->loops[player->depth++].pass = 0;

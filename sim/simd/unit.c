@@ -32,7 +32,6 @@ bool simd_begin(SimdUnit *unit, Exec *exec, const char *function, int register_c
     if (timed) {
         memset(unit->ready_times.items, 0, count * sizeof(int64_t));
         simd_cost_start(&unit->cost, exec->chip, unit->ready_times.items);
-        unit->charged_cycles = simd_cost_cycles(&unit->cost);
         unit->charged_conflicts = 0;
     }
     unit->register_count = count;
@@ -153,15 +152,16 @@ void simd_execute(SimdUnit *unit, const SimdOp *op, SimdScalars scalars) {
         simd_cost_issue(&unit->cost, op, unit->bank_cycles);
 }
 
-void simd_charge_line(SimdUnit *unit, size_t index, const SimdOp *op) {
-    LineRecord *line = &unit->lines[index];
-    int64_t cycles = simd_cost_cycles(&unit->cost);
-    line->site = op->site;
-    line->statement = op->statement ?: simd_info(op)->name;
-    line->operations += !(op->form.flags & AIV_SIMD_FREE);
-    line->cycles += cycles - unit->charged_cycles;
-    line->conflict_cycles += unit->cost.conflict_cycles - unit->charged_conflicts;
-    unit->charged_cycles = cycles;
+void simd_count_use(SimdUnit *unit, size_t index, const SimdOp *op) {
+    if (op->form.flags & AIV_SIMD_FREE)
+        return;
+    SimdUse *use = &unit->uses[index];
+    SimdTiming timing = unit->cost.latest;
+    use->op = op;
+    use->count++;
+    use->total = (SimdTiming){timing.port, use->total.cycles + timing.cycles,
+                              use->total.latency + timing.latency};
+    use->conflict_cycles += unit->cost.conflict_cycles - unit->charged_conflicts;
     unit->charged_conflicts = unit->cost.conflict_cycles;
 }
 

@@ -12,7 +12,6 @@
 
 #include "sim/base/array.h"
 #include "sim/exec/garbage.h"
-#include "sim/launch/records.h"
 #include "sim/simd/cost.h"
 #include "sim/simd/summary.h"
 
@@ -61,6 +60,13 @@ typedef struct SimdScalars {
     int64_t anchor;
 } SimdScalars;
 
+/* What one of a function's operations has taken, over its passes. */
+typedef struct SimdUse {
+    const SimdOp *op;
+    int64_t count, conflict_cycles;
+    SimdTiming total;
+} SimdUse;
+
 typedef struct SimdUnit {
     Exec *exec;
     SimdCulprit culprit;
@@ -88,8 +94,8 @@ typedef struct SimdUnit {
     SimdCost cost;
     SimdSummary summary;
 
-    LineRecord *lines; /* one for each of the function's operations; NULL unless they are wanted */
-    int64_t charged_cycles, charged_conflicts;
+    SimdUse *uses; /* one for each of the function's operations; NULL unless they are wanted */
+    int64_t charged_conflicts;
 } SimdUnit;
 
 /* `unit` starts as zeros, and may be used again for another call. Registers are numbered from 1 up
@@ -103,8 +109,8 @@ void simd_pause(SimdUnit *unit);
 
 void simd_execute(SimdUnit *unit, const SimdOp *op, SimdScalars scalars);
 
-/* If there are lines: charges number `index` with the time that `op` has just added. */
-void simd_charge_line(SimdUnit *unit, size_t index, const SimdOp *op);
+/* If there are uses: adds to number `index` what `op` has just taken. */
+void simd_count_use(SimdUnit *unit, size_t index, const SimdOp *op);
 
 /* After the last operation, and before the last pause. */
 void simd_end(SimdUnit *unit);

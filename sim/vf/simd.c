@@ -22,8 +22,8 @@ static void execute_lowered(SimdCall *call, int index) {
         int32_t buffer = op->root < 0 ? NO_BUFFER : call->operands->arguments[op->root].region;
         simd_execute(&call->unit, &op->op,
                      (SimdScalars){address, scalar(call, op->value), buffer, address});
-        if (call->unit.lines)
-            simd_charge_line(&call->unit, (size_t)(op - lowered->ops.items), &op->op);
+        if (call->unit.uses)
+            simd_count_use(&call->unit, (size_t)(op - lowered->ops.items), &op->op);
     }
 }
 
@@ -107,15 +107,15 @@ static bool start_call(SimdCall *call, bool timed) {
         program->tape ? program->tape->register_count : program->lowered->register_count, timed);
 }
 
-static bool prepare_lines(SimdCall *call, bool timed) {
+static bool prepare_profile(SimdCall *call, bool timed) {
     const VfProgram *program = call->program;
     size_t count = program->tape ? program->tape->entries.count : program->lowered->ops.count;
     bool wanted = timed && profile_is_wanted(call->exec);
-    if (wanted && !profile_clear(&call->lines, count)) {
+    if (wanted && !profile_begin_registers(&call->profile, count)) {
         exec_out_of_memory(call->exec);
         return false;
     }
-    call->unit.lines = wanted ? call->lines.items : NULL;
+    call->unit.uses = wanted ? call->profile.operations.items : NULL;
     return true;
 }
 
@@ -124,7 +124,7 @@ bool simd_step(SimdCall *call, SimdMemo *memo, const MemoPlace *known, Exec *exe
     call->exec = exec;
     call->operands = &exec->instruction->call;
     call->program = call->operands->program;
-    if (!prepare_lines(call, !known) || (!resume && !start_call(call, !known)))
+    if (!prepare_profile(call, !known) || (!resume && !start_call(call, !known)))
         return true;
     SimdUnit *unit = &call->unit;
     simd_resume(unit, exec);
@@ -140,10 +140,12 @@ bool simd_step(SimdCall *call, SimdMemo *memo, const MemoPlace *known, Exec *exe
     *until = call->start_cycle + summary->cycles;
     if (finished)
         exec->conflict_cycles += summary->conflict_cycles;
+    if (unit->uses)
+        profile_share_registers(&call->profile, exec->chip, *until - exec->now, !resume);
     if (profile_is_wanted(exec))
-        profile_send(exec, known ? &known->lines : &call->lines, resume, *until);
+        profile_send(exec, known ? &known->lines : &call->profile.tally.lines, resume, *until);
     if (finished && !resume && !known && !unit->steered)
-        simd_memo_keep(memo, call->operands, summary, &call->lines);
+        simd_memo_keep(memo, call->operands, summary, &call->profile.tally.lines);
     return finished;
 }
 
@@ -151,5 +153,5 @@ void simd_free(SimdCall *call) {
     simd_unit_free(&call->unit);
     free(call->player.numbers.items);
     registers_free(&call->scalars);
-    free(call->lines.items);
+    profile_free_registers(&call->profile);
 }

@@ -17,7 +17,7 @@ typedef struct SimdCall {
     Registers scalars;
     int next; /* operation */
     SpinWatch watch;
-    LineRecords lines; /* of this step */
+    RegisterProfile profile; /* of this step */
 } SimdCall;
 
 /* As vf_step(). `call` starts as zeros, and may be used again for another call. `known` is what the

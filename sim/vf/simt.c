@@ -76,7 +76,7 @@ static int64_t settle(SimtCall *call, WarpSet running, bool at_barrier, bool fin
     profile_end_quantum(cost->profile, cost);
     int64_t until = simt_cost_settle(cost, exec, running, at_barrier, finished);
     profile_share(cost->profile, cost, until - exec->now, !call->resumed, at_barrier);
-    profile_send(exec, &cost->profile->lines, call->resumed, until);
+    profile_send(exec, &cost->profile->tally.lines, call->resumed, until);
     return until;
 }
 

@@ -76,6 +76,24 @@ static void each_line_is_charged_with_what_it_does(void **state) {
     }
 }
 
+/* The store ends last in each pass, but it is the one load port that sets the pace. */
+static void a_register_loop_is_charged_to_its_busiest_port(void **state) {
+    write_file("k.aiv", "chip 950\n"
+                        "buffer a 0 65536\n"
+                        "buffer b 65536 65536\n"
+                        "simd sum(ub f32 *to, ub f32 *from) {\n"
+                        "    for (i32 i = 0; i < 200; i++) {\n"
+                        "        vec f32 p = load(from + i * 64), q = load(from + i * 64 + 64);\n"
+                        "        vec f32 r = load(from + i * 64 + 128);\n"
+                        "        store(to + i * 64, p + q + r);\n"
+                        "    }\n"
+                        "}\n"
+                        "call sum to=b from=a\n");
+    assert_status(aivsim("run k.aiv"), 0);
+    assert_float_equal(of_line("cycles", 6) / of_line("cycles", 7), 2, 0.02);
+    assert_true(of_line("cycles", 7) > of_line("cycles", 8));
+}
+
 static void hot_lines_divides_a_call_and_keeps_its_sum(void **state) {
     const char *const runs[] = {"diag_flat --shape 300", "diag_flat --shape 40 --cores 1",
                                 "diag_flat --shape 99 --variant scatter --keep-going",
@@ -97,6 +115,7 @@ static void hot_lines_divides_a_call_and_keeps_its_sum(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         program_test(each_line_is_charged_with_what_it_does),
+        program_test(a_register_loop_is_charged_to_its_busiest_port),
         program_test(hot_lines_divides_a_call_and_keeps_its_sum),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -55,6 +55,16 @@ static float B(int i) {
     return i % 7 + 1;
 }
 
+// Gives a queue its buffers from the top down.
+struct FallingPool {
+    template <class Queue> void InitBuffer(Queue &queue, uint32_t bytes) {
+        queue.InitStartBufHandle(GetBufHandle(0), 2, bytes);
+        for (int i = 0; i < 2; i++)
+            queue.InitBufHandle(this, i, GetBufHandle(0), GetCurAddr() + (1 - i) * bytes, bytes);
+    }
+    EXTERN_IMPL_BUFPOOL(FallingPool, TPosition::VECCALC, 2)
+};
+
 class Checks {
   public:
     Checks() {
@@ -378,6 +388,43 @@ class Checks {
             N, true, A(i % 32 / 16 * 64 + i / 32 * 16 + i % 16));
     }
 
+    void Buffers() {
+        FallingPool pool;
+        TQue<TPosition::VECIN, 1> pooled, placed;
+        pipe.InitBufPool(pool, 128);
+        pool.InitBuffer(pooled, 64);
+        pipe.InitBuffer(placed, Std::make_tuple(40000U, 32U), Std::make_tuple(50016U, 32U));
+        Note(__LINE__, uint32_t(pooled.AllocTensor<half>().GetPhyAddr()) == 32768 + 64);
+        Note(__LINE__, uint32_t(placed.AllocTensor<half>().GetPhyAddr()) == 40000);
+        const uint32_t dims[] = {4, 32};
+        z.SetShapeInfo({2, dims});
+        a.SetShapeInfo({1, dims});
+        Note(__LINE__, GetShapeSize(z.GetShapeInfo()) == 128 && a.GetShapeInfo().shapeDim == 1);
+    }
+
+    void Tables() {
+        VdeqInfo info;
+        for (int i = 0; i < 16; i++)
+            info.vdeqScale[i] = i % 3, info.vdeqOffset[i] = 100 + i;
+        SetDeqScale(z2.ReinterpretCast<uint64_t>(), info);
+        CastDequant<uint8_t, int16_t, true, false>(choice, m, 16);
+        Expect(__LINE__, choice, 16, [](int i) { return A(i) * (i % 3) + 100 + i; });
+#if __NPU_ARCH__ != 3510
+        // The reference's worked example.
+        LocalTensor<half> source = many.ReinterpretCast<half>(), weights = source[512];
+        LocalTensor<half> sums = z.ReinterpretCast<half>();
+        LocalTensor<int32_t> starts = z2.ReinterpretCast<int32_t>();
+        CreateVecIndex(source, 1, 512), CreateVecIndex(weights, 2, 32);
+        CreateVecIndex(starts, 0, 32), Muls(starts, starts, 32, 32);
+        CHECK(sums,
+              BilinearInterpolation(sums, source, starts.ReinterpretCast<uint32_t>(), weights, 128,
+                                    2, false, 1, 128, 2, many[512].ReinterpretCast<uint8_t>()),
+              256, true,
+              half(i < 128 ? 2 * (i + 1) + 3 * (i + 129)
+                           : 4 * (i + 129) + float(half(5 * (i + 257)))));
+#endif
+    }
+
     void PlainC(float *gm) {
         float *x = (float *)a.GetPhyAddr(), *y = (float *)b.GetPhyAddr(),
               *out = (float *)z.GetPhyAddr();
@@ -389,6 +436,9 @@ class Checks {
                                              asc_load_l2_cache_mode::NOTALLOC_KEEP, 40, 64)),
               N, i < 32 && i % 16 < 8, i % 16 - 1U < 5 ? A(i / 16 * 10 + i % 16 - 1) : 9);
         CHECK(z, (Reset(), asc_copy_gm2ub(out, gm, 4, 8, 12, 8)), 8, true, A(i / 2 * 3 + i % 2));
+        asc_set_ndim_loop0_stride(1, 10), asc_set_ndim_loop1_stride(4, 1);
+        CHECK(z, (Reset(), asc_ndim_copy_gm2ub(out, gm, 3, 2, 1, 1, 1, 0, 1, false, 0)), N, i < 8,
+              A(i / 4 + 10 * min(i % 4, 2)));
 #else
         CHECK(z, (Reset(), asc_copy_gm2ub(out, gm, 2, 1, 1, 0)), N, i < 16, A(i / 8 * 16 + i % 8));
         CHECK(z, asc_sub_sync(out, x, y, 70), N, i < 70, A(i) - B(i));
@@ -486,6 +536,8 @@ extern "C" __global__ __aicore__ void kernel(GM_ADDR y, GM_ADDR room) {
     checks.Fused();
     checks.Sorts();
     checks.Narrowing();
+    checks.Tables();
+    checks.Buffers();
     checks.Layouts(scratch);
     checks.PlainC((__gm__ float *)room);
 #if __NPU_ARCH__ == 3510

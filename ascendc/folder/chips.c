@@ -71,6 +71,9 @@ static const struct {
     [AIV_FLOAT8_E5M2] = {C_DT_FLOAT8_E5M2, "fp8_e5m2_t"},
     [AIV_FLOAT8_E8M0] = {C_DT_FLOAT8_E8M0, "fp8_e8m0_t"},
     [AIV_HIFLOAT8] = {C_DT_HIFLOAT8, "hifloat8_t"},
+    [AIV_FLOAT4_E2M1X2] = {C_DT_FLOAT4_E2M1, "fp4x2_e2m1_t"},
+    [AIV_FLOAT4_E1M2X2] = {C_DT_FLOAT4_E1M2, "fp4x2_e1m2_t"},
+    [AIV_INT4X2] = {C_DT_INT4, "int4b_t"},
 };
 
 AivDtype element_from_number(int32_t number) {

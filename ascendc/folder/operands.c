@@ -5,6 +5,7 @@
 
 #include "ascendc/folder/folder_job.h"
 #include "sim/base/error.h"
+#include "sim/data/dtype.h"
 
 /* Values that a tiling reads are copied whole. */
 enum { MAX_VALUE_BYTES = 256 << 20 };
@@ -19,14 +20,17 @@ void *folder_job_allocate(FolderJob *work, size_t count, size_t bytes) {
 
 /* ---- Tensors ---- */
 
-static AivHostShape host_shape(const AivShape *shape) {
-    AivHostShape copy = {(size_t)shape->rank};
-    memcpy(copy.dims, shape->dims, copy.rank * sizeof *shape->dims);
+/* The framework counts the single values of a type that has pairs. */
+static AivHostShape host_shape(const AivTensorType *type) {
+    AivHostShape copy = {(size_t)type->shape.rank};
+    memcpy(copy.dims, type->shape.dims, copy.rank * sizeof *copy.dims);
+    if (dtype_is_pair(type->dtype) && copy.rank > 0)
+        copy.dims[copy.rank - 1] = 2 * aiv_min(copy.dims[copy.rank - 1], INT64_MAX / 2);
     return copy;
 }
 
 static void describe_tensor(AivHostTensor *tensor, const AivTensorType *type, int32_t format) {
-    tensor->storage = tensor->origin = host_shape(&type->shape);
+    tensor->storage = tensor->origin = host_shape(type);
     tensor->origin_format = tensor->format = format;
     tensor->type = element_number(type->dtype);
 }
@@ -196,7 +200,8 @@ bool folder_job_take_types(FolderJob *work, AivError *error) {
     return choose_combination(work, error);
 }
 
-static bool take_shape(FolderJob *work, size_t output, AivShape *shape, AivError *error) {
+static bool take_shape(FolderJob *work, size_t output, AivTensorType *type, AivError *error) {
+    AivShape *shape = &type->shape;
     const AivHostShape *inferred = &work->call.outputs.tensors[output].origin;
     const AivShape *stated = aiv_stated_output_shape(&work->job->problem, (int)output);
     const char *name = output_operand(work, output)->name;
@@ -214,8 +219,10 @@ static bool take_shape(FolderJob *work, size_t output, AivShape *shape, AivError
                               "; give its shape with --shape %s=...",
                               work->tree->type, name, shape->dims[i], name);
         *shape = *stated;
-        break;
+        return true;
     }
+    if (dtype_is_pair(type->dtype) && shape->rank > 0)
+        shape->dims[shape->rank - 1] = aiv_ceil_div(shape->dims[shape->rank - 1], 2);
     return true;
 }
 
@@ -247,13 +254,13 @@ bool folder_job_take_shapes(FolderJob *work, AivError *error) {
         AivTensorType *type = aiv_output_type(&work->job->problem, (int)i);
         if (!work->functions.infer_shape)
             assume_shape(work, i, &type->shape);
-        else if (!take_shape(work, i, &type->shape, error))
+        else if (!take_shape(work, i, type, error))
             return false;
         describe_tensor(tensor, type, tensor->format);
         const StatedOutput *stated = &work->job->outputs.items[i].stated;
         if (is_blocked(&stated->format) && stated->has_shape) {
             type->shape = stated->type.shape;
-            tensor->storage = host_shape(&type->shape);
+            tensor->storage = host_shape(type);
         }
     }
     return true;

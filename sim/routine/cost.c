@@ -7,6 +7,9 @@
  * 950: the steps are the body of one SIMD loop, whose busiest port sets its pace. */
 #include "sim/routine/run.h"
 
+/* A SIMD loop is in full flow after that many plain steps. */
+enum { FILLING_STEPS = 8 };
+
 /* Of all the steps together, for one repeat. */
 typedef struct Chain {
     int64_t cycles, latency;
@@ -62,6 +65,7 @@ int64_t routine_cycles(const Chip *chip, const Layout *layout) {
     int64_t memory = aiv_max(aiv_max(loads, 1) * chip->simd_load_cycles,
                              aiv_max(stores, 1) * chip->simd_store_cycles);
     int64_t loop = aiv_max(aiv_ceil_div(work, chip->simd_ports), repeats * memory);
-    return chip->simd_call_cycles + chip->simd_load_latency + chain.latency + loop +
+    int64_t overlapped = aiv_max(steps.plain - FILLING_STEPS, 0) * chip->simd_multiply_latency;
+    return chip->simd_call_cycles + chip->simd_load_latency + chain.latency - overlapped + loop +
            chip->simd_store_cycles;
 }

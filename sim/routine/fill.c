@@ -137,6 +137,6 @@ static void philox(Run *run) {
 const Routine fill_routines[] = {
     {"Broadcast",    broadcast_of, B8 | FLOATS, MOVABLE,     {2},    {0}, broadcast, .rules = ROUTINE_NARROW | ROUTINE_NO_SPACE_ON_950, .space = one_block, .measure = measure_broadcast},
     {"Arange",       progression,  USUAL,       USUAL | I64, {3, 5}, {0}, arange,    .rules = ROUTINE_NARROW, .measure = measure_arange},
-    {"PhiloxRandom", philox_of,    0,           B32 | F32,   {26},   {0}, philox,    .precise_steps = 13, .measure = measure_philox},
+    {"PhiloxRandom", philox_of,    0,           B32 | F32,   {30},   {0}, philox,    .precise_steps = 17, .measure = measure_philox},
     {0}};
 // clang-format on

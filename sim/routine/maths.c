@@ -205,6 +205,12 @@ static AivRoutineSpace reduction_space(AivRoutineSize size) {
                             (size.type_bytes == 4 ? UB_BLOCK_BYTES : 0));
 }
 
+/* Only float32 has angles large enough for the long way. */
+static const char *measure_reduction(Layout *layout) {
+    layout->precise = layout->in->dtype == AIV_FLOAT32;
+    return NULL;
+}
+
 PARAMETERS(gated, DESTINATION, TENSOR_OR_VALUE(a), TENSOR_OR_VALUE(b), NUMBER(beta, REAL), COUNT);
 
 static void swiglu(Run *run) {
@@ -230,30 +236,30 @@ static void axpy(Run *run) {
  * says where the steps come from. */
 // clang-format off
 const Routine maths_routines[] = {
-    {"Sin",     one, FLOATS, FLOATS, {35, 28},                           {8, 3},  unary, {sin}, ROUTINE_SPOILS, .limit = 65504},
-    {"Cos",     one, FLOATS, FLOATS, {43, 41},                           {8, 3},  unary, {cos}, ROUTINE_SPOILS, .limit = 65504},
-    {"Tan",     one, FLOATS, FLOATS, {46, 30, .divides = 1},             {10, 4}, unary, {tan}, .limit = 65504},
-    {"Asin",    one, FLOATS, FLOATS, {75, 62, .roots = 1},               {6, 2},  unary, {asin}},
-    {"Acos",    one, FLOATS, FLOATS, {77, 65, .roots = 1},               {6, 2},  unary, {acos}},
-    {"Atan",    one, FLOATS, FLOATS, {98, 93, .divides = 3},             {12, 5}, unary, {atan}, .precise_steps = -70},
+    {"Sin",     one, FLOATS, FLOATS, {35, 33},                           {8, 3},  unary, {sin}, ROUTINE_SPOILS, .limit = 65504},
+    {"Cos",     one, FLOATS, FLOATS, {43, 49},                           {8, 3},  unary, {cos}, ROUTINE_SPOILS, .limit = 65504},
+    {"Tan",     one, FLOATS, FLOATS, {46, 36, .divides = 1},             {10, 4}, unary, {tan}, .limit = 65504},
+    {"Asin",    one, FLOATS, FLOATS, {75, 76, .roots = 1},               {6, 2},  unary, {asin}},
+    {"Acos",    one, FLOATS, FLOATS, {77, 79, .roots = 1},               {6, 2},  unary, {acos}},
+    {"Atan",    one, FLOATS, FLOATS, {98, 114, .divides = 3},            {12, 5}, unary, {atan}, .precise_steps = -87},
     {"Sinh",    one, FLOATS, FLOATS, {5, 2, .divides = 1, .exps = 1},    {4, 1},  unary, {sinh}},
     {"Cosh",    one, FLOATS, FLOATS, {5, 2, .divides = 1, .exps = 1},    {6, 2},  unary, {cosh}},
-    {"Tanh",    one, FLOATS, FLOATS, {7, 5, .divides = 1, .exps = 1},    {4, 1},  unary, {tanh}, .precise_steps = 7},
+    {"Tanh",    one, FLOATS, FLOATS, {7, 5, .divides = 1, .exps = 1},    {4, 1},  unary, {tanh}, .precise_steps = 8},
     {"Asinh",   one, FLOATS, FLOATS, {14, 6, .lns = 1, .roots = 1},      {3, 3},  unary, {asinh}},
     {"Acosh",   one, FLOATS, FLOATS, {10, 3, .lns = 1, .roots = 1},      {2, 1},  unary, {acosh}},
     {"Atanh",   one, FLOATS, FLOATS, {6, 2, .divides = 1, .lns = 1},     {4, 1},  unary, {atanh}},
-    {"Erf",     one, FLOATS, FLOATS, {28, 24, .divides = 1},             {8, 3},  unary, {erf}, .precise_steps = 20},
-    {"Erfc",    one, FLOATS, FLOATS, {51, 40, .divides = 2, .exps = 1},  {16, 7}, unary, {erfc}},
-    {"Exp",     one, FLOATS, FLOATS, {.exps = 1},                        {8, 3},  unary, {exp}, ROUTINE_SPOILS, .precise_steps = 48},
+    {"Erf",     one, FLOATS, FLOATS, {28, .divides = 1},                 {8, 3},  unary, {erf}, .precise_steps = 25},
+    {"Erfc",    one, FLOATS, FLOATS, {51, 48, .divides = 2, .exps = 1},  {16, 7}, unary, {erfc}},
+    {"Exp",     one, FLOATS, FLOATS, {.exps = 1},                        {8, 3},  unary, {exp}, ROUTINE_SPOILS, .precise_steps = 52},
     {"Log",     one, FLOATS, FLOATS, {.lns = 1},                         {0, 0},  unary, {log}, ROUTINE_NARROW},
     {"Log2",    one, FLOATS, FLOATS, {1, .lns = 1},                      {2, 0},  unary, {log2}},
     {"Log10",   one, FLOATS, FLOATS, {1, .lns = 1},                      {0, 0},  unary, {log10}, ROUTINE_NARROW},
-    {"Lgamma",  one, FLOATS, FLOATS, {268, 327, .divides = 4, .lns = 4}, {13, 8}, unary, {log_gamma}, ROUTINE_SPOILS | ROUTINE_NO_SPACE_ON_950},
-    {"Digamma", one, FLOATS, FLOATS, {222, 201, .divides = 8, .lns = 1}, {8, 7},  unary, {digamma}, ROUTINE_SPOILS | ROUTINE_NO_SPACE_ON_950},
+    {"Lgamma",  one, FLOATS, FLOATS, {268, 407, .divides = 4, .lns = 4}, {13, 8}, unary, {log_gamma}, ROUTINE_SPOILS | ROUTINE_NO_SPACE_ON_950},
+    {"Digamma", one, FLOATS, FLOATS, {222, 249, .divides = 8, .lns = 1}, {8, 7},  unary, {digamma}, ROUTINE_SPOILS | ROUTINE_NO_SPACE_ON_950},
 
-    {"SinReduced", one,             0, FLOATS, {143}, {0}, unary,   {sin}, ROUTINE_SPACE_ON_950, .space = reduction_space},
-    {"CosReduced", one,             0, FLOATS, {143}, {0}, unary,   {cos}, ROUTINE_SPACE_ON_950, .space = reduction_space},
-    {"SinCos",     sine_and_cosine, 0, FLOATS, {143}, {0}, sin_cos, .rules = ROUTINE_SPACE_ON_950, .space = reduction_space},
+    {"SinReduced", one,             0, FLOATS, {36}, {0}, unary,   {sin}, ROUTINE_SPACE_ON_950, .space = reduction_space, .precise_steps = 141, .measure = measure_reduction},
+    {"CosReduced", one,             0, FLOATS, {36}, {0}, unary,   {cos}, ROUTINE_SPACE_ON_950, .space = reduction_space, .precise_steps = 141, .measure = measure_reduction},
+    {"SinCos",     sine_and_cosine, 0, FLOATS, {36}, {0}, sin_cos, .rules = ROUTINE_SPACE_ON_950, .space = reduction_space, .precise_steps = 141, .measure = measure_reduction},
 
     {"Ceil",  one, FLOATS, FLOATS,       {1},     {2, 0}, unary, {ceil}},
     {"Floor", one, FLOATS, FLOATS,       {1},     {2, 0}, unary, {floor}},
@@ -263,9 +269,9 @@ const Routine maths_routines[] = {
     {"Frac",  one, FLOATS, FLOATS,       {3, 2},  {4, 0}, unary, {fraction}},
     {"Sign",  one, FLOATS, FLOATS | I64, {11, 4}, {3, 3}, unary, {sign}, ROUTINE_NARROW},
 
-    {"Power",    two,          FLOATS | I32, WORDS | B8,     {42, 33, .exps = 1, .lns = 1},  {14, 4}, power,  {.binary = pow}, ROUTINE_NO_SPACE_ON_950, .precise_steps = 51},
-    {"Fmod",     two,          FLOATS,       FLOATS,         {6, 20, .divides = 1},          {3, 0},  binary, {.binary = fmod}, .precise_steps = 129},
-    {"Hypot",    two,          0,            REALS,          {33, .divides = 1, .roots = 1}, {0, 0},  binary, {.binary = hypot}},
+    {"Power",    two,          FLOATS | I32, WORDS | B8,     {42, 39, .exps = 1, .lns = 1},  {14, 4}, power,  {.binary = pow}, ROUTINE_NO_SPACE_ON_950, .precise_steps = 64},
+    {"Fmod",     two,          FLOATS,       FLOATS,         {6, 23, .divides = 1},          {3, 0},  binary, {.binary = fmod}, .precise_steps = 161},
+    {"Hypot",    two,          0,            REALS,          {39, .divides = 1, .roots = 1}, {0, 0},  binary, {.binary = hypot}},
     {"ClampMax", two,          FLOATS,       FLOATS,         {1},                            {0, 0},  binary, {.binary = at_most}, ROUTINE_NARROW},
     {"ClampMin", two,          FLOATS,       FLOATS,         {1},                            {0, 0},  binary, {.binary = at_least}, ROUTINE_NARROW},
     {"Clamp",    three,        0,            NUMBERS,        {2},                            {0, 0},  clamp,  .rules = ROUTINE_NARROW},

@@ -272,16 +272,16 @@ enum {
 
 // clang-format off
 const Routine normalise_routines[] = {
-    {"LayerNorm",         layer,      FLOATS, FLOATS, {28, .reductions = 3}, {0},    layer_norm,          .rules = RULES, .space = routine_rows_of_floats},
-    {"LayerNormAR",       layer_wide, FLOATS, REALS,  {28, .reductions = 3}, {0},    layer_norm,          .rules = IN_REGISTERS, REALS, .space = routine_rows_of_floats},
-    {"DeepNorm",          deep,       FLOATS, FLOATS, {30, .reductions = 3}, {0},    layer_norm,          .rules = RULES, .space = routine_rows_of_floats},
-    {"RmsNorm",           layer,      FLOATS, FLOATS, {16, .reductions = 2}, {0},    rms_norm,            .rules = RULES, .space = routine_rows_of_floats},
-    {"Normalize",         given,      FLOATS, REALS,  {16},                  {0},    normalise,           .rules = IN_REGISTERS, REALS, .space = routine_rows_of_floats},
-    {"BatchNorm",         batch,      FLOATS, FLOATS, {28},                  {2, 1}, batch_norm,          .rules = RULES},
-    {"GroupNorm",         grouped,    FLOATS, FLOATS, {28, .reductions = 2}, {0},    group_norm,          .rules = RULES, .space = routine_rows_of_floats, .measure = measure_groups},
-    {"LayerNormGrad",     backward,   FLOATS, FLOATS, {32, .reductions = 3}, {0},    layer_norm_gradient, .rules = RULES, .space = routine_rows_of_floats},
+    {"LayerNorm",         layer,      FLOATS, FLOATS, {33, .reductions = 3}, {0},    layer_norm,          .rules = RULES, .space = routine_rows_of_floats},
+    {"LayerNormAR",       layer_wide, FLOATS, REALS,  {33, .reductions = 3}, {0},    layer_norm,          .rules = IN_REGISTERS, REALS, .space = routine_rows_of_floats},
+    {"DeepNorm",          deep,       FLOATS, FLOATS, {36, .reductions = 3}, {0},    layer_norm,          .rules = RULES, .space = routine_rows_of_floats},
+    {"RmsNorm",           layer,      FLOATS, FLOATS, {18, .reductions = 2}, {0},    rms_norm,            .rules = RULES, .space = routine_rows_of_floats},
+    {"Normalize",         given,      FLOATS, REALS,  {18},                  {0},    normalise,           .rules = IN_REGISTERS, REALS, .space = routine_rows_of_floats},
+    {"BatchNorm",         batch,      FLOATS, FLOATS, {33},                  {2, 1}, batch_norm,          .rules = RULES},
+    {"GroupNorm",         grouped,    FLOATS, FLOATS, {33, .reductions = 2}, {0},    group_norm,          .rules = RULES, .space = routine_rows_of_floats, .measure = measure_groups},
+    {"LayerNormGrad",     backward,   FLOATS, FLOATS, {38, .reductions = 3}, {0},    layer_norm_gradient, .rules = RULES, .space = routine_rows_of_floats},
     {"LayerNormGradBeta", weights,    FLOATS, FLOATS, {3},                   {2, 1}, weight_gradients,    .rules = RULES},
     {"WelfordUpdate",     updating,   FLOATS, REALS,  {6},                   {2, 1}, welford_update,      .rules = IN_REGISTERS, .measure = measure_update},
-    {"WelfordFinalize",   finalising, F32,    F32,    {15, .reductions = 4}, {1, 1}, welford_finalise,    .rules = IN_REGISTERS},
+    {"WelfordFinalize",   finalising, F32,    F32,    {17, .reductions = 4}, {1, 1}, welford_finalise,    .rules = IN_REGISTERS},
     {0}};
 // clang-format on

@@ -155,6 +155,6 @@ const Routine reduce_routines[] = {
     {"Sum",          to_rows,    FLOATS, FLOATS, {13, 6, .reductions = 2}, {0},    each_row, {.variant = SUM}, ROUTINE_NARROW | ROUTINE_WHOLE_BLOCKS, .space = sum_for_each_repeat},
     {"Mean",         to_rows,    FLOATS, FLOATS, {13, 6, .reductions = 2}, {0},    each_row, {.variant = MEAN}, ROUTINE_NARROW | ROUTINE_WHOLE_BLOCKS, .space = sum_for_each_repeat},
     {"ReduceXorSum", xor_sum_of, I16,    I16,    {7, .reductions = 2},     {2, 2}, xor_sum},
-    {"CumSum",       running,    FLOATS, FLOATS, {39, 97},                 {0},    cumulate, .rules = ROUTINE_WHOLE_BLOCKS | ROUTINE_IN_PLACE, .measure = measure_running},
+    {"CumSum",       running,    FLOATS, FLOATS, {39, 119},                {0},    cumulate, .rules = ROUTINE_WHOLE_BLOCKS | ROUTINE_IN_PLACE, .measure = measure_running},
     {0}};
 // clang-format on

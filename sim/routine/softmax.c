@@ -172,7 +172,7 @@ const Routine softmax_routines[] = {
     {"SimpleSoftMax",  simple,   FLOATS, FLOATS, {1, .divides = 1, .exps = 1},                             {0}, simple_softmax,   .rules = RULES, FLOATS},
     {"SoftmaxFlash",   flash,    FLOATS, FLOATS, {10, .divides = 1, .exps = 1, .reductions = 3},           {0}, flash_softmax,    {.variant = 1}, RULES, FLOATS, .space = routine_rows_of_floats},
     {"SoftmaxFlashV2", flash,    FLOATS, FLOATS, {7, .exps = 1, .reductions = 3},                          {0}, flash_softmax,    .rules = RULES, FLOATS, .space = routine_rows_of_floats},
-    {"SoftmaxFlashV3", shifting, F16,    F16,    {14, .exps = 1, .reductions = 5},                         {0}, shifting_softmax, .rules = RULES, .space = routine_rows_of_floats, .measure = measure_shifting},
+    {"SoftmaxFlashV3", shifting, F16,    F16,    {16, .exps = 1, .reductions = 5},                         {0}, shifting_softmax, .rules = RULES, .space = routine_rows_of_floats, .measure = measure_shifting},
     {"SoftmaxGrad",    gradient, FLOATS, FLOATS, {8, .reductions = 1},                                     {0}, softmax_gradient, .rules = RULES, .space = routine_rows_of_floats},
     {0}};
 // clang-format on

@@ -205,7 +205,7 @@ enum { RULES = ROUTINE_NARROW | ROUTINE_SPACE_ON_950 };
  * of any type. */
 // clang-format off
 const Routine sort_routines[] = {
-    {"RadixSort", sorting,  0,      NUMBERS, {500}, {0}, sort, {.variant = RADIX}, RULES | ROUTINE_SPOILS, B32 | B64, .space = radix_sort_space, .measure = measure_sort},
+    {"RadixSort", sorting,  0,      NUMBERS, {623}, {0}, sort, {.variant = RADIX}, RULES | ROUTINE_SPOILS, B32 | B64, .space = radix_sort_space, .measure = measure_sort},
     {"MergeSort", sorting,  0,      FLOATS,  {16},  {0}, sort, {.variant = MERGE}, RULES, U32, .space = merge_sort_space, .measure = measure_sort},
     {"RadixTopK", choosing, 0,      NUMBERS, {100}, {0}, top,  {.variant = RADIX}, RULES | ROUTINE_SPOILS, .space = radix_top_space, .measure = measure_top},
     {"TopK",      choosing, FLOATS, FLOATS,  {16},  {0}, top,  {.variant = MERGE}, RULES, .space = merge_top_space, .measure = measure_top},

@@ -149,6 +149,10 @@ bool polling_tries(Exec *exec, GmRange range) {
     return exec->attempt->polling.found_more = true;
 }
 
+void polling_note_progress(const Exec *exec) {
+    exec->attempt->polling.writes++;
+}
+
 bool polling_is_hopeless(const Exec *exec, int64_t writes) {
     Attempt *attempt = exec->attempt;
     attempt->cores[exec->core_index].poll_watch.stuck_at = writes + 1;

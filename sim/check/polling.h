@@ -64,8 +64,11 @@ bool polling_pass_order(Exec *exec, const Touch *touch);
 /* The lowest signals that have a byte from `start` up to `end`; or NULL. */
 const GmRange *polling_first_words(const Exec *exec, int32_t tensor, int64_t start, int64_t end);
 
-/* A barrier of the library has polled in vain, having begun when Polling.writes was `writes`. True
- * if so has every core that could end the wait. */
+/* Threads that poll have got further, and so may have ended another core's wait. */
+void polling_note_progress(const Exec *exec);
+
+/* A barrier of the library or a SIMT function has polled in vain, having begun when Polling.writes
+ * was `writes`. True if so has every core that could end the wait. */
 bool polling_is_hopeless(const Exec *exec, int64_t writes);
 
 /* True if the scalar load at hand, which has raced with a write that changed its bytes, is to

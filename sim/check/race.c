@@ -235,6 +235,8 @@ static void check_part(Exec *exec, const Touch *touch, int64_t start, int64_t en
 }
 
 void race_check(Exec *exec, const Touch *touch) {
+    if (exec->self_ordered)
+        return;
     int64_t start = aiv_max(touch->start, 0), end = touch->start + touch->bytes;
     if (touch->tensor != IN_UB)
         end = aiv_min(end, exec->launch->tensors[touch->tensor].bytes);

@@ -53,7 +53,8 @@ typedef struct Exec {
     int32_t core_index, block;
     AivPipe pipe;
     int64_t number;
-    bool in_order; /* the pipe finishes each instruction's accesses before the next one's */
+    bool self_ordered; /* it orders its accesses by flags in memory, and is not checked for races */
+    bool in_order;     /* the pipe finishes each instruction's accesses before the next one's */
 
     /* Each of these is the business of one folder. */
     struct Clock *clock;       /* check */

@@ -2,7 +2,9 @@
  * written, so they may claim too little of a root and too much of what steers, never the reverse.
  */
 #include <stdlib.h>
+#include <string.h>
 
+#include "sim/vf/operations.h"
 #include "sim/vf/passes.h"
 
 enum { UNSET_ROOT = UINT8_MAX };
@@ -110,6 +112,13 @@ static void survey_accesses(VfProgram *program, Flow *flows) {
         op->used = op->dst != NO_REGISTER && flows[op->dst].used;
 }
 
+/* An atomic that tries for a lock changes nothing when it fails. */
+static bool changes_memory(const VfOp *op) {
+    if (op->code != VF_ATOMIC)
+        return op->code == VF_STORE;
+    return strcmp(vf_variant(op)->name, "cas") != 0 && strcmp(vf_variant(op)->name, "exch") != 0;
+}
+
 /* Nothing that a pass leaves behind has a part in whether the next one ends the loop. */
 static bool only_waits(const VfProgram *program, const VfOp *loop) {
     bool looks = false;
@@ -118,7 +127,7 @@ static bool only_waits(const VfProgram *program, const VfOp *loop) {
                      op->root != VF_ROOT_PRIVATE;
         bool own_operand =
             op->dst == op->a || op->dst == op->b || op->dst == op->c || op->dst == op->d;
-        if (op->code == VF_STORE || op->code == VF_BARRIER ||
+        if (changes_memory(op) || op->code == VF_BARRIER ||
             (op->decides && op->reassigns && (!reads || own_operand)))
             return false;
         looks |= reads;

@@ -23,6 +23,7 @@ typedef struct Group {
     int next; /* operation */
     int64_t executed;
     SpinWatch watch;
+    const VfOp *polled; /* the loop of which its latest turn was one vain pass; or NULL */
 } Group;
 
 static inline int group_thread(const Group *group, int lane) {

@@ -43,8 +43,7 @@ static bool start_call(SimtCall *call, Exec *exec) {
         return false;
     if (call->program->polls)
         exec_note(exec, "waits in a loop",
-                  "%s waits in a loop for memory to change, so its threads were not checked for "
-                  "races on what it writes",
+                  "%s waits in a loop for memory to change, so it was not checked for races",
                   call->program->signature.name);
     call->start_cycle = exec->now;
     call->warp_count = (int)aiv_ceil_div(call->operands->threads, WARP_THREADS);
@@ -118,7 +117,9 @@ bool simt_step(SimtCall *call, DataCache *cache, Exec *exec, bool resume, int64_
         return true;
 
     culprit_attach(&call->culprit, exec);
+    exec->self_ordered = call->program->polls;
     bool done = call->walks ? step_walk(call, exec, until) : step_team(call, exec, until);
+    exec->self_ordered = false;
     culprit_release(exec);
     return done;
 }

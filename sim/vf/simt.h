@@ -20,6 +20,8 @@ typedef struct Team {
     Group groups[MAX_WARPS];
     int group_count;
     bool done;
+    int64_t hopeful_cycle; /* of the latest round after which some wait could still end */
+    int64_t scalar_look;   /* PollWatch.latest_look, as the last round found it */
 } Team;
 
 typedef struct SimtCall {

@@ -77,16 +77,10 @@ static bool admit(const Access *access, Span span, bool quiet) {
                     &(GmAccess){UNIT_SIMT, write, access->region, span.address, end, quiet});
 }
 
-/* Threads that poll order their accesses in ways of their own, which are not followed. */
-static bool is_self_ordered(const Access *access) {
-    const SimtCall *call = access->call;
-    return call->program->polls && call->contested_roots >> access->op->root & 1;
-}
-
 /* `data` is what a write is about to store. */
 static void check_threads(const Access *access, Span span, TouchKind kind, const void *data) {
     SimtCall *call = access->call;
-    if (!(call->contested_roots >> access->op->root & 1) || call->program->polls)
+    if (!(call->contested_roots >> access->op->root & 1) || access->exec->self_ordered)
         return;
     Touch touch = {kind, access->in_gm ? access->region : IN_UB, span.address,
                    span_bytes(access, span), data};
@@ -119,10 +113,10 @@ static void load(const Access *access, Span span) {
     int64_t bytes = span_bytes(access, span);
     UbBounds own = own_bytes(access, span);
     check_threads(access, span, TOUCH_READ, NULL);
-    if (!access->in_gm)
-        ub_read_own(exec, own, span.address, bytes);
-    else if (!is_self_ordered(access))
+    if (access->in_gm)
         gm_read(exec, access->region, span.address, bytes, NULL);
+    else
+        ub_read_own(exec, own, span.address, bytes);
     access_load_garbage(access, span, own);
     if (!access->results)
         return;
@@ -137,7 +131,7 @@ static void write_bytes(const Access *access, Span span, const void *data) {
     check_threads(access, span, atomic ? TOUCH_ATOMIC : TOUCH_WRITE, data);
     if (access->in_gm)
         gm_write(access->exec, access->region, span.address, span_bytes(access, span), data,
-                 atomic || is_self_ordered(access));
+                 atomic);
     else
         ub_write(access->exec, span.address, span_bytes(access, span), data);
     access_store_garbage(access, span);

@@ -2,6 +2,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "sim/check/attempt.h"
 #include "sim/vf/operations.h"
 #include "sim/vf/simt.h"
 #include "sim/vf/simt_functions.h"
@@ -157,6 +158,8 @@ static void run_group(SimtCall *call, Group *group, int64_t until_executed) {
     SimtCost *cost = call->walks ? NULL : &call->cost;
     int64_t most_executed = call->exec->max_instructions / call->warp_count;
     bool values = call->exec->values;
+    int64_t executed_before = group->executed;
+    group->polled = NULL;
     if (cost) {
         simt_cost_begin_turn(cost, call->team.group_count);
         select_active(group, cost);
@@ -195,6 +198,8 @@ static void run_group(SimtCall *call, Group *group, int64_t until_executed) {
                 select_active(group, cost);
             if (op->code != VF_LOOP)
                 continue;
+            if (op->polls && group->executed - executed_before <= index - op->target + 1)
+                group->polled = op;
             bool endless = spin_found(&group->watch, call->program, op, &group->registers,
                                       &group->active, group->executed);
             if (endless || group->executed > most_executed)
@@ -229,18 +234,47 @@ static void report_deadlock(SimtCall *call, const Group *arrived, int absentee) 
     exec_halt(call->exec);
 }
 
+/* The scalar pipe may end the wait too, once a copy that it waits for is done. */
+static void watch_polling(SimtCall *call, bool moved, const Group *waiting) {
+    enum { PATIENCE_CYCLES = 50000 };
+    Exec *exec = call->exec;
+    Team *team = &call->team;
+    int64_t look = exec->attempt->cores[exec->core_index].poll_watch.latest_look;
+    moved |= !call->resumed || look != team->scalar_look;
+    team->scalar_look = look;
+    if (moved)
+        polling_note_progress(exec);
+    if (moved || !waiting || !polling_is_hopeless(exec, exec->attempt->polling.writes))
+        team->hopeful_cycle = exec->now;
+    if (exec->now - team->hopeful_cycle < PATIENCE_CYCLES)
+        return;
+    culprit_set(&call->culprit, exec, waiting->polled);
+    call->culprit.lane = group_thread(waiting, mask_find(&waiting->active, 0, true));
+    exec_fault(exec, (FaultSpec){FAULT_KERNEL_CRASHED, SEVERITY_ERROR, DEVICE_VEC_TIMEOUT},
+               "%s waits for memory to change, and no running thread will change it\n"
+               "help: give the flag its first value before the launch, and wait for no thread of "
+               "the same warp or of a block that has no core yet",
+               culprit_phrase(&call->culprit).text);
+    exec_halt(exec);
+}
+
 bool team_run_round(SimtCall *call, int64_t until_executed) {
     Team *team = &call->team;
-    const Group *arrived = NULL;
-    bool running = false;
+    const Group *arrived = NULL, *waiting = NULL;
+    bool running = false, moved = false;
     for (Group *group = team->groups; group < team->groups + team->group_count; group++) {
+        bool runs = group->state == GROUP_RUNNING;
         run_group(call, group, until_executed);
+        moved |= runs && !group->polled;
+        waiting = !waiting && group->polled ? group : waiting;
         if (team->done || call->exec->stopped)
             return false;
         running |= group->state == GROUP_RUNNING;
         if (!arrived && group->state == GROUP_AT_BARRIER)
             arrived = group;
     }
+    if (call->program->polls)
+        watch_polling(call, moved, waiting);
     if (running)
         return false;
     int absentee = arrived ? find_absentee(team, arrived) : NO_LANE;

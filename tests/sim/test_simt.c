@@ -140,6 +140,8 @@ static void one_warp_may_wait_for_another(void **state) {
                     "threads=96");
     for (int i = 0; i < 96; i++)
         assert_int_equal(bench->y.u32[i], 7);
+    bench_run_faulty(bench, SIMT("t[tid] = 1; while (t[tid]) {}"), "threads=96",
+                     FAULT_KERNEL_CRASHED, SEVERITY_ERROR, "no running thread will change it");
     bench_run_faulty(bench, SIMT("u32 i = 0; while (x[i] < 3) i++; y[0] = i + tid;"), "threads=96",
                      FAULT_RACE, SEVERITY_ERROR, "no barrier orders the two");
 }
@@ -213,7 +215,7 @@ static void thread_counts_are_checked(void **state) {
 static void an_endless_loop_ends_at_the_limit(void **state) {
     static const char *const functions[] = {SIMT("for (;;){}"), SIMT("while (tid == 77){}"),
                                             SIMT("while (true) barrier();"),
-                                            SIMT("t[tid] = 1; while (t[tid]){}")};
+                                            SIMT("t[tid] = 1; while (t[tid]) t[tid] = 2;")};
     Bench *bench = *state;
     bench->trial->options.max_instructions = 200000;
     for (int i = 0; i < COUNT_OF(functions); i++)

@@ -10,13 +10,12 @@
 #include <stdint.h>
 #include <string.h>
 
-enum { EVENT_SOURCE_BITS = 12, NO_SOURCE = -1 };
+enum { EVENT_SOURCE_BITS = 12 };
 #define LAST_CYCLE (INT64_C(1) << 50)
 #define NO_EVENT UINT64_MAX
 
 typedef struct Engine {
     size_t leaves;
-    int taken; /* the source whose event has been taken, and is still in the tree */
     /* From 1, each node is the least of its two children: a cycle, above the source's number. */
     uint64_t nodes[2 << EVENT_SOURCE_BITS];
 } Engine;
@@ -29,7 +28,6 @@ typedef struct Event {
 static inline void engine_init(Engine *engine, int sources) {
     for (engine->leaves = 1; engine->leaves < (size_t)sources;)
         engine->leaves *= 2;
-    engine->taken = NO_SOURCE;
     memset(engine->nodes, 0xFF, 2 * engine->leaves * sizeof *engine->nodes);
 }
 
@@ -44,18 +42,22 @@ static inline void engine_put(Engine *engine, int source, uint64_t key) {
 }
 
 static inline void engine_schedule(Engine *engine, Event event) {
-    engine->taken = engine->taken == event.source ? NO_SOURCE : engine->taken;
     engine_put(engine, event.source,
                (uint64_t)event.cycle << EVENT_SOURCE_BITS | (uint64_t)event.source);
 }
 
-/* Takes the earliest event. False if there is none. */
-static inline bool engine_next(Engine *engine, Event *event) {
-    if (engine->taken != NO_SOURCE)
-        engine_put(engine, engine->taken, NO_EVENT);
+/* Gives the earliest event. False if there is none. */
+static inline bool engine_peek(const Engine *engine, Event *event) {
     uint64_t first = engine->nodes[1];
     *event = (Event){(int64_t)(first >> EVENT_SOURCE_BITS),
                      (int)(first & ((1U << EVENT_SOURCE_BITS) - 1))};
-    engine->taken = first == NO_EVENT ? NO_SOURCE : event->source;
     return first != NO_EVENT;
+}
+
+/* Takes it too. */
+static inline bool engine_next(Engine *engine, Event *event) {
+    if (!engine_peek(engine, event))
+        return false;
+    engine_put(engine, event->source, NO_EVENT);
+    return true;
 }

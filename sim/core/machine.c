@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "sim/core/prefetch.h"
 #include "sim/kernel/fetch.h"
 #include "sim/kernel/simd_calls.h"
 #include "sim/vector/vector.h"
@@ -72,7 +73,7 @@ bool machine_build(Machine *machine) {
 }
 
 /* The scalar pipe goes last, so that it finds as much room in the queues as there will be. */
-static void advance(Core *core) {
+static void advance(Core *core, const Pipe *upcoming) {
     while ((core->awake &= (1U << PIPE_COUNT) - 1) && core->phase != CORE_STOPPED) {
         int index = 31 - __builtin_clz(core->awake);
         core->awake &= ~(1U << index);
@@ -82,6 +83,9 @@ static void advance(Core *core) {
             scalar_pipe_run(core);
         else
             queued_pipe_run(&core->pipes[index]);
+        if (upcoming)
+            prefetch_slots(upcoming);
+        upcoming = NULL;
         if (core->pipes[index].exec.stopped || core->machine->attempt.ending != ENDING_NONE)
             core_stop(core);
     }
@@ -119,7 +123,9 @@ void machine_run(Machine *machine) {
         machine->running = pipe;
         pipe->scheduled = false;
         core->awake = 1U << pipe->exec.pipe;
-        advance(core);
+        prefetch_signals(pipe);
+        kernel_prefetch(core->kernel);
+        advance(core, prefetch_upcoming(machine));
     }
     if (machine->attempt.polling.found_more)
         attempt_end(&machine->attempt, ENDING_RESTART);

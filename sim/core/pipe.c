@@ -74,30 +74,15 @@ static void learn_from_issuer(Pipe *pipe, const Slot *slot) {
         clock_join(&pipe->clock, slot->news);
 }
 
-/* While the pipe waits for its event, the host fetches the slots that it will then go through. */
-static void look_ahead(const Pipe *pipe) {
-    enum { SLOTS = 6 };
-    const char *work = (const char *)pipe_head(pipe);
-    for (int line = 1; line < pipe_head(pipe)->lines; line++)
-        __builtin_prefetch(work + line * HOST_LINE_BYTES);
-    for (int i = 1, index = pipe->head; i < SLOTS; i++)
-        __builtin_prefetch(pipe->queue[index = pipe_next_index(pipe, index)].slot);
-}
-
 void queued_pipe_run(Pipe *pipe) {
     Core *core = pipe->exec.core;
     while (pipe->queued > 0) {
         Slot *slot = pipe_head(pipe);
         pipe_hold_for_issue(pipe);
         learn_from_issuer(pipe, slot);
-        if (instruction_is_sync(&slot->instruction)) {
-            if (!sync_execute(pipe, slot))
-                return;
-        } else if (!work(pipe, slot)) {
-            if (!pipe->working)
-                look_ahead(pipe);
+        bool sync = instruction_is_sync(&slot->instruction);
+        if (!(sync ? sync_execute(pipe, slot) : work(pipe, slot)))
             return;
-        }
         pipe_stamp_seat(pipe, pipe->head, pipe);
         pipe_retire(pipe);
         core->awake |= 1U << AIV_S;

@@ -7,9 +7,8 @@
 #include <string.h>
 
 #include "sim/base/array.h"
+#include "sim/base/host_cache.h"
 #include "sim/check/clock.h"
-
-enum { HOST_LINE_BYTES = 64 };
 
 typedef struct Slot {
     int64_t number;

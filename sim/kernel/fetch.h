@@ -17,6 +17,9 @@ void kernel_begin_block(AivKernel *k, int64_t block);
 /* The next instruction, valid until the next call; NULL once the kernel has returned. */
 const Instruction *kernel_fetch(AivKernel *k);
 
+/* Tells the host's cache that instructions are about to be fetched. */
+void kernel_prefetch(const AivKernel *k);
+
 /* True if the instruction last fetched is a load for whose value the kernel has paused. */
 bool kernel_awaits_value(const AivKernel *k);
 void kernel_give_value(AivKernel *k, uint64_t bits);

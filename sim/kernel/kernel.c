@@ -5,6 +5,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "sim/base/host_cache.h"
 #include "sim/kernel/fetch.h"
 #include "sim/vf/vf.h"
 
@@ -90,6 +91,14 @@ const Instruction *kernel_fetch(AivKernel *k) {
         refill(k);
     }
     return &k->batch[k->fetched++];
+}
+
+void kernel_prefetch(const AivKernel *k) {
+    enum { SOON = 4 };
+    if (k->fetched + SOON > k->count)
+        host_prefetch(k->coroutine.paused, 8 * HOST_LINE_BYTES);
+    else
+        host_prefetch(&k->batch[k->fetched], SOON * sizeof *k->batch);
 }
 
 bool kernel_awaits_value(const AivKernel *k) {

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "sim/base/hash.h"
+#include "sim/base/host_cache.h"
 #include "sim/base/pages.h"
 #include "sim/memory/bandwidth.h"
 
@@ -53,20 +54,14 @@ static uint64_t scatter(uint64_t line) {
     return line + hash_mix(line >> PAGE_LINE_BITS);
 }
 
-static uint64_t *set_of(const L2 *l2, uint64_t line) {
-    return l2->lines + (scatter(line) & ((UINT64_C(1) << l2->set_bits) - 1)) * (uint64_t)l2->ways;
-}
-
-/* The tags are larger than the host's cache, and most often the lines that follow come next. */
-static void prefetch(const L2 *l2, uint64_t line) {
-    const uint64_t *set = set_of(l2, line);
-    __builtin_prefetch(set, 1, 2);
-    __builtin_prefetch(set + LEAST_WAYS - 1, 1, 2);
+static uint64_t *set_at(const L2 *l2, uint64_t place) {
+    return l2->lines + (place & ((UINT64_C(1) << l2->set_bits) - 1)) * (uint64_t)l2->ways;
 }
 
 /* Returns whether the request went past L2 to HBM. */
-static bool look_up(L2 *l2, Traffic *traffic, uint64_t line, unsigned sectors) {
-    uint64_t *set = set_of(l2, line), number = line + 1; /* 0 is empty */
+static bool look_up(const L2 *l2, uint64_t *set, Traffic *traffic, uint64_t line,
+                    unsigned sectors) {
+    uint64_t number = line + 1; /* 0 is empty */
     int way = 0;
     while (way < l2->ways - 1 && set[way] && set[way] >> NUMBER_SHIFT != number)
         way++;
@@ -99,10 +94,11 @@ static void await_fill(const L2 *l2, Traffic *traffic, int64_t tick, int64_t fil
     }
 }
 
-static void access_line(L2 *l2, Traffic *traffic, int64_t tick, uint64_t line, unsigned sectors) {
+static void access_line(L2 *l2, Traffic *traffic, int64_t tick, uint64_t line, uint64_t place,
+                        unsigned sectors) {
     int64_t hbm_read_bytes = traffic->hbm_read_bytes, fill = 0;
-    bool bypassed = look_up(l2, traffic, line, sectors);
-    LineTurn *turn = &l2->turns[scatter(line) % TURNS];
+    bool bypassed = look_up(l2, set_at(l2, place), traffic, line, sectors);
+    LineTurn *turn = &l2->turns[place % TURNS];
     if (turn->line == line) {
         await_fill(l2, traffic, tick, fill = turn->fill);
         traffic->turn_ticks = aiv_max(traffic->turn_ticks, turn->free_tick - tick);
@@ -130,8 +126,11 @@ void l2_access(L2 *l2, Traffic *traffic, int64_t tick, int64_t address, int64_t 
             sectors &= ALL_SECTORS << first % SECTORS;
         if (line == last / SECTORS)
             sectors &= ALL_SECTORS >> (SECTORS - 1 - last % SECTORS);
-        prefetch(l2, line + count);
-        access_line(l2, traffic, tick, line, sectors);
+        uint64_t place = scatter(line);
+        /* The lines that follow are most often the next to be asked for. */
+        host_prefetch(set_at(l2, place + count), LEAST_WAYS * sizeof *l2->lines);
+        host_prefetch(&l2->turns[(place + count) % TURNS], 1);
+        access_line(l2, traffic, tick, line, place, sectors);
     }
 }
 

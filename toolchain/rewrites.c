@@ -104,16 +104,18 @@ char *rewrites_replace(const char *text, const char *name, const char *value, in
     const char *copied = text;
     bool constant = false; /* the declaration at hand is one */
     Token before = {text, text};
-    for (Token token = token_at(text), old; *token.start; token = token_at(token.end)) {
+    for (Token token = token_at(text); *token.start; token = token_at(token.end)) {
+        Token old = {token.end, token.end};
         if (token_is(token, name) &&
             (token_is(before, "define") ? find_macro_value(token.end, &old)
                                         : constant && find_initialiser(token.end, &old))) {
             fprintf(out, "%.*s %s", (int)(old.start - copied), copied, value);
             for (const char *at = old.start; at < old.end; at++)
                 fputs(*at == '\n' ? " \\\n" : "", out);
-            copied = token.end = old.end;
+            copied = old.end;
             ++*count;
         }
+        token.end = old.end; /* nothing is read twice, so the time is linear */
         constant = token_is(token, "constexpr") || token_is(token, "const") ||
                    (constant && !strchr(";{}()", *token.start));
         before = token;

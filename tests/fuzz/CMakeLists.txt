@@ -15,3 +15,8 @@ aivsim_expose(fuzz_log analysis)
 
 target_sources(fuzz_launches PRIVATE ${PROJECT_SOURCE_DIR}/ascendc/program/launches.c)
 aivsim_expose(fuzz_launches ascendc)
+
+foreach(name rewrites words)
+  target_sources(fuzz_constants PRIVATE ${PROJECT_SOURCE_DIR}/toolchain/${name}.c)
+endforeach()
+aivsim_expose(fuzz_constants toolchain)

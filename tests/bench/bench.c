@@ -83,7 +83,7 @@ static void trace(void) {
 
 static void sweep(void) {
     report("A sweep of 1,000 points on 2 cores",
-           milliseconds(1, "sweep diag_flat --shape 4096 --tile 2048:21504:1024 --cores 16:64:2 "
+           milliseconds(3, "sweep diag_flat --shape 4096 --tile 2048:21504:1024 --cores 16:64:2 "
                            "--buffers 1,2 --jobs 2"),
            native_milliseconds(), "ms", AT_MOST, 100);
 }

@@ -123,5 +123,14 @@ void golden_print_job(const Golden *golden, int reply_file, FILE *to) {
     fputs(",\"attributes\":{", to);
     if (request->target->op)
         print_attributes(golden, to);
-    fputs("}}", to);
+    fputs("},\"given\":[", to);
+    for (int i = 0; i < request->attribute_count; i++) {
+        fputs(i ? "," : "", to);
+        print_string(to, request->attributes[i].name);
+    }
+    for (int i = 0; i < request->setting_count; i++) {
+        fputs(i + request->attribute_count ? "," : "", to);
+        print_string(to, request->settings[i].name);
+    }
+    fputs("]}", to);
 }

@@ -217,6 +217,9 @@ def call(function: Function, job: Json, tensors: Tensors) -> Any:
     takes_any = any(p.kind == p.VAR_KEYWORD for p in parameters)
     taken = {p.name for p in parameters}
     offered = keywords(job)
+    for p in parameters:  # None stands for an attribute that is left to the operator
+        if p.default is None and p.name in attributes and p.name not in job["given"]:
+            offered[p.name] = None
     for name in attributes:  # TTK's spelling of a name such as nan
         if name + "_in__" in taken:
             offered[name + "_in__"] = offered.pop(name)

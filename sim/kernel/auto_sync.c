@@ -1,6 +1,7 @@
 /* The compiler's automatic synchronisation: barriers between dependent vector operations on 910B,
  * and flags between scalar accesses to UB and the other pipes. Like the compiler, it sees tensor
- * calls only, and not what a vector function does through its pointers. */
+ * calls only, and not what a vector function does through its pointers. But such a function starts
+ * after all earlier scalar stores: that is assumed, since the vendor's own code relies on it. */
 #include "sim/kernel/state.h"
 
 #include "sim/dma/dma.h"
@@ -76,6 +77,8 @@ void auto_sync_before(AivCall at, Instruction *in) {
         before_queued_access(at, AIV_V, spans, block_transpose_footprint(in, spans));
     } else if ((form == FORM_LOAD || form == FORM_STORE) && !in->access.in_gm) {
         before_scalar_access(at, in);
+    } else if (form == FORM_CALL && at.kernel->block.auto_sync.scalar_stores[AIV_V].count > 0) {
+        (aiv_sync_pipes)(at, AIV_S, AIV_V);
     }
 }
 

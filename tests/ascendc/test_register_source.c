@@ -217,7 +217,7 @@ static void a_function_is_one_instruction_with_the_users_lines(void **state) {
     assert_fault(trial, FAULT_RACE, SEVERITY_ERROR);
     run(UNSET_MASK, 0);
     assert_fault(trial, FAULT_BAD_PARAMETER, SEVERITY_WARNING);
-    assert_true(y[63] == 63 && y[64] == -1);
+    assert_true(y[63] == -63 && y[64] == -1 && !trial_find_fault(trial, FAULT_RACE));
     run_clean(DIVISIONS, 4);
     int64_t cycles = trial->outcome.totals.cycles;
     assert_int_equal(y[0], 4 + 2 + 1 + 1);

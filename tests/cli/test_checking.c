@@ -95,6 +95,11 @@ static void a_golden_gets_lists_attributes_and_absent_inputs(void **state) {
                     "y[0, 2] is 2, and should be 3; 1 of 3");
     assert_contains(out->err, "chatter");
     assert_false(file_exists("__pycache__"));
+
+    write_file("g.py", "def golden(x, diagonal=None):\n"
+                       "    return [1 if diagonal is None else 2]\n");
+    assert_status(aivsim("run diag_flat --value x=1 --golden g.py --require-verified"), 0);
+    assert_status(aivsim("run diag_flat --value x=2 --diagonal 0 --golden g.py"), 0);
 }
 
 static void types_that_numpy_lacks_pass_through_a_golden(void **state) {

@@ -259,6 +259,7 @@ extern "C" __global__ __aicore__ void kernel(GM_ADDR choice, GM_ADDR xGm, GM_ADD
         InC(y, x);
         break;
     case 13:
+        x[63] = -63; // with no flag before the function
         __VEC_SCOPE__ {
             RegTensor<int32_t> v;
             MaskReg unset;

@@ -6,7 +6,15 @@
 
 namespace optiling {
 using OP_CHECK_FUNC = ge::graphStatus (*)(const ge::Operator &, ge::AscendString &);
-}
+
+/* Registers a function that only a graph's compiler calls. */
+struct OpCheckFuncHelper {
+    OpCheckFuncHelper(const char *, const char *, OP_CHECK_FUNC) {}
+};
+} // namespace optiling
+
+#define FUNC_CHECK_SUPPORTED "check_supported"
+#define FUNC_OP_SELECT_FORMAT "op_select_format"
 
 namespace ops {
 
@@ -55,6 +63,14 @@ class OpAICoreDef {
     OpAICoreDef &AddConfig(const char *chip, const OpAICoreConfig &config = OpAICoreConfig()) {
         configs_.push_back(config.Entry(strdup(chip)));
         return *this;
+    }
+
+    optiling::OP_CHECK_FUNC GetCheckSupport() const {
+        return nullptr;
+    }
+
+    optiling::OP_CHECK_FUNC GetOpSelectFormat() const {
+        return nullptr;
     }
 
     AIV_HOST_NO_BEARING(SetCheckSupport)

@@ -17,11 +17,11 @@ typedef struct Recorder {
 static bool add_line(void *context, const KnobLine *line, AivError *error) {
     static const char *const kinds[] = {"constant", "cores", "ub", "field"};
     Recorder *recorder = context;
-    return recorder->count == MOST_LINES ||
+    return ++recorder->count > MOST_LINES ||
            sql_run(recorder->sweep->store,
                    "INSERT OR IGNORE INTO sweep_line_rows VALUES (?, ?, ?, ?, ? || ':' || ?, ?, ?)",
                    SQL_VALUES(sql_int(recorder->sweep->id), sql_text(recorder->axis->name),
-                              sql_int(recorder->count++), sql_text(kinds[recorder->kind]),
+                              sql_int(recorder->count), sql_text(kinds[recorder->kind]),
                               sql_text(line->file), sql_int(line->number), sql_text(line->text),
                               sql_text(line->pattern)),
                    error);

@@ -18,6 +18,12 @@ static bool in_template(const char *text, const char *at) {
     return false;
 }
 
+static bool declares_mixed(const char *text) {
+    const char *type = text ? strstr(text, "KERNEL_TYPE_") : NULL;
+    return type && type == sources_find_word(text, "KERNEL_TYPE_MIX_AIC_1_2") &&
+           !strstr(type + 1, "KERNEL_TYPE_");
+}
+
 /* A file that is the operator's for certain may call its only kernel anything. */
 static bool find_in_file(Entry *entry, const char *path, const char *wanted, bool certain) {
     char *text = sources_read(path);
@@ -39,6 +45,7 @@ static bool find_in_file(Entry *entry, const char *path, const char *wanted, boo
         matched = matches;
         count++;
     }
+    entry->is_mixed = declares_mixed(text);
     free(text);
     snprintf(entry->file.text, sizeof entry->file.text, "%s", path);
     return matched || (certain && count == 1);

@@ -7,6 +7,7 @@ typedef struct Entry {
     Path file;
     char name[128];
     bool is_template;
+    bool is_mixed; /* its file names one kernel type, that of a cube core with two vector cores */
 } Entry;
 
 /* The file is the one that "opFile.value" names, or the one named after the operator, or else any

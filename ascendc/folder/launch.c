@@ -71,6 +71,8 @@ static bool write_texts(const FolderJob *work, const Entry *entry, FILE *call, F
                         AivError *error) {
     const AivHostKeyForm *form = entry->is_template ? key_form(work) : NULL;
     fputs(entry->name, call);
+    if (entry->is_mixed)
+        fputs("#include \"aivsim_device/mixed.h\"\n", prelude);
     return (!form || key_write_arguments(form, work->call.key, call, prelude, error)) &&
            (record_declare(work->host->registry, work->tree->type, work->call.key, prelude) ||
             error_memory(error));
@@ -214,6 +216,14 @@ static bool find_kernel(FolderJob *work, uint64_t identity, AivError *error) {
             compile(work, &entry, error));
 }
 
+static void launch_vector_cores(Job *job, int64_t ratio) {
+    job->plan.blocks *= ratio;
+    if (ratio > 1)
+        aiv_note(&job->problem,
+                 "each block of the tiling is a cube core and two vector cores; only "
+                 "the vector cores run, and each counts as a block here");
+}
+
 bool folder_job_launch(FolderJob *work, AivError *error) {
     Job *job = work->job;
     uint64_t identity = kernel_identity(work);
@@ -222,6 +232,7 @@ bool folder_job_launch(FolderJob *work, AivError *error) {
         return false;
     job_now_running(job, "kernel");
     job->plan.kernel = job->launch.kernel;
+    launch_vector_cores(job, work->kernel.image->task_ratio);
     const AivcCoverage *coverage = &work->kernel.image->findings->coverage;
     job->compiled = (JobCompiled){compiled_kernel_compiler(&work->kernel), identity,
                                   work->kernel.handle ? work->kernel.library.path.text : NULL,

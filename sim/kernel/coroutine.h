@@ -7,7 +7,8 @@
 #include <stdbool.h>
 #include <stddef.h>
 
-enum { COROUTINE_STACK_BYTES = 512 * 1024 };
+/* A compiled kernel is one function whose variables share no slots, so its frame can pass 1 MiB. */
+enum { COROUTINE_STACK_BYTES = 2560 * 1024 };
 
 typedef struct Coroutine {
     void (*body)(struct Coroutine *); /* never returns */

@@ -62,6 +62,7 @@ typedef struct AivcImage {
     const char *start, *end; /* of all that is loaded */
     const char *compiler;
     const struct AivcFindings *findings;
+    int64_t task_ratio; /* the vector cores that each of the tiling's blocks stands for */
 } AivcImage;
 
 typedef struct AivcMarkedCall {

@@ -1,7 +1,7 @@
 /* What makes an object one that the simulator can load as a kernel, but for its entry. */
 #pragma once
 
-#include "aivsim_device/base.h"
+#include "aivsim_device/launch.h"
 
 namespace aivsim {
 
@@ -55,6 +55,7 @@ extern __attribute__((visibility("default"))) const AivcImage aivc_image = {
     __ehdr_start,
     _end,
     AIVSIM_VERSION(__clang_major__, __clang_minor__, __clang_patchlevel__),
-    &aivc_findings};
+    &aivc_findings,
+    AIVSIM_TASK_RATIO};
 }
 // NOLINTEND(bugprone-reserved-identifier, misc-definitions-in-headers)

@@ -19,6 +19,10 @@ inline int64_t GetBlockIdx() {
     return aiv_block_idx(aivsim::kernel());
 }
 
+inline int64_t GetBlockIdxImpl() {
+    return GetBlockIdx();
+}
+
 inline int64_t GetBlockNum() {
     return aiv_block_num(aivsim::kernel());
 }
@@ -69,12 +73,15 @@ constexpr int32_t g_coreType = AscendC::MIX;
 #define ASC_IS_AIV ASCEND_IS_AIV
 #define ASC_IS_AIC ASCEND_IS_AIC
 #define ASCEND_IS_AIC constexpr(false)
+#define ASC_IS_AIV ASCEND_IS_AIV
+#define ASC_IS_AIC ASCEND_IS_AIC
 
 #ifdef AIVSIM_PROGRAM
 #define TILING_KEY_VAR (aivc_state.key)
 #endif
 #define TILING_KEY_IS(key) (TILING_KEY_VAR == (key))
 
+#define AIVSIM_TASK_RATIO 1 /* vector cores in a block */
 #define AIVSIM_FOR_VECTOR_CORES(type) \
     ((type) == KERNEL_TYPE_AIV_ONLY || (type) == KERNEL_TYPE_MIX_AIV_1_0)
 #define KERNEL_TASK_TYPE_DEFAULT(type) \

@@ -197,4 +197,10 @@ AIVSIM_FORMULA(/, div)
 AIVSIM_FORMULA(&, and)
 AIVSIM_FORMULA(|, or)
 
+/* The layer below Not, which some shipped kernels call. */
+template <class T>
+void NotImpl(T *to, T *from, aivsim::Mask mask, uint8_t repeats, const UnaryRepeatParams &strides) {
+    Not(aivsim::local_at(to), aivsim::local_at(from), mask, repeats, strides);
+}
+
 } // namespace AscendC

@@ -92,6 +92,14 @@ void Compare(const LocalTensor<U> &bits, const LocalTensor<T> &a, const LocalTen
                          bits, a, b);
 }
 
+/* The layer below Compare, which some shipped kernels call. */
+template <class T, class U>
+void VcmpvImpl(U *bits, T *a, T *b, CMPMODE mode, aivsim::Mask mask, uint8_t repeats,
+               const BinaryRepeatParams &strides) {
+    Compare(aivsim::local_at(bits), aivsim::local_at(a), aivsim::local_at(b), mode, mask, repeats,
+            strides);
+}
+
 template <class T, bool isSetMask = true>
 void Compare(const LocalTensor<T> &a, const LocalTensor<T> &b, CMPMODE mode, aivsim::Mask mask,
              const BinaryRepeatParams &p) {

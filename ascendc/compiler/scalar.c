@@ -35,12 +35,30 @@ static int class_of_address(LLVMValueRef address) {
     return FREE;
 }
 
-/* A compiler divides by a constant with a shift or a multiplication. */
+static bool has_quotient(LLVMValueRef remainder) {
+    LLVMOpcode opcode = LLVMGetInstructionOpcode(remainder);
+    if (opcode != LLVMURem && opcode != LLVMSRem)
+        return false;
+    for (LLVMUseRef use = LLVMGetFirstUse(LLVMGetOperand(remainder, 1)); use;
+         use = LLVMGetNextUse(use)) {
+        LLVMValueRef user = LLVMGetUser(use);
+        if (LLVMIsAInstruction(user) &&
+            LLVMGetInstructionOpcode(user) == (opcode == LLVMURem ? LLVMUDiv : LLVMSDiv) &&
+            LLVMGetInstructionParent(user) == LLVMGetInstructionParent(remainder) &&
+            LLVMGetOperand(user, 0) == LLVMGetOperand(remainder, 0) &&
+            LLVMGetOperand(user, 1) == LLVMGetOperand(remainder, 1))
+            return true;
+    }
+    return false;
+}
+
+/* A compiler divides by a constant with a shift or a multiplication, and multiplies a quotient back
+ * for its remainder. */
 static int class_of_division(LLVMValueRef division) {
     LLVMValueRef divisor = LLVMGetOperand(division, 1);
-    return is_power_of_two(divisor)  ? AIVC_SIMPLE
-           : LLVMIsConstant(divisor) ? AIVC_MULTIPLY
-                                     : AIVC_DIVIDE;
+    return is_power_of_two(divisor)                            ? AIVC_SIMPLE
+           : LLVMIsConstant(divisor) || has_quotient(division) ? AIVC_MULTIPLY
+                                                               : AIVC_DIVIDE;
 }
 
 static int class_of_call(LLVMValueRef call) {

@@ -184,6 +184,7 @@ static char *translate(const Unit *unit, const Unit *copy, LLVMValueRef marker) 
     program->launch_bound = bound > MAX_THREADS ? 0 : (int)bound;
     vf_set_name(&t.builder, unit_short_name(unit, original).text);
     simt_start_arguments(&t, original);
+    simt_schedule(&t);
     simt_translate_blocks(&t);
     program->signature.parameter_count = t.words_used;
     if (!t.builder.failed)

@@ -38,7 +38,8 @@ typedef struct Translation {
     LLVMValueRef at; /* the instruction at hand */
     void *values;    /* a tree */
     int words_used;
-    uint16_t indices[3]; /* threadIdx */
+    uint16_t indices[3];    /* threadIdx */
+    uint16_t reduced_angle; /* the operand of the last sine or the like */
 } Translation;
 
 /* ---- simt_values.c ---- */
@@ -114,7 +115,10 @@ void simt_copy_or_fill(Translation *t, LLVMValueRef call);
 Held simt_array(Translation *t, LLVMValueRef alloca);
 uint64_t simt_table(Translation *t, LLVMValueRef global);
 
-/* ---- simt_blocks.c, simt_tidy.c ---- */
+/* ---- simt_schedule.c, simt_blocks.c, simt_tidy.c ---- */
+
+/* Moves loads ahead of the uses of other loads. */
+void simt_schedule(const Translation *t);
 
 void simt_translate_blocks(Translation *t);
 

@@ -1,6 +1,7 @@
 /* Calls in a SIMT function: of LLVM's intrinsics, of C's mathematics, and of the operations that
  * our headers ask for by name. */
 #include <ctype.h>
+#include <math.h>
 #include <string.h>
 
 #include "ascendc/compiler/simt.h"
@@ -67,6 +68,28 @@ bool simt_is_remark(LLVMValueRef instruction) {
     return false;
 }
 
+/* The library reduces an angle beyond a limit by a method that takes many times as long. A sine and
+ * a cosine of one angle share that. */
+static void reduce_far_angle(Translation *t, const VfOp *op) {
+    double (*function)(double) = op->code == VF_MATH ? vf_variant(op)->unary : NULL;
+    if (op->type != VF_F32 || (function != sin && function != cos && function != tan) ||
+        op->a == t->reduced_angle)
+        return;
+    t->reduced_angle = op->a;
+    union {
+        float value;
+        uint32_t bits;
+    } limit = {function == tan ? 252.9F : 71476.0F};
+    uint16_t size = simt_emit(t, (VfOp){VF_ABS, VF_F32, .a = op->a});
+    uint16_t far = simt_binary(t, VF_LESS, VF_F32, simt_constant(t, limit.bits), size);
+    uint16_t near = vf_new_label(&t->builder);
+    VfOp reduction = {.type = VF_F32, .a = op->a};
+    vf_find_operation("math.far_angle", &reduction);
+    vf_emit(&t->builder, (VfOp){VF_BRANCH, VF_BOOL, .when = true, .a = far, .target = near});
+    simt_emit(t, reduction);
+    vf_emit(&t->builder, (VfOp){VF_LABEL, .target = near});
+}
+
 /* Takes the operation's operands from the call's arguments, from `first` on. */
 static Held apply(Translation *t, VfOp op, LLVMValueRef call, unsigned first) {
     uint16_t *operands[] = {&op.a, &op.b, &op.c, &op.d};
@@ -74,6 +97,7 @@ static Held apply(Translation *t, VfOp op, LLVMValueRef call, unsigned first) {
     for (int i = vf_is_access(op.code) ? 2 : 0; i < COUNT_OF(operands); i++)
         if (vf_takes(&op, (char)('a' + i)) && first < LLVMGetNumArgOperands(call))
             *operands[i] = simt_operand(t, ARGUMENT(first++), vf_is_signed(given));
+    reduce_far_angle(t, &op);
     return simt_held_as(simt_emit(t, op), op.type);
 }
 

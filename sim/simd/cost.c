@@ -50,10 +50,10 @@ static SimdTiming arithmetic_timing(const Chip *chip, const SimdOp *op) {
     int size = simd_size(info->flow == FLOW_REDUCED ? op->form.from : op->form.type);
     int64_t passes = info->weight * register_count(op, (int)aiv_max(size, least_bytes));
     int64_t extra = timing.cycles * (passes - 1);
-    /* Only a move merges by itself. Anything else is followed by one. */
+    /* Only a move merges by itself. Anything else is followed by a select. */
     if (op->form.flags & AIV_SIMD_MERGES && !op->statement && info->cost != SIMD_MOVE)
-        return (SimdTiming){timing.port, timing.cycles + extra + chip->simd_move_cycles,
-                            timing.latency + extra + chip->simd_move_latency};
+        return (SimdTiming){timing.port, timing.cycles + extra + chip->simd_logic_cycles,
+                            timing.latency + extra + chip->simd_logic_latency};
     return (SimdTiming){timing.port, timing.cycles + extra, timing.latency + extra};
 }
 

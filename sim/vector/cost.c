@@ -37,6 +37,7 @@ static Speed speed_of(const Chip *chip, const Instruction *in) {
     switch (in->opcode) {
     case OP_RSQRT:
     case OP_RECIPROCAL: return (Speed){chip->vector_multiply_cycles, speed.latency};
+    case OP_GATHER_BLOCKS: return (Speed){3 * speed.cycles, speed.latency};
     case OP_MUL_ADD_DST: return (Speed){2 * speed.cycles, speed.latency};
     case OP_BLOCK_REDUCE_SUM:
     case OP_BLOCK_REDUCE_MAX:

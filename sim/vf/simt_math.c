@@ -20,6 +20,11 @@ static double tan_pi(double x) {
     return sin_pi(x) / cos_pi(x);
 }
 
+/* Stands for the time of a long reduction. Its result is not used. */
+static double far_angle(double x) {
+    return remainder(x, 2 * M_PI);
+}
+
 static double reciprocal_root(double x) {
     return 1 / sqrt(x);
 }
@@ -122,8 +127,8 @@ const VfVariant vf_math_variants[] = {
     {"sinpi",     FLOATS, 16, .unary = sin_pi},
     {"cospi",     FLOATS, 16, .unary = cos_pi},
     {"tanpi",     FLOATS, 24, .unary = tan_pi},
-    {"sin",       FLOATS, 24, .unary = sin},
-    {"cos",       FLOATS, 24, .unary = cos},
+    {"sin",       FLOATS, 32, .unary = sin},
+    {"cos",       FLOATS, 32, .unary = cos},
     {"asin",      FLOATS, 24, .unary = asin},
     {"acos",      FLOATS, 24, .unary = acos},
     {"atan",      FLOATS, 24, .unary = atan},
@@ -150,6 +155,7 @@ const VfVariant vf_math_variants[] = {
     {"yn",        FLOATS, 64, .binary = bessel_yn},
     {"i0",        FLOATS, 64, .unary = bessel_i0},
     {"i1",        FLOATS, 64, .unary = bessel_i1},
+    {"far_angle", FLOATS,  0, .unary = far_angle},
     {0}};
 // clang-format on
 

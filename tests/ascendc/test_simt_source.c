@@ -244,6 +244,32 @@ static void halves_round_at_each_step_and_casts_as_they_say(void **state) {
     trial_free(trial);
 }
 
+static int64_t cycles_for(Trial *trial, int which, int a) {
+    run_clean(trial, which, a, 0);
+    const InstructionRecord *call = trial_instruction(trial, OP_CALL, 0);
+    return call->end_cycle - call->start_cycle;
+}
+
+static void loads_start_before_the_first_is_used(void **state) {
+    Trial *trial = begin();
+    int64_t quick = cycles_for(trial, TWO_LOADS, 0);
+    trial->chip.simt_miss_latency += 10000;
+    assert_int_equal(cycles_for(trial, TWO_LOADS, 0) - quick, 10000);
+    assert_int_equal(y.u64[0], x[0] / 3 + x[512]);
+    trial_free(trial);
+}
+
+static void only_a_very_large_angle_takes_the_long_reduction(void **state) {
+    Trial *trial = begin();
+    int64_t near = cycles_for(trial, MATHEMATICS, 7000000),
+            far = cycles_for(trial, MATHEMATICS, 7200000);
+    trial->chip.simt_far_angle_factor += 1000;
+    assert_int_equal(cycles_for(trial, MATHEMATICS, 7000000), near);
+    assert_float_equal(cycles_for(trial, MATHEMATICS, 7200000) - far,
+                       1000 * trial->chip.simt_dependent_cycles, 1);
+    trial_free(trial);
+}
+
 static void the_mathematics_is_within_a_few_places_of_the_truth(void **state) {
     Trial *trial = begin();
     run_clean(trial, MATHEMATICS, 75, 0);
@@ -376,6 +402,8 @@ int main(void) {
         program_test(groups_within_a_warp_work_together),
         program_test(atomics_give_what_any_order_would),
         program_test(halves_round_at_each_step_and_casts_as_they_say),
+        program_test(loads_start_before_the_first_is_used),
+        program_test(only_a_very_large_angle_takes_the_long_reduction),
         program_test(the_mathematics_is_within_a_few_places_of_the_truth),
         program_test(casts_addresses_and_phis_cost_what_they_do_in_the_dialect),
         program_test(a_recording_replays_alike_and_a_timing_only_run_takes_as_long),

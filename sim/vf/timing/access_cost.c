@@ -41,12 +41,23 @@ static void add_traffic(Exec *exec, Traffic *traffic, uint64_t address, int64_t 
         traffic_add(exec, traffic, tensor, aiv_flat_offset(address), bytes);
 }
 
+/* A line has two places, so that two arrays do not push each other out while there is room. Gives
+ * the one that has it, or else the one that was used longer ago. */
+static uint32_t place_of(const DataCache *cache, uint32_t tag) {
+    enum { PAIRS = DATA_CACHE_PLACES / 2 };
+    uint32_t first = (tag + tag / PAIRS * 0x2F5U) % PAIRS * 2;
+    __auto_type pair = &cache->places[first];
+    if (pair[0].tag == tag || pair[1].tag == tag)
+        return first + (pair[0].tag != tag);
+    return first + (cache->filled - pair[1].filled > cache->filled - pair[0].filled);
+}
+
 /* True on a hit. */
 static bool look_up(SimtCost *cost, const VfOp *op, uint64_t line) {
     DataCache *cache = cost->cache;
     uint32_t tag =
         (uint32_t)line + (uint32_t)(aiv_flat_tensor(line * LINE_BYTES) + 1) * 0x9E3779B1U;
-    uint32_t index = (tag + (tag / DATA_CACHE_PLACES) * 0x2F5U) % DATA_CACHE_PLACES;
+    uint32_t index = place_of(cache, tag);
     bool hit = cache->places[index].tag == tag &&
                cache->filled - cache->places[index].filled < cost->cache_lines;
     uint32_t fetch = hit ? cache->places[index].fetch : cache->fetches;

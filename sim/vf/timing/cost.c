@@ -24,20 +24,16 @@ static double integer_divide(const SimtCost *cost, const VfOp *op) {
     return cost->chip->simt_integer_divide_factor;
 }
 
-/* These reduce an argument of any size exactly, which takes a table and long arithmetic. */
-static bool is_trigonometric(const VfVariant *variant) {
-    return variant->unary == sin || variant->unary == cos || variant->unary == tan;
-}
-
 /* What an operation is worth, in simple instructions. */
 static double instructions(const SimtCost *cost, const VfOp *op) {
     const Chip *chip = cost->chip;
     double wide = vf_size(op->type) == 8 ? chip->simt_wide_factor : 1;
     if (op->costless)
         return 0;
+    if (op->code == VF_MATH && strcmp(vf_variant(op)->name, "far_angle") == 0)
+        return chip->simt_far_angle_factor;
     if (vf_operation(op)->run)
-        return wide * (is_trigonometric(vf_variant(op)) ? chip->simt_trig_factor
-                                                        : vf_variant(op)->instructions);
+        return wide * vf_variant(op)->instructions;
     switch ((VfCode)op->code) {
     case VF_MULTIPLY:
     case VF_MULHI:

@@ -17,7 +17,7 @@
 #include "sim/vf/profile.h"
 #include "sim/vf/timing/footprint.h"
 
-enum { DATA_CACHE_PLACES = 2048, DATA_CACHE_LINE_BYTES = 128, DATA_CACHE_FETCHES = 256 };
+enum { DATA_CACHE_PLACES = 4096, DATA_CACHE_LINE_BYTES = 128, DATA_CACHE_FETCHES = 256 };
 
 /* A line stays until as many others as the cache holds have come in since its last use. A hit on
  * one that is still on its way waits for it. */

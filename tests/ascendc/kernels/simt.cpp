@@ -23,7 +23,7 @@ __simt_vf__ void Shaped(__gm__ uint32_t *y) {
     y[place] = at.x | at.y << 8 | at.z << 16 | GetBlockIdx() << 24 | gridDim.x << 28;
 }
 
-struct Shape {
+struct Spacing {
     int8_t sign;
     bool flag;
     half scale;
@@ -31,7 +31,7 @@ struct Shape {
     __gm__ uint64_t *from;
 };
 
-__simt_vf__ void Arguments(Shape shape, const Point &point, int16_t small, __gm__ int64_t *y) {
+__simt_vf__ void Arguments(Spacing shape, const Point &point, int16_t small, __gm__ int64_t *y) {
     y[threadIdx.x] = shape.sign * shape.strides[threadIdx.x % 20] + small * shape.flag +
                      int(shape.scale * point.y) + shape.from[threadIdx.x];
 }
@@ -153,6 +153,10 @@ __simt_vf__ void Halves(__gm__ float *y, half a, bfloat16_t b, float wide, uint6
     y[threadIdx.x] = results[threadIdx.x];
 }
 
+__simt_vf__ void TwoLoads(__gm__ uint64_t *y, __gm__ uint64_t *x) {
+    y[0] = x[0] / 3 + x[512];
+}
+
 __simt_vf__ void Mathematics(__gm__ float *y, float x) {
     int exponent, quotient;
     float sine, cosine, whole;
@@ -241,7 +245,7 @@ extern "C" __global__ __aicore__ void kernel(GM_ADDR choices, GM_ADDR x, GM_ADDR
         EACH_BODY(RUN_BODY)
     case SHAPED: asc_vf_call<Shaped>(dim3{5, a, b}, (__gm__ uint32_t *)y); break;
     case ARGUMENTS: {
-        Shape shape = {-3, true, half(1.5), {}, x64};
+        Spacing shape = {-3, true, half(1.5), {}, x64};
         for (int i = 0; i < 20; i++)
             shape.strides[i] = i * i + a;
         asc_vf_call<Arguments>(dim3(64), shape, Point{1, 4}, -300, (__gm__ int64_t *)y);
@@ -276,6 +280,7 @@ extern "C" __global__ __aicore__ void kernel(GM_ADDR choices, GM_ADDR x, GM_ADDR
         break;
     }
     case MATHEMATICS: asc_vf_call<Mathematics>(dim3(24), (__gm__ float *)y, a / 100.0F); break;
+    case TWO_LOADS: asc_vf_call<TwoLoads>(dim3(1), y64, x64); break;
     case SHARED_ARRAYS: {
         __ubuf__ uint32_t hundreds[8];
         extern __ubuf__ uint32_t rest[];

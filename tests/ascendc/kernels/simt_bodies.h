@@ -156,6 +156,7 @@ enum {
     ATOMICS,
     HALVES,
     MATHEMATICS,
+    TWO_LOADS,
     OVERRUN,
     SHARED_ARRAYS
 };

@@ -127,7 +127,17 @@ static bool find_slopes(Fit *fit, size_t first, size_t end, const double *wider_
 
 /* ---- The fit ---- */
 
+/* Once more, for each unknown only on the rows that it has moved. */
+static bool renew_slopes(Fit *fit, AivError *error) {
+    for (size_t i = 0; i < fit->model.unknown_count; i++)
+        if (!find_slopes(fit, i, i + 1, fit->model.slopes + i * fit->model.residual_count, error))
+            return false;
+    return true;
+}
+
 static bool find_all_slopes(Fit *fit, AivError *error) {
+    if (fit->rounds++ > 0)
+        return renew_slopes(fit, error);
     for (size_t first = 0, end = 0; first < fit->model.unknown_count; first = end) {
         while (end < fit->model.unknown_count && end - first < GROUP_UNKNOWNS &&
                fit->fitted[end].arch == fit->fitted[first].arch)

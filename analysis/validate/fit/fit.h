@@ -20,6 +20,7 @@ typedef struct Fit {
     BoardRuns *runs; /* their predictions are those of the present values */
     int jobs;
     const Monitor *monitor; /* or NULL */
+    int rounds;             /* of fit_improve() so far */
     Families *families;
     AivArch *archs; /* of each run */
     Linear model;   /* an unknown for each of `fitted`, and TIME_COUNT residuals for each run */

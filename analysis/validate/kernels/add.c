@@ -15,7 +15,7 @@ AIV_SIMD(add_unaligned, (ub T *z, ub T *x, ub T *y, u32 count), {
 });
 // clang-format on
 
-enum { PITCH_950 = 43680, PITCH_910B = 32768, DEFAULT_TILE_BYTES = 32768 };
+enum { PITCH_950 = 43680, PITCH_910B = 32768, DEFAULT_TILE_BYTES = 32768, TILE_OPS = 9 };
 
 typedef struct Operands {
     AivTensor x, y, z;
@@ -51,7 +51,7 @@ static void stream_add(AivKernel *k, const AivFunction *function, int64_t pitch)
         int slot = (int)(tiles.index % slots);
         Operands ub = apart ? conflict_free(m.dtype, tile_bytes, slot)
                             : in_a_row(m.dtype, aiv_max(pitch, tile_bytes), slot);
-        begin_load(k, slot);
+        begin_load(k, slot, TILE_OPS);
         copy_elements(k, ub.x, aiv_at(x, tiles.first), tiles.count, .bypass_l2 = bypass);
         copy_elements(k, ub.y, aiv_at(y, tiles.first), tiles.count, .bypass_l2 = bypass);
         begin_compute(k, slot);

@@ -34,7 +34,7 @@ AIV_SIMD(two_loops, (ub f32 *y, ub f32 *x, u32 count, u32 step), {
 });
 // clang-format on
 
-enum { HALVES = 2, LANES = 64, DEFAULT_TILE_BYTES = 32768 };
+enum { HALVES = 2, LANES = 64, DEFAULT_TILE_BYTES = 32768, TILE_OPS = 6 };
 
 #define THEN(k, operation) (operation, aiv_pipe_barrier(k, AIV_V))
 
@@ -69,7 +69,7 @@ static void stream_rows(AivKernel *k, const AivFunction *function) {
         int slot = (int)(tiles.index % slots);
         AivTensor in = aiv_local(m.dtype, slot * tiles.length * burst_bytes);
         AivTensor out = aiv_at(in, slots * tiles.length * width);
-        begin_load(k, slot);
+        begin_load(k, slot, TILE_OPS);
         aiv_data_copy_pad(k, in, aiv_at(x, tiles.first * m.columns), .block_count = tiles.count,
                           .block_len = burst_bytes, .src_stride = burst_bytes);
         begin_compute(k, slot);

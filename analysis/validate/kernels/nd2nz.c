@@ -8,7 +8,12 @@ AIV_SIMD(spread_rows, (ub T *y, ub T *x, u32 rows, u32 stride), {
 });
 // clang-format on
 
-enum { COLUMN_GROUPS = 8, VECTOR_BLOCKS = VECTOR_BYTES / BLOCK_BYTES, DEFAULT_TILE_BYTES = 36864 };
+enum {
+    COLUMN_GROUPS = 8,
+    VECTOR_BLOCKS = VECTOR_BYTES / BLOCK_BYTES,
+    DEFAULT_TILE_BYTES = 36864,
+    TILE_OPS = 25
+};
 
 static void spread(AivKernel *k, AivTensor out, AivTensor in, int64_t rows, int64_t stride) {
     if (aiv_problem(k)->arch == AIV_ARCH_950)
@@ -38,7 +43,7 @@ static void kernel(AivKernel *k) {
         AivTensor in = aiv_local(m.dtype, slot * height * VECTOR_BYTES);
         AivTensor out =
             aiv_local(m.dtype, (slots * height + slot * stride) * VECTOR_BYTES + (slot + 1) * gap);
-        begin_load(k, slot);
+        begin_load(k, slot, TILE_OPS);
         aiv_data_copy_pad(k, in, aiv_at(x, row * m.columns + column), .block_count = rows,
                           .block_len = VECTOR_BYTES,
                           .src_stride = m.columns * m.element_bytes - VECTOR_BYTES);

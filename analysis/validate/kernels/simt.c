@@ -186,7 +186,7 @@ static void divide_kernel(AivKernel *k) {
         aiv_call_simt(k, &divide, AIV_UINT32, threads, out, in, count, DIVISOR);
     } else {
         int64_t magic = (INT64_C(1) << 32) * ((1 << SHIFT) - DIVISOR) / DIVISOR + 1;
-        aiv_scalar(k, .divides = 1);
+        aiv_scalar(k, .ops = 16, .divides = 1);
         aiv_call_simt(k, &multiply_and_shift, AIV_UINT32, threads, out, in, count, magic, SHIFT);
     }
     aiv_sync_pipes(k, AIV_V, AIV_MTE3);

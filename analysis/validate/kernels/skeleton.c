@@ -37,7 +37,8 @@ int open_slots(AivKernel *k) {
     return slots;
 }
 
-void begin_load(AivKernel *k, int slot) {
+void begin_load(AivKernel *k, int slot, int64_t ops) {
+    aiv_scalar(k, .ops = ops);
     aiv_wait_flag(k, AIV_V, AIV_MTE2, slot);
 }
 

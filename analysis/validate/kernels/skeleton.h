@@ -45,12 +45,13 @@ typedef struct Share {
 Share share_of(int64_t total, int64_t parts, int64_t part);
 
 /* The loop in which each tile is loaded, computed and stored in the next of one or two slots. A
- * slot's load waits for its last computation, and its computation for its last store.
+ * slot's load waits for its last computation, and its computation for its last store. `ops` is the
+ * scalar work for a tile, as many cycles as our compiler counts in the original's source.
  *
  *     int slots = open_slots(k);
  *     for (each tile) {
  *         int slot = tile % slots;
- *         begin_load(k, slot);     ...
+ *         begin_load(k, slot, ops);  ...
  *         begin_compute(k, slot);  ...
  *         begin_store(k, slot);    ...
  *         end_store(k, slot);
@@ -58,7 +59,7 @@ Share share_of(int64_t total, int64_t parts, int64_t part);
  *     close_slots(k, slots);
  */
 int open_slots(AivKernel *k);
-void begin_load(AivKernel *k, int slot);
+void begin_load(AivKernel *k, int slot, int64_t ops);
 void begin_compute(AivKernel *k, int slot);
 void begin_store(AivKernel *k, int slot);
 void end_store(AivKernel *k, int slot);

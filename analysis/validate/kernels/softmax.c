@@ -1,5 +1,8 @@
 /* Softmax of each row in three SIMD functions, for one row at a time or for two interleaved. A
- * row's maximum, and then its sum, pass through a block of UB. */
+ * row's maximum, and then its sum, pass through a block of UB.
+ *
+ * The original keeps each total by a merging operation, which is followed by a select. A `max` that
+ * changes nothing stands for that. */
 #include "analysis/validate/kernels/skeleton.h"
 
 // clang-format off
@@ -7,7 +10,8 @@ AIV_SIMD(find_max, (ub f32 *y, ub f32 *x, ub f32 *s, u32 n), {
     vec f32 top = -INFINITY;
     for (u32 i = 0; i < n; i += lanes) {
         mask(n - i);
-        top = max(top, load(x + i));
+        vec f32 v = load(x + i);
+        top = max(max(top, v), v);
     }
     top = reduce_max(top);
     mask(1);
@@ -21,7 +25,7 @@ AIV_SIMD(exp_and_sum, (ub f32 *y, ub f32 *x, ub f32 *s, u32 n), {
         mask(n - i);
         vec f32 e = exp(load(x + i) - top);
         store(y + i, e);
-        sum += e;
+        sum = max(sum + e, e);
     }
     sum = reduce_sum(sum);
     mask(1);
@@ -42,8 +46,9 @@ AIV_SIMD(find_max_of_two, (ub f32 *y, ub f32 *x, ub f32 *s, u32 n), {
     vec f32 top0 = -INFINITY, top1 = -INFINITY;
     for (u32 i = 0; i < n; i += lanes) {
         mask(n - i);
-        top0 = max(top0, load(x + i));
-        top1 = max(top1, load(x1 + i));
+        vec f32 v0 = load(x + i), v1 = load(x1 + i);
+        top0 = max(max(top0, v0), v0);
+        top1 = max(max(top1, v1), v1);
     }
     top0 = reduce_max(top0), top1 = reduce_max(top1);
     mask(1);
@@ -62,7 +67,7 @@ AIV_SIMD(exp_and_sum_of_two, (ub f32 *y, ub f32 *x, ub f32 *s, u32 n), {
         vec f32 e0 = exp(load(x + i) - top0), e1 = exp(load(x1 + i) - top1);
         store(y + i, e0);
         store(y1 + i, e1);
-        sum0 += e0, sum1 += e1;
+        sum0 = max(sum0 + e0, e0), sum1 = max(sum1 + e1, e1);
     }
     sum0 = reduce_sum(sum0), sum1 = reduce_sum(sum1);
     mask(1);
@@ -83,7 +88,7 @@ AIV_SIMD(scale_two, (ub f32 *y, ub f32 *x, ub f32 *s, u32 n), {
 });
 // clang-format on
 
-enum { STAGES = 3, DEFAULT_TILE_BYTES = 16384 };
+enum { STAGES = 3, DEFAULT_TILE_BYTES = 16384, TILE_OPS = 8 };
 
 static const AivFunction *const stages[2][STAGES] = {
     {&find_max, &exp_and_sum, &scale}, {&find_max_of_two, &exp_and_sum_of_two, &scale_two}};
@@ -115,7 +120,7 @@ static void kernel(AivKernel *k) {
     while (aiv_next_tile(k, &tiles)) {
         int slot = (int)(tiles.index % slots);
         AivTensor in = aiv_at(ub, slot * tile), out = aiv_at(in, slots * tile);
-        begin_load(k, slot);
+        begin_load(k, slot, TILE_OPS);
         aiv_data_copy_pad(k, in, aiv_at(x, tiles.first * m.columns), .block_count = tiles.count,
                           .block_len = row_bytes);
         begin_compute(k, slot);

@@ -95,6 +95,7 @@ static void hybrid_round(AivKernel *k, const Transpose *t, int slot, int64_t fir
     AivTensor out = aiv_at(in, in_elements);
     int in_lock = slot, out_lock = t->slots > 1 ? t->slots + slot : slot;
 
+    aiv_scalar(k, .ops = 31 * count, .divides = 2 * count); /* as counted in the original */
     aiv_lock(k, AIV_MTE2, in_lock);
     for (int64_t i = 0; i < count; i++)
         load_tile(k, t, aiv_at(in, i * SIDE * t->pitch), first + i);

@@ -1,14 +1,19 @@
-// RMS norm of `count` rows of `length` halves, then a scale and a shift to int8. The weights follow
-// the rows in x. A tile is `batch` rows, and each queue has `buffers` of them.
+// RMS norm of `count` rows of `length` halves, then a scale and a shift to int8. In x the weights
+// follow the rows, and then come the scale and the shift, a line of L2 each.
+// A tile is `batch` rows, and each queue has `buffers` of them.
 #pragma once
 
-constexpr float EPSILON = 1e-5f, GAIN = 20, SHIFT = 3;
-constexpr int32_t LANES = 64, BLOCK_FLOATS = 8;
+constexpr float EPSILON = 1e-5f;
+constexpr int32_t LANES = 64, BLOCK_FLOATS = 8, APART = 256;
 
 constexpr Reg::CastTrait WIDEN = {Reg::RegLayout::ZERO, Reg::SatMode::UNKNOWN,
                                   Reg::MaskMergeMode::ZEROING, RoundMode::UNKNOWN};
 constexpr Reg::CastTrait NARROW = {Reg::RegLayout::ZERO, Reg::SatMode::SAT,
                                    Reg::MaskMergeMode::ZEROING, RoundMode::CAST_RINT};
+
+struct Quantisation {
+    float gain, shift;
+};
 
 using Floats = Reg::RegTensor<float>;
 
@@ -40,7 +45,8 @@ __simd_vf__ inline void MeasureRows(__ubuf__ float *norms, __ubuf__ half *x, uin
 }
 
 __simd_vf__ inline void QuantiseRows(__ubuf__ int8_t *y, __ubuf__ half *x, __ubuf__ float *weights,
-                                     __ubuf__ float *norms, uint16_t rows, uint32_t length) {
+                                     __ubuf__ float *norms, uint16_t rows, uint32_t length,
+                                     Quantisation to) {
     for (uint16_t row = 0; row < rows; row++) {
         Floats v, weight, norm;
         Reg::RegTensor<half> halves;
@@ -52,8 +58,8 @@ __simd_vf__ inline void QuantiseRows(__ubuf__ int8_t *y, __ubuf__ half *x, __ubu
             Reg::LoadAlign(weight, weights + at);
             Reg::Div(v, v, norm, mask);
             Reg::Mul(v, v, weight, mask);
-            Reg::Muls(v, v, GAIN, mask);
-            Reg::Adds(v, v, SHIFT, mask);
+            Reg::Muls(v, v, to.gain, mask);
+            Reg::Adds(v, v, to.shift, mask);
             Reg::Cast<half, float, NARROW>(halves, v, mask);
             Reg::Cast<int8_t, half, NARROW>(bytes, halves, mask);
             Reg::StoreAlign<int8_t, Reg::StoreDist::DIST_PACK4_B32>(y + row * length + at, bytes,
@@ -65,7 +71,7 @@ __simd_vf__ inline void QuantiseRows(__ubuf__ int8_t *y, __ubuf__ half *x, __ubu
 // One row, in thirteen calls that each cover all of it. `work` has room for three rows.
 __aicore__ inline void NormByTensors(LocalTensor<int8_t> y, LocalTensor<half> x,
                                      LocalTensor<float> weights, LocalTensor<float> norm,
-                                     LocalTensor<float> work, int32_t n) {
+                                     LocalTensor<float> work, int32_t n, Quantisation to) {
     LocalTensor<float> v = work, w = work[n], spare = work[2 * n];
     Cast(v, x, RoundMode::CAST_NONE, n);
     Mul(w, v, v, n);
@@ -76,8 +82,8 @@ __aicore__ inline void NormByTensors(LocalTensor<int8_t> y, LocalTensor<half> x,
     Sqrt(w, w, n);
     Div(v, v, w, n);
     Mul(v, v, weights, n);
-    Muls(v, v, GAIN, n);
-    Adds(v, v, SHIFT, n);
+    Muls(v, v, to.gain, n);
+    Adds(v, v, to.shift, n);
     Cast(w.ReinterpretCast<half>(), v, RoundMode::CAST_NONE, n);
     Cast(y, w.ReinterpretCast<half>(), RoundMode::CAST_RINT, n);
 }
@@ -107,6 +113,7 @@ __aicore__ inline void RmsNorm(GlobalTensor<half> x, GlobalTensor<int8_t> y, con
     LocalTensor<float> norms = floats.Get<float>(), weights = norms[LANES];
 
     int64_t all = int64_t(t.count) * n, share = all / GetBlockNum(), first = GetBlockIdx() * share;
+    Quantisation to = {x.GetValue(all + n), x.GetValue(all + n + APART)};
     for (int64_t at = first; at < first + share; at += tile) {
         if (at == first || t.form == RELOADING) {
             LocalTensor<half> narrow = Fetch(narrowWeights, x[all], n);
@@ -117,9 +124,9 @@ __aicore__ inline void RmsNorm(GlobalTensor<half> x, GlobalTensor<int8_t> y, con
         LocalTensor<int8_t> out = results.AllocTensor<int8_t>();
         if (t.form == BY_REGISTERS) {
             MeasureRows(InUb(norms), InUb(in), t.batch, n);
-            QuantiseRows(InUb(out), InUb(in), InUb(weights), InUb(norms), t.batch, n);
+            QuantiseRows(InUb(out), InUb(in), InUb(weights), InUb(norms), t.batch, n, to);
         } else {
-            NormByTensors(out, in, weights, norms, weights[n], n);
+            NormByTensors(out, in, weights, norms, weights[n], n, to);
         }
         rows.FreeTensor(in);
         results.EnQue(out);

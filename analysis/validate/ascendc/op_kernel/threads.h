@@ -90,11 +90,12 @@ __aicore__ inline void SparseProduct(__gm__ float *x, __gm__ uint32_t *index, __
 
 // ---- The sines of `count` angles, and after them their cosines ----
 
+// x is zeros. The angles are those of the published run, most of them very large.
 __simt_vf__ LAUNCH_BOUND(1024) inline void SinesAndCosines(__gm__ float *x, __gm__ float *y,
                                                            uint32_t count) {
     uint32_t share = count / gridDim.x, past = (blockIdx.x + 1) * share;
     for (uint32_t i = past - share + threadIdx.x; i < past; i += blockDim.x) {
-        float angle = x[i];
+        float angle = x[i] + 1.2f * i;
         y[i] = sinf(angle);
         y[count + i] = cosf(angle);
     }

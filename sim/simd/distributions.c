@@ -10,9 +10,24 @@ static int size_of(const SimdOp *op) {
 
 /* ---- Loads ---- */
 
+/* Lanes that nothing will use race with nothing. */
+static void want_used_lanes(Transfer *transfer) {
+    SimdUnit *unit = transfer->unit;
+    int mask = unit->scalars.used_under, past = SIMD_REGISTER_BYTES;
+    if (mask == SIMD_NONE || unit->states.items[mask].loaded)
+        return;
+    const uint8_t *on = unit->planes[PLANE_DATA].items + mask * SIMD_REGISTER_BYTES;
+    while (past > 0 && !on[past - 1])
+        past--;
+    int64_t lanes = aiv_align_up(past, sizeof(uint64_t)) / transfer->op->step;
+    transfer->wanted_end =
+        aiv_min(transfer->wanted_end, unit->scalars.address + lanes * size_of(transfer->op));
+}
+
 static void load_lanes(SimdUnit *unit, const SimdOp *op, int results) {
     Transfer transfer;
     transfer_start_load(&transfer, unit, op, op->lanes * results * size_of(op));
+    want_used_lanes(&transfer);
     transfer_read_lanes(&transfer, unit->scalars.address, 0, op->lanes, results * size_of(op),
                         UB_BLOCK_BYTES);
     for (int i = 0; i < results; i++)

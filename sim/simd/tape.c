@@ -19,6 +19,44 @@ bool tape_alike(const TapeEntry *a, const TapeEntry *b) {
            memcmp(&a->op.form, &b->op.form, sizeof a->op.form) == 0;
 }
 
+static bool names(const SimdOp *op, AivSimdOperand first, AivSimdOperand last, uint16_t reg) {
+    for (AivSimdOperand operand = first; operand <= last; operand++)
+        if (op->registers[operand] == reg ||
+            (simd_is_pair(op, operand) && op->registers[operand] + 1 == reg))
+            return true;
+    return false;
+}
+
+/* SIMD_NONE unless there is one, and it holds its value already. */
+static uint16_t mask_of_uses(const TapeEntry *load, const TapeEntry *end) {
+    uint16_t loaded = load->op.registers[AIV_SIMD_DST], mask = SIMD_NONE;
+    for (const TapeEntry *entry = load + 1; entry < end; entry++) {
+        const SimdOp *op = &entry->op;
+        if (names(op, AIV_SIMD_A, AIV_SIMD_C, loaded)) {
+            bool by_lane = simd_info(op)->flow == FLOW_BY_LANE || op->form.code == AIV_SIMD_STORE;
+            if (!by_lane || op->form.pairs || op->registers[AIV_SIMD_MASK] == SIMD_NONE ||
+                (mask != SIMD_NONE && mask != op->registers[AIV_SIMD_MASK]))
+                return SIMD_NONE;
+            mask = op->registers[AIV_SIMD_MASK];
+            for (const TapeEntry *between = load + 1; between < entry; between++)
+                if (names(&between->op, AIV_SIMD_DST, AIV_SIMD_DST2, mask))
+                    return SIMD_NONE;
+        }
+        if (names(op, AIV_SIMD_DST, AIV_SIMD_DST2, loaded) && !(op->form.flags & AIV_SIMD_MERGES))
+            break;
+    }
+    return mask;
+}
+
+void tape_find_uses(SimdTape *tape) {
+    enum { HORIZON = 64 }; /* operations */
+    TapeEntry *entries = tape->entries.items;
+    for (size_t i = 0; i < tape->entries.count; i++)
+        if (entries[i].op.form.code == AIV_SIMD_LOAD && !entries[i].op.form.pairs)
+            entries[i].used_under =
+                mask_of_uses(&entries[i], entries + aiv_min(i + HORIZON, tape->entries.count));
+}
+
 bool tape_start(TapePlayer *player, const SimdTape *tape, const CallArgument *arguments) {
     if (!ARRAY_RESERVE(&player->numbers, tape->entries.count))
         return false;
@@ -54,7 +92,8 @@ static SimdScalars scalars_of(const TapePlayer *player, uint32_t index) {
         anchor += stores && walks ? 0 : pass * step;
         value += pass * numbers->of[TAPE_VALUE][player->depth - loop];
     }
-    return (SimdScalars){simd_tame(address), value, NO_BUFFER, simd_tame(anchor)};
+    return (SimdScalars){simd_tame(address), value, NO_BUFFER, simd_tame(anchor),
+                         player->tape->entries.items[index].used_under};
 }
 
 /* Goes back for the next pass of a loop that ends here, or leaves those that are done. */

@@ -31,8 +31,9 @@ typedef struct TapeNumbers {
 /* An operation, or the head of a loop. */
 typedef struct TapeEntry {
     SimdOp op;
-    uint32_t body;  /* the entries that follow and are the loop's; 0 for an operation */
-    uint32_t depth; /* the loops around it */
+    uint32_t body;       /* the entries that follow and are the loop's; 0 for an operation */
+    uint32_t depth;      /* the loops around it */
+    uint16_t used_under; /* of a load: see tape_find_uses() */
     TapeNumbers numbers;
 } TapeEntry;
 
@@ -56,6 +57,9 @@ void tape_free(SimdTape *tape);
 
 /* Whether two entries differ only in their numbers and their depths. */
 bool tape_alike(const TapeEntry *a, const TapeEntry *b);
+
+/* A load has no mask. This finds, for each, the one mask under which all that follows uses it. */
+void tape_find_uses(SimdTape *tape);
 
 /* ---- Playing ---- */
 

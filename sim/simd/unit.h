@@ -58,6 +58,7 @@ typedef struct SimdScalars {
     uint64_t value;
     int32_t buffer; /* that it belongs in; with NO_BUFFER, whichever holds `anchor` */
     int64_t anchor;
+    uint16_t used_under; /* the mask of every use of what a load gives; or SIMD_NONE */
 } SimdScalars;
 
 /* What one of a function's operations has taken, over its passes. */

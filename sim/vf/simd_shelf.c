@@ -18,6 +18,7 @@ VfProgram *vf_from_tape(SimdTape *tape, AivError *error) {
         error_memory(error);
         return NULL;
     }
+    tape_find_uses(tape);
     program->tape = tape;
     program->signature.text = program->text = text;
     program->signature.name = tape->name;

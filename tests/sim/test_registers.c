@@ -82,6 +82,24 @@ static void narrow_types_take_a_part_of_each_lane(void **state) {
     trial_free(trial);
 }
 
+static void lanes_that_nothing_uses_race_with_nothing(void **state) {
+    Trial *trial = trial_new("950");
+    for (int lanes = 32; lanes <= 33; lanes++) {
+        char stream[512];
+        snprintf(stream, sizeof stream,
+                 "simd f() registers {\nmask_first float32 dst=r3 value=%d\n"
+                 "load float32 dst=r1 at=0\nadd float32 dst=r2 a=r1 b=r1 mask=r3\n}\n"
+                 "gm x 256 in\ncopy_in gm=x ub=128 bytes=128\ncall f\n",
+                 lanes);
+        trial_run_stream(trial, stream);
+        if (lanes == 32)
+            assert_no_fault(trial);
+        else
+            assert_fault(trial, FAULT_RACE, SEVERITY_ERROR);
+    }
+    trial_free(trial);
+}
+
 static void counts_and_their_stores_go_by_turns(void **state) {
 #define COUNT "count_active uint8 free mask=r3\n"
 #define COUNTED "store_counted uint8 a=r1 carrier=r9 at=513\n"
@@ -347,6 +365,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(bytes_land_where_the_reference_says),
         cmocka_unit_test(narrow_types_take_a_part_of_each_lane),
+        cmocka_unit_test(lanes_that_nothing_uses_race_with_nothing),
         cmocka_unit_test(counts_and_their_stores_go_by_turns),
         cmocka_unit_test(the_references_worked_numbers_hold),
         cmocka_unit_test(garbage_counts_only_where_it_matters),

@@ -257,6 +257,20 @@ static void mistakes_are_reported(void **state) {
     trial_free(trial);
 }
 
+/* In a row of zeros but for 64 at its start, the mean is 1/8, and the first eighth's is 1. With an
+ * alpha of 1/2, that eighth is raised by 7/8 and the others are lowered by 1/8. */
+static void flash_v3_shifts_each_eighth_by_its_mean(void **state) {
+    Trial *trial = trial_new("950");
+    run(trial, "",
+        "duplicate dtype=float16 dst=t value=0 count=512" THEN
+        "scalar_store dtype=float16 ub=t value=64" THEN
+        "routine SoftmaxFlashV3 dtype=float16 dst=t a=t sum=a max=z mean=a+32 alpha=0.5 rows=1 "
+        "columns=512" THEN "add dst=z a=z b=a+32 count=1");
+    assert_no_fault(trial);
+    assert_results(trial, "SoftmaxFlashV3", (double[]){64.875 + 0.125, 64.875}, 2);
+    trial_free(trial);
+}
+
 static int64_t sigmoid_cycles(Trial *trial, int count, int tmp_bytes) {
     run(trial, "", "routine Sigmoid dst=z a=a count=%d tmp=t tmp_bytes=%d", count, tmp_bytes);
     const InstructionRecord *record = trial_instruction(trial, OP_ROUTINE, 0);
@@ -341,6 +355,7 @@ int main(void) {
         cmocka_unit_test(each_format_has_its_elements_in_place),
         cmocka_unit_test(integers_keep_all_their_bits),
         cmocka_unit_test(mistakes_are_reported),
+        cmocka_unit_test(flash_v3_shifts_each_eighth_by_its_mean),
         cmocka_unit_test(time_follows_the_steps_and_the_space),
         cmocka_unit_test(any_call_replays_and_is_timed_without_values),
     };

@@ -169,15 +169,17 @@ void ascend_quant(const AscendC::AscendQuantConfig &config, const Tmp &tmp,
     rescale("Quantize", tmp, dst, a, scale, offset, shape, std::is_same_v<T, int8_t>);
 }
 
-/* With no shapeInfo, the size of `scale` gives its shape. */
+/* With no shapeInfo, `scale` gives its own shape, or else its size does. */
 template <bool transposed, class A, class Scale>
 Groups antiquant_shape(const A &a, const Scale &scale, uint32_t k,
                        const AscendC::AntiQuantShapeInfo &info) {
     uint32_t count = a.GetSize(), n = k ? count / k : 0;
     if constexpr (std::is_class_v<Scale> && !std::is_convertible_v<Scale, float>) {
-        uint32_t groups = (transposed ? info.scaleWidth : info.scaleHeight)
-                              ?: n ? scale.GetSize() / n
-                                   : 0;
+        uint32_t groups = transposed ? info.scaleWidth : info.scaleHeight;
+        if (!groups && scale.GetShapeInfo().shapeDim == 2)
+            groups = scale.GetShapeInfo().shape[transposed];
+        else if (!groups && n)
+            groups = scale.GetSize() / n;
         uint32_t size = groups ? k / groups : k;
         return transposed ? Groups{n, k, k, 1, size} : Groups{k, n, n, size, 1};
     }
@@ -228,18 +230,19 @@ template <class T> Groups dequant_shape(AscendC::DequantParams p, AscendC::DeQua
                              aivsim::antiquant_shape<transposed>(a, scale, k, info));             \
     }
 
-#define AIVSIM_ASCEND_DEQUANT(TMP, tmp, Scale)                                                   \
-    template <class T, class U, DeQuantMode mode = DeQuantMode::DEQUANT_WITH_SINGLE_ROW>         \
-    void AscendDequant(const LocalTensor<T> &dst, const LocalTensor<int32_t> &a,                 \
-                       const Scale &scale, TMP DequantParams p) {                                \
-        aivsim::rescale("Dequantize", tmp, dst, a, scale, 0, aivsim::dequant_shape<T>(p, mode)); \
+#define AIVSIM_ASCEND_DEQUANT(TMP, tmp, Scale)                                           \
+    template <class T, class U, DeQuantMode mode = DeQuantMode::DEQUANT_WITH_SINGLE_ROW> \
+    void AscendDequant(const LocalTensor<T> &dst, const LocalTensor<int32_t> &a,         \
+                       const Scale &scale, TMP DequantParams p) {                        \
+        aivsim::rescale("Dequantize", tmp, dst, a, scale, -0.0F,                         \
+                        aivsim::dequant_shape<T>(p, mode));                              \
     }
 
 #define AIVSIM_ASCEND_DEQUANT_BY_COUNT(TMP, tmp)                                         \
     template <class T, class U, DeQuantMode mode = DeQuantMode::DEQUANT_WITH_SINGLE_ROW> \
     void AscendDequant(const LocalTensor<T> &dst, const LocalTensor<int32_t> &a,         \
                        const LocalTensor<U> &scale, TMP uint32_t count) {                \
-        aivsim::rescale("Dequantize", tmp, dst, a, scale, 0,                             \
+        aivsim::rescale("Dequantize", tmp, dst, a, scale, -0.0F,                         \
                         aivsim::dequant_shape<T>({1, a.GetSize(), count}, mode));        \
     }
 

@@ -45,10 +45,11 @@ void softmax(const char *name, const Tmp &tmp, const Tiling &tiling,
 
 } // namespace aivsim
 
-/* Each call comes with and without a sharedTmpBuffer before its tiling. */
+/* Each call comes with and without a sharedTmpBuffer before its tiling. Where the totals may have a
+ * type of their own, the first template argument may name either. */
 #define AIVSIM_SOFTMAX_FORMS(TMP, tmp)                                                             \
-    template <class T, bool isReuseSource = false, bool isBasicBlock = false, bool nz = false,     \
-              const SoftmaxConfig & = SOFTMAX_DEFAULT_CFG, class U>                                \
+    template <class = void, bool isReuseSource = false, bool isBasicBlock = false,                 \
+              bool nz = false, const SoftmaxConfig & = SOFTMAX_DEFAULT_CFG, class T, class U>      \
     void SoftMax(const LocalTensor<T> &dst, const LocalTensor<U> &sum, const LocalTensor<U> &max,  \
                  const LocalTensor<T> &a, TMP const SoftMaxTiling &tiling,                         \
                  const SoftMaxShapeInfo &shape = {}) {                                             \
@@ -61,16 +62,16 @@ void softmax(const char *name, const Tmp &tmp, const Tiling &tiling,
         aivsim::softmax<false>("SoftMax", tmp, tiling, shape, true, dst, a, aivsim::none,          \
                                aivsim::none);                                                      \
     }                                                                                              \
-    template <class T, bool isReuseSource = false, bool isBasicBlock = false, bool nz = false,     \
-              const SoftmaxConfig & = SOFTMAX_DEFAULT_CFG, class U>                                \
+    template <class = void, bool isReuseSource = false, bool isBasicBlock = false,                 \
+              bool nz = false, const SoftmaxConfig & = SOFTMAX_DEFAULT_CFG, class T, class U>      \
     void SimpleSoftMax(const LocalTensor<T> &dst, const LocalTensor<U> &sum,                       \
                        const LocalTensor<U> &max, const LocalTensor<T> &a,                         \
                        TMP const SoftMaxTiling &tiling, const SoftMaxShapeInfo &shape = {}) {      \
         aivsim::softmax<nz>("SimpleSoftMax", tmp, tiling, shape, true, dst, a, sum, max);          \
     }                                                                                              \
-    template <class T, bool isUpdate = false, bool isReuseSource = false,                          \
+    template <class = void, bool isUpdate = false, bool isReuseSource = false,                     \
               bool isBasicBlock = false, bool nz = false,                                          \
-              const SoftmaxConfig &config = SOFTMAX_DEFAULT_CFG, class U>                          \
+              const SoftmaxConfig &config = SOFTMAX_DEFAULT_CFG, class T, class U>                 \
     void SoftmaxFlashV2(const LocalTensor<T> &dst, const LocalTensor<U> &sum,                      \
                         const LocalTensor<U> &max, const LocalTensor<T> &a,                        \
                         const LocalTensor<T> &exp_max, const LocalTensor<U> &in_sum,               \
@@ -96,7 +97,8 @@ void softmax(const char *name, const Tmp &tmp, const Tiling &tiling,
                             only_if(isUpdate, exp_max), only_if(isUpdate, row_max),                \
                             only_if(isUpdate, in_sum), only_if(isUpdate, in_max));                 \
     }                                                                                              \
-    template <class T, bool isReuseSource = false, bool isBasicBlock = false, class U>             \
+    template <class = void, bool isReuseSource = false, bool isBasicBlock = false, class T,        \
+              class U>                                                                             \
     void SoftmaxFlash(const LocalTensor<T> &dst, const LocalTensor<U> &sum,                        \
                       const LocalTensor<U> &max, const LocalTensor<T> &a,                          \
                       const LocalTensor<T> &exp_max, const LocalTensor<U> &in_sum,                 \

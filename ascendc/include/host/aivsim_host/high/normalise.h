@@ -116,6 +116,13 @@ void GetLayerNormNDTilingInfo(const TensorShape &shape, uint32_t space, uint32_t
     aivsim::Give(plain, tiling);
 }
 
+/* Its older spelling. */
+template <class Tiling>
+void GetLayerNormNDTillingInfo(const TensorShape &shape, uint32_t space, uint32_t bytes, bool reuse,
+                               Tiling &tiling) {
+    GetLayerNormNDTilingInfo(shape, space, bytes, reuse, tiling);
+}
+
 inline void GetNormalizeMaxMinTmpSize(const TensorShape &shape, uint32_t, uint32_t bytes,
                                       bool reuse, bool, bool, uint32_t &most, uint32_t &least) {
     aivsim::Sizes("Normalize", shape, bytes, reuse, most, least);

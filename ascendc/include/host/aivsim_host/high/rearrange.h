@@ -56,6 +56,12 @@ inline AscendC::tiling::ConfusionTransposeTiling TransposeTiling(const ge::Shape
 
 namespace AscendC {
 
+/* A program has these from the kernel's headers. */
+#ifndef AIVSIM_PROGRAM
+constexpr uint32_t BLOCK_CUBE = 16, ONE_BLK_SIZE = 32;
+constexpr int32_t CUBE_MAX_SIZE = 256;
+#endif
+
 AIVSIM_SELECT_SIZES(Select)
 AIVSIM_SELECT_SIZES(SelectWithBytesMask)
 AIVSIM_SIZES_APART(DropOut, DropOut)

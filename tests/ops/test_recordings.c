@@ -124,7 +124,7 @@ static bool try_random_run(Trial *trial, const AivOperator *op, const char *vari
 }
 
 static void every_operator_and_variant_replays_exactly(void **state) {
-    enum { RUNS = 4, MOST_TRIES = 400 };
+    enum { RUNS = 4, MOST_TRIES = 2000 };
     uint64_t seed = 3;
     Trial *trials[] = {trial_new("950"), trial_new("910b")};
     assert_true(chip_set(&trials[1]->chip, "hbm_gbps", "777.25", &trials[1]->error));

@@ -28,6 +28,11 @@ static int64_t whole_blocks(Wide bytes) {
     return aiv_align_up(gm_clamp(bytes), UB_BLOCK_BYTES);
 }
 
+static int64_t padded_bytes(const CopyOperands *copy, bool inward) {
+    int64_t bytes = gm_clamp(copy->bytes);
+    return whole_blocks(inward ? (Wide)copy->pad_left + bytes + copy->pad_right : bytes);
+}
+
 /* Of one pass. */
 static Bursts layout_of(const CopyOperands *copy, bool inward) {
     int64_t address = copy->ub.address, bytes = gm_clamp(copy->bytes);
@@ -35,7 +40,7 @@ static Bursts layout_of(const CopyOperands *copy, bool inward) {
         Wide all = (Wide)bytes * copy->bursts;
         return (Bursts){0, bytes, bytes, address + (inward ? whole_blocks(all) : gm_clamp(all))};
     }
-    int64_t padded = whole_blocks(inward ? (Wide)copy->pad_left + bytes + copy->pad_right : bytes);
+    int64_t padded = padded_bytes(copy, inward);
     Bursts layout = {inward ? copy->pad_left : 0, inward ? padded : bytes,
                      gm_clamp((Wide)padded + copy->ub_gap)};
     layout.ub_end =
@@ -179,8 +184,11 @@ static bool check_fields(Exec *exec, const CopyOperands *copy) {
         return true;
     int64_t most_ub_gap = (is_950 ? UINT16_MAX : (int64_t)UINT32_MAX) * UB_BLOCK_BYTES;
     int64_t most_gm_gap = is_950 ? (INT64_C(1) << 40) - 1 : UINT32_MAX;
+    /* The 950's fields hold strides, so its bursts may lie on each other. The last one stays. */
+    int64_t least_ub_gap =
+        is_950 && copy->bursts <= UINT16_MAX ? -padded_bytes(copy, exec->pipe == AIV_MTE2) : 0;
     return check_field(exec, "gm_gap", copy->gm_gap, is_950 ? -copy->bytes : 0, most_gm_gap) &&
-           check_field(exec, "ub_gap", copy->ub_gap, 0, most_ub_gap);
+           check_field(exec, "ub_gap", copy->ub_gap, least_ub_gap, most_ub_gap);
 }
 
 static bool admit(Exec *exec, const CopyOperands *copy, const Bursts *layout) {
@@ -271,7 +279,7 @@ static void copy_in(Exec *exec, const CopyOperands *copy, const Bursts *layout) 
     if (image && copy->compact)
         pad(exec, image, 0, copy->bursts * copy->bytes, total);
 
-    if (layout->ub_pitch == layout->ub_bytes)
+    if (layout->ub_pitch <= layout->ub_bytes)
         ub_write(exec, address, total, image);
     else
         for (int64_t at = 0; at < total; at += layout->ub_pitch)

@@ -91,6 +91,34 @@ static void loops_repeat_every_burst_and_only_one_way(void **state) {
     trial_free(trial);
 }
 
+static void copy_on_the_spot(AivKernel *k) {
+    AivTensor ub = aiv_local(AIV_INT8, 0);
+    aiv_data_copy_pad(k, ub, aiv_global(k, "x"), .block_count = 3, .block_len = 32, .pitches = true,
+                      .src_stride = 1);
+    aiv_pipe_barrier(k, AIV_ALL);
+    aiv_data_copy_pad(k, aiv_global(k, "y"), ub, .block_count = 2, .block_len = 2, .pitches = true,
+                      .dst_stride = 2);
+}
+
+static void only_the_950_has_strides_of_0_in_ub(void **state) {
+    const int8_t x[34] = {1, 2, 3, 4}, wanted[] = {3, 4, 3, 4};
+    for (int on_950 = 0; on_950 < 2; on_950++) {
+        Trial *trial = trial_new(on_950 ? "950" : "910b");
+        int8_t y[4];
+        trial_add_tensor(trial, "x", TENSOR_INPUT, AIV_INT8, COUNT_OF(x), x);
+        trial_add_tensor(trial, "y", TENSOR_OUTPUT, AIV_INT8, COUNT_OF(y), NULL);
+        trial_run_kernel(trial, copy_on_the_spot, 1);
+        if (on_950) {
+            assert_no_fault(trial);
+            outcome_read(&trial->outcome, 1, 0, sizeof y, y);
+            assert_memory_equal(y, wanted, sizeof y);
+        } else {
+            assert_fault(trial, FAULT_BAD_PARAMETER, SEVERITY_ERROR);
+        }
+        trial_free(trial);
+    }
+}
+
 static void copy_with_a_wide_gap(AivKernel *k) {
     aiv_data_copy(k, aiv_local(AIV_INT8, 0), aiv_global(k, "x[2]"), .block_count = 2,
                   .block_len = 1, .src_stride = 65537);
@@ -114,6 +142,7 @@ int main(void) {
         cmocka_unit_test(atomic_copies_combine_and_do_not_race),
         cmocka_unit_test(garbage_stays_under_an_atomic_copy),
         cmocka_unit_test(loops_repeat_every_burst_and_only_one_way),
+        cmocka_unit_test(only_the_950_has_strides_of_0_in_ub),
         cmocka_unit_test(the_gaps_of_data_copy_have_16_bits),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

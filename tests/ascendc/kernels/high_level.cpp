@@ -266,7 +266,7 @@ struct Checks {
 #if __NPU_ARCH__ == 3510
         LocalTensor<uint32_t> order = u.ReinterpretCast<uint32_t>();
         Sort(z, order, b, tmp, 70);
-        EXPECT(order, 70, i % 10 * 7 + i / 10);
+        EXPECT(order, 70, i % 10 * 7 + __builtin_floor(i / 10.0));
 #endif
     }
 
@@ -295,7 +295,7 @@ struct Checks {
         w.ReinterpretCast<uint16_t>().SetValue(0, 0x807F);
         AscendAntiQuant<fp4x2_e2m1_t, half, true>(h, small.ReinterpretCast<fp4x2_e2m1_t>()[64],
                                                   w.ReinterpretCast<fp8_e8m0_t>(), 64);
-        EXPECT(h, 64, (i % 2 ? -6 : 1) * (1 + i / 32));
+        EXPECT(h, 64, (i % 2 ? -6 : 1) * (i < 32 ? 1 : 2));
 #else
         Duplicate(u.ReinterpretCast<uint16_t>(), uint16_t(0xF2F2), 32);
         AscendAntiQuant<int4b_t, half, false>(h, small.ReinterpretCast<int4b_t>(), half(3), tmp, 2);

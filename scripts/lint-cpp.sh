@@ -25,6 +25,7 @@ common="-std=c++17 -w -Wno-c++11-narrowing -I$include/common -Isim/include -I."
 host="$common -I$include/host"
 device="$common -I$include/device -I$include/runtime -include kernel_operator.h"
 device+=" -DTILING_KEY_VAR=0 -DDTYPE_X=float"
+device+=" -D__DAV_VEC__ -DAIVSIM_RESERVED_WORKSPACE=0 -DAIVSIM_TOTAL_UB_KIB=1 -DAIVSIM_TMP_UB_KIB=1"
 on_950="$device -D__NPU_ARCH__=3510 -D__CCE_AICORE__=310"
 on_910b="$device -D__NPU_ARCH__=2201 -D__CCE_AICORE__=220"
 

@@ -8,6 +8,7 @@
 #include "ascendc/folder/entry.h"
 #include "ascendc/folder/folder_job.h"
 #include "ascendc/folder/key.h"
+#include "ascendc/folder/launchers.h"
 #include "ascendc/include/device/aivsim_device/boundary.h"
 #include "sim/base/error.h"
 #include "sim/base/hash.h"
@@ -85,11 +86,14 @@ static bool compile(FolderJob *work, const Entry *entry, AivError *error) {
     FILE *prelude = open_memstream(&texts[1], &sizes[1]);
     bool ok =
         call && prelude ? write_texts(work, entry, call, prelude, error) : error_memory(error);
+    if (ok)
+        fputs(LAUNCHERS_PRELUDE, prelude);
     if (call && fclose(call) != 0)
         ok = error_memory(error);
     if (prelude && fclose(prelude) != 0)
         ok = error_memory(error);
     Words defines = {0}, includes = {0};
+    Rewrites rewrites = {0};
     add_defines(work, &defines);
     KernelSource source = {.path = entry->file.text,
                            .entry = texts[0],
@@ -99,13 +103,15 @@ static bool compile(FolderJob *work, const Entry *entry, AivError *error) {
                            .defines = &defines,
                            .includes = &includes,
                            .options = work->tree->options,
-                           .rewrites = &work->tree->rewrites};
-    ok = ok && tree_kernel_includes(work->tree, &work->neighbours, &includes, error) &&
+                           .rewrites = &rewrites};
+    ok = ok && launchers_rewrite(source.path, &work->tree->rewrites, &rewrites, error) &&
+         tree_kernel_includes(work->tree, &work->neighbours, &includes, error) &&
          compiled_kernel_build(work->clang, &source, &work->kernel, error);
     if (!ok)
         job_add_diagnostics(work->job, work->kernel.library.messages);
     words_free(&defines);
     words_free(&includes);
+    rewrites_free(&rewrites);
     free(texts[0]);
     free(texts[1]);
     return ok;

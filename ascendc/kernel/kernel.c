@@ -20,6 +20,8 @@ static void add_chip_defines(Words *flags, const ChipFamily *family) {
     WORDS_ADD(flags, "-D__CCE__=1");
     words_add(flags, "-D__NPU_ARCH__=%" PRId64, family->npu_arch);
     words_add(flags, "-DAIVSIM_RESERVED_WORKSPACE=%" PRId64, family->workspace_reserved_bytes);
+    words_add(flags, "-DAIVSIM_TOTAL_UB_KIB=%" PRId64, family->library_ub_kib);
+    words_add(flags, "-DAIVSIM_TMP_UB_KIB=%" PRId64, family->scratch_at_kib);
     for (const char *at = family->defines; *at; at += strspn(at, " ")) {
         int length = (int)strcspn(at, " ");
         words_add(flags, "-D%.*s", length, at);

@@ -89,6 +89,8 @@ typedef struct Probe {
 
 static bool is_harmless(const Exec *exec, const Probe *probe, const Column *rival, int64_t start,
                         int64_t end) {
+    if (probe->touch->echoes && rival->by.pipe == AIV_S)
+        return true;
     if (!probe->touch->data)
         return !rival->by.changes;
     return !probe->changes || touch_changes_nothing(exec, probe->touch, start, end);

@@ -25,6 +25,8 @@ static const struct {
     NUMBER(npu_arch),
     NUMBER(cores_a_cube),
     NUMBER(register_bytes),
+    NUMBER(library_ub_kib),
+    NUMBER(scratch_at_kib),
     NUMBER(ub_withheld_bytes),
     NUMBER(workspace_asked_bytes),
     NUMBER(workspace_reserved_bytes),

@@ -14,6 +14,7 @@ typedef struct ChipFamily {
     int64_t npu_arch;
     int64_t cores_a_cube; /* 1 where a vector unit is part of an AI core, and not a core itself */
     int64_t register_bytes;
+    int64_t library_ub_kib, scratch_at_kib; /* TOTAL_UB_SIZE and TMP_UB_OFFSET */
     int64_t ub_withheld_bytes;        /* in the platform file's size, and not in GetCoreMemSize's */
     int64_t workspace_asked_bytes;    /* GetLibApiWorkSpaceSize */
     int64_t workspace_reserved_bytes; /* what a kernel's own workspace lies behind */

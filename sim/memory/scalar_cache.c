@@ -146,14 +146,35 @@ int64_t scalar_cache_load(Exec *exec, GmAddress address, int64_t bytes, void *to
     return lost_cycles;
 }
 
+/* Should the two lines come to differ after all, the later write-back says so. */
+static bool is_echo(const Exec *exec, GmAddress address, int64_t bytes, const void *data) {
+    const Memory *memory = exec->memory->shared;
+    if (!data || memory->dirty_scalar_lines == exec->memory->cache.dirty_lines)
+        return false;
+    GmAddress at = line_of(address);
+    int64_t start = address.offset - at.offset;
+    for (int core = 0; core < memory->core_count; core++) {
+        const CoreMemory *other = &memory->cores[core];
+        const ScalarLine *line =
+            other != exec->memory && other->cache.dirty_lines ? find(&other->cache, at) : NULL;
+        if (line && !(byte_bits(start, bytes) & ~line->dirty) &&
+            memcmp(line->data + start, data, (size_t)bytes) == 0)
+            return true;
+    }
+    return false;
+}
+
 void scalar_cache_store(Exec *exec, GmAddress address, int bytes, const void *data) {
     ScalarLine *line = fetch(exec, address);
     if (!line)
         return;
     int64_t start = address.offset - line->offset,
             length = aiv_min(bytes, SCALAR_LINE_BYTES - start);
-    race_check(exec, &(Touch){TOUCH_WRITE, address.tensor, address.offset, length, data});
-    race_check(exec, &(Touch){TOUCH_LINE, address.tensor, line->offset, SCALAR_LINE_BYTES});
+    bool echoes = is_echo(exec, address, length, data);
+    race_check(exec, &(Touch){TOUCH_WRITE, address.tensor, address.offset, length, data,
+                              .echoes = echoes});
+    race_check(exec, &(Touch){TOUCH_LINE, address.tensor, line->offset, SCALAR_LINE_BYTES,
+                              .echoes = echoes});
     gm_garbage_erase(exec, address.tensor, address.offset, length);
     if (!line->dirty) {
         exec->memory->cache.dirty_lines++;

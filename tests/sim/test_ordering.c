@@ -401,6 +401,19 @@ static void a_race_does_not_hide_another_at_its_line(void **state) {
     trial_free(trial);
 }
 
+/* As when each block rounds its range outward to whole lines of the scalar cache. */
+static void blocks_that_store_the_same_line_do_no_harm(void **state) {
+    Trial *trial = trial_new("910b");
+    trial_run_stream(trial,
+                     "blocks 2\ngm y 64 out\nscalar_store gm=y value=7\nscalar ops=9000\nflush\n");
+    assert_no_error(trial);
+    assert_fault(trial, FAULT_RACE, SEVERITY_WARNING);
+    trial_run_stream(
+        trial, "blocks 2\ngm y 64 out\nscalar_store gm=y value=7+block\nscalar ops=9000\nflush\n");
+    assert_fault(trial, FAULT_RACE, SEVERITY_ERROR);
+    trial_free(trial);
+}
+
 static void never_free(AivKernel *k) {
     for (AivQueue *queue = small_queue(k, 2);;)
         aiv_alloc_tensor(k, queue);
@@ -437,6 +450,7 @@ int main(void) {
         cmocka_unit_test(blocks_race_on_any_core),
         cmocka_unit_test(a_later_access_does_not_hide_a_race),
         cmocka_unit_test(a_race_does_not_hide_another_at_its_line),
+        cmocka_unit_test(blocks_that_store_the_same_line_do_no_harm),
         cmocka_unit_test(sync_all_orders_every_block),
         cmocka_unit_test(deadlocks_say_who_waits),
         cmocka_unit_test(misused_flags_and_locks_are_reported),

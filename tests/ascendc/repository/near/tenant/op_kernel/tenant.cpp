@@ -42,3 +42,11 @@ extern "C" __global__ __aicore__ void tenant(GM_ADDR x, GM_ADDR axis, GM_ADDR y,
     shape[1] = 1;
     shape[2] = *(__gm__ int64_t *)axis;
 }
+
+// clang-format off
+static void idle() {}
+#ifndef ASCENDC_CPU_DEBUG
+void LaunchFromTheHost(uint32_t blocks, void *stream) {
+    idle<<<blocks, nullptr, stream>>>();
+}
+#endif

@@ -1,6 +1,6 @@
-/* Arrays that the source declares in UB. As on a device they lie at its start, one after another,
- * and a TPipe's buffers or an `extern __ubuf__ T rest[]` come after them. Each is there once for
- * the block, so the threads of a SIMT function share it.
+/* Arrays and other variables that the source declares in UB. As on a device they lie at its start,
+ * one after another, and a TPipe's buffers or an `extern __ubuf__ T rest[]` come after them. Each
+ * is there once for the block, so the threads of a SIMT function share it.
  *
  * `__ubuf__` expands to nothing, so a declaration is known by its text. */
 #include <aivsim/address.h>
@@ -21,12 +21,18 @@ static LLVMValueRef ub_pointer(const Unit *unit, int64_t offset) {
                              unit->pointer);
 }
 
-/* The qualifier comes before the name, and is not that of what a pointer points to. */
-static bool declares_in_ub(const Place *place) {
+/* The qualifier comes before the name, and is not that of what a pointer points to. A temporary
+ * has a line too, and no name in it. */
+static bool declares_in_ub(const Place *place, LLVMValueRef variable) {
     ShortText text = source_from(&place->frames[0], true);
     text.text[strcspn(text.text, "[=;{")] = '\0';
     const char *qualifier = strstr(text.text, "__ubuf__");
-    return qualifier && !strpbrk(qualifier, "*&");
+    if (!qualifier || strpbrk(qualifier, "*&"))
+        return false;
+    const char *name = unit_name(variable); /* which Clang may have numbered */
+    ShortText stem = text_short("%.*s", (int)strcspn(name, "0123456789"), name);
+    return LLVMGetTypeKind(LLVMGetAllocatedType(variable)) == LLVMArrayTypeKind ||
+           (!strchr(text.text, '(') && strstr(qualifier, stem.text));
 }
 
 static void name_at_entry(const Unit *unit, const Place *place, const char *name, int64_t start,
@@ -45,11 +51,10 @@ static void name_at_entry(const Unit *unit, const Place *place, const char *name
 /* Clang marks where a variable's life starts, at its declaration. Returns the bytes used so far. */
 static int64_t place_variable(const Unit *unit, LLVMValueRef life_starts, int64_t used) {
     LLVMValueRef variable = whose_life(life_starts);
-    if (!LLVMIsAAllocaInst(variable) ||
-        LLVMGetTypeKind(LLVMGetAllocatedType(variable)) != LLVMArrayTypeKind)
+    if (!LLVMIsAAllocaInst(variable))
         return used;
     Place place = place_at(unit, LLVMInstructionGetDebugLoc(life_starts));
-    if (place.depth == 0 || !declares_in_ub(&place))
+    if (place.depth == 0 || !declares_in_ub(&place, variable))
         return used;
     int64_t start = aiv_align_up(used, aiv_max(LLVMGetAlignment(variable), ARRAY_ALIGNMENT));
     int64_t bytes = (int64_t)LLVMABISizeOfType(unit->layout, LLVMGetAllocatedType(variable));

@@ -69,7 +69,9 @@ static Overlap find_overlap(const Pair *pair, uint8_t *marks, bool *feedback) {
     const Geometry *g = pair->geometry;
     Overlap first = {UNWRITTEN};
     UbSpan written = geometry_span(g, pair->result), read = geometry_span(g, pair->source);
-    if (read.end <= written.start || written.end <= read.start)
+    /* One element is loaded into a register before anything is stored. */
+    bool loaded_once = pair->by_registers && pair->row->operands[pair->source].still;
+    if (loaded_once || read.end <= written.start || written.end <= read.start)
         return first;
     memset(marks + read.start, UNWRITTEN, (size_t)(read.end - read.start));
     for (int64_t repeat = 0; repeat < g->repeats; repeat++) {

@@ -164,7 +164,7 @@ static void arrays_in_ub_are_shared_and_come_before_the_buffers(void **state) {
     run_clean(trial, SHARED_ARRAYS, 9, 0);
     for (uint32_t i = 0; i < 64; i++)
         assert_int_equal(y.u32[i], 100 * (i % 8) + i / 8);
-    assert_int_equal(y.u32[128], (8 * 9 + 8) * sizeof(uint32_t));
+    assert_int_equal(y.u32[128], (8 * 9 + 8 + 8) * sizeof(uint32_t)); /* `ten` has a block */
     assert_int_equal(y.u32[129], y.u32[128]);
     run(trial, SHARED_ARRAYS, 7, 0);
     assert_contains(assert_fault(trial, FAULT_RACE, SEVERITY_ERROR)->message, "buffer tile + 28");

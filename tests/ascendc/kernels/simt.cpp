@@ -209,7 +209,11 @@ __simt_vf__ void Groups(__gm__ uint32_t *y, __ubuf__ uint32_t *shared, uint32_t 
     uint32_t i = block.thread_rank();
     auto tile = tiled_partition<8>(block);
     coalesced_group third = binary_partition(tile, i % 3 == 0);
-    shared[i] = 10 * i;
+    __ubuf__ uint32_t ten;
+    if (i == 63)
+        ten = 10;
+    block.sync();
+    shared[i] = ten * i;
     tile.sync();
     uint16_t bytes =
         __asc_cvt_float2_to_fp8x2({float(1 << i % 8), 1e6F}, __ASC_SATFINITE, __ASC_E4M3);

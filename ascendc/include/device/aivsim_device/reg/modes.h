@@ -87,4 +87,7 @@ AIVSIM_REG_SPECIFIC_MODE(Sqrt, bool precisionMode = false;)
 
 namespace MicroAPI = Reg;
 
+inline constexpr Reg::CastTrait layoutZMrgZ = {Reg::RegLayout::ZERO, Reg::SatMode::UNKNOWN,
+                                               Reg::MaskMergeMode::ZEROING};
+
 } // namespace AscendC

@@ -99,7 +99,7 @@ bool programs_run(const Words *commands, int count, const char *log, bool *succe
     int width = sched_getaffinity(0, sizeof processors, &processors) == 0
                     ? (int)aiv_min(CPU_COUNT(&processors), MOST_AT_ONCE)
                     : 1;
-    Running running[MOST_AT_ONCE];
+    Running running[MOST_AT_ONCE] = {0};
     bool ok = *succeeded = true;
     for (int started = 0, finished = 0;; finished++) {
         while (ok && *succeeded && started < count && started - finished < width)

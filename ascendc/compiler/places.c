@@ -147,7 +147,7 @@ LLVMValueRef place_site(const Unit *unit, const Place *place) {
     KnownSite **found = tfind(&(KnownSite){*place}, &sites, compare_sites);
     if (found)
         return (*found)->site;
-    LLVMValueRef values[MAX_FRAMES];
+    LLVMValueRef values[MAX_FRAMES] = {0};
     if (place->depth == 0)
         values[0] = site_value(unit, unit_string(unit, "<kernel>"), 1, false);
     for (int i = 0; i < place->depth; i++)

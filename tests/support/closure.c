@@ -52,10 +52,10 @@ static void touch_operand(Listed *listed, VectorOperand operand, Reach spread, i
 }
 
 static void touch_vector(Listed *listed) {
-    static const Reach reaches[] = {[LAYOUT_LANES] = BY_LANE,
-                                    [LAYOUT_BITS] = BY_BIT,
-                                    [LAYOUT_PER_BLOCK] = BY_BLOCK,
-                                    [LAYOUT_PER_REPEAT] = BY_REPEAT};
+    static const Reach reaches[LAYOUT_FOUND + 1] = {[LAYOUT_LANES] = BY_LANE,
+                                                    [LAYOUT_BITS] = BY_BIT,
+                                                    [LAYOUT_PER_BLOCK] = BY_BLOCK,
+                                                    [LAYOUT_PER_REPEAT] = BY_REPEAT};
     const Instruction *in = &listed->in;
     for (int role = 0; role < MAX_VECTOR_OPERANDS && vector_row(in)->operands[role].name; role++) {
         const OperandRow *row = &vector_row(in)->operands[role];

@@ -59,10 +59,11 @@ __attribute__((constructor(101))) static void begin(void) {
 
 static void start_device(void) {
     const char *named = getenv("AIVSIM"), *words[MOST_WORDS] = {0};
-    int count = 0, ends[2];
+    int count = 1, ends[2];
     for (; aivsim_device_command[count]; count++)
         words[count] = aivsim_device_command[count];
-    words[0] = named && *named ? named : access(*aivsim_device_command, X_OK) ? "aivsim" : words[0];
+    const char *builder = aivsim_device_command[0];
+    words[0] = named && *named ? named : access(builder, X_OK) ? "aivsim" : builder;
     words[count] = program_invocation_name;
 
     device.memory = memfd_create("aivsim GM", 0);

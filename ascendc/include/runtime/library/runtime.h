@@ -21,7 +21,7 @@ typedef struct AivsimDevice {
 #define AIVSIM_HOLD(device) \
     AivsimDevice *device __attribute__((cleanup(aivsim_let_go))) = aivsim_hold()
 AivsimDevice *aivsim_hold(void);
-void aivsim_let_go(AivsimDevice **device);
+void aivsim_let_go(AivsimDevice **held);
 
 /* Both end the program if the device has gone. */
 void aivsim_tell(const void *data, size_t bytes);

@@ -78,14 +78,14 @@ static bool read_dtypes(const Literal *cell, CaseTensors *tensors, AivError *err
     EACH_TENSOR(at, tensors) {
         present += !at->said.absent;
     }
-    if (count > 1 && count < present && present == tensors->positions)
+    if (count != 1 && count < present && present == tensors->positions)
         tensors->untyped = present - count;
     bool by_position = count == 1 || count == tensors->positions || tensors->untyped > 0;
     if (!by_position && count != (int)tensors->count && count != present)
         return aiv_refuse(error, "%d types for %d shape%s", count, present,
                           present == 1 ? "" : "s");
     EACH_TENSOR(at, tensors) {
-        if (at->said.absent) {
+        if (at->said.absent || count == 0) {
             number += count == (int)tensors->count;
             continue;
         }
@@ -309,7 +309,8 @@ bool case_read(const CaseFile *file, const CsvRow *row, Case *found, AivError *e
             return false;
     int untyped = found->inputs.untyped, shapes = found->inputs.positions;
     if (untyped > (int)found->attributes.count)
-        return aiv_refuse(error, "the row has %d types for %d shapes", shapes - untyped, shapes);
+        return aiv_refuse(error, "the row has %d types for %d shape%s", shapes - untyped, shapes,
+                          shapes == 1 ? "" : "s");
     EACH_TENSOR(at, &found->inputs) {
         if (at->in_list)
             snprintf(found->list_length, sizeof found->list_length, "%d",

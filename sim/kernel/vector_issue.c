@@ -3,6 +3,7 @@
 
 #include <inttypes.h>
 
+#include "sim/data/dtype.h"
 #include "sim/kernel/state.h"
 #include "sim/vector/layout.h"
 #include "sim/vector/vector.h"
@@ -175,6 +176,10 @@ static uint64_t value_of(AivCall at, const Instruction *in, const AivIssue *issu
     uint64_t width = low_bits(8 * aiv_dtype_bytes(vector_value_dtype(in)));
     if (!(rules & (RULE_VALUE_IS_SCALE | RULE_VALUE_QUANTISES)))
         return issue->value & width;
+    /* The 950's library starts every kernel with a scale of 1. */
+    if (!modes->has_scale && rules & RULE_VALUE_IS_SCALE &&
+        at.kernel->launch->chip->arch == AIV_ARCH_950)
+        return dtype_bits_from_double(AIV_FLOAT16, 1);
     if (!modes->has_scale)
         kernel_misuse(at, FAULT_BAD_PARAMETER,
                       "a cast from %s to %s multiplies by a scale, and none is set\n"

@@ -120,9 +120,10 @@ static void a_neighbour_may_register_an_operator_and_formats_reach_it(void **sta
     write_file(
         "cases.csv",
         "testcase_name,input_shapes,input_dtypes,input_formats,output_shapes,attributes\n"
-        "careless,\"((2,2),(1,))\",\"('int32',)\",\"('NHWC','ND')\",\"((12,),(4,))\",{'axis':2}\n");
+        "careless,\"((2,2),(1,))\",\"('int32',)\",\"('NHWC','ND')\",\"((12,),(4,))\",{'axis':2}\n"
+        "untyped,\"((2,),(1,))\",(),,,\"{'x':[5,6],'axis_in__':1}\"\n");
     assert_status(aivsim("cases cases.csv --target " TENANT "--db cases.db"), 0);
-    assert_int_equal(db_number("cases.db", "SELECT count(*) FROM runs"), 1);
+    assert_int_equal(db_number("cases.db", "SELECT count(*) FROM runs"), 2);
 }
 
 static void a_tiling_that_fails_is_refused_at_its_line(void **state) {

@@ -120,6 +120,8 @@ class Checks {
         CHECK(k, (Muls(z, a, 0.5f, N), Cast(k, z, RoundMode::CAST_CEIL, 64, 2, {1, 1, 4, 8})), N,
               true, __builtin_ceilf(A(i) / 2));
         LocalTensor<half> halves = k.ReinterpretCast<half>();
+        if constexpr (ON_950) // the scale starts at 1
+            CHECK(halves, Cast(halves, m, RoundMode::CAST_RINT, 70), N, i < 70, A(i));
         SetDeqScale(half(0.25f));
         CHECK(halves, Cast(halves, offsets.ReinterpretCast<int32_t>(), RoundMode::CAST_NONE, 70), N,
               i < 70, i * 5 % N);

@@ -5,8 +5,17 @@
 
 namespace gert {
 
+enum TensorPlacement { kOnDeviceHbm, kOnHost, kFollowing, kOnDeviceP2p };
+
+/* No dimensions are added to a shape here. */
+struct ExpandDimsType {};
+
 class StorageFormat {
   public:
+    StorageFormat() = default;
+    StorageFormat(ge::Format origin, ge::Format storage, ExpandDimsType)
+        : origin_(origin), storage_(storage) {}
+
     ge::Format GetOriginFormat() const {
         return origin_;
     }
@@ -21,6 +30,13 @@ class StorageFormat {
 /* Laid out as an AivHostTensor. */
 class Tensor {
   public:
+    Tensor() = default;
+    Tensor(const StorageShape &shape, const StorageFormat &format, ge::DataType type)
+        : shape_(shape), format_(format), type_(type) {}
+    Tensor(const StorageShape &shape, const StorageFormat &format, TensorPlacement,
+           ge::DataType type, void *data)
+        : shape_(shape), format_(format), type_(type), data_(data) {}
+
     const StorageShape &GetShape() const {
         return shape_;
     }

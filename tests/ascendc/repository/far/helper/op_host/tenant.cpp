@@ -14,7 +14,10 @@ static ge::graphStatus Tile(gert::TilingContext *context) {
     struct Record {
         int32_t formats[2], axis;
     };
-    int32_t axis = *context->GetInputTensor(1)->GetData<int64_t>();
+    int64_t given = *context->GetInputTensor(1)->GetData<int64_t>();
+    gert::Tensor own({{1}, {1}}, {ge::FORMAT_ND, ge::FORMAT_ND, {}}, gert::kOnHost, ge::DT_INT64,
+                     &given);
+    int32_t axis = *own.GetData<int64_t>();
     *context->GetTilingData<Record>() = {{context->GetInputDesc(0)->GetStorageFormat(),
                                           context->GetOutputDesc(0)->GetOriginFormat()},
                                          scale::Whole{axis}};

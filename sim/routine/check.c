@@ -67,8 +67,10 @@ static bool check_tmp(Exec *exec, const Layout *layout) {
     int64_t given = call->has_tmp ? call->tmp_bytes : 0;
     FaultSpec spec =
         on_950(exec) && !(layout->routine->rules & ROUTINE_SPACE_ON_950) ? warning : error;
+    /* An element-wise call is asked to take a repeat at a time, but most manage with less. */
+    bool may_cope = !layout->routine->space && given >= least / (REPEAT_BYTES / UB_BLOCK_BYTES);
     if (given < least && (call->has_tmp || !on_950(exec)))
-        exec_fault(exec, spec,
+        exec_fault(exec, may_cope ? warning : spec,
                    "%s needs %" PRId64 " bytes of temporary space, and has %" PRId64 "\n"
                    "help: its host helper gives the least that will do. With no sharedTmpBuffer, "
                    "leave that much of UB free",

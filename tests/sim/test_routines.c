@@ -209,7 +209,9 @@ static void mistakes_are_reported(void **state) {
         Severity severity;
     } cases[] = {
         {"Sin dst=z a=a count=8 tmp=t tmp_bytes=768"},
-        {"Sin dst=z a=a count=8 tmp=t tmp_bytes=767", "needs 768 bytes", FAULT_BAD_PARAMETER},
+        {"Sin dst=z a=a count=8 tmp=t tmp_bytes=767", "needs 768 bytes", FAULT_BAD_PARAMETER,
+         SEVERITY_WARNING},
+        {"Sin dst=z a=a count=8 tmp=t tmp_bytes=95", "needs 768 bytes", FAULT_BAD_PARAMETER},
         {"Sin dst=z a=a count=8 tmp=t tmp_bytes=512 reuse"},
         {"Sin dst=z a=a count=8 tmp=a tmp_bytes=768", "overlaps a", FAULT_BAD_PARAMETER},
         {"Sin dst=z a=a count=8 dtype=bfloat16" SPACE, "no Sin for bfloat16", FAULT_BAD_PARAMETER},

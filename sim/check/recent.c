@@ -73,7 +73,7 @@ static bool merge(const RecentLane *lane, RecentTouch touch) {
 static bool grow(RecentLane *lane) {
     RecentLane grown = *lane;
     grown.count = lane->size;
-    grown.size = lane->size ? 2 * lane->size : FIRST_SIZE;
+    grown.full_at = grown.size = lane->size ? 2 * lane->size : FIRST_SIZE;
     if (!(grown.ring = calloc(grown.size, sizeof *grown.ring)))
         return false;
     for (uint64_t age = 1; age <= lane->size; age++)
@@ -83,8 +83,14 @@ static bool grow(RecentLane *lane) {
     return true;
 }
 
-/* A full lane forgets its oldest touch only once every pipe that uses UB is ordered after the next
- * one, at which a search then stops; or else when it can grow no more. */
+static bool forget(RecentLane *lane, uint64_t count) {
+    lane->full_at += count;
+    lane->has_forgotten = true;
+    return true;
+}
+
+/* A full lane forgets its oldest touches only once every pipe that uses UB is ordered after the
+ * next one, at which a search then stops; or else when it can grow no more. */
 static bool make_room(Recent *recent, int index) {
     RecentLane *lane = &recent->lanes[index];
     if (lane->size == 0)
@@ -96,15 +102,10 @@ static bool make_room(Recent *recent, int index) {
         if (uses_ub && !(pipe == pipe_of(index) && recent->exec->in_order))
             spent_below = aiv_min(spent_below, clock ? done_below(clock, index) : 0);
     }
-    lane->spent_below = 2 * spent_below;
-    if (touch_at(lane, lane->size - 1)->stamp >= lane->spent_below && lane->size < LAST_SIZE)
-        return grow(lane);
-    return lane->has_forgotten = true;
-}
-
-static bool has_room(const RecentLane *lane) {
-    return lane->count < lane->size ||
-           (lane->has_forgotten && touch_at(lane, lane->size - 1)->stamp < lane->spent_below);
+    for (uint64_t spent = lane->size / 2; spent > 0; spent /= 4)
+        if (touch_at(lane, lane->size - spent)->stamp < 2 * spent_below)
+            return forget(lane, spent);
+    return lane->size < LAST_SIZE ? grow(lane) : forget(lane, lane->size / 8);
 }
 
 bool recent_add(Recent *recent, const Exec *exec, bool write, int64_t start, int64_t end) {
@@ -119,7 +120,7 @@ bool recent_add(Recent *recent, const Exec *exec, bool write, int64_t start, int
     RecentLane *lane = &recent->lanes[index];
     if (++recent->pieces > MOST_PIECES && merge(lane, touch))
         return true;
-    if (!has_room(lane) && !make_room(recent, index))
+    if (lane->count == lane->full_at && !make_room(recent, index))
         return false;
     *touch_at(lane, 0) = touch;
     lane->count++;

@@ -17,7 +17,7 @@ typedef struct RecentTouch {
 typedef struct RecentLane {
     RecentTouch *ring;
     uint64_t count, size; /* of all that it has had; and a power of two, or 0 */
-    int64_t spent_below;  /* touches with lower stamps were last seen to concern no pipe */
+    uint64_t full_at;     /* the count at which it must look for more room */
     bool has_forgotten;
 } RecentLane;
 

@@ -138,10 +138,9 @@ void account_work(Pipe *pipe, int64_t end_cycle) {
                                 exec->conflict_cycles, .is_work = true, .after = pipe->after});
 
     pipe->after = (Release){exec->number, pipe->now, .core = core->index, .pipe = exec->pipe};
-    if (end_cycle >= pipe->last_work.cycle) {
-        pipe->last_work = pipe->after;
-        pipe->last_work.cycle = end_cycle;
-    }
+    if (end_cycle >= pipe->last_work.cycle)
+        pipe->last_work =
+            (Release){exec->number, end_cycle, .core = core->index, .pipe = exec->pipe};
 }
 
 void account_sync(Pipe *pipe, const Slot *slot, int64_t end_cycle) {

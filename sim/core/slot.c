@@ -35,6 +35,7 @@ static inline Slot *fill(SlotPool *pool, const Instruction *in, size_t used_byte
         memcpy(&pool->spare[lines], room, sizeof(SpareSlot));
     else if (!(room = cut_from_slab(pool, lines * HOST_LINE_BYTES)))
         return NULL;
+    host_prefetch(pool->spare[lines], 1);
     Slot *slot = (Slot *)room;
     slot->signal = NULL;
     slot->news = news ? memcpy(room + news_at, news, sizeof *news) : NULL;

@@ -2,6 +2,7 @@
 #include <aivsim/vector.h>
 
 #include <inttypes.h>
+#include <string.h>
 
 #include "sim/data/dtype.h"
 #include "sim/kernel/state.h"
@@ -190,7 +191,9 @@ static uint64_t value_of(AivCall at, const Instruction *in, const AivIssue *issu
 
 void aiv_issue(AivCall at, const AivOperation *operation, const AivStrided *operands,
                const AivIssue *issue) {
-    Instruction in = {operation->opcode, .vector = {{{{0}}}}};
+    Instruction in; /* its operands are set below, and zeroing them first is slow */
+    in.opcode = operation->opcode;
+    memset(&in.vector.count, 0, sizeof in.vector - offsetof(VectorOperands, count));
     take_types(at, &in, operands);
     if (operation->rules & RULE_HALVES_ON_910B && issue->extent == AIV_BY_COUNT)
         count_halves(at, &in);

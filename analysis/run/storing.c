@@ -1,9 +1,10 @@
 #include "analysis/run/storing.h"
 
-#include <stdlib.h>
+#include <sys/mman.h>
 
 #include "analysis/run/clock.h"
 #include "sim/base/error.h"
+#include "sim/base/pages.h"
 
 enum { MAX_WAITING = 128 };
 static const double STORE_INTERVAL_SECONDS = 0.25;
@@ -64,15 +65,17 @@ static bool on_tick(void *context, const Tick *tick, AivError *error) {
 }
 
 bool pool_run_storing(const Batch *batch, Store *store, AivError *error) {
-    Storer storer = {batch, store, calloc(MAX_WAITING, sizeof(Waiting)), 0, clock_seconds()};
+    const size_t bytes = MAX_WAITING * sizeof(Waiting);
+    Storer storer = {batch, store, pages_new(bytes, false), 0, clock_seconds()};
     if (!storer.waiting)
         return error_memory(error);
+    madvise(storer.waiting, bytes, MADV_DONTFORK); /* or each worker would share megabytes of it */
     Monitor monitor = {&storer, on_tick};
     bool ok = pool_run(
         &(Batch){batch->count, batch->jobs, &storer, prepare_request, hold_result, &monitor},
         error);
     AivError ignored;
     ok &= store_waiting(&storer, ok ? error : &ignored);
-    free(storer.waiting);
+    pages_free(storer.waiting, bytes);
     return ok;
 }

@@ -102,14 +102,16 @@ static bool read_dtypes(const Literal *cell, CaseTensors *tensors, AivError *err
     return true;
 }
 
-/* ND is what a tensor has anyway, so a row that says so is like one that does not. */
-static bool read_formats(const Literal *cell, CaseTensors *tensors, AivError *error) {
+/* ND is what an input has anyway, so a row that says so is the same problem as one that does not.
+ * `usual` is the format that is not kept. */
+static bool read_formats(const Literal *cell, const char *usual, CaseTensors *tensors,
+                         AivError *error) {
     for (size_t i = 0; literal_count(cell) > 0 && i < tensors->count; i++) {
         TensorRequest *said = &tensors->items[i].said;
         const Literal *item = item_or_last(literal_first(cell), said->place.operand);
         if (item->kind == LITERAL_LIST && item->first)
             item = item_or_last(item->first, said->place.member);
-        if (item->kind == LITERAL_STRING && *item->text && strcasecmp(item->text, "ND") != 0 &&
+        if (item->kind == LITERAL_STRING && *item->text && strcasecmp(item->text, usual) != 0 &&
             !format_parse(item->text, &said->format, error))
             return false;
     }
@@ -148,7 +150,7 @@ static bool read_ranges(const Literal *cell, CaseTensors *tensors, AivError *err
     const Literal *first = first_list(cell);
     EACH_TENSOR(at, tensors) {
         const Literal *range = first ? item_or_last(first, at->said.place.operand) : cell;
-        if (holds_lists(range))
+        if (first && holds_lists(range))
             range = item_or_last(range->first, at->said.place.member);
         if (!read_range(range, &at->said.range, error))
             return false;
@@ -276,14 +278,14 @@ static bool read_value(CaseColumn column, const Literal *cell, Case *found, AivE
     switch (column) {
     case CASE_SHAPES: return read_shapes(cell, &found->inputs, error);
     case CASE_DTYPES: return read_dtypes(cell, &found->inputs, error);
-    case CASE_FORMATS: return read_formats(cell, &found->inputs, error);
+    case CASE_FORMATS: return read_formats(cell, "ND", &found->inputs, error);
     case CASE_RANGES: return read_ranges(cell, &found->inputs, error);
     case CASE_TOLERANCES: return read_tolerances(cell, found, error);
     case CASE_ABSOLUTE_TOLERANCE: return read_absolute_tolerances(cell, found, error);
     case CASE_ATTRIBUTES: return read_attributes(cell, found, error);
     case CASE_OUTPUT_SHAPES: return read_shapes(cell, &found->outputs, error);
     case CASE_OUTPUT_DTYPES: return read_dtypes(cell, &found->outputs, error);
-    case CASE_OUTPUT_FORMATS: return read_formats(cell, &found->outputs, error);
+    case CASE_OUTPUT_FORMATS: return read_formats(cell, "", &found->outputs, error);
     default: return move_outputs(cell, found, error);
     }
 }

@@ -249,6 +249,9 @@ static bool is_blocked(const FormatName *format) {
 }
 
 bool folder_job_take_shapes(FolderJob *work, AivError *error) {
+    bool from_blocks = false;
+    for (size_t i = 0; i < work->job->inputs.count; i++)
+        from_blocks |= is_blocked(&work->job->inputs.items[i].format);
     for (size_t i = 0; i < work->call.outputs.tensor_count; i++) {
         AivHostTensor *tensor = &work->call.outputs.tensors[i];
         AivTensorType *type = aiv_output_type(&work->job->problem, (int)i);
@@ -258,7 +261,7 @@ bool folder_job_take_shapes(FolderJob *work, AivError *error) {
             return false;
         describe_tensor(tensor, type, tensor->format);
         const StatedOutput *stated = &work->job->outputs.items[i].stated;
-        if (is_blocked(&stated->format) && stated->has_shape) {
+        if ((from_blocks || is_blocked(&stated->format)) && stated->has_shape) {
             type->shape = stated->type.shape;
             tensor->storage = host_shape(type);
         }

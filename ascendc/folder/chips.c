@@ -63,8 +63,8 @@ static const struct {
     [AIV_BFLOAT16] = {C_DT_BF16, "bfloat16_t"},
     [AIV_FLOAT32] = {C_DT_FLOAT, "float"},
     [AIV_FLOAT64] = {C_DT_DOUBLE, "double"},
-    [AIV_COMPLEX32] = {C_DT_COMPLEX32, "complex32"},
-    [AIV_COMPLEX64] = {C_DT_COMPLEX64, "complex64"},
+    [AIV_COMPLEX32] = {C_DT_COMPLEX32, "AscendC::Complex<half>"},
+    [AIV_COMPLEX64] = {C_DT_COMPLEX64, "AscendC::Complex<float>"},
     [AIV_COMPLEX128] = {C_DT_COMPLEX128, "unknown"}, /* as in the vendor's build */
     [AIV_BOOL] = {C_DT_BOOL, "bool"},
     [AIV_FLOAT8_E4M3FN] = {C_DT_FLOAT8_E4M3FN, "fp8_e4m3fn_t"},

@@ -17,9 +17,15 @@ static const AivHostParameter *find_parameter(const AivHostVector *list, const c
     return NULL;
 }
 
+/* An OpDef may declare its operands only in its configurations, and then has the first one's. */
+static const AivHostConfig *common_config(const AivHostOperator *source) {
+    bool empty = source->common.inputs.size + source->common.outputs.size == 0;
+    return empty && source->configs.size > 0 ? source->configs.data : &source->common;
+}
+
 const AivHostParameter *definition_operand(const Definition *definition,
                                            const AivHostConfig *config, size_t operand) {
-    const AivHostConfig *common = &definition->source->common;
+    const AivHostConfig *common = common_config(definition->source);
     bool is_input = operand < definition->input_count;
     const AivHostParameter *own =
         is_input ? (const AivHostParameter *)common->inputs.data + operand
@@ -207,8 +213,9 @@ static bool add_attributes(Definition *definition) {
 }
 
 bool definition_read(Definition *definition, const AivHostOperator *source, AivError *error) {
-    size_t inputs = source->common.inputs.size;
-    *definition = (Definition){source, inputs, inputs + source->common.outputs.size};
+    const AivHostConfig *common = common_config(source);
+    size_t inputs = common->inputs.size;
+    *definition = (Definition){source, inputs, inputs + common->outputs.size};
     if (definition->operand_count == 0)
         return aiv_refuse(error, "the OpDef of %s has no inputs and no outputs",
                           source->functions.type);

@@ -12,13 +12,14 @@ enum { NOT_FOUND = -1 };
 typedef struct Overlap {
     Mark mark; /* UNWRITTEN if there is none */
     int64_t repeat, address;
+    bool mild; /* it only widens in place */
 } Overlap;
 
 /* A result, and a source that it may lie on. */
 typedef struct Pair {
     const VectorRow *row;
     const Geometry *geometry;
-    bool by_registers; /* the chip loads a repeat's sources whole before it stores */
+    bool by_registers; /* the chip does it as a register loop */
     int result, source;
 } Pair;
 
@@ -38,17 +39,23 @@ static int64_t find_mark(const Pair *pair, int64_t repeat, const uint8_t *marks,
     return NOT_FOUND;
 }
 
+/* A wider result that ends where its source does. The documents forbid it, but shipped operators
+ * do it on both chips, and with registers it is sure to work. */
+static bool widens_in_place(const Pair *pair, int64_t repeat) {
+    const Geometry *g = pair->geometry;
+    const Place *dst = &g->places[pair->result], *source = &g->places[pair->source];
+    return !(pair->row->rules & RULE_APART) && source->layout == LAYOUT_LANES &&
+           dst->size > source->size &&
+           geometry_start(g, dst, repeat) < geometry_start(g, source, repeat);
+}
+
 /* A result that is narrower than its source may start where the source does, and a reduction or a
- * comparison writes only when it has read the whole repeat. With registers, a wider result may end
- * where its source does, which is how operators widen in place. */
+ * comparison writes only when it has read the whole repeat. */
 static bool may_share_repeat(const Pair *pair, int64_t repeat) {
     const Geometry *g = pair->geometry;
     const Place *dst = &g->places[pair->result], *source = &g->places[pair->source];
-    if (dst->layout != LAYOUT_LANES)
+    if (dst->layout != LAYOUT_LANES || (pair->by_registers && widens_in_place(pair, repeat)))
         return true;
-    if (pair->by_registers && source->layout == LAYOUT_LANES && dst->size > source->size &&
-        geometry_start(g, dst, repeat) < geometry_start(g, source, repeat))
-        return !(pair->row->rules & RULE_APART);
     return !(pair->row->rules & RULE_APART) && source->layout == LAYOUT_LANES &&
            dst->size <= source->size &&
            (dst->block_stride == source->block_stride ||
@@ -77,13 +84,13 @@ static Overlap find_overlap(const Pair *pair, uint8_t *marks, bool *feedback) {
     for (int64_t repeat = 0; repeat < g->repeats; repeat++) {
         int64_t address = find_mark(pair, repeat, marks, WRITTEN_BEFORE);
         *feedback |= address != NOT_FOUND;
-        if (!first.mark && address != NOT_FOUND && !is_running_total(pair))
+        if ((!first.mark || first.mild) && address != NOT_FOUND && !is_running_total(pair))
             first = (Overlap){WRITTEN_BEFORE, repeat, address};
         if (!first.mark && !may_share_repeat(pair, repeat)) {
             mark_result(pair, repeat, marks, WRITTEN_NOW);
             address = find_mark(pair, repeat, marks, WRITTEN_NOW);
             if (address != NOT_FOUND)
-                first = (Overlap){WRITTEN_NOW, repeat, address};
+                first = (Overlap){WRITTEN_NOW, repeat, address, widens_in_place(pair, repeat)};
         }
         mark_result(pair, repeat, marks, WRITTEN_BEFORE);
     }
@@ -91,8 +98,8 @@ static Overlap find_overlap(const Pair *pair, uint8_t *marks, bool *feedback) {
 }
 
 static void report(Exec *exec, const Pair *pair, Overlap overlap) {
-    FaultSpec spec = {FAULT_BAD_PARAMETER, SEVERITY_ERROR, .has_address = true,
-                      .address = overlap.address};
+    FaultSpec spec = {FAULT_BAD_PARAMETER, overlap.mild ? SEVERITY_WARNING : SEVERITY_ERROR,
+                      .has_address = true, .address = overlap.address};
     bool now = overlap.mark == WRITTEN_NOW;
     exec_fault(
         exec, spec, "%s: repeat %" PRId64 " reads %s at %s, which %s\n%s\nhelp: %s",

@@ -37,7 +37,8 @@ static AivTensor f32(int64_t address) {
     X(aiv_abs(k, f32(0), f32(256), .repeats = 4), "910b", FINE) \
     X(aiv_abs(k, f32(0), f32(32), .repeats = 1), "910b", ERROR(BAD_PARAMETER), "overlap in part") \
     X(aiv_cast(k, f32(0), aiv_local(AIV_FLOAT16, 256), AIV_CAST_NONE, .count = 128), "950", FINE) \
-    X(aiv_cast(k, f32(0), aiv_local(AIV_FLOAT16, 256), AIV_CAST_NONE, .count = 128), "910b", ERROR(BAD_PARAMETER), "overlap in part") \
+    X(aiv_cast(k, f32(0), aiv_local(AIV_FLOAT16, 256), AIV_CAST_NONE, .count = 128), "910b", FAULT_BAD_PARAMETER, SEVERITY_WARNING, "overlap in part") \
+    X(aiv_cast(k, f32(0), aiv_local(AIV_FLOAT16, 32), AIV_CAST_NONE, .count = 128), "910b", ERROR(BAD_PARAMETER), "an earlier repeat wrote") \
     X(aiv_cast(k, f32(0), aiv_local(AIV_FLOAT16, 0), AIV_CAST_NONE, .count = 128), "950", ERROR(BAD_PARAMETER), "overlap in part") \
     X(aiv_abs(k, f32(256), f32(0), .repeats = 2), "950", ERROR(BAD_PARAMETER), "an earlier repeat wrote") \
     X(aiv_add(k, f32(0), f32(0), f32(512), .repeats = 2, .dst_rep_stride = 0, .src0_rep_stride = 0), "910b", ERROR(BAD_PARAMETER), "running total") \

@@ -223,7 +223,7 @@ class Checks {
             CHECK(z, Prelu(z, a, b, 70), N, i < 70, A(i) < 0 ? A(i) * B(i) : A(i));
             CHECK(k, ShiftLeft(k, m, n, 70), N, i < 70, A(i) * (1 << int(B(i))));
             CHECK(k, ShiftRight(k, m, n, 70), N, i < 70, int(A(i)) >> int(B(i)));
-            CHECK(z, Abs(z, a.ReinterpretCast<complex64>(), 9), N, i < 9,
+            CHECK(z, Abs(z, a.ReinterpretCast<Complex<float>>(), 9), N, i < 9,
                   __builtin_hypot(A(2 * i), A(2 * i + 1)));
             Muls(z2, a, 0.25f, N);
             CHECK(z, (Truncate<float, RoundMode::CAST_FLOOR>(z, z2, 70)), N, i < 70,

@@ -72,8 +72,10 @@ template <class T> struct Complex {
 
 } // namespace AscendC
 
+#if __NPU_ARCH__ == 3510
 using complex32 = AscendC::Complex<half>;
 using complex64 = AscendC::Complex<float>;
+#endif
 
 namespace aivsim {
 
@@ -105,14 +107,14 @@ template <class Given> constexpr AivDtype dtype_of() {
     constexpr int width = __builtin_ctz(sizeof(T) | 8);
     constexpr AivDtype integers[2][4] = {{AIV_UINT8, AIV_UINT16, AIV_UINT32, AIV_UINT64},
                                          {AIV_INT8, AIV_INT16, AIV_INT32, AIV_INT64}};
-    return std::is_same_v<T, half>         ? AIV_FLOAT16
-           : std::is_same_v<T, bfloat16_t> ? AIV_BFLOAT16
-           : std::is_same_v<T, float>      ? AIV_FLOAT32
-           : std::is_same_v<T, double>     ? AIV_FLOAT64
-           : std::is_same_v<T, complex32>  ? AIV_COMPLEX32
-           : std::is_same_v<T, complex64>  ? AIV_COMPLEX64
-           : std::is_same_v<T, bool>       ? AIV_BOOL
-                                           : integers[std::is_signed_v<T>][width];
+    return std::is_same_v<T, half>                      ? AIV_FLOAT16
+           : std::is_same_v<T, bfloat16_t>              ? AIV_BFLOAT16
+           : std::is_same_v<T, float>                   ? AIV_FLOAT32
+           : std::is_same_v<T, double>                  ? AIV_FLOAT64
+           : std::is_same_v<T, AscendC::Complex<half>>  ? AIV_COMPLEX32
+           : std::is_same_v<T, AscendC::Complex<float>> ? AIV_COMPLEX64
+           : std::is_same_v<T, bool>                    ? AIV_BOOL
+                                                        : integers[std::is_signed_v<T>][width];
 }
 
 template <class T> uint64_t bits_of(T value) {

@@ -83,8 +83,8 @@ AIVSIM_TYPE_ID(UINT8, uint8_t)
 AIVSIM_TYPE_ID(UINT16, uint16_t)
 AIVSIM_TYPE_ID(UINT32, uint32_t)
 AIVSIM_TYPE_ID(UINT64, uint64_t)
-AIVSIM_TYPE_ID(COMPLEX32, complex32)
-AIVSIM_TYPE_ID(COMPLEX64, complex64)
+AIVSIM_TYPE_ID(COMPLEX32, AscendC::Complex<half>)
+AIVSIM_TYPE_ID(COMPLEX64, AscendC::Complex<float>)
 AIVSIM_TYPE_ID(HIFLOAT8, hifloat8_t)
 AIVSIM_TYPE_ID(FLOAT8_E5M2, fp8_e5m2_t)
 AIVSIM_TYPE_ID(FLOAT8_E4M3FN, fp8_e4m3fn_t)
@@ -110,14 +110,21 @@ AIVSIM_TYPE_ID(FLOAT4_E1M2, fp4x2_e1m2_t)
 
 /* The vendor's build reads the combinations as text, so a comma or a semicolon may follow each. */
 #define ASCENDC_TPL_ARGS_SEL(...) found |= ::aivsim::selection::Combination({__VA_ARGS__})
-#define ASCENDC_TPL_SEL(...)                                           \
-    constexpr int aivsim_selection() {                                 \
-        int found = 0;                                                 \
-        __VA_ARGS__ + 0;                                               \
-        return found;                                                  \
-    }                                                                  \
-    constexpr bool aivsim_key_selects_record(int) {                    \
-        return aivsim_selection() & ::aivsim::selection::NAMES_RECORD; \
-    }                                                                  \
-    static_assert(aivsim_selection() != 0,                             \
+
+/* It declares nothing there, so a header that has it needs no guard. Each use has its own number.
+ */
+#define ASCENDC_TPL_SEL(...) AIVSIM_TPL_SEL(__COUNTER__, __VA_ARGS__)
+#define AIVSIM_TPL_SEL(number, ...) AIVSIM_TPL_SEL_NUMBERED(number, __VA_ARGS__)
+#define AIVSIM_TPL_SEL_NUMBERED(number, ...)                                        \
+    constexpr int aivsim_selection_##number() {                                     \
+        int found = 0;                                                              \
+        __VA_ARGS__ + 0;                                                            \
+        return found;                                                               \
+    }                                                                               \
+    template <int mask = ::aivsim::selection::NAMES_RECORD,                         \
+              std::enable_if_t<(aivsim_selection_##number() & mask) != 0, int> = 0> \
+    constexpr bool aivsim_key_selects_record(int) {                                 \
+        return true;                                                                \
+    }                                                                               \
+    static_assert(aivsim_selection_##number() != 0,                                 \
                   "the tiling chose template arguments that ASCENDC_TPL_SEL does not list");

@@ -1,6 +1,7 @@
 #include "analysis/hunt/journal.h"
 
 #include <inttypes.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -171,27 +172,45 @@ static char *command_of(const Hunt *hunt, const Trial *trial) {
     return command;
 }
 
+/* No line is to blame for a wrong output, but a note may name one, as that of a rounded DataCopy
+ * does. To be freed; NULL if memory runs out. */
+static char *wrong_output_message(const Result *result) {
+    char *message = NULL;
+    size_t length;
+    FILE *out = open_memstream(&message, &length);
+    if (!out)
+        return NULL;
+    fputs(result->verdict_reason, out);
+    for (size_t i = 0; i < result->outcome.notes.count; i++)
+        fprintf(out, "\nnote: %s", result->outcome.notes.items[i]);
+    if (fclose(out) == 0)
+        return message;
+    free(message);
+    return NULL;
+}
+
 bool journal_add_finding(Hunt *hunt, const Trial *traced, const Symptom *symptom, AivError *error) {
     const Result *result = &traced->result;
     const Fault *fault = symptom->fault;
     const AivSite *site = fault ? fault->site : NULL, *other = fault ? fault->related : NULL;
     char *command = command_of(hunt, traced);
+    char *message = fault ? strdup(fault->message) : wrong_output_message(result);
     int64_t run_id = 0;
-    bool ok =
-        (command || error_memory(error)) &&
-        result_store(result, hunt->store, command, 0, &run_id, error) &&
-        sql_run(hunt->store,
-                "INSERT OR IGNORE INTO hunt_findings VALUES (?, ?, ?, ?, ?, ? || ':' || ?,"
-                " ? || ':' || ?, ?, ?, ?, ?)",
-                SQL_VALUES(sql_int(hunt->id), sql_int((int64_t)symptom->identity),
-                           sql_int(hunt->runs),
-                           sql_text(severity_name(fault ? fault->severity : SEVERITY_ERROR)),
-                           sql_text(fault ? fault_kind_name(fault->kind) : "wrong_output"),
-                           sql_text(site ? site->file : NULL), sql_int(site ? site->line : 0),
-                           sql_text(other ? other->file : NULL), sql_int(other ? other->line : 0),
-                           sql_text(fault ? fault->message : result->verdict_reason),
-                           sql_text(command), sql_int(result->setup.key), sql_int(run_id)),
-                error);
+    bool ok = ((command && message) || error_memory(error)) &&
+              result_store(result, hunt->store, command, 0, &run_id, error) &&
+              sql_run(hunt->store,
+                      "INSERT OR IGNORE INTO hunt_findings VALUES (?, ?, ?, ?, ?, ? || ':' || ?,"
+                      " ? || ':' || ?, ?, ?, ?, ?)",
+                      SQL_VALUES(sql_int(hunt->id), sql_int((int64_t)symptom->identity),
+                                 sql_int(hunt->runs),
+                                 sql_text(severity_name(fault ? fault->severity : SEVERITY_ERROR)),
+                                 sql_text(fault ? fault_kind_name(fault->kind) : "wrong_output"),
+                                 sql_text(site ? site->file : NULL), sql_int(site ? site->line : 0),
+                                 sql_text(other ? other->file : NULL),
+                                 sql_int(other ? other->line : 0), sql_text(message),
+                                 sql_text(command), sql_int(result->setup.key), sql_int(run_id)),
+                      error);
+    free(message);
     free(command);
     return ok;
 }

@@ -30,6 +30,16 @@ static void a_wrong_tail_is_found_and_shrunk(void **state) {
     assert_contains(check_finding(out, "wrong_output"), "--shape x=130 ");
 }
 
+static void a_wrong_output_comes_with_the_notes_of_its_run(void **state) {
+    plant(
+        "examples/add.c",
+        "aiv_data_copy_pad(k, aiv_at(z_gm, tiles.first), z, .block_count = 1, .block_len = bytes)",
+        "aiv_data_copy(k, aiv_at(z_gm, tiles.first), z, .count = tiles.count)");
+    const Output *out = aivsim("hunt op.c --shape 64 --runs 4" SMALL);
+    check_finding(out, "wrong_output");
+    assert_contains(json_text_at(out, "$.findings[0].message"), "\nnote: DataCopy at op.c:64 ");
+}
+
 static void a_long_list_is_found(void **state) {
     plant("examples/weighted_sum.c", "aiv_at(sum, TILE_ELEMENTS)",
           "aiv_at(sum, TILE_ELEMENTS + (name[0] == 'x' && name[3] != ']'))");
@@ -89,6 +99,7 @@ static void what_cannot_be_hunted_is_refused(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         program_test(a_wrong_tail_is_found_and_shrunk),
+        program_test(a_wrong_output_comes_with_the_notes_of_its_run),
         program_test(a_long_list_is_found),
         program_test(a_crash_of_the_tiling_is_listed_and_no_finding),
         program_test(a_hunt_is_seeded_and_resumes),

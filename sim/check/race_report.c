@@ -16,11 +16,20 @@ Phrase touch_phrase(const Exec *exec, const Touch *touch, int64_t address) {
                                   : gm_phrase(exec, touch->tensor, address);
 }
 
-static Phrase race_help(const Exec *exec, const Rival *rival, bool same_block) {
+/* The calls of a TQue that order two pipes, which is how Ascend C source mostly does it. */
+static const char *queue_help(AivPipe from, AivPipe to) {
+    if (from == AIV_S || to == AIV_S)
+        return "";
+    return from == AIV_MTE2 || to == AIV_MTE3
+               ? "\nnote: for a queue's tensor, EnQue and then DeQue do that"
+               : "\nnote: for a queue's tensor, FreeTensor and then AllocTensor do that";
+}
+
+static Phrase race_help(const Exec *exec, const Rival *rival, bool in_gm, bool same_block) {
     /* The fix follows program order, whichever of the two happened to run first. */
     bool rival_first = run_stamp_at(rival->run, rival->address) < exec->number;
-    const char *from = pipe_name(rival_first ? rival->column->by.pipe : exec->pipe);
-    const char *to = pipe_name(rival_first ? exec->pipe : rival->column->by.pipe);
+    AivPipe from = rival_first ? rival->column->by.pipe : exec->pipe;
+    AivPipe to = rival_first ? exec->pipe : rival->column->by.pipe;
     Phrase help;
     if (!same_block)
         snprintf(help.text, sizeof help.text,
@@ -28,11 +37,13 @@ static Phrase race_help(const Exec *exec, const Rival *rival, bool same_block) {
     else if (rival->column->by.pipe == exec->pipe)
         snprintf(help.text, sizeof help.text,
                  "instructions on %s can overlap; put a barrier on that pipe between the two",
-                 from);
+                 pipe_name(from));
     else
-        snprintf(help.text, sizeof help.text,
-                 "set a flag from %s to %s after the earlier one, and wait for it before the later",
-                 from, to);
+        snprintf(
+            help.text, sizeof help.text,
+            "set a flag from %s to %s after the earlier one, and wait for it before the later%s",
+            pipe_name(from), pipe_name(to),
+            exec->launch->from_source && !in_gm ? queue_help(from, to) : "");
     return help;
 }
 
@@ -74,6 +85,6 @@ void race_report(Exec *exec, const Touch *touch, const Rival *rival) {
                instruction_table[rival->run->tag].name, where, touch_verb(rival->column->by.kind),
                by_line ? "a line is written back whole, even after a flush; give each writer 64 "
                          "bytes of its own"
-                       : race_help(exec, rival, same_block).text,
+                       : race_help(exec, rival, in_gm, same_block).text,
                race_harmless_note(exec, rival->harmless));
 }

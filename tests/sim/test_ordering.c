@@ -239,6 +239,21 @@ static void expect_race(const char *stream) {
     trial_free(trial);
 }
 
+static void a_race_in_source_names_the_calls_of_a_queue(void **state) {
+    static const char *const streams[][2] = {
+        {"from_source\ngm y 32 out\nduplicate dst=0 value=1 count=8\ncopy_out gm=y ub=0 bytes=32\n",
+         "EnQue and then DeQue"},
+        {"from_source\ngm y 32 out\ncopy_out gm=y ub=0 bytes=32\nduplicate dst=0 value=1 count=8\n",
+         "FreeTensor and then AllocTensor"},
+    };
+    for (int i = 0; i < COUNT_OF(streams); i++) {
+        Trial *trial = trial_new("950");
+        trial_run_stream_on_its_chip(trial, streams[i][0]);
+        assert_contains(trial->outcome.faults.items[0].message, streams[i][1]);
+        trial_free(trial);
+    }
+}
+
 static void a_later_access_does_not_hide_a_race(void **state) {
     expect_race("chip_set cores=1\n"
                 "blocks 2\n"
@@ -448,6 +463,7 @@ int main(void) {
         cmocka_unit_test(races_follow_from_order_and_not_from_timing),
         cmocka_unit_test(copies_on_one_pipe_need_a_barrier),
         cmocka_unit_test(blocks_race_on_any_core),
+        cmocka_unit_test(a_race_in_source_names_the_calls_of_a_queue),
         cmocka_unit_test(a_later_access_does_not_hide_a_race),
         cmocka_unit_test(a_race_does_not_hide_another_at_its_line),
         cmocka_unit_test(blocks_that_store_the_same_line_do_no_harm),

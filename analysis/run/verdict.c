@@ -60,13 +60,27 @@ static const char *pipe_role(AivPipe pipe) {
     return roles[pipe];
 }
 
+static bool has_one_tile_a_block(const Result *result) {
+    int64_t tiles = result->outcome.totals.tiles;
+    return tiles > 0 && tiles <= result->setup.blocks;
+}
+
+static bool tiles_can_grow(const Result *result) {
+    const Totals *totals = &result->outcome.totals;
+    return !has_one_tile_a_block(result) &&
+           share(totals->ub_allocated_bytes, totals->ub_available_bytes) < SATURATED;
+}
+
 static void blame_memory(const Result *result, Verdict *verdict, bool hbm, double busy) {
     verdict->bottleneck = hbm ? BOTTLENECK_HBM : BOTTLENECK_L2;
     SAY(verdict->sentence,
         "Bound by %s bandwidth, which is in use for %.0f%% of the kernel's time.",
         hbm ? "HBM" : "L2", 100 * busy);
-    SAY(verdict->advice, "More cores will not help. Move fewer bytes%s.",
-        hbm && !result->setup.warm_l2 ? ", or keep the data in L2" : "");
+    if (busy < SATURATED && tiles_can_grow(result))
+        SAY(verdict->advice, "Use larger tiles, so that more bytes are on their way at once.");
+    else
+        SAY(verdict->advice, "More cores will not help. Move fewer bytes%s.",
+            hbm && !result->setup.warm_l2 ? ", or keep the data in L2" : "");
 }
 
 /* Advises using the idle cores, if they are at least half of the chip. */
@@ -88,17 +102,6 @@ static void blame_imbalance(const Result *result, double balance, Verdict *verdi
             cores);
     else
         SAY(verdict->advice, "Share the work out more evenly.");
-}
-
-static bool has_one_tile_a_block(const Result *result) {
-    int64_t tiles = result->outcome.totals.tiles;
-    return tiles > 0 && tiles <= result->setup.blocks;
-}
-
-static bool tiles_can_grow(const Result *result) {
-    const Totals *totals = &result->outcome.totals;
-    return !has_one_tile_a_block(result) &&
-           share(totals->ub_allocated_bytes, totals->ub_available_bytes) < SATURATED;
 }
 
 static const char *how_to_overlap(const Result *result) {

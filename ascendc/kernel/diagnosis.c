@@ -51,8 +51,10 @@ static ShortText advice(const Remark *cause) {
                    says(cause, "no template named") || says(cause, "no type named") ||
                    (says(cause, "no member named") && says(cause, "AscendC"))))
         return (ShortText){""};
-    return text_short("; if %.*s is part of Ascend C, it is not modelled",
-                      (int)aiv_min(strcspn(name + 1, "'"), 48), name + 1);
+    bool after_question = cause->text[cause->text_length - 1] == '?';
+    return text_short("%s %.*s is part of Ascend C, it is not modelled",
+                      after_question ? " If" : "; if", (int)aiv_min(strcspn(name + 1, "'"), 48),
+                      name + 1);
 }
 
 /* Why a call fits no function: the first reason that is not just a count of arguments. */

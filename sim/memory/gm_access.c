@@ -6,7 +6,7 @@
 
 #include "sim/check/race.h"
 
-/* The device's allocator rounds sizes up and leaves room between tensors. */
+/* The device's allocator rounds a size up to a multiple of this, and adds as much again. */
 enum { HIDDEN_BYTES = 32, ADDRESS_BITS = 48 };
 
 static GmTensor *tensor_of(const Exec *exec, int32_t tensor) {
@@ -34,7 +34,8 @@ static DeviceError device_error(const GmAccess *access) {
 static bool report_range(Exec *exec, const GmAccess *access, int64_t size) {
     int64_t start = gm_clamp(access->start), end = gm_clamp(access->end);
     bool before = start < 0;
-    bool hidden = size > 0 && start >= -HIDDEN_BYTES && end <= size + HIDDEN_BYTES;
+    int64_t allocated = (aiv_ceil_div(size, HIDDEN_BYTES) + 1) * HIDDEN_BYTES;
+    bool hidden = size > 0 && start >= -HIDDEN_BYTES && end <= allocated;
     FaultSpec spec = {FAULT_GM_OUT_OF_RANGE,
                       hidden ? SEVERITY_WARNING : SEVERITY_ERROR,
                       hidden ? DEVICE_SILENT : device_error(access),

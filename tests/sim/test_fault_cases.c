@@ -134,6 +134,7 @@ static void addresses_are_checked_in_every_operand(void **state) {
         {"copy_out ub=0 gm=y-64 bytes=64", DMA_GM},
         {"copy_out ub=0 gm=y bytes=32 bursts=3 gm_gap=2048", DMA_GM},
         {"copy_out ub=0 gm=y+4080 bytes=32", BOTH(WARNING("gm_out_of_range"))},
+        {"gm odd 4 out\ncopy_out ub=0 gm=odd+32 bytes=32", BOTH(WARNING("gm_out_of_range"))},
         {"copy_in ub=0 gm=x+1000000 bytes=0", CLEAN},
         {"copy_in ub=0 gm=x bytes=4 pad_left=36 pad_value=0", DMA_FIELD},
         {"copy_in ub=0 gm=x bytes=4 pad_right=252 pad_value=0", DMA_FIELD},

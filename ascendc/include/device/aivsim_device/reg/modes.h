@@ -87,6 +87,9 @@ AIVSIM_REG_SPECIFIC_MODE(Sqrt, bool precisionMode = false;)
 
 namespace MicroAPI = Reg;
 
+/* Two of the vendor's own traits, which its examples use. */
+inline constexpr Reg::CastTrait LayoutZMrgZRndRSatNS = {
+    Reg::RegLayout::ZERO, Reg::SatMode::NO_SAT, Reg::MaskMergeMode::ZEROING, RoundMode::CAST_RINT};
 inline constexpr Reg::CastTrait layoutZMrgZ = {Reg::RegLayout::ZERO, Reg::SatMode::UNKNOWN,
                                                Reg::MaskMergeMode::ZEROING};
 inline constexpr Reg::CastTrait LayoutZMrgZRndRSatNS = {

@@ -1,44 +1,10 @@
 #include <math.h>
-#include <string.h>
 
 #include "cli/cases_output.h"
-
-static void json_lines(Json *json, const char *key, const char *lines) {
-    json_begin_array(json, key);
-    for (size_t length; lines && *lines; lines += length + (lines[length] == '\n')) {
-        char line[PATH_MAX + 16];
-        length = strcspn(lines, "\n");
-        snprintf(line, sizeof line, "%.*s", (int)length, lines);
-        json_text(json, NULL, line);
-    }
-    json_end(json);
-}
-
-static bool json_fault(void *json, sqlite3_stmt *row, AivError *error) {
-    (void)error;
-    json_begin_object(json, NULL);
-    for (int i = 0; i < sqlite3_column_count(row); i++) {
-        const char *key = sqlite3_column_name(row, i);
-        bool is_integer = sqlite3_column_type(row, i) == SQLITE_INTEGER;
-        if (text_has_suffix(key, "stack"))
-            json_lines(json, key, (const char *)sqlite3_column_text(row, i));
-        else if (strcmp(key, "waived") == 0)
-            json_bool(json, key, sqlite3_column_int(row, i));
-        else if (is_integer)
-            json_integer(json, key, sqlite3_column_int64(row, i));
-        else
-            json_text(json, key, (const char *)sqlite3_column_text(row, i));
-    }
-    json_end(json);
-    return true;
-}
+#include "cli/fault_json.h"
 
 static bool json_case(Json *json, Store *store, const Surveyed *entry, const CaseOutcome *outcome,
                       AivError *error) {
-    static const char faults_sql[] =
-        "SELECT severity, kind, code, core, block, tile, pipe, cycle, address, address_space,"
-        "  source, related_source, stack, related_stack, message, count, waived, follows"
-        " FROM faults WHERE run_id = ? ORDER BY position";
     json_begin_object(json, NULL);
     json_text(json, "name", outcome->name);
     json_text(json, "operator", entry->path);
@@ -67,8 +33,7 @@ static bool json_case(Json *json, Store *store, const Surveyed *entry, const Cas
         json_text(json, NULL, outcome->warnings.items[i]);
     json_end(json);
     json_begin_array(json, "faults");
-    bool ok =
-        sql_each(store, faults_sql, SQL_VALUES(sql_int(outcome->run.id)), json_fault, json, error);
+    bool ok = json_each_stored_fault(json, store, outcome->run.id, error);
     json_end(json);
     json_end(json);
     return ok;

@@ -7,6 +7,7 @@
 #include "analysis/cases/case_list.h"
 #include "analysis/program/session.h"
 #include "ascendc/program/build.h"
+#include "cli/fault_json.h"
 #include "cli/interrupt.h"
 #include "cli/progress.h"
 #include "cli/run_output.h"
@@ -61,7 +62,7 @@ static bool report_launch(void *context, const Result *result, AivError *error) 
         json_integer(json, "run_id", run_id);
         json_run(json, result);
         json_end(json);
-        json_each_fault(run->faults, result);
+        json_each_fault(run->faults, &result->outcome);
         return true;
     }
     print_faults(result);

@@ -1,8 +1,8 @@
 /* A run's result as JSON. */
-#include <limits.h>
 #include <math.h>
 
 #include "analysis/run/verdict.h"
+#include "cli/fault_json.h"
 #include "cli/run_output.h"
 #include "sim/data/shape.h"
 #include "sim/host/attribute.h"
@@ -14,55 +14,9 @@ static void json_integer_if(Json *json, const char *key, bool known, int64_t val
         json_null(json, key);
 }
 
-static void json_site(Json *json, const char *key, const AivSite *site) {
-    char text[PATH_MAX + 16];
-    if (site)
-        snprintf(text, sizeof text, "%s:%d", site->file, site->line);
-    json_text(json, key, site ? text : NULL);
-}
-
-static void json_stack(Json *json, const char *key, const AivSite *site) {
-    json_begin_array(json, key);
-    while (site && (site = aiv_site_caller(site)))
-        json_site(json, NULL, site);
-    json_end(json);
-}
-
-void json_each_fault(Json *json, const Result *result) {
-    for (size_t i = 0; i < result->outcome.faults.count; i++) {
-        const Fault *fault = &result->outcome.faults.items[i];
-        json_begin_object(json, NULL);
-        json_text(json, "severity", severity_name(fault->severity));
-        json_text(json, "kind", fault_kind_name(fault->kind));
-        json_text(json, "code", fault->code);
-        json_integer_if(json, "core", fault->core != NOWHERE, fault->core);
-        json_integer_if(json, "block", fault->block != NOWHERE, fault->block);
-        json_integer_if(json, "tile", fault->tile != NOWHERE, fault->tile);
-        json_text(json, "pipe", fault->pipe != NOWHERE ? pipe_name(fault->pipe) : NULL);
-        json_integer_if(json, "cycle", fault->cycle != NOWHERE, fault->cycle);
-        json_integer_if(json, "address", fault->has_address, fault->address);
-        json_text(json, "address_space",
-                  !fault->has_address    ? NULL
-                  : fault->address_in_gm ? "GM"
-                                         : "UB");
-        json_site(json, "source", fault->site);
-        json_site(json, "related_source", fault->related);
-        json_stack(json, "stack", fault->site);
-        json_stack(json, "related_stack", fault->related);
-        json_text(json, "message", fault->message);
-        json_integer(json, "count", fault->count);
-        json_bool(json, "waived", fault->waived);
-        if (fault->follows > 0)
-            json_integer(json, "follows", fault->follows - 1);
-        else
-            json_null(json, "follows");
-        json_end(json);
-    }
-}
-
 void json_faults(Json *json, const Result *result) {
     json_begin_array(json, "faults");
-    json_each_fault(json, result);
+    json_each_fault(json, &result->outcome);
     json_end(json);
 }
 

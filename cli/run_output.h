@@ -20,9 +20,6 @@ void json_notes(Json *json, const Result *result);
 void json_tiling(Json *json, const Result *result);
 void json_time(Json *json, const Result *result);
 
-/* Adds the faults to the array being built. */
-void json_each_fault(Json *json, const Result *result);
-
 /* These add all the members that describe the tiling, and all that describe a run. */
 void json_setup(Json *json, const Result *result);
 void json_run(Json *json, const Result *result);

@@ -148,11 +148,3 @@ bool tensor_file_begin(OutputFile *output, const AivTensorType *type, AivError *
     size_t bytes = text_has_suffix(output->name, ".npy") ? npy_header(type, header) : 0;
     return output_file_write(output, header, bytes, error);
 }
-
-bool tensor_file_create(OutputFile *output, const char *path, const AivTensorType *type,
-                        AivError *error) {
-    if (output_file_open(output, path, error) && tensor_file_begin(output, type, error))
-        return true;
-    output_file_discard(output);
-    return false;
-}

@@ -38,10 +38,6 @@ void tensor_file_read(const TensorFile *file, int64_t offset, int64_t bytes, voi
 /* Changes when the type, the shape or any element does. Reads the whole file. */
 uint64_t tensor_file_hash(const TensorFile *file);
 
-/* Opens an output: .npy if the path ends so, else raw. The caller then writes the elements with
- * output_file_write(), in pieces of any size, and commits or discards it. */
-bool tensor_file_create(OutputFile *output, const char *path, const AivTensorType *type,
-                        AivError *error);
-
-/* The same for an output that is open already. */
+/* Starts an output that is open: .npy if its name ends so, else raw. The caller then writes the
+ * elements with output_file_write(), in pieces of any size, and commits or discards it. */
 bool tensor_file_begin(OutputFile *output, const AivTensorType *type, AivError *error);

@@ -81,7 +81,8 @@ static void only_a_type_that_numpy_lacks_may_differ_from_the_file(void **state) 
 static uint64_t round_trip(const AivTensorType *type, const uint8_t *data) {
     size_t bytes = (size_t)shape_bytes(&type->shape, type->dtype);
     OutputFile output;
-    assert_true(tensor_file_create(&output, "y.npy", type, &error));
+    assert_true(output_file_open(&output, "y.npy", &error));
+    assert_true(tensor_file_begin(&output, type, &error));
     assert_true(output_file_write(&output, data, bytes, &error));
     assert_true(output_file_commit(&output, &error));
     TensorFile file;

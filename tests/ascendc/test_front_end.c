@@ -6,7 +6,18 @@
 #include "tests/support/program.h"
 #include "tests/support/source.h"
 
-enum { DOUBLER, RAW_POINTERS, CONSTANTS, STATICS, DIVISIONS, STRAY, WILD, EMPTY_QUEUE, NO_ROOM };
+enum {
+    DOUBLER,
+    RAW_POINTERS,
+    CONSTANTS,
+    STATICS,
+    DIVISIONS,
+    STRAY,
+    WILD,
+    EMPTY_QUEUE,
+    NO_ROOM,
+    SHAPES
+};
 enum { ELEMENTS = 256, TILE = 64 };
 
 static int32_t choice[3], x[ELEMENTS], y[ELEMENTS];
@@ -140,6 +151,17 @@ static void a_buffer_without_room_is_a_fault_only_where_it_is_used(void **state)
     end(trial);
 }
 
+static void a_tensors_shape_is_its_own_or_a_fault(void **state) {
+    Trial *trial = begin("950", NULL);
+    run(trial, SHAPES, 1000, 5, 1);
+    assert_no_fault(trial);
+    assert_int_equal(y[0], 3 * 77);
+    run(trial, SHAPES, 1000, 1000, 1);
+    const Fault *fault = assert_fault(trial, FAULT_KERNEL_CRASHED, SEVERITY_ERROR);
+    assert_int_equal(fault->site->line, source_line_of(text, "// reads the shape"));
+    end(trial);
+}
+
 static void each_block_has_its_own_statics(void **state) {
     Trial *trial = begin("950", NULL);
     trial->chip.cores = 3;
@@ -184,7 +206,8 @@ static void what_does_not_compile_is_refused_at_the_users_line(void **state) {
         {"AscendC::Frobnicate(y);", "Frobnicate is part of Ascend C, it is not modelled"},
         {"void elsewhere(int); elsewhere(1);", "calls elsewhere, which it does not define"},
         {"AscendC::TQue<AscendC::TPosition::A1, 1> left;", "vector cores only"},
-        {"AscendC::Mmad(y, y, y, 1);", "vector cores only"},
+        {"AscendC::Mmad(y, y, y, {16, 16, 16});", "vector cores only"},
+        {"dcci(y, SINGLE_CACHE_LINE, CACHELINE_UB);", "a flush for UB is not modelled"},
         {"KERNEL_TASK_TYPE_DEFAULT(KERNEL_TYPE_AIC_ONLY);", "vector cores only"},
     };
     Trial *trial = trial_new("910b");
@@ -210,6 +233,7 @@ int main(void) {
         program_test(raw_pointers_reach_the_memory_that_they_name),
         program_test(a_pointer_that_strays_is_a_fault_at_its_line),
         program_test(a_buffer_without_room_is_a_fault_only_where_it_is_used),
+        program_test(a_tensors_shape_is_its_own_or_a_fault),
         program_test(each_block_has_its_own_statics),
         program_test(scalar_code_takes_the_chips_time),
         program_test(what_does_not_compile_is_refused_at_the_users_line),

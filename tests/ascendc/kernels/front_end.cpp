@@ -98,6 +98,18 @@ __aicore__ inline void Divisions(__gm__ int32_t *y, uint32_t count, uint32_t div
     Flush(y);
 }
 
+__aicore__ inline void Shapes(__gm__ int32_t *y, uint32_t count, uint32_t kinds) {
+    LocalTensor<half> lasting, passing;
+    uint32_t dims[] = {3, 77};
+    lasting.SetShapeInfo({2, dims});
+    for (uint32_t i = 0; i < count; i++) {
+        dims[0] = 4 + i % kinds;
+        passing.SetShapeInfo({2, dims});
+    }
+    y[0] = GetShapeSize(lasting.GetShapeInfo()); // reads the shape
+    Flush(y);
+}
+
 extern "C" __global__ __aicore__ void kernel(GM_ADDR choice, GM_ADDR x, GM_ADDR y) {
     auto *words = (__gm__ int32_t *)choice, *xs = (__gm__ int32_t *)x, *ys = (__gm__ int32_t *)y;
     int32_t a = words[1], b = words[2];
@@ -116,5 +128,6 @@ extern "C" __global__ __aicore__ void kernel(GM_ADDR choice, GM_ADDR x, GM_ADDR 
         if (LocalTensor<half> scratch = forgotten.Get<half>(); a)
             Duplicate(scratch, half(1), a); // has no room
         break;
+    case 9: Shapes(ys, a, b); break;
     }
 }

@@ -44,11 +44,6 @@
 #define likely(condition) __builtin_expect(!!(condition), 1)
 #define unlikely(condition) __builtin_expect(!!(condition), 0)
 
-/* These are for the vendor's CPU mode, and its build for a device drops them too. */
-#define ASSERT(...)
-#define ASCENDC_ASSERT(...)
-#define DEBUG_CODE(...)
-
 /* For a function that does the user's arithmetic, and so takes scalar time at the caller's line. */
 #define AIVSIM_USERS_WORK __attribute__((nodebug)) inline
 

@@ -3,9 +3,19 @@
 
 #include "aivsim_device/constants.h"
 
-#define AIVSIM_CUBE_CALL(name)                    \
-    template <class... Types, class... Arguments> \
-    __attribute__((unavailable(AIVSIM_CUBE))) void name(Arguments &&...);
+namespace aivsim {
+
+/* Takes any argument, also a list in braces, from which no type can be deduced. */
+struct Any {
+    template <class... Parts> Any(const Parts &...);
+};
+
+} // namespace aivsim
+
+#define AIVSIM_CUBE_CALL(name)                                                    \
+    template <class... Types>                                                     \
+    __attribute__((unavailable(AIVSIM_CUBE))) void name(aivsim::Any, aivsim::Any, \
+                                                        aivsim::Any = {}, aivsim::Any = {}, ...);
 #define AIVSIM_CUBE_TYPE(name) \
     struct __attribute__((unavailable(AIVSIM_CUBE))) name {};
 

@@ -39,6 +39,7 @@ template <class Tensor> void dump(const Tensor &tensor, uint32_t label, uint32_t
             aivsim_fail_assertion(#condition, __FILE__, __LINE__, __func__); \
         }                                                                    \
     } while (0)
+#define DEBUG_CODE(...) /* its statements are for the CPU mode alone */
 #define KERNEL_LOG(level, ...) (printf(__VA_ARGS__), printf("\n"))
 
 inline void trap() {

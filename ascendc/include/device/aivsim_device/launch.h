@@ -70,8 +70,6 @@ constexpr int32_t g_coreType = AscendC::AIV;
 constexpr int32_t g_coreType = AscendC::MIX;
 #endif
 #define ASCEND_IS_AIV constexpr(g_coreType == AscendC::AIV)
-#define ASC_IS_AIV ASCEND_IS_AIV
-#define ASC_IS_AIC ASCEND_IS_AIC
 #define ASCEND_IS_AIC constexpr(false)
 #define ASC_IS_AIV ASCEND_IS_AIV
 #define ASC_IS_AIC ASCEND_IS_AIC

@@ -13,6 +13,11 @@
     EVENT(S, MTE2) EVENT(MTE2, S) EVENT(S, MTE3) EVENT(MTE3, S)
 // clang-format on
 
+/* What a flush makes the scalar cache agree with. All that are modelled mean GM. */
+#define AIVSIM_CACHED_MEMORIES                                                                  \
+    CACHELINE_ALL, CACHELINE_UB __attribute__((unavailable("a flush for UB is not modelled"))), \
+        CACHELINE_OUT, CACHELINE_ATOMIC
+
 namespace AscendC {
 
 using TEventID = int8_t;
@@ -31,7 +36,7 @@ enum class HardEvent : uint8_t {
 // clang-format on
 
 enum class CacheLine : uint64_t { SINGLE_CACHE_LINE, ENTIRE_DATA_CACHE };
-enum class DcciDst : uint64_t { CACHELINE_ALL, CACHELINE_UB, CACHELINE_OUT, CACHELINE_ATOMIC };
+enum class DcciDst : uint64_t { AIVSIM_CACHED_MEMORIES };
 
 } // namespace AscendC
 

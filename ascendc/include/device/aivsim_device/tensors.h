@@ -17,7 +17,7 @@ struct Span {
     int32_t buffer = -1;
     uint32_t bytes = 0;
     AscendC::TPosition position = AscendC::TPosition::VECCALC;
-    uint8_t shape = 0; /* among `shapes` */
+    uint32_t shape = 0; /* its number in `shapes` */
 };
 
 } // namespace aivsim
@@ -57,16 +57,42 @@ inline int GetShapeSize(const ShapeInfo &info) {
 
 namespace aivsim {
 
-/* Tensors are copied all the time and seldom have a shape, so they only name one of these. The
- * first is empty, and the others are used in turn. */
-inline AscendC::ShapeInfo shapes[32];
+/* Tensors are copied all the time and seldom have a shape, so they only hold its number here, or 0.
+ * Only the latest are kept. One that is set again keeps its number while it is in the newer half.
+ */
+class Shapes {
+  public:
+    uint32_t keep(const AscendC::ShapeInfo &shape) {
+        for (uint32_t number = latest; number > 0 && latest - number < capacity / 2; number--)
+            if (same(kept[number % capacity], shape))
+                return number;
+        kept[++latest % capacity] = shape;
+        return latest;
+    }
 
-inline uint8_t keep_shape(const AscendC::ShapeInfo &shape) {
-    static uint8_t latest;
-    latest = latest % (std::extent_v<decltype(shapes)> - 1) + 1;
-    shapes[latest] = shape;
-    return latest;
-}
+    AscendC::ShapeInfo find(uint32_t number) const {
+        if (number > 0 && latest - number >= capacity) {
+            here();
+            aivc_fail(&aivc_state, "aivsim still keeps this shape, as it does the latest 32");
+        }
+        return number > 0 ? kept[number % capacity] : AscendC::ShapeInfo();
+    }
+
+  private:
+    static bool same(const AscendC::ShapeInfo &a, const AscendC::ShapeInfo &b) {
+        bool equal = a.shapeDim == b.shapeDim && a.originalShapeDim == b.originalShapeDim &&
+                     a.dataFormat == b.dataFormat;
+        for (int i = 0; i < a.most_dims; i++)
+            equal &= a.shape[i] == b.shape[i] && a.originalShape[i] == b.originalShape[i];
+        return equal;
+    }
+
+    static constexpr uint32_t capacity = 64;
+    AscendC::ShapeInfo kept[capacity];
+    uint32_t latest = 0;
+};
+
+inline Shapes shapes;
 
 } // namespace aivsim
 
@@ -140,11 +166,11 @@ template <class T> class LocalTensor {
     }
 
     void SetShapeInfo(const ShapeInfo &info) {
-        span.shape = aivsim::keep_shape(info);
+        span.shape = aivsim::shapes.keep(info);
     }
 
     ShapeInfo GetShapeInfo() const {
-        return aivsim::shapes[span.shape];
+        return aivsim::shapes.find(span.shape);
     }
 
     void SetBufferLen(uint32_t bytes) {
@@ -206,11 +232,11 @@ template <class T> class GlobalTensor {
     }
 
     void SetShapeInfo(const ShapeInfo &info) {
-        shape = aivsim::keep_shape(info);
+        shape = aivsim::shapes.keep(info);
     }
 
     ShapeInfo GetShapeInfo() const {
-        return aivsim::shapes[shape];
+        return aivsim::shapes.find(shape);
     }
 
     template <CacheRwMode accesses = CacheRwMode::RW> void SetL2CacheHint(CacheMode mode) {
@@ -225,7 +251,7 @@ template <class T> class GlobalTensor {
 
     uint64_t address = 0, size = 0;
     int bypassed = 0; /* the CacheRwMode bits of the accesses that go past L2 */
-    uint8_t shape = 0;
+    uint32_t shape = 0;
 };
 
 } // namespace AscendC

@@ -73,7 +73,7 @@ constexpr uint64_t get_imm(uint64_t offset) {
 /* ---- The scalar cache ---- */
 
 enum cache_line_t { SINGLE_CACHE_LINE, ENTIRE_DATA_CACHE };
-enum dcci_dst_t { CACHELINE_ALL, CACHELINE_UB, CACHELINE_OUT, CACHELINE_ATOMIC };
+enum dcci_dst_t { AIVSIM_CACHED_MEMORIES };
 
 template <class T> void dcci(T *address, uint64_t extent, uint64_t = CACHELINE_OUT) {
     AivCall at = aivsim::here();

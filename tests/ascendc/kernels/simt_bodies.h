@@ -152,6 +152,7 @@ enum {
     STRAY,
     STORES,
     WARPS,
+    WAITS,
     GROUPS,
     ATOMICS,
     HALVES,

@@ -1,6 +1,19 @@
 /* The man page, in roff, from the same tables as the help. */
 #include "cli/help.h"
 
+static const char *const variables[][2] = {
+    {"AIVSIM_CLANG", "The Clang that compiles Ascend C"},
+    {"CC", "The compiler of an operator given as FILE.c. Default cc"},
+    {"PYTHON", "The Python that runs goldens, which needs NumPy. Default python3"},
+    {"AIVSIM_CACHE", "Where compiled code is kept. Default $XDG_CACHE_HOME/aivsim, or else "
+                     "~/.cache/aivsim, or with no home a folder in $TMPDIR"},
+    {"AIVSIM_CACHE_MIB", "The size of that cache. Default 512"},
+    {"AIVSIM", "Where the Python module, and a program that `aivsim cc` built, find aivsim"},
+    {"AIVSIM_DB", "The database of a program's launches"},
+    {"AIVSIM_ZERO_MEMORY", "If 1, the memory that a program allocates starts as zeros"},
+    {"NO_COLOR", "If set, a terminal gets no colour"},
+};
+
 /* Prints text so that roff takes none of it for markup. Each line break starts a paragraph. */
 static void print_text(const char *text) {
     fputs("\\&", stdout);
@@ -60,9 +73,8 @@ void print_manual(void) {
     for (AivStatus status = AIV_OK; status <= AIV_HOST_FAILED; status++)
         print_entry("", (char[]){(char)('0' + status), '\0'}, NULL, exit_status_meanings[status]);
     puts(".SH ENVIRONMENT");
-    print_entry("", "CC", NULL, "The compiler of an operator given as FILE.c. Default cc");
-    print_entry("", "TMPDIR", NULL, "Where it is compiled. Default /tmp");
-    print_entry("", "NO_COLOR", NULL, "If set, a terminal gets no colour");
+    for (int i = 0; i < COUNT_OF(variables); i++)
+        print_entry("", variables[i][0], NULL, variables[i][1]);
     print_under(".SH \"SEE ALSO\"", "The manual is in share/doc/aivsim, and the examples are in "
                                     "share/aivsim/examples, under the installation's prefix.");
 }

@@ -11,11 +11,13 @@ from typing import Any, Optional
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ._program import PathName, arguments, call
+from ._program import PathName, Refused, arguments, call
 from ._results import Database, Fault, Finding, Hunt, Row, Run, Sweep
 
 Tensors = Optional[Mapping[str, ArrayLike]]
 Attributes = Optional[Mapping[str, object]]
+
+_PROGRAM_SUFFIXES = (".asc", ".cpp", ".cc", ".cxx")
 
 
 def _members(name: str, value: ArrayLike) -> dict[str, Any]:
@@ -56,6 +58,8 @@ def run(
     `expect` says what outputs should be, and `outputs` names those to bring back, by default all.
     A fault or a wrong output raises nothing: see `Run.passed`.
     """
+    if Path(target).suffix in _PROGRAM_SUFFIXES:
+        raise Refused(f"{target} is a program, which only the command `aivsim run` takes")
     database = Database(db)
     with tempfile.TemporaryDirectory(prefix="aivsim-") as folder:
         words = [os.fspath(target), *arguments({"attr": attrs, **options})]

@@ -98,6 +98,8 @@ def test_errors_name_their_cause(monkeypatch):
     Path("broken.c").write_text("int f(void) { return nowhere; }\n")
     with pytest.raises(aivsim.Refused, match="broken.c:1"):
         aivsim.run("broken.c", shape=8)
+    with pytest.raises(aivsim.Refused, match="sums.asc is a program"):
+        aivsim.run("sums.asc")
     monkeypatch.setenv("AIVSIM", "./missing")
     with pytest.raises(aivsim.Error, match=r"cannot run \./missing"):
         aivsim.run("abs", shape=8)

@@ -39,8 +39,19 @@ static const Option *find_option(const Command *command, const char *typed, Near
     return NULL;
 }
 
+/* What the vendor's tools call our options. */
+static const char *const synonyms[][2] = {{"--soc", "--chip"},
+                                          {"--soc_version", "--chip"},
+                                          {"--soc-version", "--chip"},
+                                          {"--blocks", "--cores"},
+                                          {"--block-dim", "--cores"}};
+
 static bool refuse_option(const Command *command, const char *typed, AivError *error) {
     ShortText name = text_short("%.*s", (int)strcspn(typed, "="), typed);
+    for (int i = 0; i < COUNT_OF(synonyms); i++)
+        if (strcmp(name.text, synonyms[i][0]) == 0 && find_option(command, synonyms[i][1], NULL))
+            return aiv_refuse(error, "%s does not take %s; did you mean '%s'?", command->name,
+                              name.text, synonyms[i][1]);
     Nearest nearest = {.word = name.text};
     find_option(command, typed, &nearest);
     for (const Command *const *other = commands; *other && !*nearest.name; other++)

@@ -54,6 +54,8 @@ static bool print_finding(void *context, sqlite3_stmt *row, AivError *error) {
         length = (int)strcspn(message, "\n");
         printf("  %.*s\n", length, plain(message).text);
     }
+    if (!wrong)
+        printf("  %skind:%s %s\n", style(BOLD), style(PLAIN), sql_column_text(row, 1));
     printf("  %srepeat:%s %s\n  traced as run %s\n\n", style(BOLD), style(PLAIN),
            plain(sql_column_text(row, 4)).text, sql_column_text(row, 6));
     return true;

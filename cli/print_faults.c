@@ -188,7 +188,7 @@ static void print_fault(const Fault *fault, const Fault *faults, const Fault *en
     print_lines(fault->message + headline);
     print_repeats(fault, end);
     print_consequences(fault, faults, end);
-    putchar('\n');
+    printf("  %skind:%s %s\n\n", style(BOLD), style(PLAIN), fault_kind_name(fault->kind));
 }
 
 void print_faults(const Result *result) {

@@ -40,7 +40,8 @@ static bool check_options(const Invocation *call, AivError *error) {
                 return aiv_refuse(
                     error,
                     "--%s does not apply to a program, which makes and checks its own "
-                    "tensors; its own arguments follow --",
+                    "tensors; its own arguments follow --. To run an operator, give the folder "
+                    "that has op_host/ and op_kernel/",
                     option->name);
     return !option_given(call, "with") ||
            aiv_refuse(error, "--with is for an operator's folder; give a program -I");

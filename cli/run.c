@@ -1,3 +1,5 @@
+#include <string.h>
+
 #include "analysis/run/clock.h"
 #include "cli/command.h"
 #include "cli/given_cases.h"
@@ -80,7 +82,21 @@ static bool run_target(Invocation *call, const Target *target, AivError *error) 
     return ok;
 }
 
+/* A list of numbers would only be a compile error at the constant's line. */
+static bool check_constants(const Invocation *call, AivError *error) {
+    for (size_t i = 0; i < call->options.count; i++) {
+        const GivenOption *given = &call->options.items[i];
+        const char *value = strcmp(given->option->name, "const") ? NULL : strchr(given->text, '=');
+        if (value && strpbrk(value, ",:") && !value[strspn(value, "=0123456789.-x,:")])
+            return aiv_refuse(error, "--const %s has several values; `aivsim sweep` tries each",
+                              given->text);
+    }
+    return true;
+}
+
 static bool run(Invocation *call, AivError *error) {
+    if (!check_constants(call, error))
+        return false;
     return program_is_target(call) ? program_run(call, error)
                                    : with_target(call, run_target, error);
 }
@@ -102,7 +118,9 @@ const Command run_command = {
     .options = {problem_options, case_options, tiling_options, build_options, chip_options,
                 simulation_options, timing_only_options, output_options, expect_options,
                 checking_options, database_options, trace_options, fail_on_options},
-    .examples = {{"run diag_flat --shape 4096", "Time a built-in operator, and verify its output"},
+    .examples = {{"run path/to/my_op --shape 4096",
+                  "Run a folder of Ascend C, and verify its output"},
+                 {"run diag_flat --shape 4096", "Time a built-in operator, and verify its output"},
                  {"run diag_flat --shape 4096 --tile 8192 --buffers 1", "Try another tiling"},
                  {"run diag_flat --shape 100 --variant scatter",
                   "See VEC_ERROR 340, and its cause"},

@@ -77,6 +77,8 @@ static void print_default_grid(const Grid *grid) {
     bool whole = (int64_t)grid->points.count ==
                  grid_count(grid, ROLE_PROBLEM) * grid_count(grid, ROLE_CHOICE);
     puts(whole ? "" : ", less what a problem's kernel does not take");
+    if (grid->base.target->folder)
+        puts("constants are varied only when named, as in --const TILE=256:4096:x2");
 }
 
 static bool print_result(const Invocation *call, const Sweep *sweep, double seconds,

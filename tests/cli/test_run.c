@@ -86,6 +86,7 @@ static void a_fault_is_printed_with_its_place_and_gives_status_1(void **state) {
     assert_contains(out->out, "error: UB address is not aligned (VEC_ERROR 340)\n  --> ");
     assert_contains(out->out, ", core 0, tile 0, pipe V, cycle ");
     assert_contains(out->out, "\n  help: ");
+    assert_contains(out->out, "\n  kind: ub_misaligned\n");
     assert_contains(out->out, "none: the kernel stopped short");
 
     out = aivsim("run diag_flat --shape 100 --variant scatter --output y.npy --json");
@@ -176,6 +177,9 @@ static void a_refusal_names_its_cause_and_stores_nothing(void **state) {
         {"run abs atan --shape 8", "unexpected argument 'atan'"},
         {"run abs --shape", "--shape needs a value"},
         {"run abs --shape --timing-only", "--shape needs a value"},
+        {"run abs --shape 8 --soc_version=Ascend910B1", "did you mean '--chip'"},
+        {"run examples/ascendc/add --const TILE=256,512", "`aivsim sweep` tries each"},
+        {"run examples/ascendc/add/op_kernel/add.cpp --shape 8", "give the folder"},
         {"run abs --shap 8", "did you mean '--shape'"},
         {"run abs --shape 3x", "'3x' is not a shape"},
         {"run abs --shape 8 --dtype flaot", "'flaot'"},

@@ -3,7 +3,7 @@
 
 #include <stdlib.h>
 
-#include "sim/vf/compiler.h"
+#include "sim/vf/dialect/compiler.h"
 #include "sim/vf/lanes.h"
 #include "sim/vf/simd_lower.h"
 #include "sim/vf/simd_shelf.h"

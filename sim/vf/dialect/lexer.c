@@ -1,4 +1,4 @@
-#include "sim/vf/lexer.h"
+#include "sim/vf/dialect/lexer.h"
 
 #include <ctype.h>
 #include <stdio.h>

@@ -1,5 +1,5 @@
 /* The rules for types: conversions, and what each operator takes and gives. */
-#include "sim/vf/compiler.h"
+#include "sim/vf/dialect/compiler.h"
 
 void need_number(Compiler *c, const Token *at, Value value) {
     if (value.type.pointer)

@@ -1,5 +1,5 @@
 /* Appends operations to the program. Types have been checked by now. */
-#include "sim/vf/compiler.h"
+#include "sim/vf/dialect/compiler.h"
 
 #include "sim/vf/lanes.h"
 

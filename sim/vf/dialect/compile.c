@@ -1,5 +1,5 @@
 /* A function's heading, its names and types, and the compilation as a whole. */
-#include "sim/vf/compiler.h"
+#include "sim/vf/dialect/compiler.h"
 
 #include <stdarg.h>
 #include <stdio.h>

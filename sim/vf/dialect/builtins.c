@@ -1,5 +1,5 @@
 /* The built-in functions: one row of a table each, and how their calls are compiled. */
-#include "sim/vf/compiler.h"
+#include "sim/vf/dialect/compiler.h"
 
 #include <stdio.h>
 #include <string.h>

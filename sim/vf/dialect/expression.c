@@ -1,5 +1,5 @@
 /* Parses expressions. */
-#include "sim/vf/compiler.h"
+#include "sim/vf/dialect/compiler.h"
 
 #include <errno.h>
 #include <math.h>

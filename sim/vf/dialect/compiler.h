@@ -7,7 +7,7 @@
 #include <setjmp.h>
 
 #include "sim/vf/builder.h"
-#include "sim/vf/lexer.h"
+#include "sim/vf/dialect/lexer.h"
 
 enum { MAX_OPS = 8192, MAX_NESTING = 100, MAX_VARIABLES = 512, MAX_PARAMETERS = 16 };
 

@@ -1,5 +1,5 @@
 /* Parses statements. */
-#include "sim/vf/compiler.h"
+#include "sim/vf/dialect/compiler.h"
 
 static void parse_statement(Compiler *c);
 

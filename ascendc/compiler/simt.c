@@ -81,30 +81,6 @@ static void mark_stores(const Unit *unit, LLVMValueRef function) {
         }
 }
 
-static bool only_looks(LLVMValueRef instruction) {
-    return LLVMIsALoadInst(instruction) || LLVMIsAPHINode(instruction) ||
-           LLVMIsACmpInst(instruction) || LLVMIsACastInst(instruction) ||
-           LLVMIsAGetElementPtrInst(instruction) || LLVMIsABranchInst(instruction) ||
-           simt_is_remark(instruction);
-}
-
-/* A loop that only loads and compares waits for another thread, even if the source does not say
- * `volatile`. With its load hoisted it would never end. */
-static void keep_waits(LLVMValueRef function) {
-    Graph graph = graph_of(function);
-    bool *works = unit_allocate((size_t)graph.count, sizeof *works);
-    for (const Node *node = graph.nodes; node < graph.nodes + graph.count; node++)
-        EACH_INSTRUCTION (instruction, node->block)
-            for (int loop = node->loop; loop != NO_NODE; loop = graph.nodes[loop].outer)
-                works[loop] |= !only_looks(instruction);
-    for (const Node *node = graph.nodes; node < graph.nodes + graph.count; node++)
-        EACH_INSTRUCTION (instruction, node->block)
-            if (node->loop != NO_NODE && !works[node->loop] && LLVMIsALoadInst(instruction))
-                LLVMSetVolatile(instruction, true);
-    free(works);
-    graph_free(&graph);
-}
-
 /* GetBlockIdx and GetBlockNum serve a thread too, which has no handle of the kernel to pass. */
 static void detach_from_kernel(const Unit *unit, LLVMValueRef function) {
     add_attributes(unit, function, "speculatable", TOUCHES_NOTHING);
@@ -163,11 +139,8 @@ static void optimise_entries(const Unit *copy, const LLVMValueRef *markers, size
     for (int round = 0; round < INLINING_ROUNDS; round++)
         unit_run_passes(copy, copy->module,
                         "globaldce,always-inline,globaldce,function(sroa,early-cse)");
-    EACH_FUNCTION (function, copy->module) {
-        if (!LLVMIsDeclaration(function))
-            keep_waits(function);
+    EACH_FUNCTION (function, copy->module)
         mark_stores(copy, function);
-    }
     unit_run_passes(copy, copy->module, OPTIMISATIONS);
 }
 

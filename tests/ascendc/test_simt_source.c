@@ -216,14 +216,6 @@ static void groups_within_a_warp_work_together(void **state) {
     trial_free(trial);
 }
 
-static void a_wait_needs_no_volatile(void **state) {
-    Trial *trial = begin();
-    run_clean(trial, WAITS, 0, 0);
-    for (int i = 0; i < 64; i++)
-        assert_int_equal(y.u32[i], 9);
-    trial_free(trial);
-}
-
 static void atomics_give_what_any_order_would(void **state) {
     enum { THREADS = 100 };
     Trial *trial = begin();
@@ -408,7 +400,6 @@ int main(void) {
         program_test(arrays_in_ub_are_shared_and_come_before_the_buffers),
         program_test(warps_shuffle_vote_and_reduce),
         program_test(groups_within_a_warp_work_together),
-        program_test(a_wait_needs_no_volatile),
         program_test(atomics_give_what_any_order_would),
         program_test(halves_round_at_each_step_and_casts_as_they_say),
         program_test(loads_start_before_the_first_is_used),

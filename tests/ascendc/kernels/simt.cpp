@@ -234,17 +234,6 @@ __simt_vf__ void Groups(__gm__ uint32_t *y, __ubuf__ uint32_t *shared, uint32_t 
     }
 }
 
-__simt_vf__ void Waits(__gm__ uint32_t *y, __ubuf__ uint32_t *flag) {
-    if (threadIdx.x == 0)
-        *flag = 0;
-    asc_syncthreads();
-    if (threadIdx.x == 32)
-        *flag = 9;
-    while (*flag == 0) {
-    }
-    y[threadIdx.x] = *flag;
-}
-
 extern "C" __global__ __aicore__ void kernel(GM_ADDR choices, GM_ADDR x, GM_ADDR y) {
     __gm__ int32_t *choice = (__gm__ int32_t *)choices;
     uint32_t a = choice[1], b = choice[2];
@@ -285,7 +274,6 @@ extern "C" __global__ __aicore__ void kernel(GM_ADDR choices, GM_ADDR x, GM_ADDR
             asc_vf_call<BetweenReturns>(dim3(64), shared, b);
         break;
     case GROUPS: asc_vf_call<Groups>(dim3(16, 4), (__gm__ uint32_t *)y, shared, a); break;
-    case WAITS: asc_vf_call<Waits>(dim3(64), (__gm__ uint32_t *)y, shared); break;
     case WARPS: asc_vf_call<Warps>(dim3(64), (__gm__ int32_t *)y); break;
     case ATOMICS: asc_vf_call<Atomics>(dim3(a), (__gm__ uint32_t *)y, shared); break;
     case HALVES: {

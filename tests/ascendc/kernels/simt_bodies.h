@@ -152,7 +152,6 @@ enum {
     STRAY,
     STORES,
     WARPS,
-    WAITS,
     GROUPS,
     ATOMICS,
     HALVES,

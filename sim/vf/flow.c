@@ -119,18 +119,24 @@ static bool changes_memory(const VfOp *op) {
     return strcmp(vf_variant(op)->name, "cas") != 0 && strcmp(vf_variant(op)->name, "exch") != 0;
 }
 
+/* Whether a pass that starts at `head` takes what the last one's `op` gave. */
+static bool is_carried(const VfOp *head, const VfOp *op) {
+    for (const VfOp *user = head; user <= op; user++)
+        if (user->a == op->dst || user->b == op->dst || user->c == op->dst || user->d == op->dst)
+            return true;
+    return false;
+}
+
 /* Nothing that a pass leaves behind has a part in whether the next one ends the loop. */
 static bool only_waits(const VfProgram *program, const VfOp *loop) {
+    const VfOp *head = &program->ops.items[loop->target];
     bool looks = false;
-    for (const VfOp *op = &program->ops.items[loop->target]; op < loop; op++) {
-        bool reads = op->decides && vf_is_access(op->code) && op->root != VF_ROOT_TABLE &&
-                     op->root != VF_ROOT_PRIVATE;
-        bool own_operand =
-            op->dst == op->a || op->dst == op->b || op->dst == op->c || op->dst == op->d;
+    for (const VfOp *op = head; op < loop; op++) {
         if (changes_memory(op) || op->code == VF_BARRIER ||
-            (op->decides && op->reassigns && (!reads || own_operand)))
+            (op->decides && op->reassigns && is_carried(head, op)))
             return false;
-        looks |= reads;
+        looks |= op->decides && vf_is_access(op->code) && op->root != VF_ROOT_TABLE &&
+                 op->root != VF_ROOT_PRIVATE;
     }
     return looks;
 }

@@ -140,6 +140,12 @@ static void one_warp_may_wait_for_another(void **state) {
                     "threads=96");
     for (int i = 0; i < 96; i++)
         assert_int_equal(bench->y.u32[i], 7);
+    bench_run_clean(bench,
+                    SIMT("if (tid == 0) t[0] = 0; barrier(); u32 seen = 0; "
+                         "if (tid >= 32) { while (true) if (t[0] != 0) { seen = 1; break; } } "
+                         "else t[0] = 1; if (seen == 1) y[tid] = 8;"),
+                    "threads=64");
+    assert_int_equal(bench->y.u32[63], 8);
     bench_run_faulty(bench, SIMT("t[tid] = 1; while (t[tid]) {}"), "threads=96",
                      FAULT_KERNEL_CRASHED, SEVERITY_ERROR, "no running thread will change it");
     bench_run_faulty(bench, SIMT("u32 i = 0; while (x[i] < 3) i++; y[0] = i + tid;"), "threads=96",

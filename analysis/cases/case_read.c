@@ -341,6 +341,8 @@ char *case_problem(const Case *found) {
         fputs(at == found->inputs.items ? "" : at->said.place.member ? " + " : ", ", to);
         if (at->said.absent)
             fputs("none", to);
+        else if (found->inputs.untyped)
+            fputs(shape_text(&at->said.type.shape).text, to);
         else
             fprintf(to, "%s %s", aiv_dtype_name(at->said.type.dtype),
                     shape_text(&at->said.type.shape).text);

@@ -112,7 +112,7 @@ class Script:
 class Tensors:
     """Between the shared file's bytes and the arrays that a golden expects."""
 
-    def __init__(self, descriptor: int, script: Script, uses_bfloat16: bool) -> None:
+    def __init__(self, descriptor: int, pairs: bool, uses_bfloat16: bool) -> None:
         import numpy
 
         self.np: Any = numpy
@@ -121,7 +121,7 @@ class Tensors:
             with contextlib.suppress(ImportError):  # it also teaches NumPy the name
                 self.bfloat16 = importlib.import_module("ml_dtypes").bfloat16
         self.memory = mmap.mmap(descriptor, 0)
-        self.pairs = script.knows_complex32  # TTK's form: float16, with a last axis of 2
+        self.pairs = pairs  # complex32 in TTK's form: float16, with a last axis of 2
 
     def stored(self, tensor: Json) -> Any:
         name, shape = tensor["dtype"], tensor["shape"]
@@ -258,7 +258,8 @@ def run(job: Json) -> str:
     import numpy
 
     script = Script(job["script"], job["op"])
-    tensors = Tensors(job["data"], script, "bfloat16" in str(job["inputs"] + job["outputs"]))
+    pairs = script.knows_complex32 or bool(job["case"])
+    tensors = Tensors(job["data"], pairs, "bfloat16" in str(job["inputs"] + job["outputs"]))
     making = job["task"] == "inputs"
     function = script.entry(script.names.get("__input__")) if making else script.golden()
     with numpy.errstate(all="ignore"):

@@ -65,7 +65,6 @@ VfProgram *vf_builder_finish(VfBuilder *builder) {
     if (builder->failed || (!program->text && !(program->text = vf_text_print(builder))) ||
         !end_and_resolve(builder) || !vf_trace_flow(builder) || !vf_pack_registers(builder))
         return NULL;
-    vf_find_polling(program);
     program->signature.text = program->text;
     builder->program = NULL;
     return program;

@@ -12,6 +12,7 @@ enum { UNSET_ROOT = UINT8_MAX };
 typedef struct Flow {
     uint8_t root;
     bool steers, loaded, used;
+    const VfOp *decides; /* the latest loop whose branches it was found to reach */
 } Flow;
 
 /* ---- Roots ---- */
@@ -127,23 +128,43 @@ static bool is_carried(const VfOp *head, const VfOp *op) {
     return false;
 }
 
+/* Marks the registers that reach a branch of the loop from within it. */
+static void find_deciders(Flow *flows, const VfOp *head, const VfOp *loop) {
+    for (bool changed = true; changed;) {
+        changed = false;
+        for (const VfOp *op = loop; op-- > head;) {
+            if (op->code != VF_BRANCH && (op->dst == NO_REGISTER || flows[op->dst].decides != loop))
+                continue;
+            const uint16_t operands[] = {op->a, op->b, op->c, op->d};
+            for (int i = 0; i < COUNT_OF(operands); i++) {
+                changed |= flows[operands[i]].decides != loop;
+                flows[operands[i]].decides = loop;
+            }
+        }
+    }
+}
+
 /* Nothing that a pass leaves behind has a part in whether the next one ends the loop. */
-static bool only_waits(const VfProgram *program, const VfOp *loop) {
+static bool only_waits(const VfProgram *program, Flow *flows, const VfOp *loop) {
     const VfOp *head = &program->ops.items[loop->target];
+    for (const VfOp *op = head; op < loop; op++)
+        if (changes_memory(op) || op->code == VF_BARRIER)
+            return false;
+    find_deciders(flows, head, loop);
     bool looks = false;
     for (const VfOp *op = head; op < loop; op++) {
-        if (changes_memory(op) || op->code == VF_BARRIER ||
-            (op->decides && op->reassigns && is_carried(head, op)))
+        if (op->dst == NO_REGISTER || flows[op->dst].decides != loop)
+            continue;
+        if (is_carried(head, op))
             return false;
-        looks |= op->decides && vf_is_access(op->code) && op->root != VF_ROOT_TABLE &&
-                 op->root != VF_ROOT_PRIVATE;
+        looks |= vf_is_access(op->code) && op->root != VF_ROOT_TABLE && op->root != VF_ROOT_PRIVATE;
     }
     return looks;
 }
 
-void vf_find_polling(VfProgram *program) {
+static void find_polling(VfProgram *program, Flow *flows) {
     for (VfOp *op = program->ops.items; program->signature.simt && op->code != VF_END; op++) {
-        op->polls = op->code == VF_LOOP && only_waits(program, op);
+        op->polls = op->code == VF_LOOP && only_waits(program, flows, op);
         program->polls |= op->polls;
     }
 }
@@ -157,6 +178,7 @@ bool vf_trace_flow(VfBuilder *builder) {
     find_steering(program, flows, false);
     find_steering(program, flows, true);
     survey_accesses(program, flows);
+    find_polling(program, flows);
     free(flows);
     for (const VfOp *op = program->ops.items; op->code != VF_END; op++)
         if (!program->signature.simt && op->root >= VF_ROOT_TABLE)

@@ -13,6 +13,3 @@ bool vf_trace_flow(VfBuilder *builder);
 
 /* Lets values whose lifetimes do not meet share a register, so that few are in the host's cache. */
 bool vf_pack_registers(VfBuilder *builder);
-
-/* Sets `polls`. It needs what both of those find. */
-void vf_find_polling(VfProgram *program);

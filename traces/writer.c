@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "traces/bulk.h"
-#include "traces/source.h"
+#include "traces/fault_row.h"
 #include "traces/spool_file.h"
 
 #define SET_ROW(row, ...) memcpy(row, (SqlValue[]){__VA_ARGS__}, sizeof((SqlValue[]){__VA_ARGS__}))
@@ -39,22 +39,8 @@ static bool note_row(const StoredRun *run, int index, SqlValue *row, SourceText 
     return true;
 }
 
-static SqlValue somewhere(int64_t place) {
-    return sql_int_if(place != NOWHERE, place);
-}
-
 static bool fault_row(const StoredRun *run, int index, SqlValue *row, SourceText *room) {
-    const Fault *fault = &run->outcome->faults.items[index];
-    const char *space = fault->address_in_gm ? "GM" : "UB";
-    SET_ROW(row, sql_text(severity_name(fault->severity)), sql_text(fault_kind_name(fault->kind)),
-            sql_text(fault->code), somewhere(fault->core), somewhere(fault->block),
-            somewhere(fault->tile),
-            sql_text(fault->pipe == NOWHERE ? NULL : pipe_name(fault->pipe)),
-            somewhere(fault->cycle), sql_int_if(fault->has_address, fault->address),
-            sql_source(fault->site, &room[0]), sql_text(fault->message), sql_int(fault->count),
-            sql_text(fault->has_address ? space : NULL), sql_source(fault->related, &room[1]),
-            sql_int(index), sql_stack(fault->site, &room[2]), sql_stack(fault->related, &room[3]),
-            sql_int(fault->waived), sql_int_if(fault->follows > 0, fault->follows - 1));
+    fault_row_fill(&run->outcome->faults.items[index], index, row, room);
     return true;
 }
 
@@ -95,7 +81,7 @@ typedef struct Filler {
     const StoredRun *run;
     const TableRows *rows;
     size_t next;
-    SourceText room[4];
+    SourceText room[FAULT_TEXTS];
 } Filler;
 
 static RowStatus next_row(void *context, SqlValue *row, AivError *error) {
@@ -114,7 +100,7 @@ static bool add_tables(Store *store, const StoredRun *run, int64_t run_id, AivEr
         {{"tiling", 3}, tiling_row, run->tiling_count},
         {{"chip_parameters", 3}, parameter_row, CHIP_PARAMETER_COUNT},
         {{"notes", 2}, note_row, outcome->notes.count},
-        {{"faults", 19}, fault_row, outcome->faults.count},
+        {{"faults", FAULT_COLUMNS}, fault_row, outcome->faults.count},
         {{"memory", 7}, memory_row, 1},
         {{"cores", 4}, core_row, outcome->cores.count},
         {{"pipe_rows", 6}, pipe_row, outcome->cores.count * PIPE_COUNT},

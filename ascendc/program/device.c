@@ -114,7 +114,7 @@ bool program_device_hear_launch(ProgramDevice *device, AivError *error) {
         hear_part(device, &device->allocations, asked->allocation_count, AIVSIM_MOST_ALLOCATIONS,
                   sizeof(AivsimAllocation), error) &&
         hear_part(device, &device->parameters, asked->parameters_bytes, MAX_PART_BYTES, 1, error) &&
-        hear_part(device, &object, asked->object_bytes, MAX_PART_BYTES, 1, error) &&
+        hear_part(device, &object, asked->object_bytes, MAX_PART_BYTES, 1, error) && object &&
         load_kernel(device, object, error);
     free(object);
     if (ok)

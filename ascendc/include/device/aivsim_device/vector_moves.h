@@ -213,16 +213,18 @@ void Scatter(const LocalTensor<T> &dst, const LocalTensor<T> &a,
                   aivsim::moved_on(dst, base), aivsim::strided(a, 1, repeat_stride), offsets);
 }
 
-template <class T, class U, GatherMaskMode = GatherMaskMode::VERSION_V2>
+template <class T, class U, GatherMaskMode mode = GatherMaskMode::VERSION_V2>
 void GatherMask(const LocalTensor<T> &dst, const LocalTensor<T> &a, const LocalTensor<U> &pattern,
                 bool counts, uint32_t count, const GatherMaskParams &p, uint64_t &kept) {
+    static_assert(mode == GatherMaskMode::VERSION_V2, "aivsim: VERSION_V1 is not modelled");
     kept = aivsim::compress(aiv_operation_compress, 0, counts, count, p, dst, a,
                             aivsim::strided(pattern, 1, p.src1RepeatStride));
 }
 
-template <class T, GatherMaskMode = GatherMaskMode::VERSION_V2>
+template <class T, GatherMaskMode mode = GatherMaskMode::VERSION_V2>
 void GatherMask(const LocalTensor<T> &dst, const LocalTensor<T> &a, uint8_t pattern, bool counts,
                 uint32_t count, const GatherMaskParams &p, uint64_t &kept) {
+    static_assert(mode == GatherMaskMode::VERSION_V2, "aivsim: VERSION_V1 is not modelled");
     kept = aivsim::compress(aiv_operation_compress_pattern, pattern - 1, counts, count, p, dst, a);
 }
 

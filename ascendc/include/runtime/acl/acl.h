@@ -96,8 +96,8 @@ typedef enum aclmdlRICaptureMode {
     ACL_MODEL_RI_CAPTURE_MODE_RELAXED
 } aclmdlRICaptureMode;
 
-aclError aclmdlRICaptureBegin(aclrtStream stream, aclmdlRICaptureMode mode);
-aclError aclmdlRICaptureEnd(aclrtStream stream, aclmdlRI *graph);
+aclError aclmdlRICaptureBegin(aclrtStream handle, aclmdlRICaptureMode mode);
+aclError aclmdlRICaptureEnd(aclrtStream handle, aclmdlRI *graph);
 aclError aclmdlRIExecuteAsync(aclmdlRI graph, aclrtStream stream);
 aclError aclmdlRIDebugJsonPrint(aclmdlRI graph, const char *path, uint32_t flags);
 aclError aclmdlRIDestroy(aclmdlRI graph);

@@ -154,6 +154,8 @@ aclError aclrtDestroyContext(aclrtContext context) {
 
 /* ---- Halves ---- */
 
+/* The Clang that compiles a program has the type. A compiler that only checks this file may not. */
+#ifdef __FLT16_MANT_DIG__
 __extension__ typedef union Half {
     aclFloat16 bits;
     _Float16 value;
@@ -166,3 +168,4 @@ float aclFloat16ToFloat(aclFloat16 value) {
 aclFloat16 aclFloatToFloat16(float value) {
     return (Half){.value = value}.bits;
 }
+#endif

@@ -19,7 +19,7 @@ typedef struct AivsimDevice {
 
 /* Takes the lock, and connects if need be. It is given back at the end of the scope. */
 #define AIVSIM_HOLD(device) \
-    AivsimDevice *device __attribute__((cleanup(aivsim_let_go))) = aivsim_hold()
+    AivsimDevice *device __attribute__((cleanup(aivsim_let_go), unused)) = aivsim_hold()
 AivsimDevice *aivsim_hold(void);
 void aivsim_let_go(AivsimDevice **held);
 

@@ -89,6 +89,7 @@ void welford_finalise(const Tmp &tmp, const AscendC::WelfordFinalizePara &p, boo
                    const LocalTensor<float> &rstd, const LocalTensor<T> &a,                        \
                    const LocalTensor<U> &gamma, const LocalTensor<U> &beta, float epsilon,         \
                    TMP const LayerNormPara &p, const LayerNormSeparateTiling &) {                  \
+        static_assert(!config.isOnlyOutput, "aivsim: LayerNorm does not take isOnlyOutput");       \
         aivsim::routine("LayerNormAR", false, tmp, dst, mean, rstd, a,                             \
                         aivsim::only_if(!config.isNoGamma, gamma),                                 \
                         aivsim::only_if(!config.isNoBeta, beta), epsilon, p.aLength, p.rLength,    \
@@ -100,6 +101,8 @@ void welford_finalise(const Tmp &tmp, const AscendC::WelfordFinalizePara &p, boo
                    const LocalTensor<float> &mean, const LocalTensor<float> &variance,             \
                    const LocalTensor<T> &a, const LocalTensor<U> &gamma,                           \
                    const LocalTensor<U> &beta, TMP float epsilon, const NormalizePara &p) {        \
+        static_assert(!config.isOnlyOutput && config.reducePattern == ReducePattern::AR,           \
+                      "aivsim: Normalize takes only the pattern AR, and not isOnlyOutput");        \
         aivsim::routine("Normalize", false, tmp, dst, mean, rstd, a,                               \
                         aivsim::only_if(!config.isNoGamma, gamma),                                 \
                         aivsim::only_if(!config.isNoBeta, beta), epsilon, p.aLength, p.rLength,    \
@@ -140,13 +143,16 @@ void welford_finalise(const Tmp &tmp, const AscendC::WelfordFinalizePara &p, boo
                         tiling.c, tiling.d);                                                       \
     }                                                                                              \
     template <class T, bool isReuseSource = false>                                                 \
-    void LayerNormGrad(const LocalTensor<T> &dst, const LocalTensor<T> &normal,                    \
-                       const LocalTensor<T> &grad, const LocalTensor<T> &a,                        \
-                       const LocalTensor<T> &variance, const LocalTensor<T> &mean,                 \
-                       const LocalTensor<T> &gamma, TMP aivsim::Scalar<T> epsilon,                 \
-                       const LayerNormGradTiling &tiling, const LayerNormGradShapeInfo & = {}) {   \
-        aivsim::routine("LayerNormGrad", false, tmp, dst, mean, variance, a, gamma, grad,          \
-                        float(epsilon), AIVSIM_BSH(tiling), normal);                               \
+    void LayerNormGrad(                                                                            \
+        const LocalTensor<T> &dst, const LocalTensor<T> &normal, const LocalTensor<T> &grad,       \
+        const LocalTensor<T> &a, const LocalTensor<T> &variance, const LocalTensor<T> &mean,       \
+        const LocalTensor<T> &gamma, TMP aivsim::Scalar<T> epsilon,                                \
+        const LayerNormGradTiling &tiling, const LayerNormGradShapeInfo &shape = {}) {             \
+        aivsim::routine(shape.dataFormat == DataFormat::ND                                         \
+                            ? "LayerNormGrad"                                                      \
+                            : "for LayerNormGrad in a format other than ND",                       \
+                        false, tmp, dst, mean, variance, a, gamma, grad, float(epsilon),           \
+                        AIVSIM_BSH(tiling), normal);                                               \
     }                                                                                              \
     template <class T, bool isReuseSource = false>                                                 \
     void LayerNormGradBeta(const LocalTensor<T> &gamma, const LocalTensor<T> &beta,                \

@@ -118,8 +118,10 @@ void softmax(const char *name, const Tmp &tmp, const Tiling &tiling,
         const LocalTensor<U> &in_mean, const LocalTensor<U> &in_sum, const LocalTensor<U> &in_max, \
         TMP const SoftMaxTiling &, const SoftMaxParams &p) {                                       \
         using aivsim::only_if;                                                                     \
-        aivsim::routine(p.oriSrcK == p.srcK ? "SoftmaxFlashV3"                                     \
-                                            : "for SoftmaxFlashV3 with padded rows",               \
+        aivsim::routine(p.oriSrcK != p.srcK ? "for SoftmaxFlashV3 with padded rows"                \
+                        : p.splitMeanCnt != 8                                                      \
+                            ? "for SoftmaxFlashV3 with a splitMeanCnt other than 8"                \
+                            : "SoftmaxFlashV3",                                                    \
                         false, tmp, dst, a, sum, max, only_if(isUpdate, exp_max), mean,            \
                         only_if(isUpdate, in_sum), only_if(isUpdate, in_max),                      \
                         only_if(isUpdate, in_mean), p.loopCnt, p.alpha, p.srcM, p.srcK);           \

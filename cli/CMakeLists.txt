@@ -19,9 +19,12 @@ add_custom_command(TARGET aivsim POST_BUILD COMMAND aivsim --manual > ${PROJECT_
 # For maintainers, and not installed.
 add_executable(aivsim-fit fit/main.c)
 target_compile_options(aivsim-fit PRIVATE ${AIVSIM_WARNINGS})
-target_link_libraries(aivsim-fit PRIVATE aivsim_analysis)
-set_target_properties(aivsim-fit PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+target_link_libraries(aivsim-fit PRIVATE
+  -Wl,--whole-archive aivsim_sim aivsim_ascendc -Wl,--no-whole-archive aivsim_analysis)
+set_target_properties(aivsim-fit PROPERTIES
+  ENABLE_EXPORTS ON RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 
 if(TARGET aivsim-compile)
   add_dependencies(aivsim aivsim-compile)
+  add_dependencies(aivsim-fit aivsim-compile)
 endif()

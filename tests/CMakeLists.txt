@@ -37,7 +37,7 @@ foreach(source IN LISTS tests)
   string(REGEX REPLACE "\\.c$" "" name ${name})
   add_executable(${name} ${source})
   # A kernel that a test loads calls back into it.
-  if(name MATCHES "^ascendc_")
+  if(name MATCHES "^ascendc_|^analysis_accuracy$")
     target_link_libraries(${name} PRIVATE
       -Wl,--whole-archive aivsim_sim aivsim_ascendc -Wl,--no-whole-archive)
     set_target_properties(${name} PROPERTIES ENABLE_EXPORTS ON)

@@ -22,7 +22,10 @@ static void the_published_runs_are_matched(void **state) {
     Score task = score_of(&runs, NULL, TIME_TASK);
     Ranking ranking = ranking_of(&runs);
     assert_int_equal(task.rows + dropped, 158);
-    assert_true(task.mean_pct <= 8);
+    assert_true(task.mean_pct <= 5);
+    assert_true(task.worst_pct <= 30);
+    for (size_t i = 0; i < runs.count; i++)
+        assert_false(score_of(&runs, runs.items[i].family, TIME_TASK).mean_pct > 20);
     assert_true(score_of(&runs, NULL, TIME_VEC).mean_pct <= 15);
     assert_true(ranking.misranked <= ranking.pairs / 20);
     board_runs_free(&runs);

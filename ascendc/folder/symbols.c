@@ -128,10 +128,11 @@ static char *own_header(const char *path, const char *text, const Words *include
 
 /* With `using half = Half;` or `typedef Half half;` in the header, Half::Of is half::Of. */
 static bool defines_by_alias(const char *text, const char *header, const char *name) {
-    const char *member = strrchr(name, ':'), *owner = member;
+    const char *member = strrchr(name, ':');
     if (!member || member == name || !*header)
         return false;
-    for (owner = --member; owner > name && owner[-1] != ':';)
+    const char *owner = --member;
+    while (owner > name && owner[-1] != ':')
         owner--;
     ShortText class = text_short("%.*s", (int)(member - owner), owner);
     for (const char *at = header; at; at = strchr(at + 1, '\n')) {

@@ -12,8 +12,7 @@ typedef struct Touch {
     int64_t start, bytes;
     const uint8_t *data; /* that is about to be written; NULL for a read, or without values */
     bool signals;        /* the instruction says that these are words by which cores signal */
-    bool echoes; /* of a scalar store: another core's cache has the same store, yet to be written
-                    back */
+    bool echoes;         /* of a scalar store: GM, or another core's cache, has its bytes already */
 } Touch;
 
 /* Compares an access with earlier ones, and records it. Call it before memory changes. */

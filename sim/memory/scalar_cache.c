@@ -112,7 +112,7 @@ static ScalarLine *fetch(Exec *exec, GmAddress address) {
 }
 
 static uint64_t byte_bits(int64_t start, int64_t bytes) {
-    return ~UINT64_C(0) >> (SCALAR_LINE_BYTES - bytes) << start;
+    return (bytes < SCALAR_LINE_BYTES ? (UINT64_C(1) << bytes) - 1 : UINT64_MAX) << start;
 }
 
 static void check_fresh(Exec *exec, const ScalarLine *line, int64_t start, int64_t bytes) {
@@ -149,7 +149,13 @@ int64_t scalar_cache_load(Exec *exec, GmAddress address, int64_t bytes, void *to
 /* Should the two lines come to differ after all, the later write-back says so. */
 static bool is_echo(const Exec *exec, GmAddress address, int64_t bytes, const void *data) {
     const Memory *memory = exec->memory->shared;
-    if (!data || memory->dirty_scalar_lines == exec->memory->cache.dirty_lines)
+    if (!data)
+        return false;
+    uint64_t held = 0;
+    gm_peek(exec, address.tensor, address.offset, bytes, &held);
+    if (memcmp(&held, data, (size_t)bytes) == 0)
+        return true;
+    if (memory->dirty_scalar_lines == exec->memory->cache.dirty_lines)
         return false;
     GmAddress at = line_of(address);
     int64_t start = address.offset - at.offset;

@@ -424,6 +424,9 @@ static void blocks_that_store_the_same_line_do_no_harm(void **state) {
     assert_no_error(trial);
     assert_fault(trial, FAULT_RACE, SEVERITY_WARNING);
     trial_run_stream(
+        trial, "blocks 2\ngm y 64 out\nscalar ops=9000*block\nscalar_store gm=y value=7\nflush\n");
+    assert_no_error(trial);
+    trial_run_stream(
         trial, "blocks 2\ngm y 64 out\nscalar_store gm=y value=7+block\nscalar ops=9000\nflush\n");
     assert_fault(trial, FAULT_RACE, SEVERITY_ERROR);
     trial_free(trial);

@@ -182,7 +182,7 @@ static void the_verdict_uses_the_chip_with_its_assumed_parameters_scaled(void **
 
 static void a_verdict_compares_two_runs_of_every_warp(void **state) {
     (void)state;
-    const Output *out = aivsim("sweep diag_v2 --shape 63200x63200 --cores 57:59 --json");
+    const Output *out = aivsim("sweep diag_v2 --shape 63200x63200 --cores 57:59 --tie 20 --json");
     assert_status(out, 0);
     assert_string_equal(json_text_at(out, "$.problems[0].verdict"), "tie");
     assert_int_equal(db_number("aivsim.db", "SELECT count(*) FROM sweep_problems, settings"

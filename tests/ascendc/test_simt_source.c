@@ -87,7 +87,8 @@ static void structures_come_by_value(void **state) {
     Trial *trial = begin();
     run_clean(trial, ARGUMENTS, 9, 0);
     for (int i = 0; i < 64; i++)
-        assert_int_equal(y.u64[i], x[i] + (uint64_t)(-3 * (i % 20 * (i % 20) + 9) - 300 + 6));
+        assert_int_equal(y.u64[i], x[i] + (uint64_t)(-3 * (i % 20 * (i % 20) + 9) - 300 + 6 +
+                                                     (i ? -300 % i : -1)));
     trial_free(trial);
 }
 

@@ -89,10 +89,10 @@ static uint16_t pick_register(void) {
 
 static void take_random_step(VfType type) {
     static const VfCode codes[] = {
-        VF_MOVE,     VF_SELECT,  VF_NEGATE,    VF_ABS,      VF_ADD,        VF_ADD,
-        VF_SUBTRACT, VF_DIVIDE,  VF_REMAINDER, VF_MULTIPLY, VF_MULHI,      VF_MIN,
-        VF_MAX,      VF_AND,     VF_OR,        VF_XOR,      VF_SHIFT_LEFT, VF_SHIFT_RIGHT,
-        VF_EQUAL,    VF_UNEQUAL, VF_LESS,      VF_AT_MOST};
+        VF_MOVE,        VF_SELECT, VF_NEGATE,    VF_ABS,    VF_ADD,      VF_ADD,
+        VF_SUBTRACT,    VF_DIVIDE, VF_REMAINDER, VF_MODULO, VF_MULTIPLY, VF_MULHI,
+        VF_MIN,         VF_MAX,    VF_AND,       VF_OR,     VF_XOR,      VF_SHIFT_LEFT,
+        VF_SHIFT_RIGHT, VF_EQUAL,  VF_UNEQUAL,   VF_LESS,   VF_AT_MOST};
     VfOp op = {codes[pick(COUNT_OF(codes))], type, .merges = pick(3) == 0, .dst = pick_register(),
                .a = pick_register()};
     if (pick(3) == 0)

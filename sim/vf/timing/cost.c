@@ -40,9 +40,10 @@ static double instructions(const SimtCost *cost, const VfOp *op) {
     case VF_FMA: return wide * wide;
     case VF_DIVIDE:
     case VF_REMAINDER:
+    case VF_MODULO:
         if (!vf_is_float(op->type))
             return wide * wide * integer_divide(cost, op);
-        return wide * wide * (chip->simt_divide_factor + (op->code == VF_REMAINDER ? 2 : 0));
+        return wide * wide * (chip->simt_divide_factor + (op->code != VF_DIVIDE ? 2 : 0));
     case VF_SQRT: return wide * wide * chip->simt_divide_factor;
     case VF_EXP:
     case VF_EXP_SUB: return wide * chip->simt_exp_factor;

@@ -89,8 +89,7 @@ static int divide(VfCode code, Line a, int64_t divisor, int count, Line *result)
     if (a.first < 0 || divisor <= 0)
         return 0;
     Line rest = {a.first % divisor, a.step % divisor ? a.step : 0};
-    *result =
-        code == VF_REMAINDER ? rest : (Line){a.first / divisor, (a.step - rest.step) / divisor};
+    *result = code != VF_DIVIDE ? rest : (Line){a.first / divisor, (a.step - rest.step) / divisor};
     return stays_on_stair(rest, divisor - 1, keeps_sign(a, count));
 }
 
@@ -196,6 +195,7 @@ LineRule *const line_rules[VF_CODE_COUNT] = {
     [VF_MULTIPLY] = multiply_rule,
     [VF_DIVIDE] = divide_rule,
     [VF_REMAINDER] = divide_rule,
+    [VF_MODULO] = divide_rule,
     [VF_SHIFT_LEFT] = shift_left_rule,
     [VF_SHIFT_RIGHT] = shift_right_rule,
     [VF_AND] = bits_rule,

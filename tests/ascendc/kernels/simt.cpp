@@ -33,7 +33,8 @@ struct Spacing {
 
 __simt_vf__ void Arguments(Spacing shape, const Point &point, int16_t small, __gm__ int64_t *y) {
     y[threadIdx.x] = shape.sign * shape.strides[threadIdx.x % 20] + small * shape.flag +
-                     int(shape.scale * point.y) + shape.from[threadIdx.x];
+                     int(shape.scale * point.y) + shape.from[threadIdx.x] +
+                     small % (small + 300 + int(threadIdx.x));
 }
 
 __gm__ const uint64_t FROM_CONSTANTS[2] = {77, 88};

@@ -86,8 +86,6 @@ static bool compile(FolderJob *work, const Entry *entry, AivError *error) {
     FILE *prelude = open_memstream(&texts[1], &sizes[1]);
     bool ok =
         call && prelude ? write_texts(work, entry, call, prelude, error) : error_memory(error);
-    if (ok)
-        fputs(LAUNCHERS_PRELUDE, prelude);
     if (call && fclose(call) != 0)
         ok = error_memory(error);
     if (prelude && fclose(prelude) != 0)

@@ -15,6 +15,18 @@ static bool is_same_file(const char *a, const char *b) {
     return realpath(a, first) && realpath(b, second) && strcmp(first, second) == 0;
 }
 
+/* Turns each `kernel(x), launch(1)` into spaces, from the line that names the kernel. */
+static void blank_launches(char *text) {
+    for (char *mark = text; (mark = strstr(mark, "::aivsim::launch("));) {
+        char *start = mark, *end = mark + strcspn(mark, ";");
+        for (int depth = 0; start > text && (depth > 0 || !strchr(";{}\n", start[-1])); start--)
+            depth += (start[-1] == ')') - (start[-1] == '(');
+        for (char *at = start; at < end; at++)
+            *at = *at == '\n' ? '\n' : ' ';
+        mark = end;
+    }
+}
+
 bool launchers_rewrite(const char *path, const Rewrites *given, Rewrites *all, AivError *error) {
     const char *changed = NULL;
     for (size_t i = 0; i < given->paths.count; i++) {
@@ -34,6 +46,7 @@ bool launchers_rewrite(const char *path, const Rewrites *given, Rewrites *all, A
     free(original);
     if (!text)
         return error_prefix(error, "%s:", path);
+    blank_launches(text);
     if (changed || count > 0) {
         words_add(&all->paths, "%s", path);
         words_add(&all->texts, "%s", text);

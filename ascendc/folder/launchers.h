@@ -1,11 +1,8 @@
 /* A kernel's file may end with a host function that launches it with <<<...>>>. An operator never
- * calls that, but it has to compile. */
+ * calls that, and the vendor's build does not look at it, so the launch need not even compile. */
 #pragma once
 
 #include "toolchain/rewrites.h"
 
-/* What the rewritten launches need before them. */
-#define LAUNCHERS_PRELUDE "namespace aivsim { template <class... T> void launch(T...) {} }\n"
-
-/* Fills `all` with `given`, and with the file's launches rewritten. Free it in either case. */
+/* Fills `all` with `given`, and with the file's launches left out. Free it in either case. */
 bool launchers_rewrite(const char *path, const Rewrites *given, Rewrites *all, AivError *error);

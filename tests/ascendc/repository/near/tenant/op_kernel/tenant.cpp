@@ -44,9 +44,9 @@ extern "C" __global__ __aicore__ void tenant(GM_ADDR x, GM_ADDR axis, GM_ADDR y,
 }
 
 // clang-format off
-static void idle() {}
 #ifndef ASCENDC_CPU_DEBUG
 void LaunchFromTheHost(uint32_t blocks, void *stream) {
-    idle<<<blocks, nullptr, stream>>>();
+    tenant<<<blocks, nullptr, stream>>>(too,
+                                        few);
 }
 #endif

@@ -66,7 +66,9 @@ static void print_values(const Fit *fit) {
 
 static bool cross_validate(const Fit *fit, AivError *error) {
     BoardRuns copy = {.items = malloc(fit->runs->count * sizeof(BoardRun)), fit->runs->count};
-    bool ok = copy.items || error_memory(error);
+    if (!copy.items)
+        return error_memory(error);
+    bool ok = true;
     for (int by_family = 0; ok && by_family < 2; by_family++) {
         ok = fit_cross_validate(fit, by_family, copy.items, error);
         if (ok)

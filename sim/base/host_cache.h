@@ -2,6 +2,7 @@
 #pragma once
 
 #include <stddef.h>
+#include <stdint.h>
 
 enum { HOST_LINE_BYTES = 64 };
 
@@ -10,6 +11,6 @@ enum { HOST_LINE_BYTES = 64 };
 static inline void host_prefetch(const void *start, size_t bytes) {
 #pragma GCC unroll 16
     for (size_t at = 0; at < bytes; at += HOST_LINE_BYTES)
-        __builtin_prefetch((const char *)start + at);
+        __builtin_prefetch((const void *)((uintptr_t)start + at)); // NOLINT(*-no-int-to-ptr)
     __asm__ volatile("");
 }

@@ -47,8 +47,10 @@ static void every_layout_and_spelling_gives_the_same_case(void **state) {
     for (int i = 0; i < COUNT_OF(files); i++) {
         Case found = {0};
         AivError error = {0};
-        if (!read_first_case(files[i], &found, &error))
+        if (!read_first_case(files[i], &found, &error) || !found.inputs.items) {
             fail_msg("file %d: %s", i, error.message);
+            return;
+        }
         const TensorRequest *input = &found.inputs.items[0].said;
         assert_int_equal(found.inputs.count, 1);
         assert_int_equal(input->type.dtype, AIV_INT8);

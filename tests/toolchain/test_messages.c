@@ -31,7 +31,7 @@ static void our_headers_keep_their_remarks_and_lose_the_rest(void **state) {
 static void other_folders_are_left_alone(void **state) {
     static const char said[] = "/src/headers-1f/a.h:1:1: error: no\n    1 | no\n";
     char text[sizeof said];
-    messages_tidy(strcpy(text, said), "/cache");
+    messages_tidy(memcpy(text, said, sizeof said), "/cache");
     assert_string_equal(text, said);
 }
 

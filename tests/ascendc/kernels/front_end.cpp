@@ -129,5 +129,6 @@ extern "C" __global__ __aicore__ void kernel(GM_ADDR choice, GM_ADDR x, GM_ADDR 
             Duplicate(scratch, half(1), a); // has no room
         break;
     case 9: Shapes(ys, a, b); break;
+    default: break;
     }
 }

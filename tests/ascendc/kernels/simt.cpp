@@ -92,7 +92,7 @@ __simt_vf__ void BetweenReturns(__ubuf__ uint32_t *out, uint32_t n) {
         return;
     if (i % 3 == 1)
         out[i] = n; // between two returns
-    return;
+    return;         // NOLINT(readability-redundant-control-flow): it is what is tested
 }
 
 __simt_vf__ void Warps(__gm__ int32_t *y) {
@@ -214,7 +214,7 @@ __simt_vf__ void Groups(__gm__ uint32_t *y, __ubuf__ uint32_t *shared, uint32_t 
     if (i == 63)
         ten = 10;
     block.sync();
-    shared[i] = ten * i;
+    shared[i] = ten * i; // NOLINT(clang-analyzer-core.UndefinedBinaryOperatorResult): it is shared
     tile.sync();
     uint16_t bytes =
         __asc_cvt_float2_to_fp8x2({float(1 << i % 8), 1e6F}, __ASC_SATFINITE, __ASC_E4M3);
@@ -245,6 +245,7 @@ extern "C" __global__ __aicore__ void kernel(GM_ADDR choices, GM_ADDR x, GM_ADDR
     auto *shared = (__ubuf__ uint32_t *)first.Get<uint32_t>().GetPhyAddr();
     auto *x64 = (__gm__ uint64_t *)x, *y64 = (__gm__ uint64_t *)y;
     switch (choice[0]) {
+    default: break;
 #define RUN_BODY(name) \
     case BODY_##name: Simt::VF_CALL<Each<name, 512>>(Simt::Dim3(a), y64, x64, b); break;
         EACH_BODY(RUN_BODY)

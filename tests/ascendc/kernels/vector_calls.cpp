@@ -271,7 +271,7 @@ class Checks {
         NdDmaDci();
         NdDmaParams<float, 2> turned{{{1, 5}, {4, 1}, {5, 4}}},
             padded{{{1, 5}, {1, 8}, {5, 4}, {2, 0}, {1, 1}}, 7};
-        CHECK(z, (Reset(), DataCopy(z, x, turned)), N, i < 20, 100 + i % 4 * 5 + i / 4);
+        CHECK(z, (Reset(), DataCopy(z, x, turned)), N, i < 20, 100 + i % 4 * 5 + (i >> 2));
         CHECK(z, (Reset(), DataCopy(z, x, padded)), N, i < 40,
               i < 32 && i % 8 >= 2 && i % 8 < 7 ? 98 + i / 8 * 5 + i % 8 : 7);
         CHECK(z, (Reset(), DataCopy<float, 2, nearest>(z, x, padded)), N, i < 56,
@@ -428,8 +428,8 @@ class Checks {
     }
 
     void PlainC(float *gm) {
-        float *x = (float *)a.GetPhyAddr(), *y = (float *)b.GetPhyAddr(),
-              *out = (float *)z.GetPhyAddr();
+        float *x = (float *)a.GetPhyAddr(), *out = (float *)z.GetPhyAddr();
+        [[maybe_unused]] float *y = (float *)b.GetPhyAddr();
         asc_copy_ub2gm_sync(gm, x, 1024);
 #if __NPU_ARCH__ == 3510
         asc_set_copy_pad_val(9.0f);

@@ -52,11 +52,13 @@ constexpr AivPipe waiter_of(AscendC::HardEvent event) {
 
 /* One of the cube's is no pipe here, and the simulator says so. */
 constexpr AivPipe pipe_of(pipe_t pipe) {
+    // NOLINTBEGIN(clang-analyzer-optin.core.EnumCastOutOfRange)
     return pipe == PIPE_S      ? AIV_S
            : pipe == PIPE_V    ? AIV_V
            : pipe == PIPE_MTE2 ? AIV_MTE2
            : pipe == PIPE_MTE3 ? AIV_MTE3
                                : AivPipe(AIV_ALL + (pipe != PIPE_ALL));
+    // NOLINTEND(clang-analyzer-optin.core.EnumCastOutOfRange)
 }
 
 template <pipe_t pipe> constexpr AivPipe pipe_of() {

@@ -43,8 +43,9 @@ class PlatFormInfos {
             {"SoCInfo.l2_size", std::to_string(chip_.l2_bytes)},
             {"AICoreSpec.ub_size", std::to_string(chip_.ub_bytes)},
             {"AICoreSpec.ubblock_size", "32"}};
+        const std::string name = section + "." + key;
         for (const auto &entry : entries)
-            if (section + "." + key == entry.first) {
+            if (name == entry.first) {
                 value = entry.second;
                 return true;
             }

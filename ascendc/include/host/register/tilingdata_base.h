@@ -56,7 +56,7 @@ void SaveRecord(const Record &record, void *buffer, size_t capacity, const char 
     if (sizeof record > capacity)
         return LogErrorf(file, line, "%s has %zu bytes, and the buffer only %zu", Record::AivName(),
                          sizeof record, capacity);
-    std::memcpy(buffer, SharedRecords::Buffer(&record), sizeof record);
+    std::memcpy(buffer, static_cast<const void *>(SharedRecords::Buffer(&record)), sizeof record);
     Placed<Record>(buffer);
 }
 

@@ -187,7 +187,7 @@ static bool run(Invocation *call, AivError *error) {
     if (!argument)
         return error_memory(error);
     Diagnosis diagnosis = {0};
-    bool found = diagnose(&diagnosis, argument, error);
+    bool found = explain_argument(&diagnosis, argument, error);
     if (found && call->json)
         json_diagnosis(call->json, &diagnosis);
     else if (found)

@@ -168,13 +168,13 @@ static bool validate_table(Invocation *call, AivError *error) {
         return false;
     BoardRuns runs;
     interrupt_defer();
-    bool ok = board_runs_read(&runs, path, error) &&
-              (!names || board_runs_select(&runs, names, error)) &&
-              (path || drop_uncompilable(&runs, error)) && save_stream(call, &runs, error) &&
-              (option_given(call, "fit") ? fit_table(call, &runs, predictor.jobs, error)
-                                         : predict(runs.items, runs.count, &predictor, error)) &&
-              report_problems(call, &runs, error) && save_plot(call, &runs, error) &&
-              show_board_runs(call->json, &runs, error);
+    bool ok =
+        board_runs_read(&runs, path, error) && (!names || board_runs_select(&runs, names, error)) &&
+        (path || drop_uncompilable(&runs, error)) && save_stream(call, &runs, error) &&
+        (option_given(call, "fit") ? fit_table(call, &runs, predictor.jobs, error)
+                                   : predict_rows(runs.items, runs.count, &predictor, error)) &&
+        report_problems(call, &runs, error) && save_plot(call, &runs, error) &&
+        show_board_runs(call->json, &runs, error);
     board_runs_free(&runs);
     return ok;
 }

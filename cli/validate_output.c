@@ -21,7 +21,7 @@ static void json_row(Json *json, const BoardRun *run) {
         json_real(json, text_short("predicted_%s_us", time_name(kind)).text,
                   run->predicted.us[kind]);
     }
-    json_real(json, "error_pct", error_pct(&run->measured, &run->predicted, TIME_TASK));
+    json_real(json, "error_pct", times_error_pct(&run->measured, &run->predicted, TIME_TASK));
     json_text(json, "problem", *run->problem ? run->problem : NULL);
     json_end(json);
 }
@@ -43,7 +43,7 @@ static void json_members(Json *json, const BoardRuns *runs) {
     json_end(json);
     json_begin_array(json, "families");
     for (size_t i = 0; i < runs->count; i++)
-        if (starts_family(runs, i)) {
+        if (score_starts_family(runs, i)) {
             json_begin_object(json, NULL);
             json_text(json, "family", runs->items[i].family);
             json_scores(json, runs, runs->items[i].family);
@@ -51,7 +51,7 @@ static void json_members(Json *json, const BoardRuns *runs) {
         }
     json_end(json);
     json_scores(json, runs, NULL);
-    Ranking ranking = ranking_of(runs);
+    Ranking ranking = score_ranking(runs);
     json_integer(json, "ranked_pairs", ranking.pairs);
     json_integer(json, "misranked_pairs", ranking.misranked);
 }
@@ -82,7 +82,7 @@ static void comparison_columns(Table *table, const char *first) {
 static void comparison_cells(Table *table, const BoardRun *run, TimeKind kind) {
     table_cell(table, "%s", time_text(run->measured.us[kind]).text);
     table_cell(table, "%s", time_text(run->predicted.us[kind]).text);
-    percent_cell(table, error_pct(&run->measured, &run->predicted, kind), true);
+    percent_cell(table, times_error_pct(&run->measured, &run->predicted, kind), true);
 }
 
 static bool print_rows(const BoardRuns *runs, AivError *error) {
@@ -125,7 +125,7 @@ static bool print_families(const BoardRuns *runs, AivError *error) {
     for (int i = 0; i < COUNT_OF(shown); i++)
         table_column(&table, time_name(shown[i]), ALIGN_RIGHT);
     for (size_t i = 0; i < runs->count; i++)
-        if (starts_family(runs, i))
+        if (score_starts_family(runs, i))
             score_cells(&table, runs, runs->items[i].family);
     score_cells(&table, runs, NULL);
     puts("\nMean absolute error of each time, and the worst of the task's.\n");
@@ -133,7 +133,7 @@ static bool print_families(const BoardRuns *runs, AivError *error) {
 }
 
 static void print_ranking(const BoardRuns *runs) {
-    Ranking ranking = ranking_of(runs);
+    Ranking ranking = score_ranking(runs);
     if (ranking.pairs > 0)
         printf(
             "\nOf %d pairs of comparable rows that differ by over 10%%, %d are ranked wrongly.\n",

@@ -41,7 +41,7 @@ static bool add_lone_word(Diagnosis *diagnosis, uint64_t bits, AivError *error) 
 }
 
 static bool add_typed_codes(Diagnosis *diagnosis, const Numbers *numbers, AivError *error) {
-    if (numbers->count > 1 && are_words(numbers)) {
+    if (numbers->count > 1 && numbers_are_words(numbers)) {
         for (int word = 0; word < numbers->count; word++)
             diagnosis_add_word(diagnosis, word, numbers->values[word], NO_PLACE);
         if (diagnosis->findings.count == 0)
@@ -66,13 +66,13 @@ static bool add_typed_codes(Diagnosis *diagnosis, const Numbers *numbers, AivErr
     return true;
 }
 
-bool diagnose_text(Diagnosis *diagnosis, const char *text, AivError *error) {
+bool explain_text(Diagnosis *diagnosis, const char *text, AivError *error) {
     static const char separators[] = "(), \t\r\n";
     Code typed = code_of_text(text);
     for (char *letter = typed.text; *letter; letter++)
         *letter = (char)toupper((unsigned char)*letter);
     text = catalog_is_identifier(typed.text) ? typed.text : catalog_code_of_symbol(text) ?: text;
-    Numbers numbers = read_numbers(text + strspn(text, separators), separators);
+    Numbers numbers = numbers_read(text + strspn(text, separators), separators);
     bool only_codes = numbers.count > 0 && !numbers.end[strspn(numbers.end, separators)];
     return (only_codes ? add_typed_codes(diagnosis, &numbers, error)
                        : log_scan(diagnosis, text, error)) &&
@@ -84,9 +84,9 @@ static bool names_file(const char *argument) {
     return like_path || strcmp(argument, "-") == 0 || access(argument, F_OK) == 0;
 }
 
-bool diagnose(Diagnosis *diagnosis, const char *argument, AivError *error) {
+bool explain_argument(Diagnosis *diagnosis, const char *argument, AivError *error) {
     if (catalog_find(argument) || !names_file(argument))
-        return diagnose_text(diagnosis, argument, error);
+        return explain_text(diagnosis, argument, error);
     size_t bytes, kept = 0;
     char *text = text_read_bytes(argument, MAX_LOG_BYTES, &bytes, error);
     if (!text)
@@ -95,7 +95,7 @@ bool diagnose(Diagnosis *diagnosis, const char *argument, AivError *error) {
         if (text[i])
             text[kept++] = text[i];
     text[kept] = '\0';
-    bool found = diagnose_text(diagnosis, text, error) ||
+    bool found = explain_text(diagnosis, text, error) ||
                  error_prefix(error, "%s: ", strcmp(argument, "-") ? argument : "standard input");
     free(text);
     return found;

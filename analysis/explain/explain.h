@@ -4,7 +4,7 @@
 #include "analysis/explain/diagnosis.h"
 
 /* Refuses a text with no code in it. Free the diagnosis in either case. */
-bool diagnose_text(Diagnosis *diagnosis, const char *text, AivError *error);
+bool explain_text(Diagnosis *diagnosis, const char *text, AivError *error);
 
 /* `argument` is the text itself, a file that holds it, or "-" for standard input. */
-bool diagnose(Diagnosis *diagnosis, const char *argument, AivError *error);
+bool explain_argument(Diagnosis *diagnosis, const char *argument, AivError *error);

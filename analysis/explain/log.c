@@ -76,7 +76,7 @@ static void end_record(Scan *scan) {
 
 /* A number that no comma follows may have been cut short. */
 static int64_t whole_number(const char *text) {
-    Numbers numbers = read_numbers(text, "");
+    Numbers numbers = numbers_read(text, "");
     bool whole = numbers.count == 1 && (*numbers.end == ',' || *numbers.end == ')');
     return whole && numbers.values[0] <= INT64_MAX ? (int64_t)numbers.values[0] : NOWHERE;
 }
@@ -87,10 +87,10 @@ static void drop_cut_number(Scan *scan, Numbers *numbers) {
         return;
     int last = numbers->count - 1;
     uint64_t value = numbers->values[last];
-    Code code = are_words(numbers) ? code_of_bits(last, value) : code_of_number(value);
+    Code code = numbers_are_words(numbers) ? code_of_bits(last, value) : code_of_number(value);
     if (value == 0 || !catalog_find(code.text))
         numbers->count--;
-    else if (are_words(numbers))
+    else if (numbers_are_words(numbers))
         diagnosis_note(scan->diagnosis,
                        "The log breaks off at %#" PRIx64 ". If digits were lost "
                        "there, the error is another one.",
@@ -99,7 +99,7 @@ static void drop_cut_number(Scan *scan, Numbers *numbers) {
 
 /* Returns how many numbers the field has. */
 static int add_codes(Scan *scan, Numbers numbers) {
-    bool words = are_words(&numbers);
+    bool words = numbers_are_words(&numbers);
     drop_cut_number(scan, &numbers);
     for (int i = 0; i < numbers.count; i++) {
         if (words)
@@ -128,7 +128,7 @@ static bool is_of_a_core(const Scan *scan, const char *value, const char *end) {
 }
 
 static void on_error_code(Scan *scan, const char *value) {
-    Numbers numbers = read_numbers(value, ",");
+    Numbers numbers = numbers_read(value, ",");
     if (!is_of_a_core(scan, value, numbers.end))
         return;
     if (scan->record.extended)
@@ -141,16 +141,16 @@ static void on_error_code(Scan *scan, const char *value) {
 static void on_errcode(Scan *scan, const char *value) {
     if (scan->record.extended)
         end_record(scan);
-    Numbers numbers = read_numbers(value, ",");
+    Numbers numbers = numbers_read(value, ",");
     add_codes(scan, numbers);
     scan->record.extended = *numbers.end == ')';
     if (scan->record.extended && numbers.count > 0 && numbers.values[0] == 0)
-        scan->record.zero = are_words(&numbers) ? code_of_bits(0, 0) : code_of_number(0);
+        scan->record.zero = numbers_are_words(&numbers) ? code_of_bits(0, 0) : code_of_number(0);
 }
 
 /* "VEC_ERROR 340", as people and aivsim itself write it. */
 static void on_vec_error(Scan *scan, const char *value) {
-    add_codes(scan, read_numbers(value + strspn(value, ":=("), ","));
+    add_codes(scan, numbers_read(value + strspn(value, ":=("), ","));
 }
 
 static void on_core(Scan *scan, const char *value) {
@@ -163,7 +163,7 @@ static void on_core(Scan *scan, const char *value) {
 }
 
 static void on_serial(Scan *scan, const char *value) {
-    Numbers numbers = read_numbers(value, "");
+    Numbers numbers = numbers_read(value, "");
     scan->next_serial = numbers.count == 1 ? (int64_t)(numbers.values[0] & INT64_MAX) : NOWHERE;
 }
 
@@ -215,7 +215,7 @@ static void on_kernel(Scan *scan, const char *value) {
 }
 
 static void on_return_code(Scan *scan, const char *value) {
-    Numbers numbers = read_numbers(value, "");
+    Numbers numbers = numbers_read(value, "");
     uint64_t code = numbers.any_hex ? catalog_host_code(numbers.values[0]) : 0;
     if (code) {
         end_record(scan);
@@ -269,7 +269,7 @@ bool log_scan(Diagnosis *diagnosis, const char *text, AivError *error) {
     static const char *const kept[] = {"device(",           "chipId",    "core id",
                                        "error code",        "errcode",   "retCode",
                                        "fault kernel_name", "VEC_ERROR", NULL};
-    char *unwrapped = unwrap(text, kept);
+    char *unwrapped = log_unwrap(text, kept);
     if (!unwrapped)
         return error_memory(error);
     scan_fields(diagnosis, unwrapped);

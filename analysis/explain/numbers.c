@@ -8,7 +8,7 @@
 #include "analysis/explain/diagnosis.h"
 #include "sim/base/text.h"
 
-Numbers read_numbers(const char *text, const char *separators) {
+Numbers numbers_read(const char *text, const char *separators) {
     Numbers numbers = {.end = text};
     for (const char *at = text; isdigit((unsigned char)*at) && numbers.count < MAX_NUMBERS;) {
         bool hex = text_after_prefix(at, "0x");
@@ -25,7 +25,7 @@ Numbers read_numbers(const char *text, const char *separators) {
     return numbers;
 }
 
-bool are_words(const Numbers *numbers) {
+bool numbers_are_words(const Numbers *numbers) {
     return numbers->count <= CODE_WORDS &&
            (numbers->any_hex || (numbers->count > 1 && numbers->values[0] == 0));
 }

@@ -13,7 +13,7 @@ typedef struct Numbers {
 } Numbers;
 
 /* Reads decimal and hex numbers for as long as only `separators` lie between them. */
-Numbers read_numbers(const char *text, const char *separators);
+Numbers numbers_read(const char *text, const char *separators);
 
 /* Whether these are the 910B's words. A list of the 950's codes has neither hex nor a zero. */
-bool are_words(const Numbers *numbers);
+bool numbers_are_words(const Numbers *numbers);

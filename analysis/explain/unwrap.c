@@ -42,7 +42,7 @@ static size_t shared_prefix(const char *line, const char *other, const char *con
     return length;
 }
 
-char *unwrap(const char *text, const char *const *fields) {
+char *log_unwrap(const char *text, const char *const *fields) {
     char *result = malloc(strlen(text) + 1), *to = result;
     if (!result)
         return NULL;

@@ -6,4 +6,4 @@
  * wrapped. A prefix never reaches into one of `fields`, which ends with NULL.
  *
  * The caller frees the result. NULL if memory runs out. */
-char *unwrap(const char *text, const char *const *fields);
+char *log_unwrap(const char *text, const char *const *fields);

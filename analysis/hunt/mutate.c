@@ -97,7 +97,7 @@ static void change_gene(const Genes *genes, const Bounds *bounds, Problem *probl
     }
 }
 
-void mutate(const Genes *genes, const Bounds *bounds, Problem *problem, Dice *dice) {
+void mutate_problem(const Genes *genes, const Bounds *bounds, Problem *problem, Dice *dice) {
     for (int tries = 0; tries < MOST_TRIES; tries++) {
         Problem changed = *problem;
         do

@@ -20,7 +20,7 @@ static inline bool bounds_allow(const Bounds *bounds, const Gene *gene) {
     return bounds->has_witness || !gene->needs_witness;
 }
 
-void mutate(const Genes *genes, const Bounds *bounds, Problem *problem, Dice *dice);
+void mutate_problem(const Genes *genes, const Bounds *bounds, Problem *problem, Dice *dice);
 
 /* Takes the problem's hints from the fields of its record. */
 void mutate_take_hints(Problem *problem, const Result *tiled, Dice *dice);

@@ -71,7 +71,8 @@ static bool make_candidates(Round *round, AivError *error) {
         /* A case that the first round had no room for comes up again unchanged. */
         if (hunt->rounds > 0 &&
             (trait_set_has(&hunt->seen, traits_problem(&problem)) || dice_roll(&round->dice, 2)))
-            mutate(&hunt->starts.items[problem.start].genes, &hunt->bounds, &problem, &round->dice);
+            mutate_problem(&hunt->starts.items[problem.start].genes, &hunt->bounds, &problem,
+                           &round->dice);
         uint64_t identity = traits_problem(&problem);
         if (!trait_set_has(&hunt->seen, identity) && !trait_set_has(&made, identity))
             ok = (trait_set_add(&made, identity) || error_memory(error)) &&
@@ -179,7 +180,7 @@ static bool pursue(Round *round, size_t index, AivError *error) {
         return true;
     Problem smallest;
     finding->symptom = symptom.identity;
-    return shrink(hunt, trial, symptom.identity, &smallest, error) &&
+    return shrink_finding(hunt, trial, symptom.identity, &smallest, error) &&
            trials_add(hunt, &finding->smallest, &smallest, error) &&
            trials_run(hunt, &finding->smallest, EFFORT_TRACE, error);
 }

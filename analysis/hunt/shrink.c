@@ -86,7 +86,8 @@ static bool shrink_gene(Shrinker *shrinker, int gene, int64_t least, bool *shrun
     return ok;
 }
 
-bool shrink(Hunt *hunt, const Trial *failed, uint64_t symptom, Problem *smallest, AivError *error) {
+bool shrink_finding(Hunt *hunt, const Trial *failed, uint64_t symptom, Problem *smallest,
+                    AivError *error) {
     const Genes *genes = &hunt->starts.items[failed->problem.start].genes;
     Shrinker shrinker = {hunt, genes, symptom, smallest, BUDGET_ELEMENTS};
     *smallest = failed->problem;

@@ -75,7 +75,7 @@ static bool run_kernel(const Launch *launch, Watch *watch, Result *result, AivEr
     bool ok = request->task == TASK_STREAM
                   ? stream_record(launch, &options, request->stream_block, request->stream_file,
                                   &result->outcome, error)
-                  : simulate(launch, &options, &result->outcome, error);
+                  : launch_simulate(launch, &options, &result->outcome, error);
     watch->stage = STAGE_OWN;
     waivers_free(&waivers);
     if (ok && request->target->device)
@@ -143,12 +143,12 @@ static void explain_lack_of_memory(const Request *request, AivError *error) {
                    request->timing_only ? "" : " or --timing-only");
 }
 
-void execute(void *context, Watch *watch, FILE *to_parent) {
+void execute_request(void *context, Watch *watch, FILE *to_parent) {
     Assignment *work = context;
     Result *result = &work->result;
     AivError error = {0};
     Prepared prepared = {0};
-    bool ok = prepare(&prepared, result, watch, &error);
+    bool ok = prepare_run(&prepared, result, watch, &error);
     message_send_setup(result, to_parent);
     if (ok && result->request.task != TASK_TILING && result->request.task != TASK_BUILD) {
         Check check;

@@ -17,7 +17,7 @@ typedef struct Assignment {
 bool assignment_open(Assignment *work, AivError *error);
 
 /* In the worker: fills in the result of an Assignment, and sends it. */
-Work execute;
+Work execute_request;
 
 /* In the parent: puts in place the output files that were written, or sets the result's error. */
 void assignment_commit(Assignment *work);

@@ -52,7 +52,8 @@ static bool start(Pool *pool, Slot *slot, AivError *error) {
     }
     slot->busy = true;
     return assignment_open(&slot->work, error) &&
-           worker_start(&slot->worker, execute, &slot->work, request->timeout_seconds, error);
+           worker_start(&slot->worker, execute_request, &slot->work, request->timeout_seconds,
+                        error);
 }
 
 /* The result is handed over while the host is still taking the worker's memory apart. */

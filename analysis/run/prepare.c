@@ -184,7 +184,7 @@ static bool check_room(const Launch *launch, AivError *error) {
                       text_bytes(bytes).text, room.limit, text_bytes(room.bytes).text);
 }
 
-bool prepare(Prepared *prepared, Result *result, Watch *watch, AivError *error) {
+bool prepare_run(Prepared *prepared, Result *result, Watch *watch, AivError *error) {
     const Request *request = &result->request;
     Chip *chip = &result->setup.chip;
     if (request->refusal) {

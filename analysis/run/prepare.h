@@ -19,7 +19,7 @@ typedef struct Prepared {
 } Prepared;
 
 /* Fills in the result's setup, tiling and record. Refuses a run too large for the host's memory. */
-bool prepare(Prepared *prepared, Result *result, Watch *watch, AivError *error);
+bool prepare_run(Prepared *prepared, Result *result, Watch *watch, AivError *error);
 
 /* A tensor's index in the launch; or -1. */
 int prepared_tensor(const Prepared *prepared, TensorPlace place);

@@ -125,7 +125,8 @@ void plot_write(const BoardRuns *runs, FILE *out) {
     for (const BoardRun *run = runs->items; run < runs->items + runs->count; run++)
         if (is_drawn(run)) {
             draw_point(out, &times, run, log10(run->predicted.us[TIME_TASK]));
-            draw_point(out, &errors, run, error_pct(&run->measured, &run->predicted, TIME_TASK));
+            draw_point(out, &errors, run,
+                       times_error_pct(&run->measured, &run->predicted, TIME_TASK));
         }
     fputs("</svg>\n", out);
 }

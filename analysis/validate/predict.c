@@ -59,7 +59,7 @@ static bool finish_row(void *context, int64_t index, Result *result, AivError *e
     return true;
 }
 
-bool predict(BoardRun *runs, size_t count, const Predictor *predictor, AivError *error) {
+bool predict_rows(BoardRun *runs, size_t count, const Predictor *predictor, AivError *error) {
     Rows rows = {runs, predictor, predictor->families ?: calloc(1, sizeof(Families))};
     if (!rows.families)
         return error_memory(error);

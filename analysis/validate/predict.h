@@ -16,4 +16,4 @@ typedef struct Predictor {
 
 /* Gives each run its predicted times, or else its problem: a refusal, or an error of its kernel.
  * A race does not count as one, since it stops nothing. False if `adjust` or the host fails. */
-bool predict(BoardRun *runs, size_t count, const Predictor *predictor, AivError *error);
+bool predict_rows(BoardRun *runs, size_t count, const Predictor *predictor, AivError *error);

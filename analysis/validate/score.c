@@ -13,7 +13,7 @@ Score score_of(const BoardRuns *runs, const char *family, TimeKind kind) {
     Score score = {.worst_pct = NAN};
     double sum = 0;
     for (const BoardRun *run = runs->items; run < runs->items + runs->count; run++) {
-        double error = fabs(error_pct(&run->measured, &run->predicted, kind));
+        double error = fabs(times_error_pct(&run->measured, &run->predicted, kind));
         if (isnan(error) || (family && !same(run->family, family)))
             continue;
         sum += error;
@@ -26,7 +26,7 @@ Score score_of(const BoardRuns *runs, const char *family, TimeKind kind) {
     return score;
 }
 
-bool starts_family(const BoardRuns *runs, size_t index) {
+bool score_starts_family(const BoardRuns *runs, size_t index) {
     for (size_t i = index; i-- > 0;)
         if (same(runs->items[i].family, runs->items[index].family))
             return false;
@@ -39,7 +39,7 @@ static bool clearly_faster(const BoardRun *a, const BoardRun *b) {
            same(a->dtype, b->dtype) && same(a->shape, b->shape);
 }
 
-Ranking ranking_of(const BoardRuns *runs) {
+Ranking score_ranking(const BoardRuns *runs) {
     Ranking ranking = {0};
     const BoardRun *end = runs->items + runs->count;
     for (const BoardRun *a = runs->items; a < end; a++)

@@ -14,7 +14,7 @@ typedef struct Score {
 Score score_of(const BoardRuns *runs, const char *family, TimeKind kind);
 
 /* Whether no earlier run is of this one's family. */
-bool starts_family(const BoardRuns *runs, size_t index);
+bool score_starts_family(const BoardRuns *runs, size_t index);
 
 /* Pairs of rows of one family, chip, type and shape, of which one was measured to take over a tenth
  * longer than the other. */
@@ -23,4 +23,4 @@ typedef struct Ranking {
     const BoardRun *faster, *slower; /* as measured, of the first pair that is misranked */
 } Ranking;
 
-Ranking ranking_of(const BoardRuns *runs);
+Ranking score_ranking(const BoardRuns *runs);

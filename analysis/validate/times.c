@@ -51,6 +51,6 @@ bool time_parse(const char *column, const char *text, double *us, AivError *erro
                                         : "");
 }
 
-double error_pct(const Times *measured, const Times *predicted, TimeKind kind) {
+double times_error_pct(const Times *measured, const Times *predicted, TimeKind kind) {
     return measured->us[kind] > 0 ? 100 * (predicted->us[kind] / measured->us[kind] - 1) : NAN;
 }

@@ -33,4 +33,4 @@ bool time_parse(const char *column, const char *text, double *us, AivError *erro
 
 /* How far a prediction is above the measurement, in percent. NaN without both, or for a measured 0.
  */
-double error_pct(const Times *measured, const Times *predicted, TimeKind kind);
+double times_error_pct(const Times *measured, const Times *predicted, TimeKind kind);

@@ -75,7 +75,7 @@ static bool cross_validate(const Fit *fit, AivError *error) {
             print_score(by_family ? "each family left out" : "each row left out", &copy);
         for (size_t i = 0; ok && by_family && i < copy.count; i++) {
             Score score = score_of(&copy, copy.items[i].family, TIME_TASK);
-            if (score.rows > 0 && starts_family(&copy, i))
+            if (score.rows > 0 && score_starts_family(&copy, i))
                 printf("  %-20s mean %5.1f%% when left out\n", copy.items[i].family,
                        score.mean_pct);
         }

@@ -115,7 +115,7 @@ static uint64_t limit_of(AivDtype dtype, double infinity) {
     return (uint64_t)dtype_bits_to_int64(dtype, dtype_bits_from_double(dtype, infinity));
 }
 
-void saturate_floats(AivDtype dtype, void *elements, int count) {
+void convert_saturate_floats(AivDtype dtype, void *elements, int count) {
     double most = dtype_largest(dtype);
     for (int i = 0; i < count; i++) {
         double x = aiv_element(dtype, elements, i);
@@ -289,6 +289,6 @@ void convert_elements(Conversion how, void *out, const void *in, int count) {
         uint8_t *to = (uint8_t *)out + first * to_size;
         convert(how, to, (const uint8_t *)in + first * from_size, length);
         if (to_float && how.overflow == OVERFLOW_SATURATES_ALL)
-            saturate_floats(how.to, to, length);
+            convert_saturate_floats(how.to, to, length);
     }
 }

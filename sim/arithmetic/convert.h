@@ -29,7 +29,7 @@ typedef struct Conversion {
 void convert_elements(Conversion how, void *out, const void *in, int count);
 
 /* An infinity becomes the largest finite value of its sign, and a NaN 0. */
-void saturate_floats(AivDtype dtype, void *elements, int count);
+void convert_saturate_floats(AivDtype dtype, void *elements, int count);
 
 /* Any float type up to float32. Narrowing gives one NaN for all. */
 void widen_floats(AivDtype dtype, float *to, const void *from, int count);

@@ -61,7 +61,7 @@ static bool admit(Exec *exec, bool write, int64_t bytes) {
 }
 
 /* A recorded kernel went on as this load told it to, so its stream is wrong for any other value. In
- * writable memory, a fault may be the cause; simulate() decides when the run is over. */
+ * writable memory, a fault may be the cause; launch_simulate() decides when the run is over. */
 static void check_expected(Exec *exec, uint64_t bits) {
     const AccessOperands *access = &exec->instruction->access;
     Machine *machine = exec_machine(exec);

@@ -64,7 +64,8 @@ static Ending try_once(const Launch *launch, const SimOptions *options, Needs *n
     return machine.attempt.ending;
 }
 
-bool simulate(const Launch *launch, const SimOptions *options, Outcome *outcome, AivError *error) {
+bool launch_simulate(const Launch *launch, const SimOptions *options, Outcome *outcome,
+                     AivError *error) {
     *outcome = (Outcome){0};
     if (!check_launch(launch, error))
         return false;

@@ -22,7 +22,8 @@ typedef struct SimOptions {
 
 /* False only if the run was refused or the host failed; a kernel's faults are in the outcome.
  * Free the outcome in either case, and before the launch. */
-bool simulate(const Launch *launch, const SimOptions *options, Outcome *outcome, AivError *error);
+bool launch_simulate(const Launch *launch, const SimOptions *options, Outcome *outcome,
+                     AivError *error);
 
 /* Copies bytes of a tensor, which must lie inside it. Needs totals.has_values. */
 void outcome_read(const Outcome *outcome, int tensor, int64_t offset, int64_t bytes, void *to);

@@ -64,7 +64,7 @@ typedef struct Descent {
 static bool read_sum(Descent *d);
 
 static void advance(Descent *d, size_t bytes) {
-    d->at = skip_spaces(d->at + bytes);
+    d->at = reader_skip_spaces(d->at + bytes);
 }
 
 static bool add_term(Descent *d, char kind, int64_t value) {
@@ -109,7 +109,7 @@ static bool read_variable(Descent *d, size_t length) {
 }
 
 static bool read_value(Descent *d) {
-    size_t length = identifier_length(d->at);
+    size_t length = reader_identifier_length(d->at);
     if (isdigit((unsigned char)*d->at))
         return read_number(d);
     if (*d->at == '(')
@@ -158,7 +158,7 @@ static bool read_sum(Descent *d) {
 
 bool expression_parse(const Reader *reader, const Scope *scope, const char *text, Terms *terms,
                       Expression *expression) {
-    Descent d = {reader, scope, terms, skip_spaces(text)};
+    Descent d = {reader, scope, terms, reader_skip_spaces(text)};
     size_t first = terms->count;
     if (!read_sum(&d))
         return false;

@@ -25,7 +25,7 @@ const char *parser_path(Parser *parser, const char *path) {
 }
 
 bool parser_check_name(const Parser *parser, const char *name) {
-    size_t length = name_length(name);
+    size_t length = reader_name_length(name);
     if (length == 0 || name[length])
         return reader_fail(&parser->reader, name + length,
                            "a name is letters, digits and _, and starts with a letter");
@@ -203,7 +203,7 @@ static bool parse_loop_variable(Parser *parser, char variable[MAX_NAME_BYTES]) {
     if (reader->word_count != 3 || strcasecmp(reader->words[1].value, "as") != 0)
         return reader_fail(reader, reader->words[1].value, "expected `as NAME`");
     const char *name = reader->words[2].value;
-    size_t length = identifier_length(name);
+    size_t length = reader_identifier_length(name);
     if (!parser_check_name(parser, name))
         return false;
     if (name[length])
@@ -292,7 +292,8 @@ static bool parse_directive(Parser *parser, int row) {
 }
 
 static bool refuse_keyword(const Reader *reader) {
-    ShortText typed = text_short("%.*s", (int)identifier_length(reader->keyword), reader->keyword);
+    ShortText typed =
+        text_short("%.*s", (int)reader_identifier_length(reader->keyword), reader->keyword);
     Nearest nearest = {.word = typed.text};
     for (int i = 0; i < OPCODE_COUNT; i++)
         nearest_consider(&nearest, instruction_table[i].name);
@@ -303,7 +304,7 @@ static bool refuse_keyword(const Reader *reader) {
 }
 
 static bool starts_with_word(const char *text, const char *word) {
-    return text_after_prefix(text, word) == text + identifier_length(text);
+    return text_after_prefix(text, word) == text + reader_identifier_length(text);
 }
 
 static bool means_the_same(const KnownLine *a, const KnownLine *b) {
@@ -313,7 +314,7 @@ static bool means_the_same(const KnownLine *a, const KnownLine *b) {
 
 static bool parse_line(Parser *parser) {
     Reader *reader = &parser->reader;
-    char *joint = reader->keyword + identifier_length(reader->keyword);
+    char *joint = reader->keyword + reader_identifier_length(reader->keyword);
     if (*joint == '-') /* as the option --simt-stores is spelled */
         *joint = '_';
     if (!starts_with_word(reader->keyword, "data") && !parser_finish_data(parser))

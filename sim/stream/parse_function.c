@@ -34,10 +34,11 @@ static const char *function_end(const char *at, const char *end) {
 }
 
 static bool parse_name(const Reader *reader, Function *function) {
-    const char *name = skip_spaces(reader->keyword + identifier_length(reader->keyword));
+    const char *name =
+        reader_skip_spaces(reader->keyword + reader_identifier_length(reader->keyword));
     if (*name == '(' && strchr(name, ')'))
-        name = skip_spaces(strchr(name, ')') + 1);
-    size_t length = identifier_length(name);
+        name = reader_skip_spaces(strchr(name, ')') + 1);
+    size_t length = reader_identifier_length(name);
     if (length == 0 || length >= MAX_NAME_BYTES)
         return reader_fail(reader, name, "expected the function's name, of at most %d bytes",
                            MAX_NAME_BYTES - 1);
@@ -69,7 +70,7 @@ bool parse_function(Parser *parser) {
     char *text = parser_keep(parser, strndup(function.place, (size_t)(end - function.place)));
     if (!text)
         return false;
-    for (size_t i = 0; i < identifier_length(text); i++)
+    for (size_t i = 0; i < reader_identifier_length(text); i++)
         text[i] |= 'a' - 'A';
     for (char *at = text; (at = strchr(at, '\r')); at++)
         if (at[1] != '\n')
@@ -98,7 +99,7 @@ static const VfProgram *compile(Parser *parser, Function *function, AivDtype dty
 const VfProgram *parser_find_program(Parser *parser, const char *name, AivDtype dtype) {
     if (!parser_check_name(parser, name))
         return NULL;
-    size_t length = identifier_length(name);
+    size_t length = reader_identifier_length(name);
     long wanted = name[length] ? strtol(name + length + 1, NULL, 10) : 0, seen = 0;
     Function *found = NULL;
     for (size_t i = 0; i < parser->functions.count; i++) {

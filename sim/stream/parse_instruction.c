@@ -152,7 +152,7 @@ static const char *value_of(const Line *line, const char *name) {
 static bool parse_types(Line *line) {
     Instruction *in = &line->statement.in;
     const char *gm = in->opcode == OP_CALL ? NULL : value_of(line, "gm");
-    int tensor = gm ? parser_find_tensor(line->parser, gm, name_length(gm)) : -1;
+    int tensor = gm ? parser_find_tensor(line->parser, gm, reader_name_length(gm)) : -1;
     if (tensor >= 0)
         in->dtype = line->parser->stream->launch.tensors[tensor].type.dtype;
     for (int i = 0; i < line->operands.count; i++) {

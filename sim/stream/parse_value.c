@@ -19,7 +19,7 @@ int parser_find_buffer(const Parser *parser, const char *name, size_t length) {
 static int find_stem(const Parser *parser, const char *name) {
     const BufferName *names = parser->stream->buffer_names.items;
     for (int i = 0; i < (int)parser->stream->buffer_names.count; i++)
-        if (strncmp(names[i].text, name, identifier_length(name) + 1) == 0)
+        if (strncmp(names[i].text, name, reader_identifier_length(name) + 1) == 0)
             return i;
     return -1;
 }
@@ -28,7 +28,7 @@ bool parse_buffer_name(Parser *parser, const char *text, int32_t *index) {
     Stream *stream = parser->stream;
     if (!parser_check_name(parser, text))
         return false;
-    size_t length = strlen(text), stem_length = identifier_length(text);
+    size_t length = strlen(text), stem_length = reader_identifier_length(text);
     if (scope_find(&parser->scope, text, length) >= FIRST_LOOP_VARIABLE)
         return reader_fail(&parser->reader, text, "'%s' is a loop variable", text);
     *index = parser_find_buffer(parser, text, length);
@@ -70,7 +70,7 @@ static bool refuse_region(const Parser *parser, const char *text, size_t length,
 }
 
 static bool parse_offset(Parser *parser, const char *text, Patch *patch) {
-    text = skip_spaces(text);
+    text = reader_skip_spaces(text);
     if (*text && *text != '+' && *text != '-')
         return reader_fail(&parser->reader, text, "expected + or - and an offset in bytes");
     return !*text || parse_expression(parser, text + (*text == '+'), &patch->value);
@@ -78,7 +78,7 @@ static bool parse_offset(Parser *parser, const char *text, Patch *patch) {
 
 /* An address such as out[i % 2] + 64. */
 static bool parse_indexed(Parser *parser, const char *text, Patch *patch) {
-    const char *open = text + identifier_length(text);
+    const char *open = text + reader_identifier_length(text);
     char *close = strchr(open, ']');
     if (!close)
         return reader_fail(&parser->reader, open, "this [ has no ]");
@@ -93,7 +93,7 @@ static bool parse_indexed(Parser *parser, const char *text, Patch *patch) {
 }
 
 static bool parse_ub_address(Parser *parser, const char *text, Patch *patch) {
-    size_t length = name_length(text);
+    size_t length = reader_name_length(text);
     patch->region = parser_find_buffer(parser, text, length);
     if (patch->region >= 0)
         return parse_offset(parser, text + length, patch);
@@ -105,7 +105,7 @@ static bool parse_ub_address(Parser *parser, const char *text, Patch *patch) {
 }
 
 static bool parse_gm_address(Parser *parser, const char *text, Patch *patch) {
-    size_t length = name_length(text);
+    size_t length = reader_name_length(text);
     patch->region = parser_find_tensor(parser, text, length);
     return patch->region >= 0 ? parse_offset(parser, text + length, patch)
                               : refuse_region(parser, text, length, true);

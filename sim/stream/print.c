@@ -12,7 +12,7 @@
 
 /* Names that start with _ are left for those that are made up here. */
 static bool can_be_name(const char *text) {
-    size_t length = name_length(text);
+    size_t length = reader_name_length(text);
     return length > 0 && length < MAX_NAME_BYTES && !text[length] && text[0] != '_';
 }
 

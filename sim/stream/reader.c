@@ -11,13 +11,13 @@
 #include "sim/base/error.h"
 #include "sim/base/hash.h"
 
-const char *skip_spaces(const char *text) {
+const char *reader_skip_spaces(const char *text) {
     while (*text == ' ' || *text == '\t')
         text++;
     return text;
 }
 
-size_t identifier_length(const char *text) {
+size_t reader_identifier_length(const char *text) {
     size_t length = 0;
     if (isdigit((unsigned char)text[0]))
         return 0;
@@ -26,8 +26,8 @@ size_t identifier_length(const char *text) {
     return length;
 }
 
-size_t name_length(const char *text) {
-    size_t length = identifier_length(text);
+size_t reader_name_length(const char *text) {
+    size_t length = reader_identifier_length(text);
     if (length == 0 || text[length] != '[')
         return length;
     size_t digits = strspn(text + length + 1, "0123456789");
@@ -208,7 +208,7 @@ bool reader_next_line(Reader *reader) {
     while (!reader->keyword && reader->next_line < reader->end) {
         if (!reader_resume_at(reader, reader->next_line))
             return false;
-        char *start = (char *)skip_spaces(reader->copy);
+        char *start = (char *)reader_skip_spaces(reader->copy);
         reader->keyword = *start ? start : NULL;
     }
     return true;
@@ -263,7 +263,7 @@ static bool is_operator(char c) {
 
 /* Whether the spaces from `gap` up to `next` lie inside a value. */
 static bool value_goes_on(const char *gap, const char *next) {
-    bool is_sign = *next == '-' && next == skip_spaces(next + 1) - 1;
+    bool is_sign = *next == '-' && next == reader_skip_spaces(next + 1) - 1;
     return *next && (is_operator(gap[-1]) || (is_operator(*next) && !is_sign));
 }
 
@@ -275,7 +275,7 @@ static bool comma_ends_value(const char *comma, bool has_key) {
 
 static char *value_end(char *at, bool has_key) {
     for (int depth = 0; *at;) {
-        char *next = (char *)skip_spaces(at);
+        char *next = (char *)reader_skip_spaces(at);
         bool parted = next > at ? !value_goes_on(at, next) : comma_ends_value(at, has_key);
         if (!*next || (depth <= 0 && parted))
             break;
@@ -286,14 +286,15 @@ static char *value_end(char *at, bool has_key) {
 }
 
 static bool read_word(const Reader *reader, char **at, Word *word) {
-    char *key_end = *at + identifier_length(*at);
-    const char *after_key = skip_spaces(key_end);
+    char *key_end = *at + reader_identifier_length(*at);
+    const char *after_key = reader_skip_spaces(key_end);
     *word = (Word){.value = *at};
     if (key_end > *at && *after_key == '=') {
-        *word = (Word){*at, (char *)skip_spaces(after_key + 1)};
+        *word = (Word){*at, (char *)reader_skip_spaces(after_key + 1)};
         *key_end = '\0';
-        bool next_is_key = word->value > after_key + 1 &&
-                           *skip_spaces(word->value + identifier_length(word->value)) == '=';
+        bool next_is_key =
+            word->value > after_key + 1 &&
+            *reader_skip_spaces(word->value + reader_identifier_length(word->value)) == '=';
         if (!*word->value || *word->value == ',' || next_is_key)
             return reader_fail(reader, after_key, "%.40s= needs a value", word->key);
     }

@@ -66,10 +66,10 @@ static inline const char *word_start(const Word *word) {
 bool reader_choose(const Reader *reader, const char *text, const char *const *choices, int *index);
 
 /* The length of the identifier that starts the text, and of that with an index, as in out[0]. */
-size_t identifier_length(const char *text);
-size_t name_length(const char *text);
+size_t reader_identifier_length(const char *text);
+size_t reader_name_length(const char *text);
 
-const char *skip_spaces(const char *text);
+const char *reader_skip_spaces(const char *text);
 
 /* For a line that has been refused. If it has a character such as a full-width comma, which looks
  * right and is the likelier cause, the error names that. Returns false. */

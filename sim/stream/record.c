@@ -185,7 +185,8 @@ static bool record(Recorder *recorder, SimOptions options, FILE *out, Outcome *o
     options.sink = (Sink){recorder, .block = on_block, .emitted = on_emitted, .restart = start};
     start(recorder);
     AivError error = {0};
-    if (recorder->error.status == AIV_OK && !simulate(recorder->launch, &options, outcome, &error))
+    if (recorder->error.status == AIV_OK &&
+        !launch_simulate(recorder->launch, &options, outcome, &error))
         recorder->error = error;
     close_blocks(recorder);
     return recorder->error.status == AIV_OK && write_stream(recorder, options.keep_going, out);
@@ -195,7 +196,7 @@ bool stream_record(const Launch *launch, const SimOptions *options, int64_t bloc
                    Outcome *outcome, AivError *error) {
     *outcome = (Outcome){0};
     if (launch->blocks < 0 || launch->blocks > MAX_BLOCKS)
-        return simulate(launch, options, outcome, error); /* which refuses it */
+        return launch_simulate(launch, options, outcome, error); /* which refuses it */
     if (block >= launch->blocks)
         return aiv_refuse(error, "there is no block %" PRId64 " in a launch of %" PRId64, block,
                           launch->blocks);

@@ -58,7 +58,7 @@ static const Declared *find_buffer(const Replay *replay, const Patch *patch) {
             return &replay->declared[i];
     kernel_misuse(replay->at, FAULT_BAD_PARAMETER,
                   "this block has not declared buffer %.*s[%" PRId64 "]",
-                  (int)identifier_length(named->text), named->text, index);
+                  (int)reader_identifier_length(named->text), named->text, index);
 }
 
 static void apply_patch(const Replay *replay, const Patch *patch, Statement *statement) {

@@ -4,7 +4,7 @@
  *
  *     Stream *stream = stream_parse("add.aiv", text, bytes, error);
  *     stream_load_chip(stream, &chip, error);
- *     simulate(stream_launch(stream, &chip), &options, &outcome, error);
+ *     launch_simulate(stream_launch(stream, &chip), &options, &outcome, error);
  */
 #pragma once
 
@@ -49,7 +49,7 @@ bool stream_set_input(Stream *stream, const char *name, const AivTensorType *typ
 enum { EVERY_BLOCK = -1 };
 
 /* Simulates a launch, and writes a stream that replays that run: all of it, or the instructions of
- * one block only. options->sink is not used. False, as for simulate(), only if the run was refused
- * or the host failed; free the outcome in either case. */
+ * one block only. options->sink is not used. False, as for launch_simulate(), only if the run was
+ * refused or the host failed; free the outcome in either case. */
 bool stream_record(const Launch *launch, const SimOptions *options, int64_t block, FILE *out,
                    Outcome *outcome, AivError *error);

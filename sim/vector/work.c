@@ -52,8 +52,8 @@ static void clear_inactive_bits(const Geometry *g, const Batch *batch, uint8_t *
 static void keep_results(const Work *work, const Batch *batch) {
     const Geometry *g = work->geometry;
     if (work->overflow == OVERFLOW_SATURATES_ALL && batch->out[0] && dtype_is_float(g->dtype))
-        saturate_floats(g->dtype, batch->out[0],
-                        place_bytes(&g->places[0], batch->count) / g->places[0].size);
+        convert_saturate_floats(g->dtype, batch->out[0],
+                                place_bytes(&g->places[0], batch->count) / g->places[0].size);
     for (int role = 0; role < MAX_VECTOR_OPERANDS && batch->out[role]; role++) {
         if (g->places[role].layout == LAYOUT_BITS)
             clear_inactive_bits(g, batch, batch->out[role]);

@@ -15,12 +15,12 @@ static void the_published_runs_are_matched(void **state) {
     AivError error;
     assert_true(board_runs_read(&runs, NULL, &error));
     int dropped = (int)row_targets_drop_uncompilable(&runs, &error);
-    assert_true(predict(runs.items, runs.count, &(Predictor){0}, &error));
+    assert_true(predict_rows(runs.items, runs.count, &(Predictor){0}, &error));
     for (size_t i = 0; i < runs.count; i++)
         assert_string_equal(runs.items[i].problem, "");
 
     Score task = score_of(&runs, NULL, TIME_TASK);
-    Ranking ranking = ranking_of(&runs);
+    Ranking ranking = score_ranking(&runs);
     assert_int_equal(task.rows + dropped, 158);
     assert_true(task.mean_pct <= 5);
     assert_true(task.worst_pct <= 30);
@@ -47,12 +47,12 @@ static void scores_are_of_rows_with_both_times(void **state) {
     assert_float_equal(score.mean_pct, (10 + 48 + 20) / 3.0, 1e-4);
     assert_ptr_equal(score.worst, &rows[1]);
 
-    Ranking ranking = ranking_of(&runs);
+    Ranking ranking = score_ranking(&runs);
     assert_int_equal(ranking.pairs, 2);
     assert_int_equal(ranking.misranked, 1);
     assert_ptr_equal(ranking.faster, &rows[0]);
     rows[1].shape = "other";
-    assert_int_equal(ranking_of(&runs).pairs, 0);
+    assert_int_equal(score_ranking(&runs).pairs, 0);
 }
 
 /* ---- A kernel that did less than its original would be timed too short ---- */

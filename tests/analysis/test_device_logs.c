@@ -25,7 +25,7 @@ static const char *found_in(const char *text) {
     Diagnosis diagnosis = {0};
     char *at = summary;
     *at = '\0';
-    bool ok = diagnose_text(&diagnosis, text, &error);
+    bool ok = explain_text(&diagnosis, text, &error);
     for (size_t i = 0; ok && i < diagnosis.findings.count; i++) {
         const Finding *finding = &diagnosis.findings.items[i];
         at += sprintf(at, finding->place.core == NOWHERE ? "%s " : "%s@%" PRId64 " ",
@@ -99,7 +99,7 @@ static void a_cut_log_gives_only_true_codes_or_says_that_it_may_not(void **state
         for (size_t length = strlen(text); length > 0; length--) {
             text[length] = '\0';
             Diagnosis diagnosis = {0};
-            if (diagnose_text(&diagnosis, text, &error) && diagnosis.note_count == 0)
+            if (explain_text(&diagnosis, text, &error) && diagnosis.note_count == 0)
                 for (size_t n = 0; n < diagnosis.findings.count; n++)
                     assert_contains(logs[i].found, diagnosis.findings.items[n].code.text);
             diagnosis_free(&diagnosis);
@@ -113,7 +113,7 @@ static void a_cut_log_gives_only_true_codes_or_says_that_it_may_not(void **state
 
 static void a_log_says_where_the_core_stopped(void **state) {
     Diagnosis diagnosis = {0};
-    assert_true(diagnose(&diagnosis, logs[1].path, &error));
+    assert_true(explain_argument(&diagnosis, logs[1].path, &error));
     const Place *vector = &diagnosis.findings.items[0].place;
     const Place *cube = &diagnosis.findings.items[1].place;
     assert_true(vector->chip_id == 1 && vector->block == 9 && vector->kernel_offset == 0xA10);
@@ -130,7 +130,7 @@ static void a_log_says_where_the_core_stopped(void **state) {
 
 static Diagnosis diagnosis_of(const char *text) {
     Diagnosis diagnosis = {0};
-    assert_true(diagnose_text(&diagnosis, text, &error));
+    assert_true(explain_text(&diagnosis, text, &error));
     return diagnosis;
 }
 

@@ -28,7 +28,7 @@ static void a_derived_number_keeps_its_relation(void **state) {
         assert_int_equal(derived, 4);
         for (int step = 0; step < 20; step++) {
             int64_t before = problem.genes[derived];
-            mutate(&genes, &(Bounds){100000, 64, false}, &problem, &dice);
+            mutate_problem(&genes, &(Bounds){100000, 64, false}, &problem, &dice);
             assert_int_equal(problem.genes[derived], apply(round % 4, operands));
             assert_true(problem.genes[derived] > 0 && operands[0] > 0 && operands[1] > 0);
             assert_int_equal(operands[2], pinned);

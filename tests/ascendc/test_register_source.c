@@ -226,7 +226,7 @@ static void a_function_is_one_instruction_with_the_users_lines(void **state) {
 
     choice[0] = KERNELS_CALL;
     Outcome outcome;
-    assert_false(simulate(&trial->launch, &trial->options, &outcome, &trial->error));
+    assert_false(launch_simulate(&trial->launch, &trial->options, &outcome, &trial->error));
     assert_contains(trial->error.message,
                     text_short("kernel.cpp:%d: ", source_line_of(text, "// a call of the")).text);
     assert_contains(trial->error.message, "no register operation");

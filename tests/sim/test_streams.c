@@ -197,8 +197,8 @@ static void an_embedded_value_refuses_other_inputs(void **state) {
     trial_run_stream(trial, "gm x 1 dtype=uint8 data=07\nscalar_load gm=x expect=7\n");
     assert_no_fault(trial);
     assert_true(trial_parse_stream(trial, "gm x 1 data=08\nscalar_load gm=x expect=7\n"));
-    assert_false(simulate(stream_launch(trial->stream, &trial->chip), &trial->options,
-                          &trial->outcome, &trial->error));
+    assert_false(launch_simulate(stream_launch(trial->stream, &trial->chip), &trial->options,
+                                 &trial->outcome, &trial->error));
     assert_contains(trial->error.message, "test.aiv:2: this load gets another value");
 }
 

@@ -119,8 +119,8 @@ void listing_make(Listing *listing, const Launch *launch) {
     *listing = (Listing){0};
     Outcome outcome;
     AivError error;
-    assert_true(simulate(launch, &(SimOptions){.sink = {listing, .emitted = list_instruction}},
-                         &outcome, &error));
+    assert_true(launch_simulate(
+        launch, &(SimOptions){.sink = {listing, .emitted = list_instruction}}, &outcome, &error));
     outcome_free(&outcome);
     Listed *lines = listing->lines.items;
     qsort(lines, listing->lines.count, sizeof *lines, compare_lines);

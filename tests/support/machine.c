@@ -72,7 +72,7 @@ void trial_run(Trial *trial, const Launch *launch) {
                               keep_tile, keep_block,       .restart = forget_records};
     forget_records(trial);
     outcome_free(&trial->outcome);
-    require(simulate(launch, &options, &trial->outcome, &trial->error), &trial->error);
+    require(launch_simulate(launch, &options, &trial->outcome, &trial->error), &trial->error);
 }
 
 void trial_run_kernel(Trial *trial, void (*kernel)(AivKernel *), int64_t blocks) {

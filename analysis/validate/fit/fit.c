@@ -47,7 +47,7 @@ static bool simulate_rows(Trial trial, BoardRun *rows, AivError *error) {
     memmove(rows, runs->items, runs->count * sizeof *rows);
     Predictor predictor = {trial.fit->jobs, trial.fit->monitor, &trial,
                            set_values,      trial.wanted,       trial.fit->families};
-    return predict(rows, runs->count, &predictor, error);
+    return predict_rows(rows, runs->count, &predictor, error);
 }
 
 /* 0 unless both are there. */

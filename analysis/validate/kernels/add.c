@@ -37,33 +37,33 @@ static Operands conflict_free(AivDtype dtype, int64_t tile_bytes, int slot) {
 
 /* `function` is NULL for the tensor operation. The slots lie at least `pitch` apart. */
 static void stream_add(AivKernel *k, const AivFunction *function, int64_t pitch) {
-    Matrix m = matrix_of(aiv_problem(k));
+    Matrix m = skeleton_matrix_of(aiv_problem(k));
     AivTensor x = aiv_global(k, "x"), y = aiv_global(k, "y"), z = aiv_global(k, "z");
     int64_t tile_bytes = setting(k, "tile_bytes", DEFAULT_TILE_BYTES);
     bool bypass = setting(k, "bypass_reads", 0), apart = setting(k, "conflict_free", 0);
-    Share part = m.rows == 1 ? share_of(m.columns, aiv_block_num(k), aiv_block_idx(k))
-                             : share_of(m.rows, aiv_block_num(k), aiv_block_idx(k));
+    Share part = m.rows == 1 ? skeleton_share_of(m.columns, aiv_block_num(k), aiv_block_idx(k))
+                             : skeleton_share_of(m.rows, aiv_block_num(k), aiv_block_idx(k));
     int64_t unit = m.rows == 1 ? 1 : m.columns;
 
-    int slots = open_slots(k);
+    int slots = skeleton_open_slots(k);
     AivTiles tiles = aiv_tiles(part.first * unit, part.count * unit, tile_bytes / m.element_bytes);
     while (aiv_next_tile(k, &tiles)) {
         int slot = (int)(tiles.index % slots);
         Operands ub = apart ? conflict_free(m.dtype, tile_bytes, slot)
                             : in_a_row(m.dtype, aiv_max(pitch, tile_bytes), slot);
-        begin_load(k, slot, TILE_OPS);
+        skeleton_begin_load(k, slot, TILE_OPS);
         copy_elements(k, ub.x, aiv_at(x, tiles.first), tiles.count, .bypass_l2 = bypass);
         copy_elements(k, ub.y, aiv_at(y, tiles.first), tiles.count, .bypass_l2 = bypass);
-        begin_compute(k, slot);
+        skeleton_begin_compute(k, slot);
         if (function)
             aiv_call_simd(k, function, m.dtype, ub.z, ub.x, ub.y, tiles.count);
         else
             aiv_add(k, ub.z, ub.x, ub.y, .count = tiles.count);
-        begin_store(k, slot);
+        skeleton_begin_store(k, slot);
         copy_elements(k, aiv_at(z, tiles.first), ub.z, tiles.count);
-        end_store(k, slot);
+        skeleton_end_store(k, slot);
     }
-    close_slots(k, slots);
+    skeleton_close_slots(k, slots);
 }
 
 static void add_kernel(AivKernel *k) {
@@ -76,7 +76,7 @@ static void add_unaligned_kernel(AivKernel *k) {
 
 static bool launch_with_all_of_ub(const AivProblem *problem, AivPlan *plan, AivError *error) {
     plan->release_reserves = problem->arch == AIV_ARCH_950;
-    return launch_blocks(problem, plan, error);
+    return skeleton_launch_blocks(problem, plan, error);
 }
 
 #define BYPASS_SETTING FLAG_SETTING("bypass_reads", "x and y take no place in L2")
@@ -96,13 +96,13 @@ const AivOperator add_unaligned_vf_benchmark = {
     .inputs = {"x", "y"},
     .outputs = {"z"},
     .settings = SETTINGS(TILE_SETTING, BUFFERS_SETTING, BYPASS_SETTING),
-    .tiling = launch_blocks,
+    .tiling = skeleton_launch_blocks,
     .kernel = add_unaligned_kernel,
 };
 
 /* Each add writes what the last one wrote, so a barrier stands between them. */
 static void bank_kernel(AivKernel *k) {
-    Matrix m = matrix_of(aiv_problem(k));
+    Matrix m = skeleton_matrix_of(aiv_problem(k));
     AivTensor a = aiv_local(m.dtype, setting(k, "a", 0)),
               b = aiv_local(m.dtype, setting(k, "b", 0));
     AivTensor dst = aiv_local(m.dtype, setting(k, "dst", 0));
@@ -120,6 +120,6 @@ const AivOperator ub_bank_a2_benchmark = {
     .settings = SETTINGS(TILE_SETTING, {"a", "UB address"}, {"b", "UB address"},
                          {"dst", "UB address"}, {"a_block_stride", "Default 1"},
                          {"a_repeat_stride", "Default 8"}, {"calls", "Adds", 1, 1 << 20}),
-    .tiling = launch_blocks,
+    .tiling = skeleton_launch_blocks,
     .kernel = bank_kernel,
 };

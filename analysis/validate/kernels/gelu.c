@@ -50,40 +50,40 @@ static void separate_operations(AivKernel *k, AivTensor y, AivTensor x, int64_t 
 }
 
 static int64_t tile_rows(const AivProblem *problem) {
-    Matrix m = matrix_of(problem);
+    Matrix m = skeleton_matrix_of(problem);
     int64_t burst_bytes = aiv_max(1, m.columns / HALVES * m.element_bytes);
     return aiv_setting(problem, "tile_bytes", DEFAULT_TILE_BYTES) / burst_bytes;
 }
 
 /* A block has one half of some rows. `function` is NULL for tensor operations. */
 static void stream_rows(AivKernel *k, const AivFunction *function) {
-    Matrix m = matrix_of(aiv_problem(k));
+    Matrix m = skeleton_matrix_of(aiv_problem(k));
     int64_t groups = aiv_block_num(k) / HALVES, width = m.columns / HALVES;
     int64_t column = aiv_block_idx(k) / groups * width, burst_bytes = width * m.element_bytes;
     AivTensor x = aiv_at(aiv_global(k, "x"), column), y = aiv_at(aiv_global(k, "y"), column);
-    Share rows = share_of(m.rows, groups, aiv_block_idx(k) % groups);
+    Share rows = skeleton_share_of(m.rows, groups, aiv_block_idx(k) % groups);
 
-    int slots = open_slots(k);
+    int slots = skeleton_open_slots(k);
     AivTiles tiles = aiv_tiles(rows.first, rows.count, tile_rows(aiv_problem(k)));
     while (aiv_next_tile(k, &tiles)) {
         int slot = (int)(tiles.index % slots);
         AivTensor in = aiv_local(m.dtype, slot * tiles.length * burst_bytes);
         AivTensor out = aiv_at(in, slots * tiles.length * width);
-        begin_load(k, slot, TILE_OPS);
+        skeleton_begin_load(k, slot, TILE_OPS);
         aiv_data_copy_pad(k, in, aiv_at(x, tiles.first * m.columns), .block_count = tiles.count,
                           .block_len = burst_bytes, .src_stride = burst_bytes);
-        begin_compute(k, slot);
+        skeleton_begin_compute(k, slot);
         if (function)
             aiv_call_simd(k, function, m.dtype, out, in, tiles.count * width,
                           setting(k, "lanes", LANES));
         else
             separate_operations(k, out, in, tiles.count * width);
-        begin_store(k, slot);
+        skeleton_begin_store(k, slot);
         aiv_data_copy_pad(k, aiv_at(y, tiles.first * m.columns), out, .block_count = tiles.count,
                           .block_len = burst_bytes, .dst_stride = burst_bytes);
-        end_store(k, slot);
+        skeleton_end_store(k, slot);
     }
-    close_slots(k, slots);
+    skeleton_close_slots(k, slots);
 }
 
 static void gelu_kernel(AivKernel *k) {
@@ -95,8 +95,8 @@ static void eltwise_kernel(AivKernel *k) {
 }
 
 static bool tiling(const AivProblem *problem, AivPlan *plan, AivError *error) {
-    launch_blocks(problem, plan, error);
-    if (plan->blocks % HALVES || matrix_of(problem).columns % (HALVES * LANES) ||
+    skeleton_launch_blocks(problem, plan, error);
+    if (plan->blocks % HALVES || skeleton_matrix_of(problem).columns % (HALVES * LANES) ||
         tile_rows(problem) == 0)
         return aiv_refuse(error, "this kernel halves its rows: it needs an even number of cores, "
                                  "rows of a multiple of 128, and a tile of half a row or more");

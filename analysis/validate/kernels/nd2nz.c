@@ -24,17 +24,17 @@ static void spread(AivKernel *k, AivTensor out, AivTensor in, int64_t rows, int6
 
 /* A tile is one vector wide. */
 static void kernel(AivKernel *k) {
-    Matrix m = matrix_of(aiv_problem(k));
+    Matrix m = skeleton_matrix_of(aiv_problem(k));
     AivTensor x = aiv_global(k, "x"), y = aiv_global(k, "y");
     int64_t height = setting(k, "tile_bytes", DEFAULT_TILE_BYTES) / VECTOR_BYTES;
     int64_t width = VECTOR_BYTES / m.element_bytes, block = aiv_block_idx(k);
     int64_t stride = setting(k, "store_block_stride", height);
     int64_t gap = aiv_problem(k)->arch == AIV_ARCH_950 && stride > height ? VECTOR_BYTES : 0;
-    Share down = share_of(aiv_ceil_div(m.rows, height), aiv_block_num(k) / COLUMN_GROUPS,
-                          block / COLUMN_GROUPS);
-    Share across = share_of(m.columns / width, COLUMN_GROUPS, block % COLUMN_GROUPS);
+    Share down = skeleton_share_of(aiv_ceil_div(m.rows, height), aiv_block_num(k) / COLUMN_GROUPS,
+                                   block / COLUMN_GROUPS);
+    Share across = skeleton_share_of(m.columns / width, COLUMN_GROUPS, block % COLUMN_GROUPS);
 
-    int slots = open_slots(k);
+    int slots = skeleton_open_slots(k);
     for (AivTiles tiles = aiv_tiles(0, down.count * across.count, 1); aiv_next_tile(k, &tiles);) {
         int slot = (int)(tiles.index % slots);
         int64_t row = (down.first + tiles.index / across.count) * height;
@@ -43,24 +43,24 @@ static void kernel(AivKernel *k) {
         AivTensor in = aiv_local(m.dtype, slot * height * VECTOR_BYTES);
         AivTensor out =
             aiv_local(m.dtype, (slots * height + slot * stride) * VECTOR_BYTES + (slot + 1) * gap);
-        begin_load(k, slot, TILE_OPS);
+        skeleton_begin_load(k, slot, TILE_OPS);
         aiv_data_copy_pad(k, in, aiv_at(x, row * m.columns + column), .block_count = rows,
                           .block_len = VECTOR_BYTES,
                           .src_stride = m.columns * m.element_bytes - VECTOR_BYTES);
-        begin_compute(k, slot);
+        skeleton_begin_compute(k, slot);
         spread(k, out, in, rows, stride);
-        begin_store(k, slot);
+        skeleton_begin_store(k, slot);
         aiv_data_copy_pad(k, aiv_at(y, row * width / VECTOR_BLOCKS + column * m.rows), out,
                           .block_count = VECTOR_BLOCKS, .block_len = rows * BLOCK_BYTES,
                           .src_stride = stride - rows, .dst_stride = (m.rows - rows) * BLOCK_BYTES);
-        end_store(k, slot);
+        skeleton_end_store(k, slot);
     }
-    close_slots(k, slots);
+    skeleton_close_slots(k, slots);
 }
 
 static bool tiling(const AivProblem *problem, AivPlan *plan, AivError *error) {
-    Matrix m = matrix_of(problem);
-    launch_blocks(problem, plan, error);
+    Matrix m = skeleton_matrix_of(problem);
+    skeleton_launch_blocks(problem, plan, error);
     if (plan->blocks % COLUMN_GROUPS || m.columns * m.element_bytes % VECTOR_BYTES ||
         aiv_setting(problem, "tile_bytes", DEFAULT_TILE_BYTES) % VECTOR_BYTES)
         return aiv_refuse(error, "nd2nz needs a multiple of 8 cores, and rows and tiles of a "

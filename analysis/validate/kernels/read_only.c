@@ -23,7 +23,7 @@ static void read_tiles(AivKernel *k, const Walk *walk, Share rows, Share bytes) 
 }
 
 static void kernel(AivKernel *k) {
-    Matrix m = matrix_of(aiv_problem(k));
+    Matrix m = skeleton_matrix_of(aiv_problem(k));
     Walk walk = {aiv_as(aiv_global(k, "x"), AIV_UINT8), m.columns * m.element_bytes,
                  setting(k, "bursts", 1), setting(k, "burst_bytes", VECTOR_BYTES),
                  setting(k, "bypass_reads", 0)};
@@ -35,8 +35,9 @@ static void kernel(AivKernel *k) {
     for (int64_t band = 0; band < (reads_all ? blocks : 1); band++)
         for (int64_t part = 0; part < parts; part++)
             for (int64_t pass = 0; pass < passes; pass++)
-                read_tiles(k, &walk, share_of(m.rows, blocks, (first_band + band) % blocks),
-                           share_of(walk.pitch_bytes, parts, part));
+                read_tiles(k, &walk,
+                           skeleton_share_of(m.rows, blocks, (first_band + band) % blocks),
+                           skeleton_share_of(walk.pitch_bytes, parts, part));
     aiv_pipe_barrier(k, AIV_ALL);
 }
 
@@ -50,6 +51,6 @@ const AivOperator read_only_benchmark = {
                          FLAG_SETTING("bypass_reads", "Take no place in L2"),
                          FLAG_SETTING("every_core_reads_all", "Read every core's band of rows"),
                          FLAG_SETTING("rotated", "Start at the core's own band")),
-    .tiling = launch_blocks,
+    .tiling = skeleton_launch_blocks,
     .kernel = kernel,
 };

@@ -47,7 +47,7 @@ static bool tiling(const AivProblem *problem, AivPlan *plan, AivError *error) {
     static const AivField fields[] = {
         AIV_FIELD(Tiling, elements), AIV_FIELD(Tiling, per_block), AIV_FIELD(Tiling, tile), {0}};
     (void)error;
-    Matrix m = matrix_of(problem);
+    Matrix m = skeleton_matrix_of(problem);
     int64_t cores = aiv_min(aiv_setting(problem, "cores", problem->cores),
                             aiv_ceil_div(m.elements * m.element_bytes, LEAST_CORE_BYTES));
     Tiling t = {m.elements, aiv_align_up(aiv_ceil_div(m.elements, cores), CORE_MULTIPLE),

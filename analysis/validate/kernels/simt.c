@@ -79,12 +79,12 @@ static void empty_kernel(AivKernel *k) {
 const AivOperator empty_benchmark = {
     .name = "empty",
     .settings = SETTINGS(BLOCKS_SETTING, THREADS_SETTING, {"vf_calls", "Default 1", 0, 1024}),
-    .tiling = launch_simt,
+    .tiling = skeleton_launch_simt,
     .kernel = empty_kernel,
 };
 
 static void copy_kernel(AivKernel *k) {
-    Matrix m = matrix_of(aiv_problem(k));
+    Matrix m = skeleton_matrix_of(aiv_problem(k));
     call_on_grid(k, &copy, m.dtype, m.elements, aiv_global(k, "y"), aiv_global(k, "x"));
 }
 
@@ -93,12 +93,12 @@ const AivOperator simt_copy_benchmark = {
     .inputs = {"x"},
     .outputs = {"y"},
     .settings = SETTINGS(BLOCKS_SETTING, THREADS_SETTING),
-    .tiling = launch_simt,
+    .tiling = skeleton_launch_simt,
     .kernel = copy_kernel,
 };
 
 static void add_kernel(AivKernel *k) {
-    Matrix m = matrix_of(aiv_problem(k));
+    Matrix m = skeleton_matrix_of(aiv_problem(k));
     bool pairs = setting(k, "bytes_per_lane", 0) > m.element_bytes;
     call_on_grid(k, pairs ? &add_pairs : &add, m.dtype, m.elements >> pairs, aiv_global(k, "z"),
                  aiv_global(k, "x"), aiv_global(k, "y"));
@@ -111,21 +111,22 @@ const AivOperator simt_add_benchmark = {
     .dtypes = AIV_DTYPE_BIT(AIV_FLOAT16) | AIV_DTYPE_BIT(AIV_FLOAT32),
     .settings = SETTINGS(BLOCKS_SETTING, THREADS_SETTING,
                          {"bytes_per_lane", "With 4, float16 is added in pairs", 2, 4}),
-    .tiling = launch_simt,
+    .tiling = skeleton_launch_simt,
     .kernel = add_kernel,
 };
 
 static void gather_kernel(AivKernel *k) {
     const AivTensorType *table = &aiv_problem(k)->inputs[1];
-    call_on_grid(k, &gather, AIV_FLOAT32, matrix_of(aiv_problem(k)).elements, aiv_global(k, "y"),
-                 aiv_global(k, "index"), aiv_global(k, "table"), aiv_shape_elements(&table->shape));
+    call_on_grid(k, &gather, AIV_FLOAT32, skeleton_matrix_of(aiv_problem(k)).elements,
+                 aiv_global(k, "y"), aiv_global(k, "index"), aiv_global(k, "table"),
+                 aiv_shape_elements(&table->shape));
 }
 
 static bool gather_tiling(const AivProblem *problem, AivPlan *plan, AivError *error) {
     plan->outputs[0].dtype = problem->inputs[1].dtype;
     if (aiv_dtype_bytes(plan->outputs[0].dtype) != sizeof(float))
         return aiv_refuse(error, "simt_gather_random takes only types of 4 bytes");
-    return launch_simt(problem, plan, error);
+    return skeleton_launch_simt(problem, plan, error);
 }
 
 const AivOperator simt_gather_random_benchmark = {
@@ -148,19 +149,19 @@ static void struct_kernel(AivKernel *k) {
         [1] = &copy, [2] = &copy_2_words, [4] = &copy_4_words, [8] = &copy_8_words};
     static const AivDtype by_bytes[] = {
         [1] = AIV_UINT8, [2] = AIV_UINT16, [4] = AIV_UINT32, [8] = AIV_UINT64};
-    Matrix m = matrix_of(aiv_problem(k));
+    Matrix m = skeleton_matrix_of(aiv_problem(k));
     int64_t bytes = word_bytes(aiv_problem(k));
     call_on_grid(k, by_words[m.columns / bytes], by_bytes[bytes], m.rows, aiv_global(k, "y"),
                  aiv_global(k, "x"));
 }
 
 static bool struct_tiling(const AivProblem *problem, AivPlan *plan, AivError *error) {
-    int64_t size = matrix_of(problem).columns, word = word_bytes(problem);
+    int64_t size = skeleton_matrix_of(problem).columns, word = word_bytes(problem);
     if (aiv_setting(problem, "sizeof", size) != size || size & (size - 1) || word & (word - 1) ||
         size < word || size > 8 * word)
         return aiv_refuse(error, "simt_struct_copy needs a type such as struct16B, of that sizeof, "
                                  "which is 1, 2, 4 or 8 words of its alignof");
-    return launch_simt(problem, plan, error);
+    return skeleton_launch_simt(problem, plan, error);
 }
 
 const AivOperator simt_struct_copy_benchmark = {
@@ -178,7 +179,7 @@ const AivOperator simt_struct_copy_benchmark = {
 static void divide_kernel(AivKernel *k) {
     enum { DIVISOR = 7, SHIFT = 3 };
     int64_t threads = threads_of(k), first = aiv_block_idx(k) * threads;
-    int64_t count = aiv_min(threads, matrix_of(aiv_problem(k)).elements - first);
+    int64_t count = aiv_min(threads, skeleton_matrix_of(aiv_problem(k)).elements - first);
     AivTensor in = aiv_local(AIV_UINT32, 0), out = aiv_at(in, threads);
     copy_elements(k, in, aiv_at(aiv_global(k, "x"), first), count);
     aiv_sync_pipes(k, AIV_MTE2, AIV_V);
@@ -200,6 +201,6 @@ const AivOperator simt_udiv_benchmark = {
     .dtypes = AIV_DTYPE_BIT(AIV_UINT32),
     .variants = {"divide", "mulhi_shift"},
     .settings = SETTINGS(BLOCKS_SETTING, THREADS_SETTING, TILE_SETTING, BUFFERS_SETTING),
-    .tiling = launch_simt,
+    .tiling = skeleton_launch_simt,
     .kernel = divide_kernel,
 };

@@ -1,6 +1,6 @@
 #include "analysis/validate/kernels/skeleton.h"
 
-Matrix matrix_of(const AivProblem *problem) {
+Matrix skeleton_matrix_of(const AivProblem *problem) {
     const AivTensorType *type = &problem->inputs[0];
     int64_t elements = aiv_shape_elements(&type->shape);
     int64_t columns = type->shape.rank > 0 ? type->shape.dims[type->shape.rank - 1] : 1;
@@ -8,27 +8,27 @@ Matrix matrix_of(const AivProblem *problem) {
                     aiv_ceil_div(elements, columns), columns};
 }
 
-bool launch_blocks(const AivProblem *problem, AivPlan *plan, AivError *error) {
+bool skeleton_launch_blocks(const AivProblem *problem, AivPlan *plan, AivError *error) {
     (void)error;
     plan->blocks = aiv_setting(problem, "blocks", aiv_setting(problem, "cores", problem->cores));
     plan->no_auto_sync = true;
     return true;
 }
 
-bool launch_simt(const AivProblem *problem, AivPlan *plan, AivError *error) {
+bool skeleton_launch_simt(const AivProblem *problem, AivPlan *plan, AivError *error) {
     enum { LOCAL_MEMORY_BYTES = 65536 };
     plan->local_memory_bytes = LOCAL_MEMORY_BYTES;
-    if (matrix_of(problem).elements > INT32_MAX)
+    if (skeleton_matrix_of(problem).elements > INT32_MAX)
         return aiv_refuse(error, "this kernel counts its elements in 31 bits");
-    return launch_blocks(problem, plan, error);
+    return skeleton_launch_blocks(problem, plan, error);
 }
 
-Share share_of(int64_t total, int64_t parts, int64_t part) {
+Share skeleton_share_of(int64_t total, int64_t parts, int64_t part) {
     int64_t each = total / parts, spare = total % parts;
     return (Share){part * each + aiv_min(part, spare), each + (part < spare)};
 }
 
-int open_slots(AivKernel *k) {
+int skeleton_open_slots(AivKernel *k) {
     int slots = (int)setting(k, "buffers", 1);
     for (int slot = 0; slot < slots; slot++) {
         aiv_set_flag(k, AIV_V, AIV_MTE2, slot);
@@ -37,28 +37,28 @@ int open_slots(AivKernel *k) {
     return slots;
 }
 
-void begin_load(AivKernel *k, int slot, int64_t ops) {
+void skeleton_begin_load(AivKernel *k, int slot, int64_t ops) {
     aiv_scalar(k, .ops = ops);
     aiv_wait_flag(k, AIV_V, AIV_MTE2, slot);
 }
 
-void begin_compute(AivKernel *k, int slot) {
+void skeleton_begin_compute(AivKernel *k, int slot) {
     aiv_set_flag(k, AIV_MTE2, AIV_V, slot);
     aiv_wait_flag(k, AIV_MTE2, AIV_V, slot);
     aiv_wait_flag(k, AIV_MTE3, AIV_V, slot);
 }
 
-void begin_store(AivKernel *k, int slot) {
+void skeleton_begin_store(AivKernel *k, int slot) {
     aiv_set_flag(k, AIV_V, AIV_MTE2, slot);
     aiv_set_flag(k, AIV_V, AIV_MTE3, slot);
     aiv_wait_flag(k, AIV_V, AIV_MTE3, slot);
 }
 
-void end_store(AivKernel *k, int slot) {
+void skeleton_end_store(AivKernel *k, int slot) {
     aiv_set_flag(k, AIV_MTE3, AIV_V, slot);
 }
 
-void close_slots(AivKernel *k, int slots) {
+void skeleton_close_slots(AivKernel *k, int slots) {
     for (int slot = 0; slot < slots; slot++) {
         aiv_wait_flag(k, AIV_V, AIV_MTE2, slot);
         aiv_wait_flag(k, AIV_MTE3, AIV_V, slot);

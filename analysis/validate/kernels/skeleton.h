@@ -28,42 +28,42 @@ typedef struct Matrix {
     int64_t element_bytes, elements, rows, columns;
 } Matrix;
 
-Matrix matrix_of(const AivProblem *problem);
+Matrix skeleton_matrix_of(const AivProblem *problem);
 
 /* The tiling of most: `blocks`, or else `cores`, or else a block for each core. The kernels
  * synchronise their own pipes. */
-bool launch_blocks(const AivProblem *problem, AivPlan *plan, AivError *error);
+bool skeleton_launch_blocks(const AivProblem *problem, AivPlan *plan, AivError *error);
 
 /* The same, and leaves the SIMT data cache its full size. */
-bool launch_simt(const AivProblem *problem, AivPlan *plan, AivError *error);
+bool skeleton_launch_simt(const AivProblem *problem, AivPlan *plan, AivError *error);
 
 /* A part of `total` things, when the first of `parts` each take one of those left over. */
 typedef struct Share {
     int64_t first, count;
 } Share;
 
-Share share_of(int64_t total, int64_t parts, int64_t part);
+Share skeleton_share_of(int64_t total, int64_t parts, int64_t part);
 
 /* The loop in which each tile is loaded, computed and stored in the next of one or two slots. A
  * slot's load waits for its last computation, and its computation for its last store. `ops` is the
  * scalar work for a tile, as many cycles as our compiler counts in the original's source.
  *
- *     int slots = open_slots(k);
+ *     int slots = skeleton_open_slots(k);
  *     for (each tile) {
  *         int slot = tile % slots;
- *         begin_load(k, slot, ops);  ...
- *         begin_compute(k, slot);  ...
- *         begin_store(k, slot);    ...
- *         end_store(k, slot);
+ *         skeleton_begin_load(k, slot, ops);  ...
+ *         skeleton_begin_compute(k, slot);  ...
+ *         skeleton_begin_store(k, slot);    ...
+ *         skeleton_end_store(k, slot);
  *     }
- *     close_slots(k, slots);
+ *     skeleton_close_slots(k, slots);
  */
-int open_slots(AivKernel *k);
-void begin_load(AivKernel *k, int slot, int64_t ops);
-void begin_compute(AivKernel *k, int slot);
-void begin_store(AivKernel *k, int slot);
-void end_store(AivKernel *k, int slot);
-void close_slots(AivKernel *k, int slots);
+int skeleton_open_slots(AivKernel *k);
+void skeleton_begin_load(AivKernel *k, int slot, int64_t ops);
+void skeleton_begin_compute(AivKernel *k, int slot);
+void skeleton_begin_store(AivKernel *k, int slot);
+void skeleton_end_store(AivKernel *k, int slot);
+void skeleton_close_slots(AivKernel *k, int slots);
 
 /* One burst, in the direction that the tensors give. */
 #define copy_elements(k, dst, src, count, ...)       \

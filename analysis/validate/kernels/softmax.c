@@ -104,41 +104,41 @@ static void compute(AivKernel *k, AivTensor y, AivTensor x, AivTensor scalars, i
 }
 
 static int64_t tile_rows(const AivProblem *problem) {
-    Matrix m = matrix_of(problem);
+    Matrix m = skeleton_matrix_of(problem);
     return aiv_setting(problem, "tile_bytes", DEFAULT_TILE_BYTES) /
            aiv_max(1, m.columns * m.element_bytes);
 }
 
 static void kernel(AivKernel *k) {
-    Matrix m = matrix_of(aiv_problem(k));
+    Matrix m = skeleton_matrix_of(aiv_problem(k));
     AivTensor x = aiv_global(k, "x"), y = aiv_global(k, "y"), ub = aiv_local(m.dtype, 0);
-    Share rows = share_of(m.rows, aiv_block_num(k), aiv_block_idx(k));
+    Share rows = skeleton_share_of(m.rows, aiv_block_num(k), aiv_block_idx(k));
     AivTiles tiles = aiv_tiles(rows.first, rows.count, tile_rows(aiv_problem(k)));
     int64_t tile = tiles.length * m.columns, row_bytes = m.columns * m.element_bytes;
 
-    int slots = open_slots(k);
+    int slots = skeleton_open_slots(k);
     while (aiv_next_tile(k, &tiles)) {
         int slot = (int)(tiles.index % slots);
         AivTensor in = aiv_at(ub, slot * tile), out = aiv_at(in, slots * tile);
-        begin_load(k, slot, TILE_OPS);
+        skeleton_begin_load(k, slot, TILE_OPS);
         aiv_data_copy_pad(k, in, aiv_at(x, tiles.first * m.columns), .block_count = tiles.count,
                           .block_len = row_bytes);
-        begin_compute(k, slot);
+        skeleton_begin_compute(k, slot);
         compute(k, out, in, aiv_at(ub, 2 * slots * tile), tiles.count, m.columns);
-        begin_store(k, slot);
+        skeleton_begin_store(k, slot);
         aiv_data_copy_pad(k, aiv_at(y, tiles.first * m.columns), out, .block_count = tiles.count,
                           .block_len = row_bytes);
-        end_store(k, slot);
+        skeleton_end_store(k, slot);
     }
-    close_slots(k, slots);
+    skeleton_close_slots(k, slots);
 }
 
 static bool tiling(const AivProblem *problem, AivPlan *plan, AivError *error) {
-    Matrix m = matrix_of(problem);
+    Matrix m = skeleton_matrix_of(problem);
     if (m.columns * m.element_bytes % BLOCK_BYTES || tile_rows(problem) == 0)
         return aiv_refuse(error, "softmax_rows needs rows of a multiple of 32 bytes, and a tile "
                                  "that holds one");
-    return launch_blocks(problem, plan, error);
+    return skeleton_launch_blocks(problem, plan, error);
 }
 
 const AivOperator softmax_rows_benchmark = {

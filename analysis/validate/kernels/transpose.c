@@ -48,7 +48,7 @@ typedef struct Transpose {
 } Transpose;
 
 static Transpose transpose_of(AivKernel *k) {
-    Matrix m = matrix_of(aiv_problem(k));
+    Matrix m = skeleton_matrix_of(aiv_problem(k));
     int64_t at_once = threads_of(k) / TILE_ELEMENTS;
     return (Transpose){aiv_global(k, "x"),
                        aiv_global(k, "y"),
@@ -122,7 +122,7 @@ static void hybrid_kernel(AivKernel *k) {
 }
 
 static bool tiling(const AivProblem *problem, AivPlan *plan, AivError *error) {
-    Matrix m = matrix_of(problem);
+    Matrix m = skeleton_matrix_of(problem);
     if (m.rows != m.columns || m.columns % SIDE ||
         aiv_setting(problem, "threads", TILE_ELEMENTS) % TILE_ELEMENTS)
         return aiv_refuse(error,
@@ -130,7 +130,7 @@ static bool tiling(const AivProblem *problem, AivPlan *plan, AivError *error) {
                           "and 1024 or 2048 threads");
     if (aiv_variant_is(problem, "gm_direct"))
         plan->kernel = direct_kernel;
-    return launch_simt(problem, plan, error);
+    return skeleton_launch_simt(problem, plan, error);
 }
 
 #define TRANSPOSE(family, tiled_kernel)                                                       \

@@ -33,64 +33,68 @@ static const Value nothing = {.constant = true};
 
 static Value lanewise(Compiler *c, const Call *call) {
     int count = (int)strlen(call->builtin->arguments);
-    return operate(c, call->places[0], call->builtin->code, call->arguments, count);
+    return dialect_operate(c, call->places[0], call->builtin->code, call->arguments, count);
 }
 
 static Value bit_cast(Compiler *c, const Call *call) {
-    return reinterpret(c, call->places[1], call->arguments[1], call->type);
+    return dialect_reinterpret(c, call->places[1], call->arguments[1], call->type);
 }
 
 static Value plain(Compiler *c, const Call *call) {
-    emit(c, (VfOp){call->builtin->code, .vec = !c->simt});
+    dialect_emit(c, (VfOp){call->builtin->code, .vec = !c->simt});
     return nothing;
 }
 
 static Value across_lanes(Compiler *c, const Call *call) {
     VfCode code = call->builtin->code;
-    Value source = code == VF_ARANGE ? constant(call->type, 0) : call->arguments[0];
+    Value source = code == VF_ARANGE ? dialect_constant(call->type, 0) : call->arguments[0];
     VfType type = source.type.element;
     if (type == VF_BOOL || type == VF_F16X2)
-        fail(c, call->places[0], "%s does not take %s", call->builtin->name, vf_type_name(type));
-    VfOp op = {code, type, .a = register_of(c, source)};
+        dialect_fail(c, call->places[0], "%s does not take %s", call->builtin->name,
+                     vf_type_name(type));
+    VfOp op = {code, type, .a = dialect_register_of(c, source)};
     if (code <= VF_REDUCE_MIN)
         op.mask = c->mask;
-    return emit_value(c, op, (Type){type, true});
+    return dialect_emit_value(c, op, (Type){type, true});
 }
 
 static Value set_mask(Compiler *c, const Call *call) {
     Value count = call->arguments[0];
-    VfOp op = {VF_MASK_FIRST, VF_BOOL, count.type.element, .a = register_of(c, count),
+    VfOp op = {VF_MASK_FIRST, VF_BOOL, count.type.element, .a = dialect_register_of(c, count),
                .mask = c->condition_mask};
-    c->mask = emit_value(c, op, (Type){VF_BOOL, true}).reg;
+    c->mask = dialect_emit_value(c, op, (Type){VF_BOOL, true}).reg;
     return nothing;
 }
 
 static Value use_lanes(Compiler *c, const Call *call) {
     Value count = call->arguments[0];
     if (!count.constant || count.bits < 1 || count.bits > MAX_LANES)
-        fail(c, call->places[0], "use_lanes takes a constant from 1 to %d", MAX_LANES);
+        dialect_fail(c, call->places[0], "use_lanes takes a constant from 1 to %d", MAX_LANES);
     if (c->program->lanes)
-        fail(c, call->places[0], "use_lanes holds for the whole function, and is already given");
+        dialect_fail(c, call->places[0],
+                     "use_lanes holds for the whole function, and is already given");
     c->program->lanes = (int)count.bits;
     return nothing;
 }
 
 static uint16_t stored_register(Compiler *c, const Call *call, int index) {
     Type type = {call->arguments[0].type.element, !c->simt};
-    return register_of(c, convert(c, call->places[index], call->arguments[index], type));
+    return dialect_register_of(
+        c, dialect_convert(c, call->places[index], call->arguments[index], type));
 }
 
 /* The access of a call whose first argument is the pointer, and whose argument `index_at`, if that
  * is not 0, is an index or a stride. */
 static VfOp call_access(Compiler *c, const Call *call, int index_at) {
     Value index = index_at ? call->arguments[index_at] : nothing;
-    need_integer(c, call->places[index_at], index);
-    return access_op(c, call->builtin->code, call->builtin->form, call->arguments[0], index);
+    dialect_need_integer(c, call->places[index_at], index);
+    return dialect_access_op(c, call->builtin->code, call->builtin->form, call->arguments[0],
+                             index);
 }
 
 static Value load(Compiler *c, const Call *call) {
     VfOp op = call_access(c, call, call->builtin->arguments[1] ? 1 : 0);
-    return emit_value(c, op, (Type){op.type, true});
+    return dialect_emit_value(c, op, (Type){op.type, true});
 }
 
 static Value store(Compiler *c, const Call *call) {
@@ -101,31 +105,31 @@ static Value store(Compiler *c, const Call *call) {
         op.b = stored_register(c, call, 2);
     if (form == FORM_PAIRS || form == FORM_ELEMENT)
         op.mask = NO_REGISTER;
-    emit(c, op);
+    dialect_emit(c, op);
     return nothing;
 }
 
 static Value load_pairs(Compiler *c, const Call *call) {
     Value pointer = call->arguments[2];
     for (int i = 0; i < 2; i++) {
-        convert(c, call->places[i], call->arguments[i], (Type){pointer.type.element, true});
-        VfOp op = access_op(c, VF_LOAD, i ? FORM_ODD : FORM_PAIRS, pointer, nothing);
+        dialect_convert(c, call->places[i], call->arguments[i], (Type){pointer.type.element, true});
+        VfOp op = dialect_access_op(c, VF_LOAD, i ? FORM_ODD : FORM_PAIRS, pointer, nothing);
         op.dst = call->arguments[i].reg;
         op.merges = true;
-        emit(c, op);
+        dialect_emit(c, op);
     }
     return nothing;
 }
 
 static Value prime(Compiler *c, const Call *call) {
-    emit(c, call_access(c, call, 0));
+    dialect_emit(c, call_access(c, call, 0));
     return nothing;
 }
 
 static Value atomic_add(Compiler *c, const Call *call) {
     VfOp op = call_access(c, call, 0);
     op.c = stored_register(c, call, 1);
-    return emit_value(c, op, (Type){op.type});
+    return dialect_emit_value(c, op, (Type){op.type});
 }
 
 static const Builtin builtins[] = {
@@ -177,20 +181,20 @@ static const Builtin *parse_name(Compiler *c) {
         if (!token_is(at, builtin->name))
             continue;
         if (builtin->dialect == (c->simt ? SIMD : SIMT))
-            fail(c, at, "only a %s function has %s", c->simt ? "SIMD" : "SIMT", name.text);
+            dialect_fail(c, at, "only a %s function has %s", c->simt ? "SIMD" : "SIMT", name.text);
         return builtin;
     }
     Nearest nearest = {.word = name.text};
     for (int i = 0; i < COUNT_OF(builtins); i++)
         nearest_consider(&nearest, builtins[i].name);
     if (*nearest.name)
-        fail(c, at, "there is no function '%s'%s", name.text, nearest_hint(&nearest).text);
+        dialect_fail(c, at, "there is no function '%s'%s", name.text, nearest_hint(&nearest).text);
     char list[512] = "";
     for (int i = 0, used = 0; i < COUNT_OF(builtins) && used < (int)sizeof list; i++)
         if (builtins[i].dialect != (c->simt ? SIMD : SIMT))
             used += snprintf(list + used, sizeof list - (size_t)used, "%s%s", used ? ", " : "",
                              builtins[i].name);
-    fail(c, at, "there is no function '%s'; there are %s", name.text, list);
+    dialect_fail(c, at, "there is no function '%s'; there are %s", name.text, list);
 }
 
 static void parse_argument(Compiler *c, Call *call, int index) {
@@ -198,24 +202,26 @@ static void parse_argument(Compiler *c, Call *call, int index) {
     Value *value = &call->arguments[index];
     char kind = call->builtin->arguments[index];
     if (kind == 'T') {
-        Type type = parse_type(c, NULL);
-        need_number(c, at, (Value){type});
+        Type type = dialect_parse_type(c, NULL);
+        dialect_need_number(c, at, (Value){type});
         call->type = type.element;
         return;
     }
     if (kind == 'v') {
-        Place place = parse_unary(c);
+        Place place = dialect_parse_unary(c);
         if (!place.variable || place.variable->fixed || !place.value.type.vec)
-            fail(c, at, "this needs a vec variable to load into");
+            dialect_fail(c, at, "this needs a vec variable to load into");
         *value = place.value;
         return;
     }
-    *value = parse_expression(c);
-    (kind == 'p' ? need_pointer : kind == 'i' ? need_integer : need_number)(c, at, *value);
+    *value = dialect_parse_expression(c);
+    (kind == 'p'   ? dialect_need_pointer
+     : kind == 'i' ? dialect_need_integer
+                   : dialect_need_number)(c, at, *value);
     if (kind == 'i')
-        need_scalar(c, at, *value);
+        dialect_need_scalar(c, at, *value);
     if (kind == 'r' && !value->type.vec)
-        fail(c, at, "this needs a register, not a scalar");
+        dialect_fail(c, at, "this needs a register, not a scalar");
 }
 
 void parse_builtin(Compiler *c, Value *result) {
@@ -223,20 +229,21 @@ void parse_builtin(Compiler *c, Value *result) {
     Call call = {parse_name(c)};
     const Builtin *builtin = call.builtin;
     if (result && builtin->is_statement)
-        fail(c, at, "%s gives no value", builtin->name);
+        dialect_fail(c, at, "%s gives no value", builtin->name);
     if (!result && !builtin->is_statement && builtin->code != VF_ATOMIC)
-        fail(c, at, "the result of %s is not used", builtin->name);
+        dialect_fail(c, at, "the result of %s is not used", builtin->name);
 
     int count = (int)strlen(builtin->arguments), given = 0;
-    expect(c, "(");
+    dialect_expect(c, "(");
     while (given < count && !token_is(c->token, ")")) {
         if (given > 0)
-            expect(c, ",");
+            dialect_expect(c, ",");
         parse_argument(c, &call, given++);
     }
     if (given < count || token_is(c->token, ",") || (count == 0 && !token_is(c->token, ")")))
-        fail(c, c->token, "%s takes %d argument%s", builtin->name, count, count == 1 ? "" : "s");
-    expect(c, ")");
+        dialect_fail(c, c->token, "%s takes %d argument%s", builtin->name, count,
+                     count == 1 ? "" : "s");
+    dialect_expect(c, ")");
     Value value = builtin->compile(c, &call);
     if (result)
         *result = value;

@@ -9,7 +9,7 @@
 #include "sim/base/error.h"
 #include "sim/base/text.h"
 
-void fail(Compiler *c, const Token *at, const char *format, ...) {
+void dialect_fail(Compiler *c, const Token *at, const char *format, ...) {
     char message[512];
     va_list arguments;
     va_start(arguments, format);
@@ -20,43 +20,44 @@ void fail(Compiler *c, const Token *at, const char *format, ...) {
     longjmp(c->failed, 1);
 }
 
-void fail_memory(Compiler *c) {
+void dialect_fail_memory(Compiler *c) {
     error_memory(c->error);
     c->error_at = c->token->text;
     longjmp(c->failed, 1);
 }
 
-void fail_if_builder_has(Compiler *c) {
+void dialect_fail_if_builder_has(Compiler *c) {
     if (!c->builder.failed)
         return;
     c->error_at = c->token->text;
     longjmp(c->failed, 1);
 }
 
-void fail_expected(Compiler *c, const char *what) {
+void dialect_fail_expected(Compiler *c, const char *what) {
     if (c->token->kind == TOKEN_END)
-        fail(c, c->token, "expected %s, but the function ends here", what);
-    fail(c, c->token, "expected %s, not '%.*s'", what, c->token->length, c->token->text);
+        dialect_fail(c, c->token, "expected %s, but the function ends here", what);
+    dialect_fail(c, c->token, "expected %s, not '%.*s'", what, c->token->length, c->token->text);
 }
 
-bool take(Compiler *c, const char *text) {
+bool dialect_take(Compiler *c, const char *text) {
     if (!token_is(c->token, text))
         return false;
     c->token++;
     return true;
 }
 
-void expect(Compiler *c, const char *text) {
+void dialect_expect(Compiler *c, const char *text) {
     char quoted[8];
-    if (take(c, text))
+    if (dialect_take(c, text))
         return;
     snprintf(quoted, sizeof quoted, "'%s'", text);
-    fail_expected(c, quoted);
+    dialect_fail_expected(c, quoted);
 }
 
-void nest(Compiler *c) {
+void dialect_nest(Compiler *c) {
     if (++c->nesting > MAX_NESTING)
-        fail(c, c->token, "statements and expressions may nest at most %d deep", MAX_NESTING);
+        dialect_fail(c, c->token, "statements and expressions may nest at most %d deep",
+                     MAX_NESTING);
 }
 
 /* ---- Types ---- */
@@ -72,7 +73,7 @@ static bool is_one_of(const Token *token, const char *const *words, int count) {
     return false;
 }
 
-bool starts_type(const Token *token) {
+bool dialect_starts_type(const Token *token) {
     static const char *const words[] = {"T", "const", "vec", "ub", "gm", "int"};
     for (int type = 0; type < VF_TYPE_COUNT; type++)
         if (token_is(token, vf_type_name(type)))
@@ -83,43 +84,43 @@ bool starts_type(const Token *token) {
 
 static VfType parse_element_type(Compiler *c) {
     for (int type = 0; type < VF_TYPE_COUNT; type++)
-        if (take(c, vf_type_name(type)) ||
-            (type < COUNT_OF(c_type_names) && take(c, c_type_names[type])))
+        if (dialect_take(c, vf_type_name(type)) ||
+            (type < COUNT_OF(c_type_names) && dialect_take(c, c_type_names[type])))
             return (VfType)type;
-    if (take(c, "int"))
+    if (dialect_take(c, "int"))
         return VF_I32;
-    if (!take(c, "T"))
-        fail_expected(c, "a type such as u32, f32 or T");
+    if (!dialect_take(c, "T"))
+        dialect_fail_expected(c, "a type such as u32, f32 or T");
     switch (c->dtype) {
     case AIV_BOOL: return VF_U8;
     case AIV_COMPLEX32: return VF_U32;
     case AIV_COMPLEX64: return VF_U64;
     case AIV_COMPLEX128:
-        fail(c, c->token - 1, "T cannot be complex128: a lane has at most 8 bytes");
-    case AIV_DTYPE_COUNT: fail(c, c->token - 1, "the call gives no type for T");
+        dialect_fail(c, c->token - 1, "T cannot be complex128: a lane has at most 8 bytes");
+    case AIV_DTYPE_COUNT: dialect_fail(c, c->token - 1, "the call gives no type for T");
     default: return c->dtype > AIV_BOOL ? VF_U8 : (VfType)c->dtype;
     }
 }
 
-Type parse_type(Compiler *c, bool *fixed) {
+Type dialect_parse_type(Compiler *c, bool *fixed) {
     const Token *at = c->token;
-    bool is_const = take(c, "const");
-    Type type = {.vec = take(c, "vec")};
-    type.in_gm = !type.vec && take(c, "gm");
-    type.uncached = type.in_gm && take(c, "uncached");
-    type.pointer = type.in_gm || (!type.vec && take(c, "ub"));
-    is_const |= take(c, "const");
+    bool is_const = dialect_take(c, "const");
+    Type type = {.vec = dialect_take(c, "vec")};
+    type.in_gm = !type.vec && dialect_take(c, "gm");
+    type.uncached = type.in_gm && dialect_take(c, "uncached");
+    type.pointer = type.in_gm || (!type.vec && dialect_take(c, "ub"));
+    is_const |= dialect_take(c, "const");
     type.element = parse_element_type(c);
     if (type.pointer)
-        expect(c, "*");
+        dialect_expect(c, "*");
     else if (token_is(c->token, "*"))
-        fail(c, at, "a pointer's type starts with ub or gm, as in `ub f32 *`");
+        dialect_fail(c, at, "a pointer's type starts with ub or gm, as in `ub f32 *`");
     if (type.vec && c->simt)
-        fail(c, at, "only a SIMD function has vec types");
+        dialect_fail(c, at, "only a SIMD function has vec types");
     if (type.in_gm && !c->simt)
-        fail(c, at, "only a SIMT function can reach GM");
+        dialect_fail(c, at, "only a SIMT function can reach GM");
     if (type.pointer && type.element == VF_BOOL)
-        fail(c, at, "memory holds no bool; point to u8");
+        dialect_fail(c, at, "memory holds no bool; point to u8");
     if (fixed)
         *fixed = is_const && !type.pointer;
     return type;
@@ -127,25 +128,25 @@ Type parse_type(Compiler *c, bool *fixed) {
 
 /* ---- Names ---- */
 
-const Token *parse_new_name(Compiler *c) {
+const Token *dialect_parse_new_name(Compiler *c) {
     static const char *const keywords[] = {"if",    "else",     "for",    "while",
                                            "break", "continue", "return", "true",
                                            "false", "INFINITY", "NAN",    "sizeof"};
     const Token *name = c->token;
-    if (name->kind != TOKEN_NAME || starts_type(name) ||
+    if (name->kind != TOKEN_NAME || dialect_starts_type(name) ||
         is_one_of(name, keywords, COUNT_OF(keywords)))
-        fail_expected(c, "a name");
+        dialect_fail_expected(c, "a name");
     for (int i = c->scope_start; i < c->variable_count; i++) {
         const Token *other = c->variables[i].name;
         if (other->length == name->length && !memcmp(other->text, name->text, (size_t)name->length))
-            fail(c, name, "'%.*s' is already declared here", name->length, name->text);
+            dialect_fail(c, name, "'%.*s' is already declared here", name->length, name->text);
     }
     return c->token++;
 }
 
-void declare(Compiler *c, const Token *name, Value value, bool fixed) {
+void dialect_declare(Compiler *c, const Token *name, Value value, bool fixed) {
     if (c->variable_count == MAX_VARIABLES)
-        fail(c, name, "at most %d variables may be in scope", MAX_VARIABLES);
+        dialect_fail(c, name, "at most %d variables may be in scope", MAX_VARIABLES);
     value.temporary = false;
     c->variables[c->variable_count++] = (Variable){name, value, fixed};
 }
@@ -161,70 +162,70 @@ static void parse_parameter(Compiler *c) {
     int index = program->signature.parameter_count;
     const Token *at = c->token;
     if (index == MAX_PARAMETERS)
-        fail(c, at, "a function may have at most %d parameters", MAX_PARAMETERS);
+        dialect_fail(c, at, "a function may have at most %d parameters", MAX_PARAMETERS);
     bool fixed;
-    Type type = parse_type(c, &fixed);
+    Type type = dialect_parse_type(c, &fixed);
     if (type.vec || (!type.pointer && type.element == VF_F16X2))
-        fail(c, at, "a parameter is a single number or a pointer");
+        dialect_fail(c, at, "a parameter is a single number or a pointer");
     if (token_is(c->token, "dtype") || token_is(c->token, "threads"))
-        fail(c, c->token, "no parameter may be named dtype or threads");
-    const Token *name = parse_new_name(c);
+        dialect_fail(c, c->token, "no parameter may be named dtype or threads");
+    const Token *name = dialect_parse_new_name(c);
     VfParameterKind kind = type.in_gm                  ? VF_GM_POINTER
                            : type.pointer              ? VF_UB_POINTER
                            : vf_is_float(type.element) ? VF_REAL
                                                        : VF_INTEGER;
     uint16_t reg = vf_add_parameter(&c->builder, name_text(name).text, kind, type.element);
-    fail_if_builder_has(c);
-    declare(c, name, (Value){.type = type, .root = (uint8_t)index, .reg = reg}, fixed);
+    dialect_fail_if_builder_has(c);
+    dialect_declare(c, name, (Value){.type = type, .root = (uint8_t)index, .reg = reg}, fixed);
 }
 
 static int parse_launch_bound(Compiler *c) {
-    if (!take(c, "("))
+    if (!dialect_take(c, "("))
         return DEFAULT_LAUNCH_BOUND;
     const Token *at = c->token;
-    Value bound = parse_expression(c);
+    Value bound = dialect_parse_expression(c);
     if (!bound.constant || !vf_is_integer(bound.type.element) || bound.bits > MAX_THREADS)
-        fail(c, at, "the launch bound is a number from 1 to %d, or 0 for %d", MAX_THREADS,
-             DEFAULT_LAUNCH_BOUND);
-    expect(c, ")");
+        dialect_fail(c, at, "the launch bound is a number from 1 to %d, or 0 for %d", MAX_THREADS,
+                     DEFAULT_LAUNCH_BOUND);
+    dialect_expect(c, ")");
     return bound.bits ? (int)bound.bits : DEFAULT_LAUNCH_BOUND;
 }
 
 static void predeclare(Compiler *c, const Token *name, uint16_t reg) {
-    declare(c, name, (Value){.type = {VF_U32}, .reg = reg}, true);
+    dialect_declare(c, name, (Value){.type = {VF_U32}, .reg = reg}, true);
 }
 
 static void parse_function(Compiler *c) {
     static const Token tid = {TOKEN_NAME, "tid", 3}, threads = {TOKEN_NAME, "threads", 7},
                        lanes = {TOKEN_NAME, "lanes", 5};
     VfProgram *program = c->program;
-    program->signature.simt = c->simt = take(c, "simt");
+    program->signature.simt = c->simt = dialect_take(c, "simt");
     if (c->simt)
         program->launch_bound = parse_launch_bound(c);
-    else if (!take(c, "simd"))
-        fail_expected(c, "simt or simd");
-    vf_set_name(&c->builder, name_text(parse_new_name(c)).text);
+    else if (!dialect_take(c, "simd"))
+        dialect_fail_expected(c, "simt or simd");
+    vf_set_name(&c->builder, name_text(dialect_parse_new_name(c)).text);
 
     predeclare(c, c->simt ? &threads : &lanes, program->width_register);
     if (c->simt)
         predeclare(c, &tid, program->tid_register);
-    expect(c, "(");
-    if (take(c, "void") || token_is(c->token, ")")) {
-        expect(c, ")");
+    dialect_expect(c, "(");
+    if (dialect_take(c, "void") || token_is(c->token, ")")) {
+        dialect_expect(c, ")");
     } else {
         do
             parse_parameter(c);
-        while (take(c, ","));
-        expect(c, ")");
+        while (dialect_take(c, ","));
+        dialect_expect(c, ")");
     }
-    parse_block(c);
+    dialect_parse_block(c);
     if (c->token->kind != TOKEN_END)
-        fail_expected(c, "nothing after the function's last '}'");
+        dialect_fail_expected(c, "nothing after the function's last '}'");
 
     if (!c->simt && !program->lanes)
         program->lanes = SIMD_REGISTER_BYTES / (c->widest_bytes ? c->widest_bytes : 4);
     if (!(program->text = tokens_lay_out(&c->tokens)))
-        fail_memory(c);
+        dialect_fail_memory(c);
 }
 
 static bool compile(Compiler *c, const char *text, size_t *error_offset) {

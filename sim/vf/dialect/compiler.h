@@ -71,45 +71,45 @@ typedef struct Compiler {
 VfProgram *dialect_compile(const char *text, const AivSite *site, AivDtype dtype,
                            size_t *error_offset, AivError *error);
 
-AIV_PRINTF(3, 4) _Noreturn void fail(Compiler *c, const Token *at, const char *format, ...);
-_Noreturn void fail_memory(Compiler *c);
-void fail_if_builder_has(Compiler *c);
-_Noreturn void fail_expected(Compiler *c, const char *what);
+AIV_PRINTF(3, 4) _Noreturn void dialect_fail(Compiler *c, const Token *at, const char *format, ...);
+_Noreturn void dialect_fail_memory(Compiler *c);
+void dialect_fail_if_builder_has(Compiler *c);
+_Noreturn void dialect_fail_expected(Compiler *c, const char *what);
 
 /* Takes the next token if it is `text`. */
-bool take(Compiler *c, const char *text);
-void expect(Compiler *c, const char *text);
+bool dialect_take(Compiler *c, const char *text);
+void dialect_expect(Compiler *c, const char *text);
 
 /* Counts a level of nesting; the caller takes it off again. */
-void nest(Compiler *c);
+void dialect_nest(Compiler *c);
 
-bool starts_type(const Token *token);
-Type parse_type(Compiler *c, bool *fixed);
+bool dialect_starts_type(const Token *token);
+Type dialect_parse_type(Compiler *c, bool *fixed);
 
 /* Takes a name that is free in this scope. */
-const Token *parse_new_name(Compiler *c);
-void declare(Compiler *c, const Token *name, Value value, bool fixed);
+const Token *dialect_parse_new_name(Compiler *c);
+void dialect_declare(Compiler *c, const Token *name, Value value, bool fixed);
 
 /* ---- emit.c ---- */
 
-uint16_t new_label(Compiler *c);
-uint16_t register_of(Compiler *c, Value value);
-Value constant(VfType type, uint64_t bits);
+uint16_t dialect_new_label(Compiler *c);
+uint16_t dialect_register_of(Compiler *c, Value value);
+Value dialect_constant(VfType type, uint64_t bits);
 
 /* The pointer is good until the next operation is emitted. */
-VfOp *emit(Compiler *c, VfOp op);
+VfOp *dialect_emit(Compiler *c, VfOp op);
 
 /* Emits an operation into a new register. */
-Value emit_value(Compiler *c, VfOp op, Type type);
+Value dialect_emit_value(Compiler *c, VfOp op, Type type);
 
 /* A lane-wise operation on `count` operands. It is folded if all are constants. */
-Value apply(Compiler *c, VfOp op, VfType result, const Value *operands, int count);
+Value dialect_apply(Compiler *c, VfOp op, VfType result, const Value *operands, int count);
 
-VfOp access_op(Compiler *c, VfCode code, VfForm form, Value pointer, Value index);
+VfOp dialect_access_op(Compiler *c, VfCode code, VfForm form, Value pointer, Value index);
 
 /* The value in a register that a new variable of `type` can have to itself. */
-Value emit_copy(Compiler *c, Value value, Type type);
-void emit_assignment(Compiler *c, Value variable, Value value);
+Value dialect_emit_copy(Compiler *c, Value value, Type type);
+void dialect_emit_assignment(Compiler *c, Value variable, Value value);
 
 /* Code that runs only where a condition is `when`: behind a branch, or under a narrower mask. */
 typedef struct Guard {
@@ -117,40 +117,40 @@ typedef struct Guard {
     uint16_t label, mask, condition_mask;
 } Guard;
 
-Guard open_guard(Compiler *c, Value condition, bool when);
-void close_guard(Compiler *c, Guard guard);
+Guard dialect_open_guard(Compiler *c, Value condition, bool when);
+void dialect_close_guard(Compiler *c, Guard guard);
 
 /* Closes a guard around part of an expression, and drops it if no access is inside. */
-void close_expression_guard(Compiler *c, Guard guard);
+void dialect_close_expression_guard(Compiler *c, Guard guard);
 
 /* ---- operators.c: the rules for types. `at` is where a mistake is reported. ---- */
 
-void need_number(Compiler *c, const Token *at, Value value);
-void need_integer(Compiler *c, const Token *at, Value value);
-void need_scalar(Compiler *c, const Token *at, Value value);
-void need_pointer(Compiler *c, const Token *at, Value value);
+void dialect_need_number(Compiler *c, const Token *at, Value value);
+void dialect_need_integer(Compiler *c, const Token *at, Value value);
+void dialect_need_scalar(Compiler *c, const Token *at, Value value);
+void dialect_need_pointer(Compiler *c, const Token *at, Value value);
 
-Value cast(Compiler *c, const Token *at, Value value, VfType type);
-Value reinterpret(Compiler *c, const Token *at, Value value, VfType type);
-Value to_bool(Compiler *c, const Token *at, Value value);
+Value dialect_cast(Compiler *c, const Token *at, Value value, VfType type);
+Value dialect_reinterpret(Compiler *c, const Token *at, Value value, VfType type);
+Value dialect_to_bool(Compiler *c, const Token *at, Value value);
 
 /* The conversion that an assignment or a store makes unasked. */
-Value convert(Compiler *c, const Token *at, Value value, Type type);
+Value dialect_convert(Compiler *c, const Token *at, Value value, Type type);
 
 /* Any lane-wise operator or function, on operands that are first brought to one type. */
-Value operate(Compiler *c, const Token *at, VfCode code, const Value *operands, int count);
-Value choose(Compiler *c, const Token *at, Value condition, Value yes, Value no);
+Value dialect_operate(Compiler *c, const Token *at, VfCode code, const Value *operands, int count);
+Value dialect_choose(Compiler *c, const Token *at, Value condition, Value yes, Value no);
 
 /* ---- expression.c, builtins.c, statement.c ---- */
 
-Value parse_expression(Compiler *c);
-Place parse_unary(Compiler *c);
-Value read_place(Compiler *c, const Token *at, Place place);
+Value dialect_parse_expression(Compiler *c);
+Place dialect_parse_unary(Compiler *c);
+Value dialect_read_place(Compiler *c, const Token *at, Place place);
 
 /* The operation that a token such as `+=` stands for; VF_NOTHING for any other token. */
-VfCode compound_assignment(const Token *token);
+VfCode dialect_compound_assignment(const Token *token);
 
 /* Parses a call of a built-in function. Without `result`, it stands as a statement. */
 void parse_builtin(Compiler *c, Value *result);
 
-void parse_block(Compiler *c);
+void dialect_parse_block(Compiler *c);

@@ -12,7 +12,7 @@
 /* ---- Literals and names ---- */
 
 static Value loose_real(double real) {
-    Value value = constant(VF_F64, dtype_bits_from_double(AIV_FLOAT64, real));
+    Value value = dialect_constant(VF_F64, dtype_bits_from_double(AIV_FLOAT64, real));
     value.loose = true;
     return value;
 }
@@ -22,12 +22,12 @@ static Value real_literal(Compiler *c, const Token *at, const char *text) {
     double real = strtod(text, &end);
     bool single = strcasecmp(end, "f") == 0;
     if (*end && !single)
-        fail(c, at, "'%s' is not a number", text);
+        dialect_fail(c, at, "'%s' is not a number", text);
     if (single)
         real = strtof(text, NULL);
     if (isinf(real))
-        fail(c, at, "%s is too large; write INFINITY if that is meant", text);
-    return single ? constant(VF_F32, float_to_bits((float)real)) : loose_real(real);
+        dialect_fail(c, at, "%s is too large; write INFINITY if that is meant", text);
+    return single ? dialect_constant(VF_F32, float_to_bits((float)real)) : loose_real(real);
 }
 
 static Value integer_literal(Compiler *c, const Token *at, const char *text, bool hex) {
@@ -35,17 +35,17 @@ static Value integer_literal(Compiler *c, const Token *at, const char *text, boo
     errno = 0;
     uint64_t bits = strtoull(text, &end, hex ? 16 : 10);
     if (errno)
-        fail(c, at, "%s does not fit in 64 bits", text);
+        dialect_fail(c, at, "%s does not fit in 64 bits", text);
     if (!hex && text[0] == '0' && end > text + 1)
-        fail(c, at, "there are no octal numbers; leave out the leading 0");
+        dialect_fail(c, at, "there are no octal numbers; leave out the leading 0");
     bool is_unsigned = strpbrk(end, "uU"), is_long = strpbrk(end, "lL");
     if (end[strspn(end, "uUlL")] || strlen(end) > 3)
-        fail(c, at, "'%s' is not a number", text);
+        dialect_fail(c, at, "'%s' is not a number", text);
     if (!is_long && !is_unsigned && bits <= INT32_MAX)
-        return constant(VF_I32, bits);
+        return dialect_constant(VF_I32, bits);
     if (!is_long && (is_unsigned || hex) && bits <= UINT32_MAX)
-        return constant(VF_U32, bits);
-    return constant(!is_unsigned && bits <= INT64_MAX ? VF_I64 : VF_U64, bits);
+        return dialect_constant(VF_U32, bits);
+    return dialect_constant(!is_unsigned && bits <= INT64_MAX ? VF_I64 : VF_U64, bits);
 }
 
 static Value parse_literal(Compiler *c) {
@@ -68,36 +68,36 @@ static Place parse_variable(Compiler *c) {
         nearest_consider(&nearest, text_short("%.*s", known->length, known->text).text);
     }
     if (c->token->kind == TOKEN_NAME)
-        fail(c, at, "'%s' is not a type; types are named like u32, i64 and f32", name.text);
-    fail(c, at, "'%s' is not declared%s", name.text, nearest_hint(&nearest).text);
+        dialect_fail(c, at, "'%s' is not a type; types are named like u32, i64 and f32", name.text);
+    dialect_fail(c, at, "'%s' is not declared%s", name.text, nearest_hint(&nearest).text);
 }
 
 static Value parse_sizeof(Compiler *c) {
-    expect(c, "(");
-    Type type = parse_type(c, NULL);
+    dialect_expect(c, "(");
+    Type type = dialect_parse_type(c, NULL);
     if (type.vec || type.pointer)
-        fail(c, c->token - 1, "sizeof takes the type of a single number");
-    expect(c, ")");
-    return constant(VF_U32, (uint64_t)vf_size(type.element));
+        dialect_fail(c, c->token - 1, "sizeof takes the type of a single number");
+    dialect_expect(c, ")");
+    return dialect_constant(VF_U32, (uint64_t)vf_size(type.element));
 }
 
 static Place parse_primary(Compiler *c) {
     Place place = {0};
     if (c->token->kind == TOKEN_NUMBER) {
         place.value = parse_literal(c);
-    } else if (take(c, "(")) {
-        place.value = parse_expression(c);
-        expect(c, ")");
-    } else if (take(c, "true") || take(c, "false")) {
-        place.value = constant(VF_BOOL, token_is(c->token - 1, "true"));
-    } else if (take(c, "INFINITY")) {
+    } else if (dialect_take(c, "(")) {
+        place.value = dialect_parse_expression(c);
+        dialect_expect(c, ")");
+    } else if (dialect_take(c, "true") || dialect_take(c, "false")) {
+        place.value = dialect_constant(VF_BOOL, token_is(c->token - 1, "true"));
+    } else if (dialect_take(c, "INFINITY")) {
         place.value = loose_real(INFINITY);
-    } else if (take(c, "NAN")) {
+    } else if (dialect_take(c, "NAN")) {
         place.value = loose_real(NAN);
-    } else if (take(c, "sizeof")) {
+    } else if (dialect_take(c, "sizeof")) {
         place.value = parse_sizeof(c);
-    } else if (c->token->kind != TOKEN_NAME || starts_type(c->token)) {
-        fail_expected(c, "a value");
+    } else if (c->token->kind != TOKEN_NAME || dialect_starts_type(c->token)) {
+        dialect_fail_expected(c, "a value");
     } else if (token_is(c->token + 1, "(")) {
         parse_builtin(c, &place.value);
     } else {
@@ -108,76 +108,78 @@ static Place parse_primary(Compiler *c) {
 
 /* ---- Unary operators ---- */
 
-Value read_place(Compiler *c, const Token *at, Place place) {
+Value dialect_read_place(Compiler *c, const Token *at, Place place) {
     if (!place.in_memory)
         return place.value;
     if (!c->simt)
-        fail(c, at, "a SIMD function reads memory by registers: use load() or load_broadcast()");
-    return emit_value(c, access_op(c, VF_LOAD, FORM_INDEXED, place.value, place.index),
-                      (Type){place.value.type.element});
+        dialect_fail(c, at,
+                     "a SIMD function reads memory by registers: use load() or load_broadcast()");
+    return dialect_emit_value(c,
+                              dialect_access_op(c, VF_LOAD, FORM_INDEXED, place.value, place.index),
+                              (Type){place.value.type.element});
 }
 
 static Value parse_operand(Compiler *c) {
     const Token *at = c->token;
-    return read_place(c, at, parse_unary(c));
+    return dialect_read_place(c, at, dialect_parse_unary(c));
 }
 
 static Place parse_postfix(Compiler *c) {
     const Token *at = c->token;
     Place place = parse_primary(c);
-    while (take(c, "[")) {
-        Value pointer = read_place(c, at, place);
-        need_pointer(c, at, pointer);
+    while (dialect_take(c, "[")) {
+        Value pointer = dialect_read_place(c, at, place);
+        dialect_need_pointer(c, at, pointer);
         const Token *index_at = c->token;
-        place = (Place){pointer, parse_expression(c), true};
-        need_integer(c, index_at, place.index);
-        expect(c, "]");
+        place = (Place){pointer, dialect_parse_expression(c), true};
+        dialect_need_integer(c, index_at, place.index);
+        dialect_expect(c, "]");
     }
     return place;
 }
 
 static Value parse_cast(Compiler *c, const Token *at) {
-    Type type = parse_type(c, NULL);
-    expect(c, ")");
+    Type type = dialect_parse_type(c, NULL);
+    dialect_expect(c, ")");
     Value value = parse_operand(c);
     if (!type.pointer) {
-        value = cast(c, at, value, type.element);
-        return type.vec && !value.type.vec ? emit_copy(c, value, type) : value;
+        value = dialect_cast(c, at, value, type.element);
+        return type.vec && !value.type.vec ? dialect_emit_copy(c, value, type) : value;
     }
     value.type.element = type.element;
-    value = convert(c, at, value, type);
+    value = dialect_convert(c, at, value, type);
     value.type = type;
     return value;
 }
 
 static Value invert(Compiler *c, const Token *at, Value value) {
     Value ones = value.type.element == VF_BOOL && (value.type.vec || token_is(at, "!"))
-                     ? constant(VF_BOOL, 1)
-                     : constant(VF_I32, UINT64_MAX);
-    return operate(c, at, VF_XOR, (Value[]){value, ones}, 2);
+                     ? dialect_constant(VF_BOOL, 1)
+                     : dialect_constant(VF_I32, UINT64_MAX);
+    return dialect_operate(c, at, VF_XOR, (Value[]){value, ones}, 2);
 }
 
-Place parse_unary(Compiler *c) {
+Place dialect_parse_unary(Compiler *c) {
     const Token *at = c->token;
     Place place = {0};
-    nest(c);
-    if (take(c, "-")) {
-        place.value = operate(c, at, VF_NEGATE, (Value[]){parse_operand(c)}, 1);
-    } else if (take(c, "+")) {
-        need_number(c, at, place.value = parse_operand(c));
-    } else if (take(c, "!")) {
-        place.value = invert(c, at, to_bool(c, at, parse_operand(c)));
-    } else if (take(c, "~")) {
+    dialect_nest(c);
+    if (dialect_take(c, "-")) {
+        place.value = dialect_operate(c, at, VF_NEGATE, (Value[]){parse_operand(c)}, 1);
+    } else if (dialect_take(c, "+")) {
+        dialect_need_number(c, at, place.value = parse_operand(c));
+    } else if (dialect_take(c, "!")) {
+        place.value = invert(c, at, dialect_to_bool(c, at, parse_operand(c)));
+    } else if (dialect_take(c, "~")) {
         place.value = invert(c, at, parse_operand(c));
-    } else if (take(c, "*")) {
-        place = (Place){parse_operand(c), constant(VF_I32, 0), true};
-        need_pointer(c, at, place.value);
-    } else if (take(c, "&")) {
-        Place element = parse_unary(c);
+    } else if (dialect_take(c, "*")) {
+        place = (Place){parse_operand(c), dialect_constant(VF_I32, 0), true};
+        dialect_need_pointer(c, at, place.value);
+    } else if (dialect_take(c, "&")) {
+        Place element = dialect_parse_unary(c);
         if (!element.in_memory)
-            fail(c, at, "only an element in memory has an address, as in &p[i]");
-        place.value = operate(c, at, VF_ADD, (Value[]){element.value, element.index}, 2);
-    } else if (token_is(at, "(") && starts_type(at + 1)) {
+            dialect_fail(c, at, "only an element in memory has an address, as in &p[i]");
+        place.value = dialect_operate(c, at, VF_ADD, (Value[]){element.value, element.index}, 2);
+    } else if (token_is(at, "(") && dialect_starts_type(at + 1)) {
         c->token++;
         place.value = parse_cast(c, at);
     } else {
@@ -217,7 +219,7 @@ static const Operator operators[] = {
     {"%", "%=", 10, VF_REMAINDER},
 };
 
-VfCode compound_assignment(const Token *token) {
+VfCode dialect_compound_assignment(const Token *token) {
     for (int i = 0; i < COUNT_OF(operators); i++)
         if (operators[i].assigning && token_is(token, operators[i].assigning))
             return operators[i].code;
@@ -234,7 +236,7 @@ static const Operator *find_operator(const Token *token) {
 static Value parse_binary(Compiler *c, int least_precedence);
 
 static Value parse_right_operand(Compiler *c, const Operator *op) {
-    nest(c);
+    dialect_nest(c);
     Value right = parse_binary(c, op->precedence + 1);
     c->nesting--;
     return right;
@@ -242,14 +244,14 @@ static Value parse_right_operand(Compiler *c, const Operator *op) {
 
 static Value parse_short_circuit(Compiler *c, const Token *at, const Operator *op, Value left) {
     bool both = op->code == VF_AND;
-    Guard guard = open_guard(c, left, both);
-    Value right = to_bool(c, at, parse_right_operand(c, op));
-    close_expression_guard(c, guard);
+    Guard guard = dialect_open_guard(c, left, both);
+    Value right = dialect_to_bool(c, at, parse_right_operand(c, op));
+    dialect_close_expression_guard(c, guard);
     if (c->program->ops.items[guard.start].code != VF_BRANCH)
-        return operate(c, at, op->code, (Value[]){left, right}, 2);
+        return dialect_operate(c, at, op->code, (Value[]){left, right}, 2);
     /* Where a branch skips it, `right` holds anything, so only a choice is safe. */
-    return both ? choose(c, at, left, right, constant(VF_BOOL, 0))
-                : choose(c, at, left, constant(VF_BOOL, 1), right);
+    return both ? dialect_choose(c, at, left, right, dialect_constant(VF_BOOL, 0))
+                : dialect_choose(c, at, left, dialect_constant(VF_BOOL, 1), right);
 }
 
 static Value parse_binary(Compiler *c, int least_precedence) {
@@ -258,33 +260,33 @@ static Value parse_binary(Compiler *c, int least_precedence) {
          (op = find_operator(c->token)) && op->precedence >= least_precedence;) {
         const Token *at = c->token++;
         if (op->short_circuits) {
-            left = parse_short_circuit(c, at, op, to_bool(c, at, left));
+            left = parse_short_circuit(c, at, op, dialect_to_bool(c, at, left));
             continue;
         }
         Value operands[2];
         operands[op->swaps] = left;
         operands[!op->swaps] = parse_right_operand(c, op);
-        left = operate(c, at, op->code, operands, 2);
+        left = dialect_operate(c, at, op->code, operands, 2);
     }
     return left;
 }
 
 static Value parse_arm(Compiler *c, Value condition, bool when) {
-    Guard guard = open_guard(c, condition, when);
-    nest(c);
-    Value value = parse_expression(c);
+    Guard guard = dialect_open_guard(c, condition, when);
+    dialect_nest(c);
+    Value value = dialect_parse_expression(c);
     c->nesting--;
-    close_expression_guard(c, guard);
+    dialect_close_expression_guard(c, guard);
     return value;
 }
 
-Value parse_expression(Compiler *c) {
+Value dialect_parse_expression(Compiler *c) {
     Value value = parse_binary(c, 1);
     const Token *at = c->token;
-    if (!take(c, "?"))
+    if (!dialect_take(c, "?"))
         return value;
-    Value condition = to_bool(c, at, value);
+    Value condition = dialect_to_bool(c, at, value);
     Value yes = parse_arm(c, condition, true);
-    expect(c, ":");
-    return choose(c, at, condition, yes, parse_arm(c, condition, false));
+    dialect_expect(c, ":");
+    return dialect_choose(c, at, condition, yes, parse_arm(c, condition, false));
 }

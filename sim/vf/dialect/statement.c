@@ -42,35 +42,37 @@ static void close_scope(Compiler *c, Scope scope) {
 
 static void parse_declaration(Compiler *c) {
     bool fixed;
-    Type type = parse_type(c, &fixed);
+    Type type = dialect_parse_type(c, &fixed);
     for (;;) {
-        const Token *name = parse_new_name(c), *at = c->token + 1;
-        Value value = constant(type.element, 0);
-        if (take(c, "="))
-            value = convert(c, at, parse_expression(c), type);
+        const Token *name = dialect_parse_new_name(c), *at = c->token + 1;
+        Value value = dialect_constant(type.element, 0);
+        if (dialect_take(c, "="))
+            value = dialect_convert(c, at, dialect_parse_expression(c), type);
         else if (type.pointer)
-            fail(c, name, "a pointer variable needs a value");
-        declare(c, name, fixed && value.constant && !type.vec ? value : emit_copy(c, value, type),
-                fixed);
-        if (!take(c, ","))
+            dialect_fail(c, name, "a pointer variable needs a value");
+        dialect_declare(c, name,
+                        fixed && value.constant && !type.vec ? value
+                                                             : dialect_emit_copy(c, value, type),
+                        fixed);
+        if (!dialect_take(c, ","))
             return;
         if (type.pointer)
-            expect(c, "*");
+            dialect_expect(c, "*");
     }
 }
 
 static void assign(Compiler *c, const Token *at, Place place, Value value) {
     if (place.in_memory) {
-        VfOp op = access_op(c, VF_STORE, FORM_INDEXED, place.value, place.index);
-        op.c = register_of(c, convert(c, at, value, (Type){op.type}));
-        emit(c, op);
+        VfOp op = dialect_access_op(c, VF_STORE, FORM_INDEXED, place.value, place.index);
+        op.c = dialect_register_of(c, dialect_convert(c, at, value, (Type){op.type}));
+        dialect_emit(c, op);
         return;
     }
-    value = convert(c, at, value, place.value.type);
+    value = dialect_convert(c, at, value, place.value.type);
     if (value.type.pointer && value.root != place.value.root)
-        fail(c, at, "this pointer is into %s, and must stay there",
-             c->program->signature.parameters[place.value.root].name);
-    emit_assignment(c, place.value, value);
+        dialect_fail(c, at, "this pointer is into %s, and must stay there",
+                     c->program->signature.parameters[place.value.root].name);
+    dialect_emit_assignment(c, place.value, value);
 }
 
 static bool is_step(const Token *token) {
@@ -79,31 +81,34 @@ static bool is_step(const Token *token) {
 
 static void parse_assignment(Compiler *c) {
     const Token *prefix = is_step(c->token) ? c->token++ : NULL, *start = c->token;
-    Place place = parse_unary(c);
+    Place place = dialect_parse_unary(c);
     const Token *at = prefix ? prefix : c->token;
-    VfCode code = !is_step(at)         ? compound_assignment(at)
+    VfCode code = !is_step(at)         ? dialect_compound_assignment(at)
                   : token_is(at, "++") ? VF_ADD
                                        : VF_SUBTRACT;
     if (code == VF_NOTHING && !token_is(at, "="))
-        fail_expected(c, "an assignment");
+        dialect_fail_expected(c, "an assignment");
     c->token += !prefix;
     if (!place.in_memory && (!place.variable || place.variable->fixed))
-        fail(c, start, "this cannot be assigned to");
+        dialect_fail(c, start, "this cannot be assigned to");
     if (place.in_memory && !c->simt)
-        fail(c, start, "a SIMD function writes memory by registers: use store() or store_first()");
+        dialect_fail(c, start,
+                     "a SIMD function writes memory by registers: use store() or store_first()");
     if (!prefix && is_step(at) && token_is(start, "*"))
-        fail(c, at, "write `p[0] += 1` to change the element, or `p++` to move the pointer");
+        dialect_fail(c, at,
+                     "write `p[0] += 1` to change the element, or `p++` to move the pointer");
 
-    Value value = is_step(at) ? constant(VF_I32, 1) : parse_expression(c);
+    Value value = is_step(at) ? dialect_constant(VF_I32, 1) : dialect_parse_expression(c);
     if (code != VF_NOTHING)
-        value = operate(c, at, code, (Value[]){read_place(c, start, place), value}, 2);
+        value =
+            dialect_operate(c, at, code, (Value[]){dialect_read_place(c, start, place), value}, 2);
     assign(c, at, place, value);
 }
 
 /* A declaration, or assignments and calls with commas between them. */
 static void parse_clause(Compiler *c) {
     begin_clause(c);
-    if (starts_type(c->token)) {
+    if (dialect_starts_type(c->token)) {
         parse_declaration(c);
         return;
     }
@@ -112,7 +117,7 @@ static void parse_clause(Compiler *c) {
             parse_builtin(c, NULL);
         else
             parse_assignment(c);
-    } while (take(c, ","));
+    } while (dialect_take(c, ","));
 }
 
 /* ---- Control ---- */
@@ -120,7 +125,7 @@ static void parse_clause(Compiler *c) {
 static Value parse_condition(Compiler *c) {
     const Token *at = c->token;
     begin_clause(c);
-    return to_bool(c, at, parse_expression(c));
+    return dialect_to_bool(c, at, dialect_parse_expression(c));
 }
 
 static void start_line(Compiler *c) {
@@ -142,16 +147,16 @@ static void parse_body(Compiler *c) {
 static bool take_else(Compiler *c) {
     if (token_is(c->token, "else") && !token_is(c->token - 1, "}"))
         start_line(c);
-    return take(c, "else");
+    return dialect_take(c, "else");
 }
 
 static void parse_masked_arms(Compiler *c, Value condition) {
     /* The first arm may assign to the variable that is the condition. */
-    Guard otherwise = open_guard(c, condition, false);
+    Guard otherwise = dialect_open_guard(c, condition, false);
     uint16_t other_lanes = c->mask;
-    close_guard(c, otherwise);
+    dialect_close_guard(c, otherwise);
 
-    Guard guard = open_guard(c, condition, true);
+    Guard guard = dialect_open_guard(c, condition, true);
     parse_body(c);
     if (take_else(c)) {
         c->mask = c->condition_mask = other_lanes;
@@ -159,74 +164,74 @@ static void parse_masked_arms(Compiler *c, Value condition) {
     } else {
         c->program->ops.items[otherwise.start] = (VfOp){VF_NOTHING};
     }
-    close_guard(c, guard);
+    dialect_close_guard(c, guard);
 }
 
 static void parse_if(Compiler *c) {
-    expect(c, "(");
+    dialect_expect(c, "(");
     Value condition = parse_condition(c);
-    expect(c, ")");
+    dialect_expect(c, ")");
     if (condition.type.vec) {
         parse_masked_arms(c, condition);
         return;
     }
-    Guard guard = open_guard(c, condition, true);
+    Guard guard = dialect_open_guard(c, condition, true);
     parse_body(c);
     if (!take_else(c)) {
-        close_guard(c, guard);
+        dialect_close_guard(c, guard);
         return;
     }
-    uint16_t end = new_label(c);
-    emit(c, (VfOp){VF_JUMP, .target = end});
-    close_guard(c, guard);
+    uint16_t end = dialect_new_label(c);
+    dialect_emit(c, (VfOp){VF_JUMP, .target = end});
+    dialect_close_guard(c, guard);
     parse_body(c);
-    emit(c, (VfOp){VF_LABEL, .target = end});
+    dialect_emit(c, (VfOp){VF_LABEL, .target = end});
 }
 
 static void parse_loop(Compiler *c, bool is_for) {
     Scope scope = open_scope(c);
-    expect(c, "(");
-    if (is_for && !take(c, ";")) {
+    dialect_expect(c, "(");
+    if (is_for && !dialect_take(c, ";")) {
         parse_clause(c);
-        expect(c, ";");
+        dialect_expect(c, ";");
     }
-    Loop loop = {new_label(c), new_label(c), c->condition_mask};
-    uint16_t top = new_label(c);
-    emit(c, (VfOp){VF_LABEL, .target = top});
+    Loop loop = {dialect_new_label(c), dialect_new_label(c), c->condition_mask};
+    uint16_t top = dialect_new_label(c);
+    dialect_emit(c, (VfOp){VF_LABEL, .target = top});
     const Token *at = c->token;
-    Value condition = constant(VF_BOOL, 1);
+    Value condition = dialect_constant(VF_BOOL, 1);
     if (is_for && token_is(at, ";"))
         begin_clause(c);
     else
         condition = parse_condition(c);
-    need_scalar(c, at, condition);
+    dialect_need_scalar(c, at, condition);
     uint16_t heading = c->builder.statement;
-    emit(c, (VfOp){VF_BRANCH, VF_BOOL, .when = true, .a = register_of(c, condition),
-                   .target = loop.exit});
+    dialect_emit(c, (VfOp){VF_BRANCH, VF_BOOL, .when = true, .a = dialect_register_of(c, condition),
+                           .target = loop.exit});
 
     /* The step is compiled after the body. */
     Token *step = NULL;
     if (is_for) {
-        expect(c, ";");
+        dialect_expect(c, ";");
         step = c->token;
         c->token = clause_end(step);
     }
-    expect(c, ")");
+    dialect_expect(c, ")");
     const Loop *outer = c->loop;
     c->loop = &loop;
     parse_body(c);
     c->loop = outer;
-    emit(c, (VfOp){VF_LABEL, .target = loop.next});
+    dialect_emit(c, (VfOp){VF_LABEL, .target = loop.next});
     if (step && !token_is(step, ")")) {
         Token *after = c->token;
         c->token = step;
         parse_clause(c);
-        expect(c, ")");
+        dialect_expect(c, ")");
         c->token = after;
     }
     c->builder.statement = heading;
-    emit(c, (VfOp){VF_LOOP, .target = top});
-    emit(c, (VfOp){VF_LABEL, .ends_loop = true, .target = loop.exit});
+    dialect_emit(c, (VfOp){VF_LOOP, .target = top});
+    dialect_emit(c, (VfOp){VF_LABEL, .ends_loop = true, .target = loop.exit});
     close_scope(c, scope);
 }
 
@@ -234,38 +239,39 @@ static void parse_jump(Compiler *c) {
     const Token *at = c->token++;
     bool returns = token_is(at, "return");
     if (!returns && !c->loop)
-        fail(c, at, "this is not inside a loop");
+        dialect_fail(c, at, "this is not inside a loop");
     if (c->condition_mask != (returns ? NO_REGISTER : c->loop->condition_mask))
-        fail(c, at, "lanes cannot %.*s under a vec condition, since both arms run", at->length,
-             at->text);
+        dialect_fail(c, at, "lanes cannot %.*s under a vec condition, since both arms run",
+                     at->length, at->text);
     if (returns)
-        emit(c, (VfOp){VF_RETURN});
+        dialect_emit(c, (VfOp){VF_RETURN});
     else
-        emit(c, (VfOp){VF_JUMP, .target = token_is(at, "break") ? c->loop->exit : c->loop->next});
-    expect(c, ";");
+        dialect_emit(
+            c, (VfOp){VF_JUMP, .target = token_is(at, "break") ? c->loop->exit : c->loop->next});
+    dialect_expect(c, ";");
 }
 
 static void parse_statement(Compiler *c) {
-    nest(c);
+    dialect_nest(c);
     if (token_is(c->token, "{")) {
-        parse_block(c);
-    } else if (take(c, "if")) {
+        dialect_parse_block(c);
+    } else if (dialect_take(c, "if")) {
         parse_if(c);
-    } else if (take(c, "for") || take(c, "while")) {
+    } else if (dialect_take(c, "for") || dialect_take(c, "while")) {
         parse_loop(c, token_is(c->token - 1, "for"));
     } else if (token_is(c->token, "break") || token_is(c->token, "continue") ||
                token_is(c->token, "return")) {
         parse_jump(c);
-    } else if (!take(c, ";")) {
+    } else if (!dialect_take(c, ";")) {
         parse_clause(c);
-        expect(c, ";");
+        dialect_expect(c, ";");
     }
     c->nesting--;
 }
 
-void parse_block(Compiler *c) {
+void dialect_parse_block(Compiler *c) {
     Scope scope = open_scope(c);
-    expect(c, "{");
+    dialect_expect(c, "{");
     c->indent++;
     while (!token_is(c->token, "}") && c->token->kind != TOKEN_END) {
         start_line(c);
@@ -273,6 +279,6 @@ void parse_block(Compiler *c) {
     }
     c->indent--;
     start_line(c);
-    expect(c, "}");
+    dialect_expect(c, "}");
     close_scope(c, scope);
 }

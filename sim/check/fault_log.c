@@ -11,7 +11,7 @@
 /* Of one kind and severity, on one core. */
 enum { MOST_LISTED = 50 };
 
-static bool is_waived(const Exec *exec, FaultSpec spec) {
+bool exec_fault_is_waived(const Exec *exec, FaultSpec spec) {
     return waivers_match(exec->attempt->waivers, spec.kind, exec->site, spec.related);
 }
 
@@ -31,7 +31,7 @@ bool exec_fault_is_repeat(Exec *exec, FaultSpec spec) {
     const AivSite *site = exec->instruction ? exec->instruction->site : NULL;
     CoreFaults *faults = &exec->attempt->cores[exec->core_index].faults;
     LoggedFault *found = NULL;
-    bool waived = is_waived(exec, spec);
+    bool waived = exec_fault_is_waived(exec, spec);
     int alike = 0;
     for (size_t i = 0; i < faults->count && !found; i++) {
         LoggedFault *logged = &faults->items[i];
@@ -98,7 +98,7 @@ void exec_fault(Exec *exec, FaultSpec spec, const char *format, ...) {
                    .related = spec.related,
                    .message = compose(exec, spec, code, details),
                    .count = 1,
-                   .waived = is_waived(exec, spec)};
+                   .waived = exec_fault_is_waived(exec, spec)};
     LoggedFault logged = {outcome->faults.count, spec.kind,    spec.severity, fault.waived,
                           in ? in->site : NULL,  spec.related, exec->number};
     if (!fault.message || !ARRAY_PUSH(&outcome->faults, fault)) {

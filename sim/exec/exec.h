@@ -110,8 +110,9 @@ typedef struct GmAccess {
     bool quiet; /* as for UB */
 } GmAccess;
 
-/* False if the access must not happen. One that strays a little, with a warning, does happen:
- * outside the tensor it reads poison and writes nothing. */
+/* False if the access must not happen. One that strays a little, with a warning, does happen,
+ * and so does a copy whose fault is waived: outside the tensor they read poison and write nothing.
+ */
 bool gm_admit(Exec *exec, const GmAccess *access);
 
 /* Records that admitted bytes are read, and copies them unless `to` is NULL. */
@@ -169,6 +170,8 @@ AIV_PRINTF(3, 4) void exec_fault(Exec *exec, FaultSpec spec, const char *format,
 /* Counts the fault and returns true if it only repeats one that is listed, so that the caller need
  * not word it. */
 bool exec_fault_is_repeat(Exec *exec, FaultSpec spec);
+
+bool exec_fault_is_waived(const Exec *exec, FaultSpec spec);
 
 /* Adds a note to the run, unless it has one with this topic. */
 AIV_PRINTF(3, 4) void exec_note(Exec *exec, const char *topic, const char *format, ...);

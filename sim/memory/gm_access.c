@@ -21,16 +21,20 @@ Phrase gm_phrase(const Exec *exec, int32_t tensor, int64_t offset) {
     return phrase;
 }
 
+static bool overflows(const GmAccess *access) {
+    return aiv_max(access->end, -gm_clamp(access->start)) >> ADDRESS_BITS;
+}
+
 static DeviceError device_error(const GmAccess *access) {
     if (access->unit == UNIT_DMA)
         return DEVICE_MTE_BAD_GM;
     if (access->unit == UNIT_SCALAR)
         return DEVICE_SCALAR_BAD_GM;
-    bool overflows = aiv_max(access->end, -gm_clamp(access->start)) >> ADDRESS_BITS;
-    return overflows ? DEVICE_SIMT_GM_OVERFLOW : DEVICE_SIMT_BAD_GM;
+    return overflows(access) ? DEVICE_SIMT_GM_OVERFLOW : DEVICE_SIMT_BAD_GM;
 }
 
-/* True if it strays so little that a device would let it. */
+/* True if it happens all the same: it strays so little that a device would let it, or it is a copy
+ * that the user has waived, whose part inside the tensor may well be needed. */
 static bool report_range(Exec *exec, const GmAccess *access, int64_t size) {
     int64_t start = gm_clamp(access->start), end = gm_clamp(access->end);
     bool before = start < 0;
@@ -42,8 +46,10 @@ static bool report_range(Exec *exec, const GmAccess *access, int64_t size) {
                       true,
                       true,
                       before ? start : aiv_max(start, size)};
+    bool happens = hidden || (access->unit == UNIT_DMA && !overflows(access) &&
+                              exec_fault_is_waived(exec, spec));
     if (exec_fault_is_repeat(exec, spec))
-        return hidden;
+        return happens;
     int64_t stray = before ? -start : end - size;
     const char *advice =
         size == 0                  ? "help: do not touch an empty tensor; test its length first"
@@ -60,7 +66,7 @@ static bool report_range(Exec *exec, const GmAccess *access, int64_t size) {
         size, before ? "starts" : "ends", stray, before ? "before it" : "past its end", advice,
         hidden ? "\nnote: the device's allocator pads tensors, so a device will probably not notice"
                : "");
-    return hidden;
+    return happens;
 }
 
 bool gm_admit(Exec *exec, const GmAccess *access) {

@@ -175,6 +175,35 @@ static void copies_are_checked_to_the_byte(void **state) {
     trial_free(trial);
 }
 
+static void copy_across(AivKernel *k) {
+    aiv_data_copy(k, ub(0), aiv_at(aiv_global(k, "x"), given.gm_offset), .count = 512);
+    aiv_pipe_barrier(k, AIV_ALL);
+    aiv_data_copy(k, aiv_at(aiv_global(k, "y"), given.gm_offset), ub(0), .count = 512);
+}
+
+static void a_waived_copy_moves_what_is_inside_its_tensor(void **state) {
+    Waivers waivers = {0};
+    assert_true(waivers_add(&waivers, "gm_out_of_range", &(AivError){0}));
+    Trial *trial = prepare("kirin");
+    trial->options.waivers = &waivers;
+    const struct {
+        int64_t offset, first, bytes;
+    } cases[] = {
+        {-256, 0, 256}, {BYTES - 256, BYTES - 256, 256}, {-BYTES}, {2 * BYTES}, {INT64_MIN}};
+    for (int i = 0; i < COUNT_OF(cases); i++) {
+        given.gm_offset = cases[i].offset;
+        trial_run_kernel(trial, copy_across, 1);
+        assert_true(assert_fault(trial, FAULT_GM_OUT_OF_RANGE, SEVERITY_ERROR)->waived);
+        assert_true(trial->outcome.totals.finished);
+        uint8_t expected[BYTES];
+        memset(expected, POISON_BYTE, BYTES);
+        memcpy(expected + cases[i].first, counting + cases[i].first, (size_t)cases[i].bytes);
+        assert_output(trial, expected);
+    }
+    trial_free(trial);
+    waivers_free(&waivers);
+}
+
 static void misalign_block_one(AivKernel *k) {
     int64_t block = aiv_block_idx(k);
     for (int i = 0; i < 3; i++)
@@ -377,6 +406,7 @@ int main(void) {
         cmocka_unit_test(a_copy_has_one_burst_and_rounds_its_count_with_a_note),
         cmocka_unit_test(a_padding_value_that_is_not_used_gets_a_note),
         cmocka_unit_test(copies_are_checked_to_the_byte),
+        cmocka_unit_test(a_waived_copy_moves_what_is_inside_its_tensor),
         cmocka_unit_test(a_fault_stops_only_its_core),
         cmocka_unit_test(l2_keeps_what_fits),
         cmocka_unit_test(l2_writes_back_only_what_it_must),

@@ -52,7 +52,8 @@ def plain(name: str) -> str:
 @functools.lru_cache(maxsize=None)
 def compile_script(source: bytes, path: str) -> types.CodeType:
     sys.path.insert(0, os.path.dirname(os.path.abspath(path)))
-    return compile(source, path, "exec")
+    code: types.CodeType = compile(source, path, "exec")
+    return code
 
 
 class Script:

@@ -136,7 +136,10 @@ bool family_request(Families *families, const BoardRun *run, Request *request, A
 }
 
 void families_free(Families *families) {
-    if (families)
-        row_targets_close(&families->named);
+    if (!families)
+        return;
+    for (int i = 0; i < COUNT_OF(families->targets); i++)
+        target_close(&families->targets[i]);
+    row_targets_close(&families->named);
     free(families);
 }

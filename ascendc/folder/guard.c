@@ -4,6 +4,7 @@
 #include <execinfo.h>
 #include <setjmp.h>
 #include <signal.h>
+#include <stddef.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -43,7 +44,7 @@ static struct {
     sigjmp_buf back;
     void *frames[MAX_FRAMES];
     int frame_count;
-    char stack[HANDLER_STACK_BYTES];
+    _Alignas(max_align_t) char stack[HANDLER_STACK_BYTES];
 } caught;
 
 static void leave_user_code(int number) {

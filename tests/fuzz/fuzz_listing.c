@@ -34,8 +34,9 @@ static void run(const VfSignature *function) {
     Outcome outcome = {0};
     Stream *stream = stream_parse("fuzz.aiv", text, bytes, &error);
     if (stream && stream_load_chip(stream, &chip, &error))
-        simulate(stream_launch(stream, &chip),
-                 &(SimOptions){.keep_going = true, .max_instructions = 5000}, &outcome, &error);
+        launch_simulate(stream_launch(stream, &chip),
+                        &(SimOptions){.keep_going = true, .max_instructions = 5000}, &outcome,
+                        &error);
     outcome_free(&outcome);
     stream_free(stream);
     free(text);

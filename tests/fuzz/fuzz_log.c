@@ -10,7 +10,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t bytes) {
     char *text = strndup((const char *)data, bytes);
     Diagnosis diagnosis = {0};
     AivError error;
-    if (text && diagnose_text(&diagnosis, text, &error) && diagnosis.findings.count == 0)
+    if (text && explain_text(&diagnosis, text, &error) && diagnosis.findings.count == 0)
         abort();
     diagnosis_free(&diagnosis);
     free(text);

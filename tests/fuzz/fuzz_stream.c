@@ -31,7 +31,7 @@ static void check_replay(const char *text, const Chip *chip, const SimOptions *o
     AivError error;
     Outcome again;
     Stream *stream = stream_parse("again.aiv", text, strlen(text), &error);
-    if (!stream || !simulate(stream_launch(stream, chip), options, &again, &error) ||
+    if (!stream || !launch_simulate(stream_launch(stream, chip), options, &again, &error) ||
         again.totals.cycles != first->totals.cycles || again.faults.count != first->faults.count)
         abort();
     outcome_free(&again);

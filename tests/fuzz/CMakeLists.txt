@@ -8,7 +8,7 @@ foreach(source IN LISTS fuzzers)
 endforeach()
 
 # The log parser comes without the rest of its layer, which would double the time of this build.
-foreach(name catalog diagnosis explain log numbers unwrap)
+foreach(name catalog diagnosis explain log numbers unwrap words)
   target_sources(fuzz_log PRIVATE ${PROJECT_SOURCE_DIR}/analysis/explain/${name}.c)
 endforeach()
 aivsim_expose(fuzz_log analysis)

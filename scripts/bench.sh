@@ -5,6 +5,7 @@ set -euo pipefail
 # shellcheck source=scripts/common.sh
 source "$(dirname "${BASH_SOURCE[0]}")/common.sh"
 
+choose_python
 compile build bench
 folder=$(mktemp -d)
 trap 'rm -rf "$folder"' EXIT

@@ -156,9 +156,11 @@ static void start(void *context) {
     forget_markers(recorder);
     names_start(&recorder->names, launch);
     recorder->bytes = 0;
-    for (const LaunchTensor *t = launch->tensors; t < launch->tensors + launch->tensor_count; t++)
+    for (int i = 0; i < launch->tensor_count; i++) {
+        const LaunchTensor *t = &launch->tensors[i];
         if (t->contents.kind == CONTENTS_BYTES || t->contents.kind == CONTENTS_FILE)
             count_bytes(recorder, t->bytes * DATA_TEXT_BYTES_PER_BYTE);
+    }
 }
 
 static bool write_stream(Recorder *recorder, bool keep_going, FILE *out) {

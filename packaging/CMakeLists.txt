@@ -40,7 +40,7 @@ install(DIRECTORY ../examples DESTINATION ${CMAKE_INSTALL_DATADIR}/aivsim)
 install(DIRECTORY ../python/aivsim DESTINATION lib/python3/dist-packages
   PATTERN __pycache__ EXCLUDE)
 install(DIRECTORY ../docs TYPE DOC)
-install(FILES ../README.md TYPE DOC OPTIONAL)
+install(FILES ../README.md ../README.zh.md TYPE DOC OPTIONAL)
 install(FILES ${PROJECT_BINARY_DIR}/aivsim.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
 install(FILES completion.bash RENAME aivsim
   DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions)

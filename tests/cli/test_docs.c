@@ -1,4 +1,4 @@
-/* Runs the commands that README.md and the pages in docs/ show, and compares what they print.
+/* Runs the commands that the READMEs and the pages in docs/ show, and compares what they print.
  *
  * In a ```console block, a line that starts with "$ " is a command for bash. It goes on after a
  * final backslash, and through a here-document. The lines after it are output, which must appear in
@@ -209,7 +209,7 @@ int main(int argc, char **argv) {
         if (!realpath(argv[i], path) || glob(path, pages.gl_pathc ? GLOB_APPEND : 0, NULL, &pages))
             return perror(argv[i]), 1;
     if (pages.gl_pathc == 0)
-        glob(SOURCE_DIR "/{README,docs/*}.md", GLOB_BRACE, NULL, &pages);
+        glob(SOURCE_DIR "/{README*,docs/*}.md", GLOB_BRACE, NULL, &pages);
     snprintf(path, sizeof path, "%s:%s", dirname(program), getenv("PATH"));
     setenv("PATH", path, true);
 

@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
 # Runs clang-tidy on the C++: the headers for users' source, and the examples and tests that use them.
-# Stock Clang cannot parse <<<...>>>, so programs (*.asc) are only formatted.
+# Some files are only formatted: *.asc, whose <<<...>>> stock Clang cannot parse, and the trees in
+# tests/ascendc that test how source is found, which hold files that must not compile.
 set -euo pipefail
 
 # shellcheck source=scripts/common.sh
@@ -41,14 +42,14 @@ list_jobs() {
     echo "$stand_ins -- -x c++ $host $(all_headers $include/host)"
     echo "$stand_ins -- -x c++ $on_950 $(all_headers $include/device $include/runtime)"
     echo "$stand_ins -- -x c++ $on_910b -include aivsim_runtime/prelude.h"
-    for file in {examples,analysis/validate}/ascendc/{,*/}op_host/*.cpp; do
-        echo "$file -- $host"
-    done
-    for file in {examples,analysis/validate}/ascendc/{,*/}op_kernel/*.cpp tests/ascendc/kernels/*.cpp; do
-        echo "$file -- $on_950 -include $stand_ins"
-    done
+    while read -r file; do
+        case $file in
+        */op_host/*) echo "$file -- $host" ;;
+        */programs/*) echo "$file -- $on_910b -DFACTOR=2 -include aivsim_runtime/prelude.h" ;;
+        *) echo "$file -- $on_950 -include $stand_ins" ;;
+        esac
+    done < <(find examples analysis tests/ascendc/{kernels,programs} -name '*.cpp')
 }
 
-shopt -s nullglob
 list_jobs | sed 's/ *$//' | xargs -L 1 -P "$cores" "$tidy" --quiet --checks="$checks" \
     --extra-arg=-fno-caret-diagnostics

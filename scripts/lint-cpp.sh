@@ -45,7 +45,7 @@ list_jobs() {
     while read -r file; do
         case $file in
         */op_host/*) echo "$file -- $host" ;;
-        */programs/*) echo "$file -- $on_910b -DFACTOR=2 -include aivsim_runtime/prelude.h" ;;
+        */programs/*) echo "$file -- $on_910b -D__CCE_KT_TEST__ -DFACTOR=2 -include tikicpulib.h" ;;
         *) echo "$file -- $on_950 -include $stand_ins" ;;
         esac
     done < <(find examples analysis tests/ascendc/{kernels,programs} -name '*.cpp')

@@ -147,6 +147,7 @@ static bool postpone(const Probe *probe) {
         last->count++;
         return true;
     }
+    // NOLINTNEXTLINE(clang-analyzer-core.NullDereference): an array with a count has items
     return ARRAY_PUSH(&probe->races->pending, (Comb){touch->start, 0, run->site, touch->tensor,
                                                      run->owner, (uint16_t)run->stamp, 1,
                                                      touch->kind, (uint8_t)touch->bytes, run->tag});

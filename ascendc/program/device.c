@@ -15,7 +15,7 @@
 #include "sim/base/hash.h"
 #include "sim/base/text.h"
 #include "sim/memory/gm.h"
-#include "sim/memory/l2.h"
+#include "sim/memory/l2_tags.h"
 
 enum { MAX_PART_BYTES = 1 << 30, UB_BLOCK = 32 };
 
@@ -24,7 +24,7 @@ enum { MAX_PART_BYTES = 1 << 30, UB_BLOCK = 32 };
 
 bool program_device_open(ProgramDevice *device, const Chip *chip, AivError *error) {
     device->chip = *chip;
-    device->aftermath_bytes = sizeof(Aftermath) + l2_tag_bytes(chip);
+    device->aftermath_bytes = sizeof(Aftermath) + l2_contents_bytes(chip);
     void *shared = mmap(NULL, device->aftermath_bytes, PROT_READ | PROT_WRITE,
                         MAP_SHARED | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
     if (shared == MAP_FAILED)
@@ -192,7 +192,7 @@ Launch *program_device_make_launch(ProgramDevice *device, AivError *error) {
                               .blocks = gm_clamp(asked->blocks),
                               .local_memory_bytes = local_memory_bytes(device),
                               .auto_sync = true,
-                              .l2_tags = device->aftermath->l2_tags,
+                              .l2_contents = (L2Contents *)device->aftermath->l2_contents,
                               .key = (int64_t)asked->key};
     if (asked->blocks == 0)
         return aiv_refuse(error, "the launch of %s has no blocks", asked->name), NULL;

@@ -18,7 +18,7 @@ typedef struct Aftermath {
     AllocationUse uses[AIVSIM_MOST_ALLOCATIONS];
     int64_t printed_bytes;
     char printed[MAX_PRINTED_BYTES];
-    uint64_t l2_tags[];
+    uint64_t l2_contents[]; /* an L2Contents */
 } Aftermath;
 
 typedef struct LoadedKernel {

@@ -36,12 +36,21 @@ static bool fetch(Core *core) {
     return true;
 }
 
-/* The scalar pipe's time for what another pipe is to do, other than a flag or the like. */
-static int64_t issue_cycles(const Chip *chip, const Instruction *in) {
+/* The scalar pipe's time for what another pipe is to do, other than a flag or the like. A call
+ * that follows straight on one with the same count does not work out the mask again. */
+static int64_t issue_cycles(Core *core, const Slot *slot) {
+    const Chip *chip = core->machine->chip;
+    const Instruction *in = &slot->instruction;
     if (instruction_pipe(in) != AIV_V)
         return chip->issue_cycles;
-    return chip->arch == AIV_ARCH_950 ? chip->call_issue_cycles
-                                      : chip->issue_cycles + vector_mask_cycles(chip, in);
+    if (chip->arch == AIV_ARCH_950)
+        return chip->call_issue_cycles;
+    if (!instruction_is_vector(in))
+        return chip->issue_cycles;
+    bool shares_mask = slot->fused && in->vector.count == core->mask_count;
+    core->mask_count = in->vector.count;
+    return chip->issue_cycles +
+           (shares_mask ? 0 : (int64_t)(vector_mask_writes(in) * chip->mask_issue_cycles + 0.5));
 }
 
 static void wait_for_seat(Pipe *scalar, const Pipe *pipe, const Slot *slot) {
@@ -79,7 +88,7 @@ static void issue(Core *core, Pipe *pipe) {
     if (sync)
         sync_pair(core, slot);
     if (sync || !own)
-        account_issue(core, in->tile, sync ? chip->sync_issue_cycles : issue_cycles(chip, in));
+        account_issue(core, in->tile, sync ? chip->sync_issue_cycles : issue_cycles(core, slot));
     pipe->queue[pipe->tail].slot = slot;
     pipe->queued++;
     if (!own) {

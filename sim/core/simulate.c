@@ -2,7 +2,6 @@
 
 #include <inttypes.h>
 #include <stdlib.h>
-#include <string.h>
 
 #include "sim/base/error.h"
 #include "sim/core/machine.h"
@@ -29,8 +28,8 @@ static void finish(Machine *machine) {
         return;
     }
     account_end_run(machine);
-    if (machine->launch->l2_tags)
-        memcpy(machine->launch->l2_tags, machine->memory.l2.lines, l2_tag_bytes(machine->chip));
+    if (machine->launch->l2_contents)
+        l2_tags_save(&machine->memory.l2.tags, machine->launch->l2_contents);
     if (machine->outcome->totals.finished && machine->core_count > 0)
         gm_garbage_report(&machine->cores[0].pipes[AIV_S].exec);
     if (!chip_was_fitted(machine->chip) && machine->core_count > 0)

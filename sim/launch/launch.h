@@ -57,7 +57,7 @@ typedef struct Launch {
     bool masked_simt_stores;
     bool from_source;      /* of Ascend C, so that what a device would not build is an error */
     bool every_warp;       /* SIMT calls are timed thread by thread, with no short cut */
-    uint64_t *l2_tags;     /* as the launch before left them, and then as this one does; or NULL */
+    struct L2Contents *l2_contents; /* as the launch before left them, then this one; or NULL */
     LaunchTensor *tensors; /* numbered as <aivsim/address.h> has it */
     int tensor_count;
     size_t tensor_capacity;

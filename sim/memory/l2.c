@@ -4,86 +4,48 @@
 #include <string.h>
 
 #include "sim/base/hash.h"
-#include "sim/base/host_cache.h"
-#include "sim/base/pages.h"
 #include "sim/memory/bandwidth.h"
 
-enum { LEAST_WAYS = 16, DIRTY_SHIFT = 4, NUMBER_SHIFT = 8, ALL_SECTORS = 0xF };
 enum { PAGE_LINE_BITS = 7, TURNS = 4096 };
 
-static size_t tag_bytes(const L2 *l2) {
-    return ((size_t)l2->ways << l2->set_bits) * sizeof *l2->lines;
-}
-
-static void divide(L2 *l2, const Chip *chip) {
-    int64_t lines = aiv_max(chip->l2_bytes / L2_LINE_BYTES, LEAST_WAYS);
-    l2->set_bits = 63 - __builtin_clzll((uint64_t)(lines / LEAST_WAYS));
-    l2->ways = (int)(lines >> l2->set_bits);
-}
-
-size_t l2_tag_bytes(const Chip *chip) {
-    L2 l2;
-    divide(&l2, chip);
-    return tag_bytes(&l2);
-}
-
 bool l2_init(L2 *l2, const Chip *chip) {
-    divide(l2, chip);
     l2->absent = !chip_has(chip, CHIP_INDEX_l2_bytes);
-    l2->fill_sectors = chip->l2_fills_lines ? ALL_SECTORS : 0;
+    l2->fills_lines = chip->l2_fills_lines;
     l2->turn_ticks = chip_cycles(chip, chip->same_line_ns * TICKS_A_CYCLE);
     l2->bypass_turn_ticks = chip_cycles(chip, chip->same_line_bypass_ns * TICKS_A_CYCLE);
-    l2->lines = pages_new(tag_bytes(l2), true);
     l2->turns = calloc(TURNS, sizeof *l2->turns);
-    return l2->lines && l2->turns;
+    return l2_tags_init(&l2->tags, chip) && l2->turns;
 }
 
 void l2_free(L2 *l2) {
-    pages_free(l2->lines, tag_bytes(l2));
+    l2_tags_free(&l2->tags);
     free(l2->turns);
 }
 
-static int64_t sector_bytes(unsigned sectors) {
-    static const int8_t counts[] = {0, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4};
-    return counts[sectors & ALL_SECTORS] * L2_SECTOR_BYTES;
-}
+/* What became of the sectors that a request asked of one span. */
+typedef struct Lookup {
+    Sectors passed;  /* these went past L2, to HBM */
+    Sectors fetched; /* these are on their way into it */
+} Lookup;
 
-/* Each page of 64 KiB lands at a place of its own, as physical pages do. So strides of a power of
- * two do not meet in one set, and some sets overflow before L2 is full. */
-static uint64_t scatter(uint64_t line) {
-    return line + hash_mix(line >> PAGE_LINE_BITS);
-}
+static Lookup look_up(L2 *l2, Traffic *traffic, uint64_t span, Sectors asked) {
+    bool passes = traffic->bypass_l2 || l2->absent;
+    Sectors valid = passes || !traffic->write ? l2_tags_valid(&l2->tags, span) : 0;
+    Lookup found = {passes ? asked & ~sectors_whole_lines(valid) : 0};
+    Sectors kept = asked & ~found.passed, missed = traffic->write ? 0 : kept & ~valid;
+    found.fetched = l2->fills_lines ? sectors_whole_lines(missed) & ~valid : missed;
 
-static uint64_t *set_at(const L2 *l2, uint64_t place) {
-    return l2->lines + (place & ((UINT64_C(1) << l2->set_bits) - 1)) * (uint64_t)l2->ways;
-}
-
-/* Returns whether the request went past L2 to HBM. */
-static bool look_up(const L2 *l2, uint64_t *set, Traffic *traffic, uint64_t line,
-                    unsigned sectors) {
-    uint64_t number = line + 1; /* 0 is empty */
-    int way = 0;
-    while (way < l2->ways - 1 && set[way] && set[way] >> NUMBER_SHIFT != number)
-        way++;
-    bool present = set[way] >> NUMBER_SHIFT == number;
-    uint64_t entry = present ? set[way] : number << NUMBER_SHIFT;
-
-    traffic->sector_bytes += sector_bytes(sectors);
-    if (!present && (traffic->bypass_l2 || l2->absent)) {
-        *(traffic->write ? &traffic->hbm_write_bytes : &traffic->hbm_read_bytes) +=
-            sector_bytes(sectors);
-        return true;
+    traffic->sector_bytes += sectors_count(asked) * L2_SECTOR_BYTES;
+    *(traffic->write ? &traffic->hbm_write_bytes : &traffic->hbm_read_bytes) +=
+        sectors_count(found.passed | found.fetched) * L2_SECTOR_BYTES;
+    if (kept)
+        traffic->hbm_write_bytes +=
+            l2_tags_add(&l2->tags, (Span){span, kept | found.fetched, traffic->write ? kept : 0});
+    if (found.fetched && !traffic->fill) {
+        traffic->fill = ++l2->fills;
+        l2_expect(l2, traffic, 0);
     }
-    if (!traffic->write && sectors & ~(unsigned)entry) {
-        sectors |= l2->fill_sectors;
-        traffic->hbm_read_bytes += sector_bytes(sectors & ~(unsigned)entry);
-    }
-    if (!present)
-        traffic->hbm_write_bytes += sector_bytes((unsigned)set[way] >> DIRTY_SHIFT);
-    if (way > 0)
-        memmove(set + 1, set, (size_t)way * sizeof *set);
-    set[0] = entry | sectors | (traffic->write ? sectors << DIRTY_SHIFT : 0);
-    return false;
+    return found;
 }
 
 static void await_fill(const L2 *l2, Traffic *traffic, int64_t tick, int64_t fill) {
@@ -94,43 +56,35 @@ static void await_fill(const L2 *l2, Traffic *traffic, int64_t tick, int64_t fil
     }
 }
 
-static void access_line(L2 *l2, Traffic *traffic, int64_t tick, uint64_t line, uint64_t place,
-                        unsigned sectors) {
-    int64_t hbm_read_bytes = traffic->hbm_read_bytes, fill = 0;
-    bool bypassed = look_up(l2, set_at(l2, place), traffic, line, sectors);
-    LineTurn *turn = &l2->turns[place % TURNS];
-    if (turn->line == line) {
-        await_fill(l2, traffic, tick, fill = turn->fill);
-        traffic->turn_ticks = aiv_max(traffic->turn_ticks, turn->free_tick - tick);
-        tick = aiv_max(tick, turn->free_tick);
-    }
-    if (!bypassed && traffic->hbm_read_bytes > hbm_read_bytes) {
-        if (!traffic->fill) {
-            traffic->fill = ++l2->fills;
-            l2_expect(l2, traffic, 0);
+/* The lines lie in one span. Each page of 64 KiB has its turns at a place of its own, so that
+ * strides of a power of two do not meet. */
+static void take_turns(L2 *l2, Traffic *traffic, int64_t tick, uint64_t first, uint64_t last,
+                       Lookup found) {
+    uint64_t shift = hash_mix(first >> PAGE_LINE_BITS);
+    for (uint64_t line = first; line <= last; line++) {
+        Sectors own = (Sectors)0xF << line * LINE_SECTORS % SPAN_SECTORS;
+        LineTurn *turn = &l2->turns[(line + shift) % TURNS];
+        int64_t start_tick = tick, fill = 0;
+        if (turn->line == line) {
+            await_fill(l2, traffic, tick, fill = turn->fill);
+            traffic->turn_ticks = aiv_max(traffic->turn_ticks, turn->free_tick - tick);
+            start_tick = aiv_max(tick, turn->free_tick);
         }
-        fill = traffic->fill;
+        *turn = (LineTurn){
+            line, start_tick + (found.passed & own ? l2->bypass_turn_ticks : l2->turn_ticks),
+            found.fetched & own ? traffic->fill : fill};
     }
-    *turn = (LineTurn){line, tick + (bypassed ? l2->bypass_turn_ticks : l2->turn_ticks), fill};
 }
 
 void l2_access(L2 *l2, Traffic *traffic, int64_t tick, int64_t address, int64_t bytes) {
-    enum { SECTORS = L2_LINE_BYTES / L2_SECTOR_BYTES };
     uint64_t first = (uint64_t)address / L2_SECTOR_BYTES;
-    uint64_t last = (uint64_t)(address + bytes - 1) / L2_SECTOR_BYTES;
-    uint64_t count = last / SECTORS - first / SECTORS + 1;
-    traffic->requests += (int64_t)count;
-    for (uint64_t line = first / SECTORS; line <= last / SECTORS; line++) {
-        unsigned sectors = ALL_SECTORS;
-        if (line == first / SECTORS)
-            sectors &= ALL_SECTORS << first % SECTORS;
-        if (line == last / SECTORS)
-            sectors &= ALL_SECTORS >> (SECTORS - 1 - last % SECTORS);
-        uint64_t place = scatter(line);
-        /* The lines that follow are most often the next to be asked for. */
-        host_prefetch(set_at(l2, place + count), LEAST_WAYS * sizeof *l2->lines);
-        host_prefetch(&l2->turns[(place + count) % TURNS], 1);
-        access_line(l2, traffic, tick, line, place, sectors);
+    uint64_t end = (uint64_t)(address + bytes - 1) / L2_SECTOR_BYTES;
+    traffic->requests += (int64_t)(end / LINE_SECTORS - first / LINE_SECTORS + 1);
+    for (uint64_t last; first <= end; first = last + 1) {
+        last = (first | (SPAN_SECTORS - 1)) < end ? first | (SPAN_SECTORS - 1) : end;
+        Sectors asked = UINT64_MAX >> (SPAN_SECTORS - 1 - (last - first)) << first % SPAN_SECTORS;
+        Lookup found = look_up(l2, traffic, first / SPAN_SECTORS, asked);
+        take_turns(l2, traffic, tick, first / LINE_SECTORS, last / LINE_SECTORS, found);
     }
 }
 

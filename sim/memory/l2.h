@@ -1,11 +1,10 @@
-/* The tags of the shared L2: set-associative, write-back, least recently used, with lines of four
- * sectors. It holds no data. Its ways and its policy are not published, and are assumed.
+/* What requests take of the shared L2, which is write-back and has lines of four sectors.
  *
  * Requests for one line are served one at a time, whether or not they take a place in L2. A read
  * that hits a line which is still on its way from HBM waits for it. */
 #pragma once
 
-#include "sim/exec/traffic.h"
+#include "sim/memory/l2_tags.h"
 
 /* A line that was asked for lately, and when it can next be served. */
 typedef struct LineTurn {
@@ -17,18 +16,13 @@ typedef struct LineTurn {
 enum { L2_FILLS = 4096 };
 
 typedef struct L2 {
-    /* By set, most recent first: the line's number, then its dirty and its valid sectors. */
-    uint64_t *lines;
-    int set_bits, ways;
+    L2Tags tags;
     bool absent;           /* the chip has none, so every request goes past */
-    unsigned fill_sectors; /* that a miss brings in besides its own */
-    LineTurn *turns;       /* by the low bits of the set */
+    bool fills_lines; /* a miss brings in its whole line */
+    LineTurn *turns;       /* by a hash of the line */
     int64_t turn_ticks, bypass_turn_ticks;
     int64_t fills, fill_cycles[L2_FILLS]; /* how many there were, and when the latest arrive */
 } L2;
-
-/* The size of L2.lines. */
-size_t l2_tag_bytes(const Chip *chip);
 
 /* False without memory; free it all the same. */
 bool l2_init(L2 *l2, const Chip *chip);

@@ -55,8 +55,8 @@ bool memory_init(Memory *memory, const Launch *launch, Attempt *attempt, int cor
     if (!memory->gm || !memory->scratch_marks || !l2_init(&memory->l2, chip) ||
         !init_cores(memory, chip, core_count))
         return false;
-    if (launch->l2_tags)
-        memcpy(memory->l2.lines, launch->l2_tags, l2_tag_bytes(chip));
+    if (launch->l2_contents)
+        l2_tags_restore(&memory->l2.tags, launch->l2_contents);
     if (launch->warm_l2)
         warm_l2(memory, launch);
     return !needs->values || init_values(memory, chip);

@@ -56,7 +56,7 @@ static Speed speed_of(const Chip *chip, const Instruction *in) {
  * and waits for each of the two. */
 static int64_t set_up_cycles(const Chip *chip, const Instruction *in) {
     int64_t step = chip->vector_mask_cycles + chip->vector_move_cycles + chip->vector_move_latency;
-    return vector_mask_cycles(chip, in) +
+    return vector_mask_writes(in) * chip->vector_mask_cycles +
            (vector_row(in)->rules & RULE_SCRATCH_ON_910B ? 2 * step : 0);
 }
 

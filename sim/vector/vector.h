@@ -10,10 +10,10 @@ typedef struct VectorTime {
 
 /* On 910B a call sets the mask. One with a count first switches it to counting, and afterwards
  * undoes both. That takes this long on the scalar pipe, and again on V. */
-static inline int64_t vector_mask_cycles(const Chip *chip, const Instruction *in) {
+static inline int vector_mask_writes(const Instruction *in) {
     if (!instruction_is_vector(in) || in->opcode == OP_COPY_UB)
         return 0;
-    return (in->vector.count == BY_REPEATS ? 1 : 4) * chip->vector_mask_cycles;
+    return in->vector.count == BY_REPEATS ? 1 : 4;
 }
 
 /* Given each instruction of a block in turn, tells those that the 950's compiler can fuse with the

@@ -58,7 +58,7 @@ typedef struct Core {
     AivKernel *kernel;
     const Instruction *next; /* fetched and not yet issued; or NULL */
     int64_t issued;
-    bool fusing; /* the state of vector_fuses() */
+    bool fusing;        /* the state of vector_fuses() */
     int64_t mask_count; /* of the latest vector instruction */
     struct VfUnit *vf;
 

@@ -55,10 +55,10 @@ typedef struct Launch {
     bool warm_l2;      /* inputs and constants start in L2, as far as they fit */
     bool first_launch; /* of this kernel in its process, so that nothing of it is on the chip yet */
     bool masked_simt_stores;
-    bool from_source;      /* of Ascend C, so that what a device would not build is an error */
-    bool every_warp;       /* SIMT calls are timed thread by thread, with no short cut */
+    bool from_source; /* of Ascend C, so that what a device would not build is an error */
+    bool every_warp;  /* SIMT calls are timed thread by thread, with no short cut */
     struct L2Contents *l2_contents; /* as the launch before left them, then this one; or NULL */
-    LaunchTensor *tensors; /* numbered as <aivsim/address.h> has it */
+    LaunchTensor *tensors;          /* numbered as <aivsim/address.h> has it */
     int tensor_count;
     size_t tensor_capacity;
 

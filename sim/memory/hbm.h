@@ -16,6 +16,7 @@ typedef struct Hbm {
     int64_t unmatched_bytes; /* recent reads that no write has followed; below 0, the reverse */
     int64_t recent_ticks;    /* of work, fading over HBM_MEMORY_CYCLES */
     int64_t recent_cycle;
+    bool reads_bypass; /* the latest did, and took no place in L2 */
 } Hbm;
 
 static inline Hbm hbm_of(const Chip *chip) {

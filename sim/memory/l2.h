@@ -17,9 +17,9 @@ enum { L2_FILLS = 4096 };
 
 typedef struct L2 {
     L2Tags tags;
-    bool absent;           /* the chip has none, so every request goes past */
+    bool absent;      /* the chip has none, so every request goes past */
     bool fills_lines; /* a miss brings in its whole line */
-    LineTurn *turns;       /* by a hash of the line */
+    LineTurn *turns;  /* by a hash of the line */
     int64_t turn_ticks, bypass_turn_ticks;
     int64_t fills, fill_cycles[L2_FILLS]; /* how many there were, and when the latest arrive */
 } L2;

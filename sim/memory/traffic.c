@@ -39,12 +39,14 @@ static int64_t l2_charge(const Chip *chip, const Traffic *traffic) {
 }
 
 /* A write is done once L2 has it. So it waits for HBM only as far as it has pushed out dirty lines,
- * or gone past L2. */
-static int64_t backlog_wait(const Chip *chip, const Traffic *traffic, int64_t backlog_cycles) {
+ * has gone past L2, or shares its way there with the reads that wait. */
+static int64_t backlog_wait(const Chip *chip, const Hbm *hbm, const Traffic *traffic,
+                            int64_t backlog_cycles) {
     if (!traffic->write || traffic->hbm_write_bytes >= traffic->sector_bytes)
         return backlog_cycles;
+    double share = hbm->reads_bypass ? chip->write_bypass_share : chip->write_backlog_share;
     return aiv_max(backlog_cycles * traffic->hbm_write_bytes / traffic->sector_bytes,
-                   (int64_t)((double)backlog_cycles * chip->write_backlog_share));
+                   (int64_t)((double)backlog_cycles * share));
 }
 
 int64_t traffic_read_latency_cycles(const Exec *exec, bool from_hbm, int64_t requests) {
@@ -73,7 +75,9 @@ TrafficTimes traffic_post(Exec *exec, const Traffic *traffic) {
     int64_t l2_cycle = bandwidth_serve(&memory->l2_bandwidth, now, l2_charge(chip, traffic));
     int64_t backlog_cycles =
         hbm_serve(&memory->hbm, now, hbm_read_bytes, traffic->hbm_write_bytes) - now;
-    int64_t hbm_cycle = now + backlog_wait(chip, traffic, backlog_cycles);
+    if (hbm_read_bytes > 0)
+        memory->hbm.reads_bypass = traffic->bypass_l2;
+    int64_t hbm_cycle = now + backlog_wait(chip, &memory->hbm, traffic, backlog_cycles);
     int64_t turn_cycle = now + traffic->turn_ticks / TICKS_A_CYCLE;
     times.served_cycle =
         aiv_max(aiv_max(times.sent_cycle, turn_cycle), aiv_max(l2_cycle, hbm_cycle));

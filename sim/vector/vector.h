@@ -9,15 +9,16 @@ typedef struct VectorTime {
 } VectorTime;
 
 /* On 910B a call sets the mask. One with a count first switches it to counting, and afterwards
- * undoes both. That takes this long on the scalar pipe, and again on V. */
+ * undoes both. Each of those writes takes time on the scalar pipe, and on V. */
 static inline int vector_mask_writes(const Instruction *in) {
     if (!instruction_is_vector(in) || in->opcode == OP_COPY_UB)
         return 0;
     return in->vector.count == BY_REPEATS ? 1 : 4;
 }
 
-/* Given each instruction of a block in turn, tells those that the 950's compiler can fuse with the
- * one before: both are calls with a count, and no branch, copy or signal lies between them. */
+/* Given each instruction of a block in turn, tells those that a compiler can fuse with the one
+ * before, or on 910B let share its mask: both are calls with a count, and no branch, copy or signal
+ * lies between them. */
 static inline bool vector_fuses(bool *fusing, const Instruction *in) {
     bool before = *fusing;
     switch (in->opcode) {

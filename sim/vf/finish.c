@@ -54,6 +54,14 @@ static bool end_and_resolve(VfBuilder *builder) {
     return allocated || vf_builder_out_of_memory(builder);
 }
 
+static bool allocate_registers(VfBuilder *builder) {
+    Lifetime *lifetimes = vf_find_lifetimes(builder);
+    bool ok =
+        lifetimes && vf_find_spills(builder, lifetimes) && vf_pack_registers(builder, lifetimes);
+    free(lifetimes);
+    return ok;
+}
+
 VfProgram *vf_builder_finish(VfBuilder *builder) {
     VfProgram *program = builder->program;
     if (!vf_verify(builder))
@@ -63,7 +71,7 @@ VfProgram *vf_builder_finish(VfBuilder *builder) {
             vf_builder_refuse(builder, "the pointer %s must say whether it is into ub or gm",
                               program->signature.parameters[i].name);
     if (builder->failed || (!program->text && !(program->text = vf_text_print(builder))) ||
-        !end_and_resolve(builder) || !vf_trace_flow(builder) || !vf_pack_registers(builder))
+        !end_and_resolve(builder) || !vf_trace_flow(builder) || !allocate_registers(builder))
         return NULL;
     program->signature.text = program->text;
     builder->program = NULL;

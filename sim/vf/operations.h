@@ -2,6 +2,8 @@
  * row in operations.def, and the row a function to run. */
 #pragma once
 
+#include <string.h>
+
 #include "sim/vf/program.h"
 
 enum { IN_SIMT = 1, IN_SIMD = 2, IN_BOTH = IN_SIMT | IN_SIMD };
@@ -52,6 +54,11 @@ static inline const VfOperation *vf_operation(const VfOp *op) {
 
 static inline const VfVariant *vf_variant(const VfOp *op) {
     return &vf_operation(op)->variants[op->variant];
+}
+
+/* The library's long reduction of a very large angle. */
+static inline bool vf_is_far_angle(const VfOp *op) {
+    return op->code == VF_MATH && strcmp(vf_variant(op)->name, "far_angle") == 0;
 }
 
 /* Whether an operation's shape has the letter. */

@@ -141,7 +141,7 @@ void profile_issue(SimtProfile *profile, const SimtCost *cost, const VfOp *op, d
         profile->tally.lines.items[op->statement].operations += warps;
         profile->tally.lines.items[op->statement].threads += profile->threads;
     }
-    if (op->uses_load || vf_is_access(op->code)) {
+    if (op->uses_load || op->spills || vf_is_access(op->code)) {
         profile->open = true;
         profile->watched_warp = __builtin_ctzll(cost->issuing);
         profile->before = memory_use(cost, profile->watched_warp);

@@ -115,16 +115,17 @@ typedef struct VfOp {
     uint8_t form, root;       /* of an access: VfForm; and the pointer's parameter, or a VfRoot */
     bool uncached;
     bool when;
-    bool vec;       /* SIMD: works on registers, not scalars */
-    bool merges;    /* an assignment: inactive lanes of dst keep their values */
-    bool costless;  /* no instruction on a device */
-    bool steers;    /* its result reaches an address or a branch */
-    bool decides;   /* its result reaches a branch */
-    bool used;      /* some operation takes its result */
-    bool reassigns; /* dst had a value before */
-    bool uses_load; /* an operand comes straight from memory */
-    bool polls;     /* a loop: it only waits for memory to change */
-    bool ends_loop; /* a label: those who wait here have left a loop */
+    bool vec;        /* SIMD: works on registers, not scalars */
+    bool merges;     /* an assignment: inactive lanes of dst keep their values */
+    bool costless;   /* no instruction on a device */
+    bool steers;     /* its result reaches an address or a branch */
+    bool decides;    /* its result reaches a branch */
+    bool used;       /* some operation takes its result */
+    bool reassigns;  /* dst had a value before */
+    bool uses_load;  /* an operand comes straight from memory */
+    bool polls;      /* a loop: it only waits for memory to change */
+    bool ends_loop;  /* a label: those who wait here have left a loop */
+    uint16_t spills; /* SIMT: words of 32 bits that go to the stack here, and come back */
     uint16_t dst, a, b, c;
     union {
         uint16_t mask; /* SIMD */
@@ -166,7 +167,8 @@ struct VfProgram {
     uint16_t parameter_registers[MAX_CALL_ARGUMENTS];
     uint16_t tid_register, width_register; /* the second holds `threads` or `lanes` */
     int launch_bound;                      /* SIMT */
-    int lanes;                             /* SIMD */
+    int thread_words; /* SIMT: registers that a thread would need on a device */
+    int lanes;        /* SIMD */
     int register_count, label_count;
     /* Each lane of the registers from this one on holds 8 bytes of a thread's private memory. */
     int private_register, private_bytes;
@@ -184,6 +186,11 @@ struct VfProgram {
 
 static inline bool vf_root_in_gm(const VfProgram *program, int root) {
     return root < VF_ROOT_TABLE && program->signature.parameters[root].kind == VF_GM_POINTER;
+}
+
+/* The registers of 32 bits that a thread has: an equal share of 128 KiB, and at most 127. */
+static inline int vf_thread_registers(int launch_bound) {
+    return launch_bound > 1024 ? 16 : launch_bound > 512 ? 32 : launch_bound > 256 ? 64 : 127;
 }
 
 /* What a parameter's register holds when a call starts. */

@@ -37,6 +37,15 @@ static bool steers_by_unknown_values(const SimtCall *call) {
     return false;
 }
 
+static void note_spills(Exec *exec, const VfProgram *program) {
+    int allowed = vf_thread_registers(program->launch_bound);
+    if (program->thread_words > allowed)
+        exec_note(exec, "registers a thread",
+                  "%s is estimated to need %d registers a thread, and its launch bound of %d "
+                  "allows %d, so its time includes spills. On a device, --cce-res-usage tells",
+                  program->signature.name, program->thread_words, program->launch_bound, allowed);
+}
+
 /* False if the call is over already. */
 static bool start_call(SimtCall *call, Exec *exec) {
     if (!admit_threads(exec, call->program, call->operands->threads))
@@ -45,6 +54,7 @@ static bool start_call(SimtCall *call, Exec *exec) {
         exec_note(exec, "waits in a loop",
                   "%s waits in a loop for memory to change, so it was not checked for races",
                   call->program->signature.name);
+    note_spills(exec, call->program);
     call->start_cycle = exec->now;
     call->warp_count = (int)aiv_ceil_div(call->operands->threads, WARP_THREADS);
     call->walks = call->warp_count > FEW_WARPS && walk_can_follow(call->program);

@@ -8,7 +8,7 @@
  * The choice never depends on whether the run has values, so both kinds take the same cycles.
  * Without values the team works out only addresses and branches, and stores nothing.
  *
- * Left out: register spills, and stale lines in the data cache. */
+ * Left out: stale lines in the data cache. */
 #pragma once
 
 #include "sim/vf/group.h"

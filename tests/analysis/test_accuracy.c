@@ -26,7 +26,8 @@ static void the_published_runs_are_matched(void **state) {
     assert_true(task.worst_pct <= 30);
     for (size_t i = 0; i < runs.count; i++)
         assert_false(score_of(&runs, runs.items[i].family, TIME_TASK).mean_pct > 20);
-    assert_true(score_of(&runs, NULL, TIME_VEC).mean_pct <= 15);
+    for (TimeKind pipe = TIME_VEC; pipe <= TIME_MTE3; pipe++)
+        assert_true(score_of(&runs, NULL, pipe).mean_pct <= 15);
     assert_true(ranking.misranked <= ranking.pairs / 20);
     board_runs_free(&runs);
 }

@@ -21,13 +21,30 @@ static void a_910b_call_writes_the_mask_on_both_pipes(void **state) {
     Trial *trial = trial_new("910b");
     const Chip *chip = &trial->chip;
     trial->chip.vector_mask_cycles = 10;
+    trial->chip.mask_issue_cycles = 7;
     int64_t work = 16 + chip->vector_logic_latency;
     assert_int_equal(cycles_of(trial, "abs dtype=float32 dst=65536 a=0 repeats=16", OP_ABS),
                      10 + work);
     int64_t with_one_write = scalar_cycles(trial);
     assert_int_equal(cycles_of(trial, "abs dtype=float32 dst=65536 a=0 count=1024", OP_ABS),
                      40 + work);
-    assert_int_equal(scalar_cycles(trial) - with_one_write, 30);
+    assert_int_equal(scalar_cycles(trial) - with_one_write, 3 * 7);
+    trial_free(trial);
+}
+
+static void neighbouring_910b_calls_of_one_count_work_out_one_mask(void **state) {
+    Trial *trial = trial_new("910b");
+    const Chip *chip = &trial->chip;
+    trial->chip.mask_issue_cycles = 7;
+    cycles_of(trial, SQUARE "barrier v\n", OP_MUL);
+    int64_t first = scalar_cycles(trial);
+    cycles_of(trial, SQUARE "barrier v\n" THEN_ADD "count=1024", OP_ADD);
+    assert_int_equal(scalar_cycles(trial) - first, chip->issue_cycles);
+    cycles_of(trial, SQUARE "barrier v\n" THEN_ADD "count=512", OP_ADD);
+    assert_int_equal(scalar_cycles(trial) - first, chip->issue_cycles + 4 * 7);
+    cycles_of(trial, SQUARE "barrier v\nscalar branches=1\n" THEN_ADD "count=1024", OP_ADD);
+    assert_int_equal(scalar_cycles(trial) - first,
+                     chip->scalar_branch_cycles + chip->issue_cycles + 4 * 7);
     trial_free(trial);
 }
 
@@ -114,6 +131,7 @@ static void a_time_that_no_board_has_tested_is_noted(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_910b_call_writes_the_mask_on_both_pipes),
+        cmocka_unit_test(neighbouring_910b_calls_of_one_count_work_out_one_mask),
         cmocka_unit_test(the_910b_has_its_documented_rates),
         cmocka_unit_test(the_950_fuses_counted_calls_that_nothing_parts),
         cmocka_unit_test(the_repeats_of_a_masked_950_call_take_turns),

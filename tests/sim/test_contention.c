@@ -117,8 +117,9 @@ static void a_hit_waits_for_a_line_that_is_on_its_way(void **state) {
 }
 
 /* How long a short write takes that comes just after a read of 512 bytes has made HBM busy. */
-static double write_behind_a_read_ns(Trial *trial, const char *hint) {
-    copy_ns(trial, "copy_in ub=0 gm=x bytes=512\ncopy_out ub=512 gm=y bytes=128 %s", hint);
+static double write_behind_a_read_ns(Trial *trial, const char *read_hint, const char *write_hint) {
+    copy_ns(trial, "copy_in ub=0 gm=x bytes=512 %s\ncopy_out ub=512 gm=y bytes=128 %s", read_hint,
+            write_hint);
     const InstructionRecord *write = trial_instruction(trial, OP_COPY_OUT, 0);
     return 1000 * chip_microseconds(&trial->chip, write->end_cycle - write->start_cycle);
 }
@@ -129,8 +130,11 @@ static void a_write_that_l2_takes_waits_for_a_share_of_the_backlog(void **state)
     chip->hbm_gbps = 0.1;
     chip->hbm_turn_factor = 0;
     chip->write_backlog_share = 0.25;
-    assert_near(write_behind_a_read_ns(trial, ""), 512 / 0.1 / 4 + chip->write_latency_ns);
-    assert_near(write_behind_a_read_ns(trial, "l2=bypass"), 640 / 0.1 + chip->write_latency_ns);
+    assert_near(write_behind_a_read_ns(trial, "", ""), 512 / 0.1 / 4 + chip->write_latency_ns);
+    assert_near(write_behind_a_read_ns(trial, "", "l2=bypass"), 640 / 0.1 + chip->write_latency_ns);
+    chip->write_bypass_share = 0.5;
+    assert_near(write_behind_a_read_ns(trial, "l2=bypass", ""),
+                512 / 0.1 / 2 + chip->write_latency_ns);
     trial_free(trial);
 }
 

@@ -267,7 +267,8 @@ static MemoryTotals run_sweep(Trial *trial, int64_t blocks, int64_t bytes) {
 static void l2_keeps_what_fits(void **state) {
     Trial *trial = prepare_sweep(TENSOR_INPUT);
     assert_int_equal(run_sweep(trial, 1, 2 * MIB).hbm_read_bytes, 2 * MIB);
-    assert_in_range(run_sweep(trial, 1, 32 * MIB).hbm_read_bytes, 60 * MIB, 64 * MIB);
+    assert_int_equal(run_sweep(trial, 1, 4 * MIB).hbm_read_bytes, 4 * MIB);
+    assert_int_equal(run_sweep(trial, 1, 32 * MIB).hbm_read_bytes, 64 * MIB);
     given.copy.bypass_l2 = true;
     assert_int_equal(run_sweep(trial, 1, 2 * MIB).hbm_read_bytes, 4 * MIB);
     trial_free(trial);
@@ -278,7 +279,7 @@ static void l2_writes_back_only_what_it_must(void **state) {
     given.passes = 1;
     assert_int_equal(run_sweep(trial, 1, MIB).hbm_write_bytes, 0);
     MemoryTotals large = run_sweep(trial, 1, 32 * MIB);
-    assert_in_range(large.hbm_write_bytes, (32 - 4) * MIB, 32 * MIB);
+    assert_int_equal(large.hbm_write_bytes, (32 - 4) * MIB);
     assert_int_equal(large.hbm_read_bytes, 0);
     trial_free(trial);
 }

@@ -244,6 +244,37 @@ static void a_call_that_data_steers_is_timed_like_one_that_it_does_not(void **st
     assert_in_range(100 * totals[1].cycles, 98 * totals[0].cycles, 102 * totals[0].cycles);
 }
 
+/* Loads so many words, and holds them all until the last has come. */
+static Totals run_holding(Trial *trial, int words, int bound) {
+    Writer w = {0};
+    put(&w, "buffer t 0 65536\nsimt(%d) f(ub u32 *t) {\n", bound);
+    for (int i = 0; i < words; i++)
+        put(&w, "u32 v%d = t[%d];\n", i, 1024 + i);
+    put(&w, "t[tid] = 0");
+    for (int i = 0; i < words; i++)
+        put(&w, " + v%d", i);
+    put(&w, "; }\nduplicate dtype=uint32 dst=t value=1 count=2048\ncall f t=t threads=32\n");
+    Totals totals = run(trial, w.text, TIMING_ONLY);
+    assert_true(are_alike(run(trial, w.text, FULL), totals));
+    return totals;
+}
+
+/* One warp, so its chain is the time: a store, a load and the load's latency for each word. */
+static void values_beyond_a_threads_registers_spill(void **state) {
+    Trial *trial = *state;
+    trial->chip.simt_load_latency = 0;
+    trial->chip.simt_dependent_cycles = 100;
+    for (int bound = 2048, registers = 16; bound >= 512; bound /= 2, registers *= 2) {
+        int64_t roomy = run_holding(trial, registers - 1, 256).cycles;
+        assert_int_equal(run_holding(trial, registers - 1, bound).cycles, roomy); /* and `t` */
+        assert_int_equal(trial_count_notes(trial, "spills"), 0);
+
+        roomy = run_holding(trial, registers + 4, 256).cycles;
+        assert_int_equal(run_holding(trial, registers + 4, bound).cycles, roomy + 5 * 2 * 100);
+        assert_int_equal(trial_count_notes(trial, text_short("need %d ", registers + 5).text), 1);
+    }
+}
+
 /* ---- Faults without values ---- */
 
 static void a_timing_only_run_finds_the_fault_of_any_thread(void **state) {
@@ -335,6 +366,7 @@ int main(void) {
         TRIAL_TEST(a_few_warps_in_the_middle_move_all_of_their_bytes),
         TRIAL_TEST(warps_on_one_path_pay_for_their_own_addresses),
         TRIAL_TEST(a_call_that_data_steers_is_timed_like_one_that_it_does_not),
+        TRIAL_TEST(values_beyond_a_threads_registers_spill),
         TRIAL_TEST(a_timing_only_run_finds_the_fault_of_any_thread),
         TRIAL_TEST(a_timing_only_run_sees_a_call_race_a_copy_of_its_middle),
         TRIAL_TEST(every_warp_leaves_no_check_out_of_a_timing_only_run),

@@ -11,7 +11,7 @@ AIV_SIMT(direct, 2048, (gm f32 *y, gm f32 *x, u32 side, u32 first, u32 stride, u
 });
 
 /* With `other` above 0, rounds alternate between two places in UB and need no second barrier. */
-AIV_SIMT(through_ub, 2048, (gm f32 *y, gm f32 *x, ub f32 *tiles, u32 side, u32 pitch, u32 other,
+AIV_SIMT(through_ub, 1024, (gm f32 *y, gm f32 *x, ub f32 *tiles, u32 side, u32 pitch, u32 other,
                             u32 first, u32 stride, u32 count), {
     u32 r = tid / 32 % 32, c = tid % 32, across = side / 32, place = 0, band = side * 32;
     ub f32 *tile = tiles + tid / 1024 * 32 * pitch;
@@ -29,6 +29,18 @@ AIV_SIMT(through_ub, 2048, (gm f32 *y, gm f32 *x, ub f32 *tiles, u32 side, u32 p
         if (waits)
             barrier();
     }
+});
+
+/* The same for a block of two tiles, with a call for each round. */
+AIV_SIMT(once_through_ub, 2048, (gm f32 *y, gm f32 *x, ub f32 *tiles, u32 side, u32 pitch,
+                                 u32 first, u32 count), {
+    u32 r = tid / 32 % 32, c = tid % 32, t = first + tid / 1024, across = side / 32;
+    u32 row = t / across, column = t - row * across, top = tid / 1024 * 32;
+    if (t < count)
+        tiles[(top + r) * pitch + c] = x[(row * 32 + r) * side + column * 32 + c];
+    barrier();
+    if (t < count)
+        y[(column * 32 + r) * side + row * 32 + c] = tiles[(top + c) * pitch + r];
 });
 
 AIV_SIMT(within_ub, 2048, (ub f32 *y, ub f32 *x, u32 pitch, u32 count), {
@@ -68,9 +80,14 @@ static void direct_kernel(AivKernel *k) {
 
 static void simt_kernel(AivKernel *k) {
     Transpose t = transpose_of(k);
-    aiv_call_simt(k, &through_ub, AIV_FLOAT32, threads_of(k), t.y, t.x, aiv_local(AIV_FLOAT32, 0),
-                  t.side, t.pitch, (t.slots - 1) * t.at_once * SIDE * t.pitch, t.first, t.stride,
-                  t.tiles);
+    AivTensor ub = aiv_local(AIV_FLOAT32, 0);
+    if (t.at_once == 1)
+        aiv_call_simt(k, &through_ub, AIV_FLOAT32, threads_of(k), t.y, t.x, ub, t.side, t.pitch,
+                      (t.slots - 1) * SIDE * t.pitch, t.first, t.stride, t.tiles);
+    else
+        for (int64_t first = t.first; first < t.tiles; first += t.stride)
+            aiv_call_simt(k, &once_through_ub, AIV_FLOAT32, threads_of(k), t.y, t.x, ub, t.side,
+                          t.pitch, first, t.tiles);
 }
 
 static void load_tile(AivKernel *k, const Transpose *t, AivTensor to, int64_t tile) {

@@ -30,7 +30,7 @@ static double instructions(const SimtCost *cost, const VfOp *op) {
     double wide = vf_size(op->type) == 8 ? chip->simt_wide_factor : 1;
     if (op->costless)
         return 0;
-    if (op->code == VF_MATH && strcmp(vf_variant(op)->name, "far_angle") == 0)
+    if (vf_is_far_angle(op))
         return chip->simt_far_angle_factor;
     if (vf_operation(op)->run)
         return wide * vf_variant(op)->instructions;
@@ -166,6 +166,19 @@ void simt_cost_deliver(SimtCost *cost, const VfOp *op, int warp, int warp_count,
     arrivals->any = true;
     charge(cost);
     add_to_each(arrivals->times + warp, cost->warp_times + warp, latency, warp_count);
+}
+
+/* The stack is in GM, where a word of each of a warp's threads fills a line. It is stored, and is
+ * still in the data cache when the warp loads it and waits for it. */
+void simt_cost_spill(SimtCost *cost, int words) {
+    const Chip *chip = cost->chip;
+    cost->uncharged += 2 * words;
+    cost->pipe_time += words * __builtin_popcountll(cost->issuing) *
+                       (chip->simt_store_cycles + chip->simt_load_cycles);
+    WarpSet left = cost->issuing;
+    for (int first, count; take_run(&left, &first, &count);)
+        add_to_each(cost->warp_times + first, cost->warp_times + first,
+                    (double)(words * chip->simt_load_latency), count);
 }
 
 /* ---- The end of a quantum ---- */

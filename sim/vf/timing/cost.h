@@ -80,12 +80,16 @@ void simt_cost_select(SimtCost *cost, WarpSet warps);
 
 void simt_cost_wait_for_operands(SimtCost *cost, const VfOp *op);
 
+void simt_cost_spill(SimtCost *cost, int words);
+
 /* Every operation, before it takes effect; and then its footprint, if it is an access. */
 static inline void simt_cost_issue(SimtCost *cost, const VfOp *op, int index) {
     if (__builtin_expect(cost->profile != NULL, 0))
         profile_issue(cost->profile, cost, op, cost->prices.items[index]);
     if (op->uses_load)
         simt_cost_wait_for_operands(cost, op);
+    if (op->spills)
+        simt_cost_spill(cost, op->spills);
     cost->uncharged += cost->prices.items[index];
 }
 

@@ -22,7 +22,7 @@ const Kernel kernels[] = {
     {"one_core", ONE_CORE, {"add", "mul", "max", "min", "functions", "chain", "copy", "elements"}},
     {"atomics", ATOMICS, {"gm", "ub", "ub_then_gm"}},
     {"spmv", SPARSE, {"thread", "warp"}},
-    {"sincos", SINCOS, {""}},
+    {"sincos", SINCOS, {"", "bound_512"}},
     {"rms_norm", NORM, {"reloading", "tensors", "registers"}},
     {"fill", FILL, {""}},
 };

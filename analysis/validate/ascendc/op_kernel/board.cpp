@@ -30,8 +30,7 @@ extern "C" __global__ __aicore__ void board(GM_ADDR x, GM_ADDR index, GM_ADDR y,
     } else if (TILING_KEY_IS(3)) {
         SparseProduct((__gm__ float *)x, (__gm__ uint32_t *)index, (__gm__ float *)y, t);
     } else if (TILING_KEY_IS(4)) {
-        asc_vf_call<SinesAndCosines>(dim3(t.threads), (__gm__ float *)x, (__gm__ float *)y,
-                                     t.count);
+        Angles((__gm__ float *)x, (__gm__ float *)y, t);
     } else if (TILING_KEY_IS(5)) {
         RmsNorm(TensorAt<half>(x), TensorAt<int8_t>(y), t);
     } else if (TILING_KEY_IS(6)) {

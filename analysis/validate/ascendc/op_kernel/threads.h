@@ -91,12 +91,20 @@ __aicore__ inline void SparseProduct(__gm__ float *x, __gm__ uint32_t *index, __
 // ---- The sines of `count` angles, and after them their cosines ----
 
 // x is zeros. The angles are those of the published run, most of them very large.
-__simt_vf__ LAUNCH_BOUND(1024) inline void SinesAndCosines(__gm__ float *x, __gm__ float *y,
-                                                           uint32_t count) {
+template <uint32_t BOUND>
+__simt_vf__ LAUNCH_BOUND(BOUND) inline void SinesAndCosines(__gm__ float *x, __gm__ float *y,
+                                                            uint32_t count) {
     uint32_t share = count / gridDim.x, past = (blockIdx.x + 1) * share;
     for (uint32_t i = past - share + threadIdx.x; i < past; i += blockDim.x) {
         float angle = x[i] + 1.2f * i;
         y[i] = sinf(angle);
         y[count + i] = cosf(angle);
     }
+}
+
+__aicore__ inline void Angles(__gm__ float *x, __gm__ float *y, const BoardTiling &t) {
+    if (t.form == BOUND_512)
+        asc_vf_call<SinesAndCosines<512>>(dim3(t.threads), x, y, t.count);
+    else
+        asc_vf_call<SinesAndCosines<1024>>(dim3(t.threads), x, y, t.count);
 }

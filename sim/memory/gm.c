@@ -12,27 +12,31 @@ enum {
     SMALL_TENSOR_BYTES = 1 << 20, /* up to here, generating it once beats generating each piece */
 };
 
-/* Above this, a tensor may well be written sparsely, and huge pages would waste memory. */
-#define DENSE_TENSOR_BYTES (INT64_C(1) << 33)
+/* What a page's entry says: one of these, or its place in `data`, counted from FIRST_PLACE. */
+enum { UNWRITTEN_PAGE, PAGE_OF_ZEROS, FIRST_PLACE };
 
-static size_t page_count(const GmTensor *tensor) {
-    return (size_t)aiv_ceil_div(tensor->bytes, PAGE_BYTES);
+static const uint8_t zeros[PAGE_BYTES];
+
+static size_t data_bytes(const GmTensor *tensor) {
+    return (size_t)aiv_align_up(tensor->bytes, PAGE_BYTES);
+}
+
+static size_t entries_bytes(const GmTensor *tensor) {
+    return data_bytes(tensor) / PAGE_BYTES * sizeof *tensor->pages;
 }
 
 static bool prepare(GmTensor *tensor, const LaunchTensor *from, bool values) {
-    size_t bytes = (size_t)tensor->bytes;
     if (tensor->writable) {
         if (!values)
             return true;
-        bool dense = from->role == TENSOR_OUTPUT && tensor->bytes <= DENSE_TENSOR_BYTES;
-        tensor->data = pages_new(bytes, dense);
-        tensor->page_written = pages_new(page_count(tensor), false);
-        return tensor->data && tensor->page_written;
+        tensor->data = pages_new(data_bytes(tensor), from->role == TENSOR_OUTPUT);
+        tensor->pages = pages_new(entries_bytes(tensor), false);
+        return tensor->data && tensor->pages;
     }
     tensor->direct = contents_direct(&tensor->contents);
-    if (tensor->direct || bytes > SMALL_TENSOR_BYTES)
+    if (tensor->direct || tensor->bytes > SMALL_TENSOR_BYTES)
         return true;
-    if (!(tensor->data = pages_new(bytes, false)))
+    if (!(tensor->data = pages_new(data_bytes(tensor), false)))
         return false;
     contents_read(&tensor->contents, 0, tensor->bytes, tensor->data);
     tensor->direct = tensor->data;
@@ -60,54 +64,84 @@ Gm *gm_new(const Launch *launch, const uint64_t *written, bool values) {
 void gm_free(Gm *gm) {
     for (int i = 0; gm && i < gm->tensor_count; i++) {
         GmTensor *tensor = &gm->tensors[i];
-        pages_free(tensor->data, (size_t)tensor->bytes);
-        pages_free(tensor->page_written, page_count(tensor));
+        pages_free(tensor->data, data_bytes(tensor));
+        pages_free(tensor->pages, entries_bytes(tensor));
     }
     free(gm);
+}
+
+/* ---- Pages ---- */
+
+static uint8_t *place_of(const GmTensor *tensor, uint32_t entry) {
+    return tensor->data + (size_t)(entry - FIRST_PLACE) * PAGE_BYTES;
+}
+
+/* Of a page that has been written. */
+static const uint8_t *bytes_of(const GmTensor *tensor, uint32_t entry) {
+    return entry == PAGE_OF_ZEROS ? zeros : place_of(tensor, entry);
+}
+
+static int64_t page_end(int64_t offset) {
+    return (offset / PAGE_BYTES + 1) * PAGE_BYTES;
+}
+
+static bool is_written(const GmTensor *tensor, int64_t offset) {
+    return tensor->pages && tensor->pages[offset / PAGE_BYTES] != UNWRITTEN_PAGE;
+}
+
+/* Loads from `start` as far as is easy, and returns where it stopped. */
+static int64_t load_piece(const GmTensor *tensor, int64_t start, int64_t end, uint8_t *to) {
+    int64_t stop = tensor->pages ? aiv_min(page_end(start), end) : end;
+    if (is_written(tensor, start)) {
+        memcpy(to, bytes_of(tensor, tensor->pages[start / PAGE_BYTES]) + start % PAGE_BYTES,
+               (size_t)(stop - start));
+    } else if (tensor->direct) {
+        memcpy(to, tensor->direct + start, (size_t)(stop - start));
+    } else {
+        while (stop < end && !is_written(tensor, stop))
+            stop = aiv_min(stop + PAGE_BYTES, end);
+        contents_read(&tensor->contents, start, stop - start, to);
+    }
+    return stop;
 }
 
 void gm_load(const GmTensor *tensor, int64_t offset, int64_t bytes, void *to) {
     int64_t start = aiv_max(offset, 0), end = aiv_min(offset + bytes, tensor->bytes);
     if (end - start != bytes)
         memset(to, POISON_BYTE, (size_t)bytes);
-    while (start < end) {
-        const uint8_t *from = tensor->direct;
-        int64_t stop = end;
-        if (tensor->page_written) {
-            uint8_t written = tensor->page_written[start / PAGE_BYTES];
-            stop = (start / PAGE_BYTES + 1) * PAGE_BYTES;
-            while (stop < end && tensor->page_written[stop / PAGE_BYTES] == written)
-                stop += PAGE_BYTES;
-            stop = aiv_min(stop, end);
-            from = written ? tensor->data : NULL;
+    while (start < end)
+        start = load_piece(tensor, start, end, (uint8_t *)to + (start - offset));
+}
+
+/* The bytes lie in one page. A place is zeros until it is first used. */
+static void store_piece(GmTensor *tensor, int64_t start, int64_t bytes, const uint8_t *data) {
+    int64_t first = start - start % PAGE_BYTES, length = aiv_min(PAGE_BYTES, tensor->bytes - first);
+    uint32_t *entry = &tensor->pages[start / PAGE_BYTES];
+    if (*entry < FIRST_PLACE) {
+        bool keeps_old = *entry == UNWRITTEN_PAGE && bytes < length;
+        if (!keeps_old && memcmp(data, zeros, (size_t)bytes) == 0) {
+            *entry = PAGE_OF_ZEROS;
+            return;
         }
-        uint8_t *piece = (uint8_t *)to + (start - offset);
-        if (from)
-            memcpy(piece, from + start, (size_t)(stop - start));
-        else
-            contents_read(&tensor->contents, start, stop - start, piece);
-        start = stop;
+        *entry = FIRST_PLACE + tensor->places_used++;
+        if (keeps_old)
+            contents_read(&tensor->contents, first, length, place_of(tensor, *entry));
     }
+    memcpy(place_of(tensor, *entry) + (start - first), data, (size_t)bytes);
 }
 
 void gm_store(GmTensor *tensor, int64_t offset, int64_t bytes, const void *data) {
-    int64_t start = aiv_max(offset, 0), end = aiv_min(offset + bytes, tensor->bytes);
-    if (start >= end)
-        return;
-    for (int64_t page = start / PAGE_BYTES; page * PAGE_BYTES < end; page++) {
-        int64_t first = page * PAGE_BYTES, past = aiv_min(first + PAGE_BYTES, tensor->bytes);
-        if (!tensor->page_written[page] && (first < start || past > end))
-            contents_read(&tensor->contents, first, past - first, tensor->data + first);
-        tensor->page_written[page] = true;
-    }
-    memcpy(tensor->data + start, (const uint8_t *)data + (start - offset), (size_t)(end - start));
+    int64_t end = aiv_min(offset + bytes, tensor->bytes);
+    for (int64_t start = aiv_max(offset, 0); start < end; start = page_end(start))
+        store_piece(tensor, start, aiv_min(page_end(start), end) - start,
+                    (const uint8_t *)data + (start - offset));
 }
 
 bool gm_copy_written(const GmTensor *tensor, uint8_t *to) {
     bool any = false;
-    for (int64_t at = 0; tensor->page_written && at < tensor->bytes; at += PAGE_BYTES)
-        if (tensor->page_written[at / PAGE_BYTES]) {
-            memcpy(to + at, tensor->data + at, (size_t)aiv_min(PAGE_BYTES, tensor->bytes - at));
+    for (int64_t at = 0; tensor->pages && at < tensor->bytes; at += PAGE_BYTES)
+        if (is_written(tensor, at)) {
+            load_piece(tensor, at, tensor->bytes, to + at);
             any = true;
         }
     return any;

@@ -1,5 +1,5 @@
 /* The values of GM. A tensor is its starting contents, with the pages that the kernel has written
- * laid over them, so it costs memory only for those. */
+ * laid over them, so it costs memory only for those, and not for any that hold only zeros. */
 #pragma once
 
 #include "sim/launch/launch.h"
@@ -10,8 +10,9 @@ typedef struct GmTensor {
     int64_t base_address; /* where L2 sees it */
     bool writable;
     const uint8_t *direct; /* of a read-only tensor: all its bytes, if they lie in memory */
-    uint8_t *data;         /* NULL if it is not written, or without values */
-    uint8_t *page_written;
+    uint8_t *data;         /* the written pages, in the order of their first writes */
+    uint32_t *pages;       /* an entry for each; NULL if it is read-only, or without values */
+    uint32_t places_used;  /* of `data` */
     int64_t garbage_start, garbage_end; /* all that a finished run reported lies between */
 } GmTensor;
 

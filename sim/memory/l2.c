@@ -8,13 +8,25 @@
 
 enum { PAGE_LINE_BITS = 7, TURNS = 4096 };
 
-bool l2_init(L2 *l2, const Chip *chip) {
+static int64_t most_spans(const Launch *launch) {
+    int64_t spans = launch->l2_contents ? (int64_t)launch->l2_contents->count : 0;
+    for (int i = 0; i < launch->tensor_count; i++)
+        spans += launch->tensors[i].bytes / (SPAN_SECTORS * L2_SECTOR_BYTES) + 2;
+    return spans;
+}
+
+bool l2_init(L2 *l2, const Launch *launch) {
+    const Chip *chip = launch->chip;
     l2->absent = !chip_has(chip, CHIP_INDEX_l2_bytes);
     l2->fills_lines = chip->l2_fills_lines;
     l2->turn_ticks = chip_cycles(chip, chip->same_line_ns * TICKS_A_CYCLE);
     l2->bypass_turn_ticks = chip_cycles(chip, chip->same_line_bypass_ns * TICKS_A_CYCLE);
     l2->turns = calloc(TURNS, sizeof *l2->turns);
-    return l2_tags_init(&l2->tags, chip) && l2->turns;
+    if (!l2->turns || !l2_tags_init(&l2->tags, chip, most_spans(launch)))
+        return false;
+    if (launch->l2_contents)
+        l2_tags_restore(&l2->tags, launch->l2_contents);
+    return true;
 }
 
 void l2_free(L2 *l2) {

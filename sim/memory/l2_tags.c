@@ -1,6 +1,6 @@
 #include "sim/memory/l2_tags.h"
 
-#include "sim/base/pages.h"
+#include <stdlib.h>
 
 enum { SPAN_LINES = SPAN_SECTORS / LINE_SECTORS, NO_ENTRY = 0 };
 
@@ -14,28 +14,19 @@ static int64_t capacity_lines(const Chip *chip) {
     return aiv_max(chip->l2_bytes / L2_LINE_BYTES, SPAN_LINES);
 }
 
-/* A span for each line, one that is coming in, and the ring's own. */
-static size_t entries_bytes(const L2Tags *tags) {
-    return ((size_t)tags->lines + 2) * sizeof *tags->entries;
-}
-
-static size_t buckets_bytes(const L2Tags *tags) {
-    return ((size_t)tags->bucket_mask + 1) * sizeof *tags->buckets;
-}
-
-bool l2_tags_init(L2Tags *tags, const Chip *chip) {
-    int64_t lines = capacity_lines(chip);
-    *tags = (L2Tags){.bucket_mask = UINT32_MAX >> __builtin_clz((uint32_t)lines),
-                     .lines = lines,
+/* There is at most a span for each line, and one that is coming in. */
+bool l2_tags_init(L2Tags *tags, const Chip *chip, int64_t most_spans) {
+    int64_t lines = capacity_lines(chip), spans = aiv_min(lines, most_spans) + 1;
+    *tags = (L2Tags){.bucket_mask = UINT32_MAX >> __builtin_clz((uint32_t)spans),
                      .free_lines = lines};
-    tags->entries = pages_new(entries_bytes(tags), false);
-    tags->buckets = pages_new(buckets_bytes(tags), false);
+    tags->entries = calloc((size_t)spans + 1, sizeof *tags->entries);
+    tags->buckets = calloc((size_t)tags->bucket_mask + 1, sizeof *tags->buckets);
     return tags->entries && tags->buckets;
 }
 
 void l2_tags_free(L2Tags *tags) {
-    pages_free(tags->entries, entries_bytes(tags));
-    pages_free(tags->buckets, buckets_bytes(tags));
+    free(tags->entries);
+    free(tags->buckets);
 }
 
 /* The link that leads to a span's entry, or that ends its bucket. Neighbouring spans have

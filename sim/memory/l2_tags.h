@@ -31,11 +31,12 @@ typedef struct L2Tags {
     struct SpanEntry *entries; /* from 1; the first closes the ring of their ages */
     uint32_t *buckets;
     uint32_t bucket_mask, entry_count, spare;
-    int64_t lines, free_lines;
+    int64_t free_lines;
 } L2Tags;
 
-/* False without memory; free it all the same. */
-bool l2_tags_init(L2Tags *tags, const Chip *chip);
+/* For a run that touches no more different spans than `most_spans`. False without memory; free it
+ * all the same. */
+bool l2_tags_init(L2Tags *tags, const Chip *chip, int64_t most_spans);
 void l2_tags_free(L2Tags *tags);
 
 Sectors l2_tags_valid(const L2Tags *tags, uint64_t number);

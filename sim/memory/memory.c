@@ -52,11 +52,9 @@ bool memory_init(Memory *memory, const Launch *launch, Attempt *attempt, int cor
     memory->hbm = hbm_of(chip);
     memory->gm = attempt->outcome->gm = gm_new(launch, needs->written_tensors, needs->values);
     memory->scratch_marks = malloc((size_t)chip->ub_bytes * sizeof *memory->scratch_marks);
-    if (!memory->gm || !memory->scratch_marks || !l2_init(&memory->l2, chip) ||
+    if (!memory->gm || !memory->scratch_marks || !l2_init(&memory->l2, launch) ||
         !init_cores(memory, chip, core_count))
         return false;
-    if (launch->l2_contents)
-        l2_tags_restore(&memory->l2.tags, launch->l2_contents);
     if (launch->warm_l2)
         warm_l2(memory, launch);
     return !needs->values || init_values(memory, chip);

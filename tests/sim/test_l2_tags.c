@@ -57,7 +57,7 @@ static void the_tags_hold_what_a_list_does_also_from_launch_to_launch(void **sta
     L2Contents *contents = calloc(1, l2_contents_bytes(&chip));
     List list = {0};
     L2Tags tags;
-    assert_true(contents && l2_tags_init(&tags, &chip));
+    assert_true(contents && l2_tags_init(&tags, &chip, INT64_MAX));
     for (uint64_t seed = 0; seed < STEPS;) {
         Span span = random_span(&seed);
         assert_int_equal(l2_tags_add(&tags, span), list_add(&list, span));
@@ -68,7 +68,7 @@ static void the_tags_hold_what_a_list_does_also_from_launch_to_launch(void **sta
         assert_int_equal(contents->count, list.count);
         assert_memory_equal(contents->spans, list.spans, contents->count * sizeof(Span));
         l2_tags_free(&tags);
-        assert_true(l2_tags_init(&tags, &chip));
+        assert_true(l2_tags_init(&tags, &chip, INT64_MAX));
         assert_int_equal(l2_tags_valid(&tags, span.number), 0);
         l2_tags_restore(&tags, contents);
     }

@@ -10,6 +10,8 @@ target_link_libraries(aivsim PRIVATE
   -Wl,--whole-archive aivsim_sim aivsim_ascendc -Wl,--no-whole-archive aivsim_cli)
 # The build id tells a sweep whether its stored points are of this program.
 target_link_options(aivsim PRIVATE LINKER:--build-id)
+# Or each worker would look up the C library's functions for itself.
+target_link_options(aivsim PRIVATE LINKER:-z,now)
 set_target_properties(aivsim PROPERTIES
   ENABLE_EXPORTS ON RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 # The program writes its own man page, from the tables that drive its parser.

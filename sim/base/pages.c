@@ -2,8 +2,6 @@
 
 #include <sys/mman.h>
 
-enum { HUGE_PAGE_BYTES = 2 << 20 };
-
 /* Linux aligns a mapping for huge pages only if its length is a multiple of one. */
 static size_t mapped_bytes(size_t bytes) {
     return bytes < HUGE_PAGE_BYTES / 2 ? bytes + 1 : ((bytes - 1) | (HUGE_PAGE_BYTES - 1)) + 1;

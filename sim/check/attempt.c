@@ -8,7 +8,7 @@
 #include "sim/data/dtype.h"
 
 bool attempt_init(Attempt *attempt, int core_count) {
-    if (!(attempt->cores = calloc((size_t)core_count + 1, sizeof *attempt->cores)))
+    if (!(attempt->cores = ARENA_NEW(attempt->arena, CoreChecks, core_count)))
         return false;
     attempt->core_count = core_count;
     return polling_init(&attempt->polling, &attempt->needs->polls);
@@ -31,7 +31,6 @@ void attempt_free(Attempt *attempt) {
         ledger_clear(&attempt->cores[i].ub_ledger);
         hearsay_free(&attempt->cores[i].hearsay);
     }
-    free(attempt->cores);
     free(attempt->log.note_topics.items);
     ledger_clear(&attempt->gm_ledger);
     polling_free(&attempt->polling);

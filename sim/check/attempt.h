@@ -2,6 +2,7 @@
  * stops a core, only says so here and in Exec.stopped; the scheduler acts on that. */
 #pragma once
 
+#include "sim/base/arena.h"
 #include "sim/base/bitmap.h"
 #include "sim/check/fault_log.h"
 #include "sim/check/origins.h"
@@ -42,6 +43,7 @@ typedef struct Attempt {
     bool keep_going;
     const Waivers *waivers;
     bool plain; /* as in SimOptions */
+    Arena *arena;
 
     Ending ending;
     CoreChecks *cores;
@@ -61,7 +63,7 @@ void attempt_end(Attempt *attempt, Ending ending);
 void attempt_out_of_memory(Attempt *attempt);
 
 /* Ends it, to start again with more of its Needs. Sets `stopped`. */
-void exec_restart(Exec *exec);
+RARE void exec_restart(Exec *exec);
 
 void attempt_free(Attempt *attempt);
 void needs_free(Needs *needs);

@@ -2,8 +2,6 @@
 #include "sim/core/machine.h"
 
 #include <inttypes.h>
-#include <stdlib.h>
-#include <string.h>
 
 #include "sim/core/prefetch.h"
 #include "sim/kernel/fetch.h"
@@ -12,11 +10,6 @@
 #include "sim/vf/vf.h"
 
 enum { MOST_LAUNCHED_BLOCKS = UINT16_MAX };
-
-static void *zeroed_lines(size_t bytes) {
-    void *memory = aligned_alloc(HOST_LINE_BYTES, bytes);
-    return memory ? memset(memory, 0, bytes) : NULL;
-}
 
 static bool build_pipe(Core *core, AivPipe index) {
     Machine *machine = core->machine;
@@ -34,8 +27,8 @@ static bool build_pipe(Core *core, AivPipe index) {
     memory_attach(&machine->memory, &pipe->exec);
     bool explains = machine->sink->instruction || machine->sink->wait;
     pipe->depth = index == AIV_S ? 1 : (int)machine->chip->queue_depth;
-    pipe->queue = calloc((size_t)pipe->depth, sizeof *pipe->queue);
-    pipe->reasons = explains ? calloc((size_t)pipe->depth, sizeof *pipe->reasons) : NULL;
+    pipe->queue = ARENA_NEW(machine->attempt.arena, Seat, pipe->depth);
+    pipe->reasons = explains ? ARENA_NEW(machine->attempt.arena, Release, pipe->depth) : NULL;
     return pipe->queue && (pipe->reasons || !explains);
 }
 
@@ -52,13 +45,15 @@ static bool build_core(Machine *machine, int index) {
 
 bool machine_build(Machine *machine) {
     const Chip *chip = machine->chip;
+    Arena *arena = machine->attempt.arena;
     int count = (int)aiv_min(chip->cores, machine->launch->blocks);
     machine->outcome->totals.timeline.slot_cycles = 1;
     machine->outcome->totals.has_values = machine->attempt.needs->values;
     machine->next_dispatch = chip_cycles(chip, chip->launch_ns) * TICKS_A_CYCLE;
-    machine->vf_shared = vf_shared_new();
+    machine->slots.arena = machine->signals.arena = arena;
+    machine->vf_shared = vf_shared_new(arena);
     machine->vector_shared = vector_shared_new(chip);
-    if (!(machine->cores = zeroed_lines(((size_t)count + 1) * sizeof *machine->cores)))
+    if (!(machine->cores = ARENA_NEW(arena, Core, count)))
         return false;
     machine->core_count = count;
     engine_init(&machine->engine, count * PIPE_COUNT);
@@ -137,10 +132,6 @@ void machine_run(Machine *machine) {
 }
 
 static void free_core(Core *core) {
-    for (int pipe = 0; pipe < PIPE_COUNT; pipe++) {
-        free(core->pipes[pipe].queue);
-        free(core->pipes[pipe].reasons);
-    }
     kernel_free(core->kernel);
     if (core->vf)
         vf_unit_free(core->vf);
@@ -150,7 +141,6 @@ static void free_core(Core *core) {
 void machine_free(Machine *machine) {
     for (int i = 0; i < machine->core_count; i++)
         free_core(&machine->cores[i]);
-    free(machine->cores);
     if (machine->vf_shared)
         vf_shared_free(machine->vf_shared);
     if (machine->vector_shared)
@@ -158,8 +148,6 @@ void machine_free(Machine *machine) {
     simd_recording_free(machine->attempt.recording);
     statics_free(&machine->statics);
     cross_flags_free(&machine->cross_flags);
-    slot_pool_free(&machine->slots);
-    signal_pool_free(&machine->signals);
     memory_free(&machine->memory);
     attempt_free(&machine->attempt);
 }

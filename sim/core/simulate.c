@@ -43,24 +43,36 @@ static void finish(Machine *machine) {
 static Ending try_once(const Launch *launch, const SimOptions *options, Needs *needs,
                        Outcome *outcome, AivError *error) {
     Progress unwatched = {0};
-    Machine machine = {
-        .launch = launch,
-        .chip = launch->chip,
-        .sink = &options->sink,
-        .outcome = outcome,
-        .attempt = {&options->sink, options->progress ? options->progress : &unwatched, outcome,
-                    needs, error, options->keep_going, options->waivers, options->plain},
-        .max_instructions =
-            options->max_instructions ? options->max_instructions : DEFAULT_MAX_INSTRUCTIONS,
-    };
-    if (machine_build(&machine))
-        machine_run(&machine);
+    Arena arena = {0};
+    Machine *machine = ARENA_NEW(&arena, Machine, 1);
+    if (!machine) {
+        error_memory(error);
+        return ENDING_FAILED;
+    }
+    machine->launch = launch;
+    machine->chip = launch->chip;
+    machine->sink = &options->sink;
+    machine->outcome = outcome;
+    machine->max_instructions = options->max_instructions ?: DEFAULT_MAX_INSTRUCTIONS;
+    machine->attempt = (Attempt){&options->sink,
+                                 options->progress ?: &unwatched,
+                                 outcome,
+                                 needs,
+                                 error,
+                                 options->keep_going,
+                                 options->waivers,
+                                 options->plain,
+                                 &arena};
+    if (machine_build(machine))
+        machine_run(machine);
     else
-        attempt_out_of_memory(&machine.attempt);
-    if (machine.attempt.ending == ENDING_NONE || machine.attempt.ending == ENDING_HALTED)
-        finish(&machine);
-    machine_free(&machine);
-    return machine.attempt.ending;
+        attempt_out_of_memory(&machine->attempt);
+    if (machine->attempt.ending == ENDING_NONE || machine->attempt.ending == ENDING_HALTED)
+        finish(machine);
+    Ending ending = machine->attempt.ending;
+    machine_free(machine);
+    arena_free(&arena);
+    return ending;
 }
 
 bool launch_simulate(const Launch *launch, const SimOptions *options, Outcome *outcome,

@@ -1,7 +1,6 @@
 #include "sim/core/slot.h"
 
-#include <stdlib.h>
-
+#include "sim/base/hints.h"
 #include "sim/vf/vf.h"
 
 enum { SLAB_BYTES = 1 << 16 };
@@ -9,13 +8,11 @@ enum { SLAB_BYTES = 1 << 16 };
 #define BYTES_UP_TO(member) (offsetof(Instruction, member) + sizeof((Instruction *)0)->member)
 
 /* A slab's last slot has room behind it to be read as a whole Slot. */
-static void *cut_from_slab(SlotPool *pool, size_t bytes) {
+APART static void *cut_from_slab(SlotPool *pool, size_t bytes) {
     if (pool->unused_bytes < bytes + sizeof(Slot)) {
-        char *slab = aligned_alloc(HOST_LINE_BYTES, SLAB_BYTES);
-        if (!slab || !ARRAY_PUSH(&pool->slabs, slab)) {
-            free(slab);
+        char *slab = arena_take(pool->arena, SLAB_BYTES);
+        if (!slab)
             return NULL;
-        }
         pool->unused = slab;
         pool->unused_bytes = SLAB_BYTES;
     }
@@ -59,10 +56,4 @@ Slot *slot_new(SlotPool *pool, const Instruction *in, const Clock *news) {
         slot->instruction.call.arguments = more;
     }
     return slot;
-}
-
-void slot_pool_free(SlotPool *pool) {
-    for (size_t i = 0; i < pool->slabs.count; i++)
-        free(pool->slabs.items[i]);
-    free(pool->slabs.items);
 }

@@ -6,7 +6,7 @@
 
 #include <string.h>
 
-#include "sim/base/array.h"
+#include "sim/base/arena.h"
 #include "sim/base/host_cache.h"
 #include "sim/check/clock.h"
 
@@ -29,12 +29,12 @@ typedef struct SpareSlot {
     struct SpareSlot *next;
 } SpareSlot;
 
-/* Starts zeroed. */
+/* Starts zeroed, but for its arena. */
 typedef struct SlotPool {
+    Arena *arena;
     SpareSlot *spare[MOST_SLOT_LINES + 1]; /* by their lines */
     char *unused;                          /* of the latest slab */
     size_t unused_bytes;
-    ARRAY(char *) slabs;
 } SlotPool;
 
 /* Copies an instruction, a call's arguments and any news. NULL without memory. */
@@ -45,8 +45,6 @@ static inline void slot_release(SlotPool *pool, Slot *slot) {
     memcpy(slot, &(SpareSlot){*spare}, sizeof(SpareSlot));
     *spare = (SpareSlot *)slot;
 }
-
-void slot_pool_free(SlotPool *pool);
 
 static inline bool instruction_is_sync(const Instruction *in) {
     return in->opcode >= OP_SET_FLAG && in->opcode <= OP_SYNC_ALL;

@@ -35,7 +35,7 @@ typedef struct Signal {
 
 typedef struct SignalPool {
     Signal *spare;
-    ARRAY(Signal *) slabs;
+    Arena *arena;
 } SignalPool;
 
 /* Sets that no wait has taken, or waits that no set has: never both. */
@@ -67,7 +67,6 @@ typedef struct Rendezvous {
 
 /* NULL without memory. */
 Signal *signal_new(SignalPool *pool);
-void signal_pool_free(SignalPool *pool);
 
 static inline void signal_release(SignalPool *pool, Signal *signal) {
     for (; signal && --signal->references == 0; signal = signal->after) {

@@ -8,6 +8,7 @@
  * This folder is only the interface. sim/check and sim/memory stand behind it. */
 #pragma once
 
+#include "sim/base/hints.h"
 #include "sim/isa/instruction.h"
 #include "sim/launch/launch.h"
 
@@ -139,17 +140,17 @@ void gm_peek(const Exec *exec, int32_t tensor, int64_t offset, int64_t bytes, vo
 
 /* An address or a branch depends on a value that a timing-only run skips: the run starts again in
  * full. Sets `stopped`. */
-void exec_need_values(Exec *exec);
+RARE void exec_need_values(Exec *exec);
 
 /* The instruction skipped some of its accesses, so the run's faults are those of a sample, and
  * all of the core's UB is taken to have been written. */
 void exec_sampled(Exec *exec);
 
 /* Ends the run, after a fault from which it cannot go on. Sets `stopped`. */
-void exec_halt(Exec *exec);
+RARE void exec_halt(Exec *exec);
 
 /* Ends the run as the host's failure. Sets `stopped`. */
-void exec_out_of_memory(Exec *exec);
+RARE void exec_out_of_memory(Exec *exec);
 
 /* The size of the SIMT data cache, which has the UB that the kernel leaves. */
 int64_t exec_dcache_bytes(const Exec *exec);
@@ -165,11 +166,11 @@ typedef struct FaultSpec {
 
 /* The format gives the lines of Fault.message after the headline. It is not expanded for a repeat.
  * Sets `stopped` if the core stops. */
-AIV_PRINTF(3, 4) void exec_fault(Exec *exec, FaultSpec spec, const char *format, ...);
+RARE AIV_PRINTF(3, 4) void exec_fault(Exec *exec, FaultSpec spec, const char *format, ...);
 
 /* Counts the fault and returns true if it only repeats one that is listed, so that the caller need
  * not word it. */
-bool exec_fault_is_repeat(Exec *exec, FaultSpec spec);
+RARE bool exec_fault_is_repeat(Exec *exec, FaultSpec spec);
 
 bool exec_fault_is_waived(const Exec *exec, FaultSpec spec);
 
@@ -190,10 +191,10 @@ typedef struct Phrase {
 } Phrase;
 
 /* What is at work, to start a sentence with: "add", "add (dst)" or Exec.describe's text. */
-Phrase exec_subject(const Exec *exec, const char *operand);
+RARE Phrase exec_subject(const Exec *exec, const char *operand);
 
 /* "UB 0x194 (buffer out[0] + 404)" */
-Phrase ub_phrase(const Exec *exec, int64_t address, int32_t buffer);
+RARE Phrase ub_phrase(const Exec *exec, int64_t address, int32_t buffer);
 
 /* "GM x + 404" */
-Phrase gm_phrase(const Exec *exec, int32_t tensor, int64_t offset);
+RARE Phrase gm_phrase(const Exec *exec, int32_t tensor, int64_t offset);

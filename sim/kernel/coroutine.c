@@ -4,21 +4,7 @@
 #include <sys/mman.h>
 
 #include "sim/base/pages.h"
-
-#ifdef __has_feature
-#if __has_feature(address_sanitizer)
-#define ADDRESS_SANITIZER
-#endif
-#endif
-#if defined(__SANITIZE_ADDRESS__) || defined(ADDRESS_SANITIZER)
-#include <sanitizer/asan_interface.h>
-#define START_SWITCH __sanitizer_start_switch_fiber
-#define FINISH_SWITCH __sanitizer_finish_switch_fiber
-#else
-#define START_SWITCH(state, stack, bytes) ((void)(state))
-#define FINISH_SWITCH(state, stack, bytes) ((void)(state))
-#define ASAN_UNPOISON_MEMORY_REGION(start, bytes) ((void)0)
-#endif
+#include "sim/base/sanitizer.h"
 
 /* Wide enough that a large local array does not step over it. */
 enum { GUARD_BYTES = 1536 * 1024, MAPPING_BYTES = GUARD_BYTES + COROUTINE_STACK_BYTES };

@@ -20,10 +20,9 @@ static void run_blocks(Coroutine *coroutine) {
 }
 
 AivKernel *kernel_new(Exec *scalar, StaticsBank *statics, VectorShared *vector) {
-    AivKernel *k = malloc(sizeof *k);
+    AivKernel *k = ARENA_NEW(scalar->attempt->arena, AivKernel, 1);
     if (!k)
         return NULL;
-    k->queues = k->buffers = (Kept){0};
     k->exec = scalar;
     k->statics = statics;
     k->vector = vector;
@@ -37,9 +36,8 @@ AivKernel *kernel_new(Exec *scalar, StaticsBank *statics, VectorShared *vector) 
 
 void *kernel_kept(AivKernel *k, Kept *kept, int index, size_t bytes) {
     if ((size_t)index == kept->count) {
-        void *item = malloc(bytes);
+        void *item = arena_take(k->exec->attempt->arena, bytes);
         if (!item || !ARRAY_PUSH(kept, item)) {
-            free(item);
             attempt_out_of_memory(k->exec->attempt);
             kernel_fail(k);
         }
@@ -47,19 +45,12 @@ void *kernel_kept(AivKernel *k, Kept *kept, int index, size_t bytes) {
     return kept->items[index];
 }
 
-static void free_kept(Kept *kept) {
-    for (size_t i = 0; i < kept->count; i++)
-        free(kept->items[i]);
-    free(kept->items);
-}
-
 void kernel_free(AivKernel *k) {
     if (!k)
         return;
     coroutine_free(&k->coroutine);
-    free_kept(&k->queues);
-    free_kept(&k->buffers);
-    free(k);
+    free(k->queues.items);
+    free(k->buffers.items);
 }
 
 void kernel_begin_block(AivKernel *k, int64_t block) {

@@ -1,6 +1,5 @@
 #include "sim/memory/l2.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 #include "sim/base/hash.h"
@@ -15,23 +14,18 @@ static int64_t most_spans(const Launch *launch) {
     return spans;
 }
 
-bool l2_init(L2 *l2, const Launch *launch) {
+bool l2_init(L2 *l2, const Launch *launch, Arena *arena) {
     const Chip *chip = launch->chip;
     l2->absent = !chip_has(chip, CHIP_INDEX_l2_bytes);
     l2->fills_lines = chip->l2_fills_lines;
     l2->turn_ticks = chip_cycles(chip, chip->same_line_ns * TICKS_A_CYCLE);
     l2->bypass_turn_ticks = chip_cycles(chip, chip->same_line_bypass_ns * TICKS_A_CYCLE);
-    l2->turns = calloc(TURNS, sizeof *l2->turns);
-    if (!l2->turns || !l2_tags_init(&l2->tags, chip, most_spans(launch)))
+    l2->turns = ARENA_NEW(arena, LineTurn, TURNS);
+    if (!l2->turns || !l2_tags_init(&l2->tags, chip, most_spans(launch), arena))
         return false;
     if (launch->l2_contents)
         l2_tags_restore(&l2->tags, launch->l2_contents);
     return true;
-}
-
-void l2_free(L2 *l2) {
-    l2_tags_free(&l2->tags);
-    free(l2->turns);
 }
 
 /* What became of the sectors that a request asked of one span. */

@@ -24,9 +24,8 @@ typedef struct L2 {
     int64_t fills, fill_cycles[L2_FILLS]; /* how many there were, and when the latest arrive */
 } L2;
 
-/* It starts with what the launch before left. False without memory; free it all the same. */
-bool l2_init(L2 *l2, const Launch *launch);
-void l2_free(L2 *l2);
+/* It starts with what the launch before left. False without memory. */
+bool l2_init(L2 *l2, const Launch *launch, Arena *arena);
 
 /* Looks up a range of addresses at a tick, and adds to the traffic what that takes of L2 and HBM.
  */

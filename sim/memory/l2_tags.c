@@ -1,7 +1,5 @@
 #include "sim/memory/l2_tags.h"
 
-#include <stdlib.h>
-
 enum { SPAN_LINES = SPAN_SECTORS / LINE_SECTORS, NO_ENTRY = 0 };
 
 typedef struct SpanEntry {
@@ -15,18 +13,13 @@ static int64_t capacity_lines(const Chip *chip) {
 }
 
 /* There is at most a span for each line, and one that is coming in. */
-bool l2_tags_init(L2Tags *tags, const Chip *chip, int64_t most_spans) {
+bool l2_tags_init(L2Tags *tags, const Chip *chip, int64_t most_spans, Arena *arena) {
     int64_t lines = capacity_lines(chip), spans = aiv_min(lines, most_spans) + 1;
-    *tags = (L2Tags){.bucket_mask = UINT32_MAX >> __builtin_clz((uint32_t)spans),
-                     .free_lines = lines};
-    tags->entries = calloc((size_t)spans + 1, sizeof *tags->entries);
-    tags->buckets = calloc((size_t)tags->bucket_mask + 1, sizeof *tags->buckets);
+    *tags =
+        (L2Tags){.bucket_mask = UINT32_MAX >> __builtin_clz((uint32_t)spans), .free_lines = lines};
+    tags->buckets = ARENA_NEW(arena, uint32_t, tags->bucket_mask + 1);
+    tags->entries = ARENA_NEW(arena, SpanEntry, spans + 1);
     return tags->entries && tags->buckets;
-}
-
-void l2_tags_free(L2Tags *tags) {
-    free(tags->entries);
-    free(tags->buckets);
 }
 
 /* The link that leads to a span's entry, or that ends its bucket. Neighbouring spans have

@@ -5,6 +5,7 @@
  * look-up for each 8 KiB, and only the lines that were touched take room. */
 #pragma once
 
+#include "sim/base/arena.h"
 #include "sim/exec/traffic.h"
 
 enum { SPAN_SECTORS = 64, LINE_SECTORS = L2_LINE_BYTES / L2_SECTOR_BYTES };
@@ -34,10 +35,8 @@ typedef struct L2Tags {
     int64_t free_lines;
 } L2Tags;
 
-/* For a run that touches no more different spans than `most_spans`. False without memory; free it
- * all the same. */
-bool l2_tags_init(L2Tags *tags, const Chip *chip, int64_t most_spans);
-void l2_tags_free(L2Tags *tags);
+/* For a run that touches no more different spans than `most_spans`. False without memory. */
+bool l2_tags_init(L2Tags *tags, const Chip *chip, int64_t most_spans, Arena *arena);
 
 Sectors l2_tags_valid(const L2Tags *tags, uint64_t number);
 

@@ -16,11 +16,11 @@ static void warm_l2(Memory *memory, const Launch *launch) {
     }
 }
 
-static bool init_cores(Memory *memory, const Chip *chip, int count) {
-    size_t room = shadow_room(chip->ub_bytes);
+static bool init_cores(Memory *memory, const Chip *chip, int count, Arena *arena) {
+    size_t blocks = shadow_block_count(chip->ub_bytes), room = blocks * UB_BLOCK_BYTES;
     memory->ub_marks_bytes = (size_t)count * room * sizeof(Garbage);
     memory->ub_marks = pages_new(memory->ub_marks_bytes, false);
-    memory->cores = calloc((size_t)count + 1, sizeof *memory->cores);
+    memory->cores = ARENA_NEW(arena, CoreMemory, count);
     if (!memory->ub_marks || !memory->cores)
         return false;
     memory->core_count = count;
@@ -28,9 +28,9 @@ static bool init_cores(Memory *memory, const Chip *chip, int count) {
         core->shared = memory;
         core->read_link = bandwidth_of(chip->core_read_rate);
         core->write_link = bandwidth_of(chip->core_write_rate);
-        core->ub.shadow =
-            shadow_in(memory->ub_marks + (size_t)(core - memory->cores) * room, chip->ub_bytes);
-        if (!scalar_cache_init(&core->cache, chip))
+        core->ub.shadow = (Shadow){ARENA_NEW(arena, Garbage, blocks),
+                                   memory->ub_marks + (size_t)(core - memory->cores) * room};
+        if (!core->ub.shadow.blocks || !scalar_cache_init(&core->cache, chip, arena))
             return false;
     }
     return true;
@@ -52,8 +52,8 @@ bool memory_init(Memory *memory, const Launch *launch, Attempt *attempt, int cor
     memory->hbm = hbm_of(chip);
     memory->gm = attempt->outcome->gm = gm_new(launch, needs->written_tensors, needs->values);
     memory->scratch_marks = malloc((size_t)chip->ub_bytes * sizeof *memory->scratch_marks);
-    if (!memory->gm || !memory->scratch_marks || !l2_init(&memory->l2, launch) ||
-        !init_cores(memory, chip, core_count))
+    if (!memory->gm || !memory->scratch_marks || !l2_init(&memory->l2, launch, attempt->arena) ||
+        !init_cores(memory, chip, core_count, attempt->arena))
         return false;
     if (launch->warm_l2)
         warm_l2(memory, launch);
@@ -61,17 +61,13 @@ bool memory_init(Memory *memory, const Launch *launch, Attempt *attempt, int cor
 }
 
 void memory_free(Memory *memory) {
-    for (int i = 0; i < memory->core_count; i++) {
+    for (int i = 0; i < memory->core_count; i++)
         ub_free(&memory->cores[i].ub);
-        scalar_cache_free(&memory->cores[i].cache);
-    }
-    free(memory->cores);
     pages_free(memory->ub_values, memory->ub_values_bytes);
     pages_free(memory->ub_marks, memory->ub_marks_bytes);
     free(memory->scratch);
     free(memory->scratch_marks);
     gm_garbage_free(&memory->gm_garbage);
-    l2_free(&memory->l2);
 }
 
 void memory_attach(Memory *memory, Exec *exec) {

@@ -1,21 +1,14 @@
 #include "sim/memory/memory.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 #include "sim/check/race.h"
 #include "sim/exec/traffic.h"
 
-bool scalar_cache_init(ScalarCache *cache, const Chip *chip) {
+bool scalar_cache_init(ScalarCache *cache, const Chip *chip, Arena *arena) {
     cache->set_count = chip->scalar_cache_bytes / SCALAR_LINE_BYTES / SCALAR_CACHE_WAYS;
-    cache->sets = calloc((size_t)cache->set_count, sizeof *cache->sets);
+    cache->sets = ARENA_NEW(arena, ScalarLine *, cache->set_count);
     return cache->sets != NULL;
-}
-
-void scalar_cache_free(ScalarCache *cache) {
-    for (int64_t set = 0; cache->sets && set < cache->set_count; set++)
-        free(cache->sets[set]);
-    free(cache->sets);
 }
 
 static GmAddress line_of(GmAddress address) {
@@ -93,7 +86,7 @@ static ScalarLine *fetch(Exec *exec, GmAddress address) {
     address = line_of(address);
     ScalarLine *line = find(cache, address), **set = set_of(cache, address);
     if (!line) {
-        if (!*set && !(*set = calloc(SCALAR_CACHE_WAYS, sizeof **set))) {
+        if (!*set && !(*set = ARENA_NEW(exec->attempt->arena, ScalarLine, SCALAR_CACHE_WAYS))) {
             exec_out_of_memory(exec);
             return NULL;
         }

@@ -4,6 +4,7 @@
  * Its ways and policy are not published; four ways, least recently used, are assumed. */
 #pragma once
 
+#include "sim/base/arena.h"
 #include "sim/exec/exec.h"
 
 typedef struct ScalarLine {
@@ -26,8 +27,7 @@ typedef struct ScalarCache {
 } ScalarCache;
 
 /* False without memory. */
-bool scalar_cache_init(ScalarCache *cache, const Chip *chip);
-void scalar_cache_free(ScalarCache *cache);
+bool scalar_cache_init(ScalarCache *cache, const Chip *chip, Arena *arena);
 
 /* Reads admitted bytes, and copies the first `kept` of them unless `to` is NULL. Returns the cycles
  * lost to misses. */

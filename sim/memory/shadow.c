@@ -4,14 +4,6 @@
 
 enum { MIXED = UINT16_MAX, BLOCK = UB_BLOCK_BYTES };
 
-size_t shadow_room(int64_t bytes) {
-    return (size_t)aiv_ceil_div(bytes, BLOCK) * (1 + BLOCK);
-}
-
-Shadow shadow_in(Garbage *room, int64_t bytes) {
-    return (Shadow){room, room + aiv_ceil_div(bytes, BLOCK)};
-}
-
 void shadow_reset(Shadow *shadow, Garbage mark) {
     shadow->kept_blocks = 0;
     shadow->rest = mark;

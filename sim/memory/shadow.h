@@ -2,6 +2,8 @@
  * only one. Ranges are not empty. */
 #pragma once
 
+#include <string.h>
+
 #include "sim/exec/exec.h"
 
 /* Nothing has written the byte. Whatever reads it becomes the garbage's origin. */
@@ -9,14 +11,14 @@ enum { UNWRITTEN = UINT16_MAX - 1 };
 
 typedef struct Shadow {
     Garbage *blocks;
-    Garbage *bytes;      /* for the blocks whose bytes differ */
+    Garbage *bytes;      /* touched only for the blocks whose bytes differ */
     int64_t kept_blocks; /* those from here up are stale, */
     Garbage rest;        /* and have this mark */
 } Shadow;
 
-/* How many marks of room the shadow of `bytes` needs. It touches only those that it uses. */
-size_t shadow_room(int64_t bytes);
-Shadow shadow_in(Garbage *room, int64_t bytes);
+static inline size_t shadow_block_count(int64_t bytes) {
+    return (size_t)aiv_ceil_div(bytes, UB_BLOCK_BYTES);
+}
 
 /* Gives all bytes one mark, in constant time. */
 void shadow_reset(Shadow *shadow, Garbage mark);
@@ -30,6 +32,9 @@ void shadow_get(Shadow *shadow, int64_t start, int64_t end, Garbage *marks);
 /* Where the stretch of equal marks ends that starts at marks[0]. */
 static inline int64_t marks_alike(const Garbage *marks, int64_t count) {
     int64_t length = 1;
+    while (length + 4 <= count &&
+           memcmp(marks + length, marks + length - 1, 4 * sizeof *marks) == 0)
+        length += 4;
     while (length < count && marks[length] == marks[0])
         length++;
     return length;

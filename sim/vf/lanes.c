@@ -108,7 +108,7 @@ INLINE bool compute(const VfOp *op, uint64_t *out, const Source *sources, int co
     }
     switch ((VfCode)op->code) {
     case VF_MOVE: EACH(a[i]); return true;
-    case VF_SELECT: EACH(b[i] ^ ((a[i] ^ b[i]) & -c[i])); return true;
+    case VF_SELECT: EACH(b[i] ^ ((a[i] ^ b[i]) & -(c[i] & 1))); return true;
     case VF_ADVANCE: EACH(a[i] + (b[i] << size_shift)); return true;
     case VF_CAST: EACH(((a[i] & (2 * top - 1)) ^ sign) - sign); return true;
     case VF_EQUAL: EACH(a[i] == b[i]); return true;

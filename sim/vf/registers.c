@@ -97,7 +97,7 @@ static bool is_uniform(const Register *reg) {
 static const Register *deciding_operand(const VfOp *op, const Register *a, const Register *b,
                                         const Register *c) {
     if (op->code == VF_SELECT && is_uniform(c))
-        return c->same[0] ? a : b;
+        return c->same[0] & 1 ? a : b;
     return op->code == VF_AND && is_uniform(a) && a->same[0] == 0 ? a : NULL;
 }
 
@@ -142,7 +142,7 @@ VECTORISED static Mask true_lanes(const uint64_t *lanes, int count) {
 Mask registers_test(const Registers *registers, const VfOp *op, const Mask *active) {
     const Register *condition = &registers->items[op->a];
     if (condition->holding != HOLDS_LANES)
-        return condition->same[0] == op->when ? *active : (Mask){0};
+        return (condition->same[0] & 1) == op->when ? *active : (Mask){0};
     Mask mask = true_lanes(condition->lanes, registers->lanes);
     for (int i = 0; i < MASK_WORDS; i++)
         mask.words[i] = active->words[i] & (op->when ? mask.words[i] : ~mask.words[i]);

@@ -47,7 +47,7 @@ static bool run_program(SimdCall *call, int64_t until_executed) {
         call->executed++;
         switch ((VfCode)op->code) {
         case VF_BRANCH:
-            if (scalar(call, op->a) != op->when)
+            if ((scalar(call, op->a) & 1) != op->when)
                 call->next = op->target;
             break;
         case VF_JUMP: call->next = op->target; break;

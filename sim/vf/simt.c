@@ -101,6 +101,9 @@ static bool step_walk(SimtCall *call, Exec *exec, int64_t *until) {
     }
     if (!call->screens)
         catch_up(call);
+    /* A listing that mixes up its types can send the walk round a loop that the threads left. */
+    walk->done |= !call->screens && call->team.done &&
+                  walk->executed * call->warp_count > exec->max_instructions;
     if (!exec->stopped)
         *until = settle(call, walk->active.warps, walk->at_barrier, walk->done);
     return walk->done;

@@ -112,9 +112,9 @@ static Stain compute_lane(const Stains *stains, const Registers *registers, cons
     if (op->code == VF_MOVE || !(a.bits | b.bits | c.bits))
         return a;
     if (op->code == VF_SELECT && !c.bits)
-        return !known                               ? (Stain){a.bits & b.bits, origin}
-               : register_lane(&items[op->c], lane) ? a
-                                                    : b;
+        return !known                                   ? (Stain){a.bits & b.bits, origin}
+               : register_lane(&items[op->c], lane) & 1 ? a
+                                                        : b;
     if (vf_is_comparison(op->code))
         return (Stain){1, origin};
     if (op->code == VF_ADVANCE)

@@ -1,8 +1,6 @@
 /* A core's unit for vector functions. */
 #include "sim/vf/vf.h"
 
-#include <stdlib.h>
-
 #include "sim/vf/simd.h"
 #include "sim/vf/simt.h"
 
@@ -15,6 +13,7 @@ typedef struct Workspace {
 } Workspace;
 
 struct VfShared {
+    Arena *arena;
     Workspace *idle;
     SimdMemo memo;
 };
@@ -25,41 +24,34 @@ struct VfUnit {
     DataCache *cache;     /* from its first SIMT call */
 };
 
-VfShared *vf_shared_new(void) {
-    return calloc(1, sizeof(VfShared));
+VfShared *vf_shared_new(Arena *arena) {
+    VfShared *shared = ARENA_NEW(arena, VfShared, 1);
+    if (shared)
+        shared->arena = arena;
+    return shared;
 }
 
 static void free_workspaces(Workspace *workspace) {
-    while (workspace) {
-        Workspace *next = workspace->next;
+    for (; workspace; workspace = workspace->next) {
         simt_free(&workspace->simt);
         simd_free(&workspace->simd);
-        free(workspace);
-        workspace = next;
     }
 }
 
 void vf_shared_free(VfShared *shared) {
-    if (shared) {
-        free_workspaces(shared->idle);
-        simd_memo_free(&shared->memo);
-    }
-    free(shared);
+    free_workspaces(shared->idle);
+    simd_memo_free(&shared->memo);
 }
 
 VfUnit *vf_unit_new(VfShared *shared) {
-    VfUnit *unit = calloc(1, sizeof *unit);
+    VfUnit *unit = ARENA_NEW(shared->arena, VfUnit, 1);
     if (unit)
         unit->shared = shared;
     return unit;
 }
 
 void vf_unit_free(VfUnit *unit) {
-    if (unit) {
-        free_workspaces(unit->workspace);
-        free(unit->cache);
-    }
-    free(unit);
+    free_workspaces(unit->workspace);
 }
 
 static bool make_room(VfUnit *unit, bool simt) {
@@ -70,9 +62,9 @@ static bool make_room(VfUnit *unit, bool simt) {
         unit->workspace->next = NULL;
     }
     if (!unit->workspace)
-        unit->workspace = calloc(1, sizeof(Workspace));
+        unit->workspace = ARENA_NEW(shared->arena, Workspace, 1);
     if (simt && !unit->cache)
-        unit->cache = calloc(1, sizeof(DataCache));
+        unit->cache = ARENA_NEW(shared->arena, DataCache, 1);
     return unit->workspace && (!simt || unit->cache);
 }
 

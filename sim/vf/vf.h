@@ -3,6 +3,7 @@
  * language. */
 #pragma once
 
+#include "sim/base/arena.h"
 #include "sim/exec/exec.h"
 
 typedef struct VfProgram VfProgram;
@@ -40,7 +41,7 @@ void vf_free(VfProgram *program);
 
 /* What a run's cores share: scratch space, and costs already worked out. */
 typedef struct VfShared VfShared;
-VfShared *vf_shared_new(void);
+VfShared *vf_shared_new(Arena *arena);
 void vf_shared_free(VfShared *shared);
 
 /* One core's unit: the call in progress, and the SIMT data cache. Both return NULL without memory.

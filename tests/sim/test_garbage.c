@@ -104,8 +104,8 @@ static void a_block_does_not_inherit_the_last_ones_ub(void **state) {
 
 static void the_shadow_agrees_with_a_plain_array(void **state) {
     enum { BYTES = 500 };
-    Garbage *room = test_malloc(shadow_room(BYTES) * sizeof *room);
-    Shadow shadow = shadow_in(room, BYTES);
+    Garbage *room = test_malloc(shadow_block_count(BYTES) * (1 + UB_BLOCK_BYTES) * sizeof *room);
+    Shadow shadow = {room, room + shadow_block_count(BYTES)};
     Garbage plain[BYTES], got[BYTES];
     uint64_t seed = 3;
     for (int step = 0; step < 20000; step++) {

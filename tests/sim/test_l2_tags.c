@@ -56,8 +56,9 @@ static void the_tags_hold_what_a_list_does_also_from_launch_to_launch(void **sta
     const Chip chip = {.l2_bytes = LINES * L2_LINE_BYTES};
     L2Contents *contents = calloc(1, l2_contents_bytes(&chip));
     List list = {0};
+    Arena arena = {0};
     L2Tags tags;
-    assert_true(contents && l2_tags_init(&tags, &chip, INT64_MAX));
+    assert_true(contents && l2_tags_init(&tags, &chip, INT64_MAX, &arena));
     for (uint64_t seed = 0; seed < STEPS;) {
         Span span = random_span(&seed);
         assert_int_equal(l2_tags_add(&tags, span), list_add(&list, span));
@@ -67,12 +68,12 @@ static void the_tags_hold_what_a_list_does_also_from_launch_to_launch(void **sta
         l2_tags_save(&tags, contents);
         assert_int_equal(contents->count, list.count);
         assert_memory_equal(contents->spans, list.spans, contents->count * sizeof(Span));
-        l2_tags_free(&tags);
-        assert_true(l2_tags_init(&tags, &chip, INT64_MAX));
+        arena_free(&arena);
+        assert_true(l2_tags_init(&tags, &chip, INT64_MAX, &arena));
         assert_int_equal(l2_tags_valid(&tags, span.number), 0);
         l2_tags_restore(&tags, contents);
     }
-    l2_tags_free(&tags);
+    arena_free(&arena);
     free(contents);
 }
 

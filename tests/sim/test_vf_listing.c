@@ -28,6 +28,17 @@ static void what_leaves_a_loop_is_kept_for_the_threads_that_have_left(void **sta
         assert_int_equal(bench->y.u32[i], 2 * (i + 1000));
 }
 
+static void a_condition_is_its_lowest_bit(void **state) {
+    Bench *bench = *state;
+    bench_run_clean(bench,
+                    HEADING "r3 = select u32 10 20 2\nr4 = select u32 100 200 tid\n"
+                            "r5 = add u32 r3 r4\nbranch bool 3 L1 when\n"
+                            "store u32 r1 tid r5\nlabel L1\n}",
+                    "threads=96");
+    for (int thread = 0; thread < 96; thread++)
+        assert_int_equal(bench->y.u32[thread], thread % 2 ? 120 : 220);
+}
+
 static void a_pointer_may_come_from_either_of_two_tensors(void **state) {
     Bench *bench = *state;
     bench_run_clean(bench,
@@ -164,6 +175,7 @@ static void a_damaged_listing_is_refused_or_reads_back_unchanged(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         BENCH_TEST(what_leaves_a_loop_is_kept_for_the_threads_that_have_left),
+        BENCH_TEST(a_condition_is_its_lowest_bit),
         BENCH_TEST(a_pointer_may_come_from_either_of_two_tensors),
         BENCH_TEST(an_address_from_private_memory_is_timed_without_values),
         BENCH_TEST(a_fault_names_the_streams_line_or_the_one_that_is_given),

@@ -31,7 +31,7 @@ static inline int line_compute(const VfOp *op, const Line *a, const Line *b, con
         if (done > 0)
             return done;
     } else if (op->code == VF_MOVE || (op->code == VF_SELECT && c->step == 0)) {
-        *result = op->code == VF_MOVE || c->first ? *a : *b;
+        *result = op->code == VF_MOVE || c->first & 1 ? *a : *b;
         return count;
     }
     return line_compute_without_rule(op, a, b, c, count, result);

@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-enum { FIRST_SIZE = 32, LAST_SIZE = 512, MOST_PIECES = 16 };
+enum { FIRST_SIZE = 32, LAST_SIZE = 512 };
 
 /* In touches looked at: what an instruction costs with a ledger, and how far we may fall behind. */
 enum { LEDGER_EFFORT = 128, MOST_EFFORT = 1 << 16 };
@@ -22,7 +22,7 @@ static int64_t done_below(const Clock *clock, int index) {
 
 /* ---- Looking ---- */
 
-static void meet_instruction(Recent *recent, const Exec *exec) {
+void recent_meet(Recent *recent, const Exec *exec) {
     unsigned rivals = 0;
 #pragma GCC unroll 8
     for (int index = 0; index < CLOCK_LANES; index++)
@@ -50,13 +50,20 @@ static bool may_race(Recent *recent, int index, RecentTouch touch) {
     return (age > kept && lane->has_forgotten) || recent->effort > MOST_EFFORT;
 }
 
+bool recent_may_race(Recent *recent, RecentTouch touch) {
+    for (unsigned left = recent->rivals; left; left &= left - 1)
+        if (may_race(recent, __builtin_ctz(left), touch))
+            return true;
+    return false;
+}
+
 /* ---- Recording ---- */
 
 /* Widens the nearest of the latest touches that has the same stamp. False if none has. */
 static bool merge(const RecentLane *lane, RecentTouch touch) {
     RecentTouch *nearest = NULL;
     int64_t least_gap = INT64_MAX;
-    for (uint64_t age = 1; age <= MOST_PIECES && age <= lane->count && least_gap > 0; age++) {
+    for (uint64_t age = 1; age <= RECENT_PIECES && age <= lane->count && least_gap > 0; age++) {
         RecentTouch *own = touch_at(lane, age);
         int64_t gap = aiv_max(own->start - touch.end, touch.start - own->end);
         if (own->stamp == touch.stamp && gap < least_gap) {
@@ -108,23 +115,13 @@ static bool make_room(Recent *recent, int index) {
     return lane->size < LAST_SIZE ? grow(lane) : forget(lane, lane->size / 8);
 }
 
-bool recent_add(Recent *recent, const Exec *exec, bool write, int64_t start, int64_t end) {
-    const RecentTouch touch = {(int32_t)start, (int32_t)end, 2 * exec->number + write};
-    if (recent->exec != exec || recent->number != exec->number)
-        meet_instruction(recent, exec);
-    for (unsigned left = recent->rivals; left; left &= left - 1)
-        if (may_race(recent, __builtin_ctz(left), touch))
-            return false;
-
-    int index = exec->pipe == AIV_S && !write ? SCALAR_LOADS : (int)exec->pipe;
+bool recent_add_apart(Recent *recent, int index, RecentTouch touch) {
     RecentLane *lane = &recent->lanes[index];
-    if (++recent->pieces > MOST_PIECES && merge(lane, touch))
+    if (recent->pieces > RECENT_PIECES && merge(lane, touch))
         return true;
     if (lane->count == lane->full_at && !make_room(recent, index))
         return false;
-    *touch_at(lane, 0) = touch;
-    lane->count++;
-    recent->latest_below[index] = exec->number + 1;
+    recent_push(recent, index, touch);
     return true;
 }
 

@@ -33,8 +33,35 @@ typedef struct Recent {
     const Clock *clocks[PIPE_COUNT]; /* of the pipes that have made an access */
 } Recent;
 
+/* An instruction's touches are merged once it has made so many. */
+enum { RECENT_PIECES = 16 };
+
+static inline void recent_push(Recent *recent, int index, RecentTouch touch) {
+    RecentLane *lane = &recent->lanes[index];
+    lane->ring[lane->count++ & (lane->size - 1)] = touch;
+    recent->latest_below[index] = (touch.stamp >> 1) + 1;
+}
+
+/* These three are the parts of recent_add(). */
+void recent_meet(Recent *recent, const Exec *exec);
+bool recent_may_race(Recent *recent, RecentTouch touch);
+bool recent_add_apart(Recent *recent, int index, RecentTouch touch);
+
 /* Records an access. False if it may be in a race, if a ledger would be quicker, or without memory.
  */
-bool recent_add(Recent *recent, const Exec *exec, bool write, int64_t start, int64_t end);
+static inline bool recent_add(Recent *recent, const Exec *exec, bool write, int64_t start,
+                              int64_t end) {
+    const RecentTouch touch = {(int32_t)start, (int32_t)end, 2 * exec->number + write};
+    if (recent->exec != exec || recent->number != exec->number)
+        recent_meet(recent, exec);
+    if (recent->rivals && recent_may_race(recent, touch))
+        return false;
+    int index = exec->pipe == AIV_S && !write ? SCALAR_LOADS : (int)exec->pipe;
+    RecentLane *lane = &recent->lanes[index];
+    if (++recent->pieces > RECENT_PIECES || lane->count == lane->full_at)
+        return recent_add_apart(recent, index, touch);
+    recent_push(recent, index, touch);
+    return true;
+}
 
 void recent_free(Recent *recent);

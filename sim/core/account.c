@@ -1,4 +1,4 @@
-#include "sim/core/machine.h"
+#include "sim/core/counting.h"
 
 #include <stdlib.h>
 
@@ -13,7 +13,7 @@ void account_free(CoreAccount *account) {
     free(account->tiles);
 }
 
-static void timeline_cover(Timeline *timeline, int64_t cycle) {
+APART static void timeline_cover(Timeline *timeline, int64_t cycle) {
     for (; cycle > timeline->slot_cycles * TIMELINE_SLOTS; timeline->slot_cycles *= 2)
         for (int pipe = 0; pipe < PIPE_COUNT; pipe++) {
             int64_t *busy = timeline->busy_cycles[pipe];
@@ -22,7 +22,7 @@ static void timeline_cover(Timeline *timeline, int64_t cycle) {
         }
 }
 
-static void timeline_add(Timeline *timeline, AivPipe pipe, int64_t start, int64_t end) {
+APART static void timeline_spread(Timeline *timeline, AivPipe pipe, int64_t start, int64_t end) {
     timeline_cover(timeline, end);
     int shift = __builtin_ctzll((uint64_t)timeline->slot_cycles);
     while (start < end) {
@@ -32,6 +32,14 @@ static void timeline_add(Timeline *timeline, AivPipe pipe, int64_t start, int64_
     }
 }
 
+static inline void timeline_add(Timeline *timeline, AivPipe pipe, int64_t start, int64_t end) {
+    int64_t slot = end >> __builtin_ctzll((uint64_t)timeline->slot_cycles);
+    if ((start ^ end) < timeline->slot_cycles && slot < TIMELINE_SLOTS)
+        timeline->busy_cycles[pipe][slot] += end - start;
+    else
+        timeline_spread(timeline, pipe, start, end);
+}
+
 static void close_tile(Core *core, OpenTile *tile) {
     const Sink *sink = core->machine->sink;
     if (tile->open)
@@ -39,7 +47,7 @@ static void close_tile(Core *core, OpenTile *tile) {
     tile->open = false;
 }
 
-static OpenTile *open_tile(Core *core, int32_t number, int64_t cycle) {
+APART static OpenTile *open_tile(Core *core, int32_t number, int64_t cycle) {
     CoreAccount *account = &core->account;
     while (account->tiles_used <= number % OPEN_TILES)
         account->tiles[account->tiles_used++].open = false;
@@ -52,7 +60,7 @@ static OpenTile *open_tile(Core *core, int32_t number, int64_t cycle) {
 }
 
 /* Counts the time for which a pipe has been busy without a break. */
-static void close_busy(Pipe *pipe) {
+static inline void close_busy(Pipe *pipe) {
     Core *core = pipe->exec.core;
     if (pipe->done_cycle == pipe->busy_since)
         return;
@@ -84,14 +92,13 @@ static inline OpenTile *add_busy(Pipe *pipe, int32_t tile_number, int64_t start,
     return tile;
 }
 
-void account_issue(Core *core, int32_t tile, int64_t cycles) {
+void account_issue_apart(Core *core, int32_t tile, int64_t cycles) {
     Pipe *scalar = &core->pipes[AIV_S];
     add_busy(scalar, tile, scalar->now, scalar->now + cycles);
-    scalar->now += cycles;
-    scalar->after.issuing_cycles += cycles;
 }
 
-static void send_instruction(const Pipe *pipe, const Instruction *in, InstructionRecord record) {
+APART static void send_instruction(const Pipe *pipe, const Instruction *in,
+                                   InstructionRecord record) {
     const Core *core = pipe->exec.core;
     const Sink *sink = core->machine->sink;
     record.site = in->site;
@@ -143,10 +150,9 @@ void account_work(Pipe *pipe, int64_t end_cycle) {
             (Release){exec->number, end_cycle, .core = core->index, .pipe = exec->pipe};
 }
 
-void account_sync(Pipe *pipe, const Slot *slot, int64_t end_cycle) {
-    if (exec_machine(&pipe->exec)->sink->instruction)
-        send_instruction(pipe, &slot->instruction,
-                         (InstructionRecord){slot->number, pipe->now, end_cycle});
+void account_send_sync(const Pipe *pipe, const Slot *slot, int64_t end_cycle) {
+    send_instruction(pipe, &slot->instruction,
+                     (InstructionRecord){slot->number, pipe->now, end_cycle});
 }
 
 /* `awaited` is as in a WaitRecord. */

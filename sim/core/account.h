@@ -23,14 +23,8 @@ typedef struct CoreAccount {
 bool account_init(CoreAccount *account, const Sink *sink);
 void account_free(CoreAccount *account);
 
-/* The scalar pipe spends time on issuing. */
-void account_issue(struct Core *core, int32_t tile, int64_t cycles);
-
 /* The pipe's current instruction, begun at its start_cycle, is complete at `end_cycle`. */
 void account_work(struct Pipe *pipe, int64_t end_cycle);
-
-/* An instruction that does no work starts now, and takes effect at `end_cycle`. */
-void account_sync(struct Pipe *pipe, const Slot *slot, int64_t end_cycle);
 
 /* Holds the pipe until a milestone. The slot is NULL at the end of a block. */
 void account_wait(struct Pipe *pipe, const Slot *slot, WaitCause cause, const Milestone *until);

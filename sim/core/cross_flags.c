@@ -1,4 +1,4 @@
-#include "sim/core/machine.h"
+#include "sim/core/counting.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -54,13 +54,14 @@ static void wake_waiters(Machine *machine, CrossFlag *flag, const Round *round) 
     for (Core *core = machine->cores; core < machine->cores + machine->core_count; core++)
         for (Pipe *pipe = core->pipes; pipe < core->pipes + PIPE_COUNT; pipe++) {
             const Slot *slot = pipe_head(pipe);
-            if (pipe->queued == 0 || pipe->scheduled || slot->instruction.opcode != OP_WAIT_CORES ||
+            if (pipe->queued == 0 || core->scheduled >> pipe->exec.pipe & 1 ||
+                slot->instruction.opcode != OP_WAIT_CORES ||
                 !names(core, &slot->instruction.sync, flag) || awaited_round(core, flag) != round)
                 continue;
             if (pipe->exec.pipe != AIV_S)
                 pipe_hold_for_issue(pipe);
             account_wait(pipe, slot, WAIT_SYNC_ALL, &round->latest);
-            pipe_reach_now(pipe);
+            events_wake(pipe);
         }
 }
 

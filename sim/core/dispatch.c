@@ -1,7 +1,5 @@
 /* Hands blocks to cores: one at a time, in order, each to the core that was free first. */
-#include "sim/core/machine.h"
-
-#include "sim/kernel/fetch.h"
+#include "sim/core/counting.h"
 
 static int64_t code_arrival_cycle(const Launch *launch) {
     const Chip *chip = launch->chip;
@@ -42,8 +40,7 @@ void dispatch_block(Core *core, int64_t free_cycle) {
     core->informed = 0;
     kernel_begin_block(core->kernel, core->block.block);
     core_enter(core, CORE_ISSUING);
-    machine->running = NULL;
-    pipe_reach_now(&core->pipes[AIV_S]);
+    events_wake(&core->pipes[AIV_S]);
 }
 
 void dispatch_end_block(Core *core) {

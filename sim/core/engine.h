@@ -1,63 +1,68 @@
-/* The event queue: a tournament among the times at which pipes next act. Unlike a heap's, its steps
- * do not depend on those times, so the host guesses no branch wrongly.
+/* The event queue: a tournament among the cores, each with its next event. Unlike a heap's, its
+ * steps do not depend on their times, so the host guesses no branch wrongly.
  *
- * A pipe has at most one event. Ties go to the lower pipe number, and not to the earlier request,
- * so the order of events does not depend on how far any pipe has been worked out ahead of the
- * clock. */
+ * Ties go to the lower core and pipe, and not to the earlier request, so the order of events does
+ * not depend on how far any pipe has been worked out ahead of the clock. */
 #pragma once
 
-#include <stdbool.h>
-#include <stdint.h>
 #include <string.h>
 
-enum { EVENT_SOURCE_BITS = 12 };
+#include "sim/chip/chip.h"
+
+enum { EVENT_CORE_BITS = 10, EVENT_PIPE_BITS = 2 };
+_Static_assert(MAX_CORES <= 1 << EVENT_CORE_BITS, "an event has room for a core's number");
 #define LAST_CYCLE (INT64_C(1) << 50)
+
+/* A cycle, above a core's number and a pipe's. */
+typedef uint64_t Event;
 #define NO_EVENT UINT64_MAX
+
+static inline Event event_of(int64_t cycle, int core, int pipe) {
+    return ((Event)cycle << EVENT_CORE_BITS | (unsigned)core) << EVENT_PIPE_BITS | (unsigned)pipe;
+}
+
+static inline int64_t event_cycle(Event event) {
+    return (int64_t)(event >> (EVENT_CORE_BITS + EVENT_PIPE_BITS));
+}
+
+static inline int event_core(Event event) {
+    return (int)(event >> EVENT_PIPE_BITS & ((1U << EVENT_CORE_BITS) - 1));
+}
+
+static inline int event_pipe(Event event) {
+    return (int)(event & ((1U << EVENT_PIPE_BITS) - 1));
+}
 
 typedef struct Engine {
     size_t leaves;
-    /* From 1, each node is the least of its two children: a cycle, above the source's number. */
-    uint64_t nodes[2 << EVENT_SOURCE_BITS];
+    Event nodes[2 << EVENT_CORE_BITS]; /* from 1, each is the earlier of its two children */
 } Engine;
 
-typedef struct Event {
-    int64_t cycle;
-    int source;
-} Event;
-
-static inline void engine_init(Engine *engine, int sources) {
-    for (engine->leaves = 1; engine->leaves < (size_t)sources;)
+static inline void engine_init(Engine *engine, int cores) {
+    for (engine->leaves = 1; engine->leaves < (size_t)cores;)
         engine->leaves *= 2;
     memset(engine->nodes, 0xFF, 2 * engine->leaves * sizeof *engine->nodes);
 }
 
-static inline void engine_put(Engine *engine, int source, uint64_t key) {
-    size_t node = engine->leaves + (size_t)source;
+/* Replaces a core's event. */
+static inline void engine_put(Engine *engine, int core, Event event) {
+    size_t node = engine->leaves + (size_t)core;
     for (; node > 1; node /= 2) {
-        uint64_t rival = engine->nodes[node ^ 1];
-        engine->nodes[node] = key;
-        key = rival < key ? rival : key;
+        Event rival = engine->nodes[node ^ 1];
+        engine->nodes[node] = event;
+        event = rival < event ? rival : event;
     }
-    engine->nodes[node] = key;
+    engine->nodes[node] = event;
 }
 
-static inline void engine_schedule(Engine *engine, Event event) {
-    engine_put(engine, event.source,
-               (uint64_t)event.cycle << EVENT_SOURCE_BITS | (uint64_t)event.source);
+static inline Event engine_first(const Engine *engine) {
+    return engine->nodes[1];
 }
 
-/* Gives the earliest event. False if there is none. */
-static inline bool engine_peek(const Engine *engine, Event *event) {
-    uint64_t first = engine->nodes[1];
-    *event = (Event){(int64_t)(first >> EVENT_SOURCE_BITS),
-                     (int)(first & ((1U << EVENT_SOURCE_BITS) - 1))};
-    return first != NO_EVENT;
-}
-
-/* Takes it too. */
-static inline bool engine_next(Engine *engine, Event *event) {
-    if (!engine_peek(engine, event))
-        return false;
-    engine_put(engine, event->source, NO_EVENT);
-    return true;
+/* The earliest event of all other cores. */
+static inline Event engine_rival(const Engine *engine, int core) {
+    Event first = NO_EVENT;
+    for (size_t node = engine->leaves + (size_t)core; node > 1; node /= 2)
+        first = engine->nodes[node ^ 1] < first ? engine->nodes[node ^ 1] : first;
+    return first;
 }

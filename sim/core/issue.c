@@ -1,12 +1,11 @@
 /* The scalar pipe's loop: takes the kernel's instructions in order, and executes or queues each. */
-#include "sim/core/machine.h"
+#include "sim/core/counting.h"
 
 #include <inttypes.h>
 
-#include "sim/kernel/fetch.h"
 #include "sim/vector/vector.h"
 
-static void report_spin(Core *core, const Instruction *in) {
+RARE static void report_spin(Core *core, const Instruction *in) {
     Machine *machine = core->machine;
     Slot slot = {.instruction = *in};
     Exec *exec = pipe_take(&core->pipes[AIV_S], &slot);
@@ -20,28 +19,32 @@ static void report_spin(Core *core, const Instruction *in) {
 /* False at the end of the block, or of the run. */
 static bool fetch(Core *core) {
     Machine *machine = core->machine;
-    const Instruction *in = kernel_fetch(core->kernel);
+    if (core->fetched.next == core->fetched.end)
+        core->fetched = kernel_fetch(core->kernel);
+    const Instruction *in = core->fetched.next;
     if (!in) {
         if (machine->attempt.ending == ENDING_NONE)
             core_enter(core, CORE_DRAINING);
         return false;
     }
+    core->fetched.next++;
     if (machine->outcome->totals.instructions >= machine->max_instructions) {
         report_spin(core, in);
         return false;
     }
-    if (machine->sink->emitted && !kernel_awaits_value(core->kernel))
+    if (machine->sink->emitted && !core_awaits_value(core))
         machine->sink->emitted(machine->sink->context, core->block.block, in);
     core->next = in;
+    core->next_pipe = &core->pipes[instruction_pipe(in)];
     return true;
 }
 
 /* The scalar pipe's time for what another pipe is to do, other than a flag or the like. A call
  * that follows straight on one with the same count does not work out the mask again. */
-static int64_t issue_cycles(Core *core, const Slot *slot) {
+static int64_t issue_cycles(Core *core, const Pipe *pipe, const Slot *slot) {
     const Chip *chip = core->machine->chip;
     const Instruction *in = &slot->instruction;
-    if (instruction_pipe(in) != AIV_V)
+    if (pipe->exec.pipe != AIV_V)
         return chip->issue_cycles;
     if (chip->arch == AIV_ARCH_950)
         return chip->call_issue_cycles;
@@ -54,12 +57,14 @@ static int64_t issue_cycles(Core *core, const Slot *slot) {
 }
 
 static void wait_for_seat(Pipe *scalar, const Pipe *pipe, const Slot *slot) {
-    Milestone free = {pipe->queue[pipe->tail].cycle};
-    if (free.cycle <= scalar->now)
+    int64_t free_cycle = pipe->queue[pipe->tail].cycle;
+    if (free_cycle <= scalar->now)
         return;
     if (pipe->reasons)
-        free.after = pipe->reasons[pipe->tail];
-    account_wait(scalar, slot, WAIT_QUEUE_FULL, &free);
+        account_wait(scalar, slot, WAIT_QUEUE_FULL,
+                     &(Milestone){free_cycle, pipe->reasons[pipe->tail]});
+    else
+        account_hold(scalar, free_cycle);
 }
 
 /* Puts the fetched instruction in the pipe's next seat, which is free. */
@@ -85,10 +90,11 @@ static void issue(Core *core, Pipe *pipe) {
 
     if (!own)
         wait_for_seat(scalar, pipe, slot);
-    if (sync)
+    if (sync && (own || in->opcode != OP_BARRIER))
         sync_pair(core, slot);
     if (sync || !own)
-        account_issue(core, in->tile, sync ? chip->sync_issue_cycles : issue_cycles(core, slot));
+        account_issue(core, in->tile,
+                      sync ? chip->sync_issue_cycles : issue_cycles(core, pipe, slot));
     pipe->queue[pipe->tail].slot = slot;
     pipe->queued++;
     if (!own) {
@@ -111,7 +117,7 @@ static void run_kernel(Core *core) {
                 return;
             pipe_retire(scalar);
         } else if (core->next || fetch(core)) {
-            Pipe *pipe = &core->pipes[instruction_pipe(core->next)];
+            Pipe *pipe = core->next_pipe;
             if (pipe->queued == pipe->depth)
                 return;
             issue(core, pipe);

@@ -3,8 +3,6 @@
 
 #include <inttypes.h>
 
-#include "sim/core/prefetch.h"
-#include "sim/kernel/fetch.h"
 #include "sim/kernel/simd_calls.h"
 #include "sim/vector/vector.h"
 #include "sim/vf/vf.h"
@@ -56,7 +54,7 @@ bool machine_build(Machine *machine) {
     if (!(machine->cores = ARENA_NEW(arena, Core, count)))
         return false;
     machine->core_count = count;
-    engine_init(&machine->engine, count * PIPE_COUNT);
+    engine_init(&machine->engine, count);
     if (!machine->vf_shared || !machine->vector_shared || !attempt_init(&machine->attempt, count) ||
         !memory_init(&machine->memory, machine->launch, &machine->attempt, count) ||
         !statics_init(&machine->statics, machine->launch->statics, count))
@@ -65,25 +63,6 @@ bool machine_build(Machine *machine) {
         if (!build_core(machine, i))
             return false;
     return true;
-}
-
-/* The scalar pipe goes last, so that it finds as much room in the queues as there will be. */
-static void advance(Core *core, const Pipe *upcoming) {
-    while ((core->awake &= (1U << PIPE_COUNT) - 1) && core->phase != CORE_STOPPED) {
-        int index = 31 - __builtin_clz(core->awake);
-        core->awake &= ~(1U << index);
-        if (core->pipes[index].scheduled)
-            continue;
-        if (index == AIV_S)
-            scalar_pipe_run(core);
-        else
-            queued_pipe_run(&core->pipes[index]);
-        if (upcoming)
-            prefetch_slots(upcoming);
-        upcoming = NULL;
-        if (core->pipes[index].exec.stopped || core->machine->attempt.ending != ENDING_NONE)
-            core_stop(core);
-    }
 }
 
 /* False, having reported it, if the runtime would refuse the launch. */
@@ -103,25 +82,7 @@ void machine_run(Machine *machine) {
         return;
     for (int i = 0; i < machine->core_count; i++)
         dispatch_block(&machine->cores[i], 0);
-
-    Event event;
-    while (machine->attempt.ending == ENDING_NONE && engine_next(&machine->engine, &event)) {
-        Core *core = &machine->cores[event.source / PIPE_COUNT];
-        Pipe *pipe = &core->pipes[event.source % PIPE_COUNT];
-        if (event.cycle == LAST_CYCLE) {
-            aiv_refuse(machine->attempt.error, "the run passes %lld cycles, which is the limit",
-                       (long long)LAST_CYCLE);
-            attempt_end(&machine->attempt, ENDING_FAILED);
-        }
-        machine->attempt.progress->beats++;
-        machine->attempt.progress->cycle = machine->now = event.cycle;
-        machine->running = pipe;
-        pipe->scheduled = false;
-        core->awake = 1U << pipe->exec.pipe;
-        prefetch_signals(pipe);
-        kernel_prefetch(core->kernel);
-        advance(core, prefetch_upcoming(machine));
-    }
+    events_run(machine);
     if (machine->attempt.polling.found_more)
         attempt_end(&machine->attempt, ENDING_RESTART);
     if (machine->attempt.ending == ENDING_NONE)

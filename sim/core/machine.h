@@ -2,7 +2,7 @@
  *
  * Each pipe keeps its own time. Issuing and synchronising only pass times on, so a pipe does those
  * as far ahead as it can. Whatever touches memory waits for an event, so that data moves, and cores
- * contend, in the order of simulated time. */
+ * contend, in the order of simulated time: see events.c. */
 #pragma once
 
 #include "sim/core/account.h"
@@ -12,7 +12,7 @@
 #include "sim/core/sync.h"
 #include "sim/core/untested.h"
 #include "sim/dma/dma.h"
-#include "sim/kernel/statics.h"
+#include "sim/kernel/fetch.h"
 #include "sim/memory/memory.h"
 
 /* A place in a pipe's queue. */
@@ -29,8 +29,7 @@ typedef struct Pipe {
     Seat *queue;      /* a ring; the scalar pipe has a single seat */
     Release *reasons; /* why each seat's cycle is no earlier; NULL if no record says that */
     int depth, head, tail, queued;
-    bool working;   /* on an instruction that takes several steps, since start_cycle */
-    bool scheduled; /* it has an event */
+    bool working; /* on an instruction that takes several steps, since start_cycle */
 
     Clock clock;
     Release after;     /* why `now` is no earlier */
@@ -52,12 +51,16 @@ typedef struct Core {
     struct Machine *machine;
     int32_t index;
     CorePhase phase;
-    unsigned awake;    /* a bit for each pipe that may be able to move, */
-    unsigned blocked;  /* for each that waits for a signal, */
-    unsigned informed; /* and for each that will have heard all that the scalar pipe knows */
+    unsigned awake;     /* a bit for each pipe that may be able to move, */
+    unsigned scheduled; /* for each that has an event, at its own time, */
+    unsigned blocked;   /* for each that waits for a signal, */
+    unsigned informed;  /* and for each that will have heard all that the scalar pipe knows */
     AivKernel *kernel;
-    const Instruction *next; /* fetched and not yet issued; or NULL */
+    Fetched fetched;
+    const Instruction *next; /* taken from those, and not yet issued; or NULL */
+    Pipe *next_pipe;         /* that it goes to */
     int64_t issued;
+    bool awaits_cores;  /* it has issued a wait for a cross-core flag */
     bool fusing;        /* the state of vector_fuses() */
     int64_t mask_count; /* of the latest vector instruction */
     struct VfUnit *vf;
@@ -104,16 +107,19 @@ bool machine_build(Machine *machine);
 void machine_run(Machine *machine);
 void machine_free(Machine *machine);
 
-/* True if the clock has reached the pipe's time, so that it may touch memory. If not, it is given
- * an event, and must stop until then. */
+/* Runs events until none is left, or the attempt ends. */
+void events_run(Machine *machine);
+
+/* Gives an event to a pipe of any core, at its own time. */
+void events_wake(Pipe *pipe);
+
+/* For a pipe of the core that is running. True if the clock has reached the pipe's time, so that it
+ * may touch memory. If not, it is given an event, and must stop until then. */
 static inline bool pipe_reach_now(Pipe *pipe) {
     Core *core = pipe->exec.core;
-    Machine *machine = core->machine;
-    if (machine->running == pipe && machine->now == pipe->now)
+    if (core->machine->running == pipe && core->machine->now == pipe->now)
         return true;
-    pipe->scheduled = true;
-    engine_schedule(&machine->engine, (Event){aiv_min(pipe->now, LAST_CYCLE),
-                                              core->index * PIPE_COUNT + pipe->exec.pipe});
+    core->scheduled |= 1U << pipe->exec.pipe;
     return false;
 }
 
@@ -171,6 +177,11 @@ static inline void core_enter(Core *core, CorePhase phase) {
     core->phase = phase;
     core->machine->attempt.cores[core->index].poll_watch.can_write =
         phase != CORE_FREE && phase != CORE_AT_SYNC_ALL && phase != CORE_STOPPED;
+}
+
+/* True if the instruction last taken is a load for whose value the kernel has paused. */
+static inline bool core_awaits_value(const Core *core) {
+    return core->fetched.next == core->fetched.end && kernel_awaits_value(core->kernel);
 }
 
 /* Takes the head out of a pipe's queue. */

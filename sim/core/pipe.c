@@ -85,6 +85,8 @@ void queued_pipe_run(Pipe *pipe) {
             return;
         pipe_stamp_seat(pipe, pipe->head, pipe);
         pipe_retire(pipe);
-        core->awake |= 1U << AIV_S;
+        if (!core->next ||
+            core->next_pipe == pipe) /* or the scalar pipe waits for another's seat */
+            core->awake |= 1U << AIV_S;
     }
 }

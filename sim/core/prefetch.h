@@ -5,16 +5,18 @@
 
 #include "sim/core/machine.h"
 
-enum { PREFETCHED_SLOTS = 6 };
+enum { PREFETCHED_SLOTS = 6, PREFETCHED_INSTRUCTIONS = 4 };
+
+/* With no more cores than this, it costs more than it saves. */
+enum { CORES_IN_HOST_CACHE = 16 };
 
 /* As an event starts: the core of the one that is likely to follow. Returns its pipe; or NULL. */
-static inline const Pipe *prefetch_upcoming(const Machine *machine) {
-    Event event;
-    if (!engine_peek(&machine->engine, &event))
+static inline const Pipe *prefetch_upcoming(const Machine *machine, Event event) {
+    if (event == NO_EVENT)
         return NULL;
-    int index = event.source / PIPE_COUNT;
+    int index = event_core(event);
     const Core *core = &machine->cores[index];
-    const Pipe *pipe = &core->pipes[event.source % PIPE_COUNT];
+    const Pipe *pipe = &core->pipes[event_pipe(event)];
     host_prefetch(pipe, sizeof *pipe);
     host_prefetch(core, offsetof(Core, pipes) + offsetof(Pipe, dma));
     host_prefetch(&core->account, sizeof core->account);
@@ -31,7 +33,12 @@ static inline void prefetch_slots(const Pipe *pipe) {
 }
 
 /* As the pipe's own event starts. */
-static inline void prefetch_signals(const Pipe *pipe) {
+static inline void prefetch_own(const Pipe *pipe) {
+    const Core *core = pipe->exec.core;
+    if (core->fetched.end - core->fetched.next < PREFETCHED_INSTRUCTIONS)
+        kernel_prefetch(core->kernel);
+    else
+        host_prefetch(core->fetched.next, PREFETCHED_INSTRUCTIONS * sizeof(Instruction));
     for (int i = 1, index = pipe->head; i < PREFETCHED_SLOTS && i < pipe->queued; i++) {
         const Signal *signal = pipe->queue[index = pipe_next_index(pipe, index)].slot->signal;
         if (signal)

@@ -1,6 +1,6 @@
 /* The scalar pipe's own work: arithmetic, loads and stores, and the instructions that only declare.
  */
-#include "sim/core/machine.h"
+#include "sim/core/counting.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -8,7 +8,6 @@
 #include "sim/base/text.h"
 #include "sim/data/dtype.h"
 #include "sim/exec/traffic.h"
-#include "sim/kernel/fetch.h"
 
 #define MOST_SCALAR_WORK (INT64_C(1) << 40)
 
@@ -101,7 +100,7 @@ static int64_t load(Exec *exec, uint64_t *bits) {
     memset(bits, POISON_BYTE, (size_t)kept);
     if (!admit(exec, false, count * size))
         return 1;
-    if (!has_value && kernel_awaits_value(exec->core->kernel))
+    if (!has_value && core_awaits_value(exec->core))
         exec_need_values(exec);
 
     int64_t cycles;
@@ -129,7 +128,7 @@ static int64_t load(Exec *exec, uint64_t *bits) {
             GARBAGE_AS_SCALAR);
     PollWatch *watch = &exec->attempt->cores[exec->core_index].poll_watch;
     if (watch->latest_race == exec->number && access->in_gm && exec->values &&
-        kernel_awaits_value(exec->core->kernel))
+        core_awaits_value(exec->core))
         try_for_a_poll(exec, bits, kept);
     watch->latest_look = exec->number;
     if (has_value)
@@ -143,7 +142,7 @@ static int64_t read_result(Exec *exec, uint64_t *bits) {
     *bits = result == AIV_RESULT_CLOCK ? (uint64_t)exec->now : registers->results[result];
     if (exec->values || result == AIV_RESULT_CLOCK)
         check_expected(exec, *bits);
-    else if (kernel_awaits_value(exec->core->kernel))
+    else if (core_awaits_value(exec->core))
         exec_need_values(exec);
     return exec->chip->scalar_op_cycles;
 }
@@ -191,7 +190,7 @@ static int64_t load_for_kernel(Exec *exec, Slot *slot) {
     int64_t cycles = (opcode == OP_READ_RESULT     ? read_result
                       : opcode == OP_SCALAR_UPDATE ? update
                                                    : load)(exec, &bits);
-    if (kernel_awaits_value(core->kernel)) {
+    if (core_awaits_value(core)) {
         const Sink *sink = core->machine->sink;
         kernel_give_value(core->kernel, bits);
         slot->instruction.access.value = bits;

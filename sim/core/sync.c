@@ -1,12 +1,12 @@
 /* What synchronising instructions do to the pipe that executes them. */
-#include "sim/core/machine.h"
+#include "sim/core/counting.h"
 
 Milestone sync_pipe_done(const Pipe *pipe) {
     return pipe->last_work.cycle >= pipe->now ? (Milestone){pipe->last_work.cycle, pipe->last_work}
                                               : (Milestone){pipe->now, pipe->after};
 }
 
-static void raise_signal(Pipe *pipe, Slot *slot) {
+APART static bool raise_signal(Pipe *pipe, Slot *slot) {
     Core *core = pipe->exec.core;
     Milestone at = sync_pipe_done(pipe);
     Signal *signal = slot->signal;
@@ -21,9 +21,10 @@ static void raise_signal(Pipe *pipe, Slot *slot) {
         core->awake |= core->blocked;
     }
     account_sync(pipe, slot, at.cycle);
+    return true;
 }
 
-static bool await_signal(Pipe *pipe, Slot *slot, WaitCause cause) {
+APART static bool await_signal(Pipe *pipe, Slot *slot, WaitCause cause) {
     Machine *machine = exec_machine(&pipe->exec);
     Signal *signal = slot->signal;
     if (signal) {
@@ -33,7 +34,9 @@ static bool await_signal(Pipe *pipe, Slot *slot, WaitCause cause) {
         }
         pipe->exec.core->blocked &= ~(1U << pipe->exec.pipe);
         int64_t delay = signal->from != pipe->exec.pipe ? machine->chip->signal_cycles : 0;
-        if (signal->at.cycle + delay > pipe->now) {
+        if (signal->at.cycle + delay > pipe->now && !pipe->reasons) {
+            account_hold(pipe, signal->at.cycle + delay);
+        } else if (signal->at.cycle + delay > pipe->now) {
             Milestone at = signal->at;
             milestone_delay(&at, delay);
             account_wait(pipe, slot, cause, &at);
@@ -80,7 +83,6 @@ static void release_rendezvous(Machine *machine) {
     machine->cores[0].untested_cycles[UNTESTED_SYNC_ALL] += latency;
     machine->rendezvous = (Rendezvous){0};
     ledger_clear(&machine->attempt.gm_ledger);
-    machine->running = NULL;
     for (int i = 0; i < machine->core_count; i++) {
         Core *core = &machine->cores[i];
         Pipe *scalar = &core->pipes[AIV_S];
@@ -88,7 +90,7 @@ static void release_rendezvous(Machine *machine) {
         account_sync(scalar, pipe_head(scalar), scalar->now);
         pipe_retire(scalar);
         core_enter(core, CORE_ISSUING);
-        pipe_reach_now(scalar);
+        events_wake(scalar);
     }
 }
 
@@ -103,29 +105,41 @@ static void arrive_at_sync_all(Pipe *scalar) {
         release_rendezvous(core->machine);
 }
 
+APART static bool execute_for_all_pipes(Pipe *pipe, Slot *slot) {
+    if (!barrier_all(pipe, slot))
+        return false;
+    if (slot->instruction.opcode == OP_SYNC_ALL) {
+        arrive_at_sync_all(pipe);
+        return false; /* the release moves every block on */
+    }
+    account_sync(pipe, slot, pipe->now);
+    return true;
+}
+
+static bool barrier(Pipe *pipe, Slot *slot) {
+    AivPipe on = slot->instruction.sync.on;
+    if (on == AIV_ALL)
+        return execute_for_all_pipes(pipe, slot);
+    if (on != AIV_S) { /* the scalar pipe takes no barrier */
+        if (pipe->last_work.cycle > pipe->now) {
+            pipe->now = pipe->last_work.cycle;
+            pipe->after = pipe->last_work;
+        }
+        pipe->clock.done_below[on] = slot->number;
+    }
+    account_sync(pipe, slot, pipe->now);
+    return true;
+}
+
 bool sync_execute(Pipe *pipe, Slot *slot) {
-    const Instruction *in = &slot->instruction;
-    switch (in->opcode) {
+    switch (slot->instruction.opcode) {
     case OP_SET_FLAG:
-    case OP_RLS_BUF: raise_signal(pipe, slot); return true;
+    case OP_RLS_BUF: return raise_signal(pipe, slot);
     case OP_WAIT_FLAG: return await_signal(pipe, slot, WAIT_FLAG);
     case OP_GET_BUF: return await_signal(pipe, slot, WAIT_LOCK);
     case OP_SET_CORES: return cross_flag_set(pipe, slot);
     case OP_WAIT_CORES: return cross_flag_wait(pipe, slot);
-    case OP_SYNC_ALL:
-        if (barrier_all(pipe, slot))
-            arrive_at_sync_all(pipe);
-        return false; /* the release moves every block on */
-    default: break;
+    case OP_SYNC_ALL: return execute_for_all_pipes(pipe, slot);
+    default: return barrier(pipe, slot);
     }
-    if (in->sync.on == AIV_ALL) {
-        if (!barrier_all(pipe, slot))
-            return false;
-    } else if (in->sync.on != AIV_S) { /* the scalar pipe takes no barrier */
-        Milestone done = sync_pipe_done(pipe);
-        pipe_hold(pipe, &done);
-        pipe->clock.done_below[in->sync.on] = slot->number;
-    }
-    account_sync(pipe, slot, pipe->now);
-    return true;
 }

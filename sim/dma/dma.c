@@ -243,9 +243,7 @@ static int64_t burst_offset(const CopyOperands *copy, int64_t burst) {
 static void mark_padding(Exec *exec, int64_t address, int64_t bytes) {
     Garbage mark =
         garbage_undefined(exec, "leaves its padding undefined\nhelp: give it a padding value");
-    for (int64_t i = 0; i < bytes; i++)
-        exec->scratch_marks[i] = mark;
-    ub_mark(exec, address, bytes, exec->scratch_marks);
+    ub_mark_all(exec, address, bytes, mark);
 }
 
 static void mark_copied_in(Exec *exec, const CopyOperands *copy, const Bursts *layout) {

@@ -23,6 +23,7 @@ Garbage gm_garbage(const Exec *exec, int32_t tensor, int64_t offset, int64_t byt
 /* These put marks on bytes that have just been written. Garbage in an output is reported when the
  * run ends, unless something has overwritten it by then. */
 void ub_mark(Exec *exec, int64_t address, int64_t bytes, const Garbage *marks);
+void ub_mark_all(Exec *exec, int64_t address, int64_t bytes, Garbage mark);
 void gm_mark(Exec *exec, int32_t tensor, int64_t offset, int64_t bytes, const Garbage *marks);
 
 /* The mark for bytes that the instruction itself leaves undefined. `what` is a constant that

@@ -280,23 +280,24 @@ static inline bool instruction_loads_tiling(const Instruction *in) {
 
 /* The pipe that executes it. A barrier on all pipes is the scalar pipe's. */
 static inline AivPipe instruction_pipe(const Instruction *in) {
-    switch (in->opcode) {
-    case OP_SET_FLAG: return in->sync.from;
-    case OP_WAIT_FLAG: return in->sync.to;
-    case OP_SET_CORES:
-    case OP_WAIT_CORES:
-    case OP_GET_BUF:
-    case OP_RLS_BUF:
-    case OP_BARRIER: return in->sync.on == AIV_ALL ? AIV_S : in->sync.on;
-    default: return instruction_info(in)->pipe;
-    }
+    AivPipe pipe = instruction_info(in)->pipe;
+    if (pipe != (AivPipe)PIPE_BY_OPERAND)
+        return pipe;
+    if (instruction_info(in)->form == FORM_FLAG)
+        return in->opcode == OP_SET_FLAG ? in->sync.from : in->sync.to;
+    return in->sync.on == AIV_ALL ? AIV_S : in->sync.on;
 }
 
 /* "S", "V", "MTE2", "MTE3" or "ALL". */
 const char *pipe_name(AivPipe pipe);
 
 /* An address far outside UB is cut to one that still is, and is as well aligned. */
-UbAddress ub_address(int64_t address, int32_t buffer);
+static inline UbAddress ub_address(int64_t address, int32_t buffer) {
+    const int64_t far = INT32_MAX / UB_BLOCK_BYTES * UB_BLOCK_BYTES;
+    if (address > far || address < -far)
+        address = (address > 0 ? far : -far) + address % UB_BLOCK_BYTES;
+    return (UbAddress){(int32_t)address, buffer};
+}
 
 /* The UB bytes from `start` up to `end` hold all that an operand touches. */
 typedef struct UbSpan {

@@ -20,8 +20,5 @@ RARE AIV_PRINTF(3, 4) _Noreturn void kernel_misuse(AivCall at, FaultKind kind, c
 _Noreturn void kernel_fail(AivKernel *k);
 AivError *kernel_error(const AivKernel *k);
 
-/* The UB address of a tensor. One in GM is a mistake, which names `operand`. */
-UbAddress kernel_ub_address(AivCall at, AivTensor tensor, const char *operand);
-
 /* Launch.program */
 const void *kernel_program(const AivKernel *k);

@@ -14,12 +14,17 @@ void kernel_free(AivKernel *k);
 /* The previous block, if any, must have been fetched to its end. */
 void kernel_begin_block(AivKernel *k, int64_t block);
 
-/* The next instruction, valid until the next call; NULL once the kernel has returned. */
-const Instruction *kernel_fetch(AivKernel *k);
+/* Instructions that the kernel has emitted, and its core has yet to take. */
+typedef struct Fetched {
+    const Instruction *next, *end;
+} Fetched;
 
-/* Tells the host's cache that instructions are about to be fetched. */
+/* Runs the kernel on for some more, which last until the next call. None once it has returned. */
+Fetched kernel_fetch(AivKernel *k);
+
+/* Tells the host's cache that kernel_fetch() is about to be called. */
 void kernel_prefetch(const AivKernel *k);
 
-/* True if the instruction last fetched is a load for whose value the kernel has paused. */
+/* True if the last of those instructions is a load for whose value the kernel has paused. */
 bool kernel_awaits_value(const AivKernel *k);
 void kernel_give_value(AivKernel *k, uint64_t bits);

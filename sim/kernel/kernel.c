@@ -56,7 +56,7 @@ void kernel_free(AivKernel *k) {
 void kernel_begin_block(AivKernel *k, int64_t block) {
     k->block = (BlockState){block, AIV_NO_TILE};
     statics_reset(k->statics, k->exec->core_index);
-    k->count = k->fetched = 0;
+    k->count = 0;
     k->awaits_value = false;
 }
 
@@ -68,32 +68,28 @@ static void refill(AivKernel *k) {
     progress->block = k->block.index;
     progress->tile = k->block.tile;
     progress->site = k->count > 0 ? k->batch[k->count - 1].site : NULL;
-    k->count = k->fetched = k->argument_count = 0;
+    k->count = k->argument_count = 0;
     statics_select(k->statics, k->exec->core_index);
     progress->in_kernel = true;
     coroutine_resume(&k->coroutine);
     progress->in_kernel = false;
 }
 
-const Instruction *kernel_fetch(AivKernel *k) {
-    while (k->fetched == k->count) {
+Fetched kernel_fetch(AivKernel *k) {
+    do {
         if (k->block.returned)
-            return NULL;
+            return (Fetched){0};
         refill(k);
-    }
-    return &k->batch[k->fetched++];
+    } while (k->count == 0);
+    return (Fetched){k->batch, k->batch + k->count};
 }
 
 void kernel_prefetch(const AivKernel *k) {
-    enum { SOON = 4 };
-    if (k->fetched + SOON > k->count)
-        host_prefetch(k->coroutine.paused, 8 * HOST_LINE_BYTES);
-    else
-        host_prefetch(&k->batch[k->fetched], SOON * sizeof *k->batch);
+    host_prefetch(k->coroutine.paused, 8 * HOST_LINE_BYTES);
 }
 
 bool kernel_awaits_value(const AivKernel *k) {
-    return k->awaits_value && k->fetched == k->count;
+    return k->awaits_value;
 }
 
 void kernel_give_value(AivKernel *k, uint64_t bits) {

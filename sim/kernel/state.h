@@ -53,7 +53,7 @@ struct AivKernel {
     Progress *progress;
     BlockState block;
 
-    int count, fetched, argument_count;
+    int count, argument_count;
     bool awaits_value;
     uint64_t value;
     Instruction batch[BATCH_INSTRUCTIONS];
@@ -83,6 +83,14 @@ static inline Instruction *kernel_append(AivCall at, Opcode opcode) {
     in->site = at.site;
     k->progress->site = at.site;
     return in;
+}
+
+/* A tensor in the other memory is a mistake, which names `operand`. */
+static inline UbAddress kernel_ub_address(AivCall at, AivTensor tensor, const char *operand) {
+    if (tensor.space != AIV_UB || tensor.dtype >= AIV_DTYPE_COUNT)
+        kernel_misuse(at, FAULT_BAD_PARAMETER, "%s must be a tensor in UB", operand);
+    bool known = (unsigned)tensor.region < (unsigned)at.kernel->block.buffer_count;
+    return ub_address(tensor.offset_bytes, known ? tensor.region : NO_BUFFER);
 }
 
 GmAddress kernel_gm_address(AivCall at, AivTensor tensor, const char *operand);

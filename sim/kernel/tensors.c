@@ -32,13 +32,6 @@ AivTensor(aiv_global)(AivCall at, const char *name) {
     return (AivTensor){0, index, AIV_GM, launch->tensors[index].type.dtype};
 }
 
-UbAddress kernel_ub_address(AivCall at, AivTensor tensor, const char *operand) {
-    if (tensor.space != AIV_UB || tensor.dtype >= AIV_DTYPE_COUNT)
-        kernel_misuse(at, FAULT_BAD_PARAMETER, "%s must be a tensor in UB", operand);
-    bool known = tensor.region >= 0 && tensor.region < at.kernel->block.buffer_count;
-    return ub_address(tensor.offset_bytes, known ? tensor.region : NO_BUFFER);
-}
-
 GmAddress kernel_gm_address(AivCall at, AivTensor tensor, const char *operand) {
     if (tensor.space != AIV_GM || tensor.dtype >= AIV_DTYPE_COUNT || tensor.region < 0 ||
         tensor.region >= at.kernel->launch->tensor_count)

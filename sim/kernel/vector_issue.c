@@ -103,8 +103,9 @@ static void take_extent(AivCall at, Instruction *in, const AivIssue *issue) {
     /* The 910B's library counts by way of the mask register, and then resets it. */
     if (!(rules & (RULE_COUNT_ONLY | RULE_WHOLE_ON_910B)) &&
         at.kernel->launch->chip->arch == AIV_ARCH_910B) {
-        aiv_set_mask_counts(at, false);
-        aiv_set_mask(at, UINT64_MAX, UINT64_MAX);
+        Modes *modes = &at.kernel->block.modes;
+        modes->counts = false;
+        modes->masked_off[0] = modes->masked_off[1] = 0;
     }
 }
 
@@ -113,22 +114,25 @@ static void take_extent(AivCall at, Instruction *in, const AivIssue *issue) {
 /* The first operand of each of the two types gives it, and the others must agree. */
 static void take_types(AivCall at, Instruction *in, const AivStrided *operands) {
     const VectorRow *row = vector_row(in);
-    int types[2] = {-1, -1};
+    int own = -1, from = -1;
     for (int role = 0; role < MAX_VECTOR_OPERANDS && row->operands[role].name; role++) {
         OperandType type = row->operands[role].type;
-        int dtype = operands[role].tensor.dtype, *known = &types[type == TYPE_FROM];
+        int dtype = operands[role].tensor.dtype, known = type == TYPE_FROM ? from : own;
         if (type == TYPE_ANY || type == TYPE_INDEX || (type == TYPE_RECORD && role > 0))
             continue;
         if (dtype >= AIV_DTYPE_COUNT)
             kernel_misuse(at, FAULT_BAD_PARAMETER, "there is no type %d", dtype);
-        if (*known >= 0 && *known != dtype)
+        if (known >= 0 && known != dtype)
             kernel_misuse(at, FAULT_BAD_PARAMETER,
                           "%s mixes %s and %s\nhelp: cast one of them, or reinterpret it",
-                          name_of(in), aiv_dtype_name(*known), aiv_dtype_name(dtype));
-        *known = dtype;
+                          name_of(in), aiv_dtype_name(known), aiv_dtype_name(dtype));
+        if (type == TYPE_FROM)
+            from = dtype;
+        else
+            own = dtype;
     }
-    in->dtype = (uint8_t)types[0];
-    in->vector.from = (uint8_t)types[types[1] >= 0];
+    in->dtype = (uint8_t)own;
+    in->vector.from = (uint8_t)(from >= 0 ? from : own);
 }
 
 /* The 910B's library takes any type for int16 here. That of 32 bits is the vector unit's to report.

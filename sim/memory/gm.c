@@ -7,7 +7,7 @@
 #include "sim/base/pages.h"
 
 enum {
-    PAGE_BYTES = 4096,
+    PAGE_BYTES = 1024,
     TENSOR_ALIGNMENT = 512,       /* as the device's allocator has it */
     SMALL_TENSOR_BYTES = 1 << 20, /* up to here, generating it once beats generating each piece */
 };

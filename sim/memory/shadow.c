@@ -38,10 +38,12 @@ int64_t shadow_find_other(Shadow *shadow, int64_t start, int64_t end, Garbage ma
     for (int64_t block = first; block <= last; block++) {
         if (shadow->blocks[block] == mark)
             continue;
-        for (int64_t at = aiv_max(start, block * BLOCK); at < aiv_min(end, (block + 1) * BLOCK);
-             at++)
-            if (shadow->blocks[block] != MIXED || shadow->bytes[at] != mark)
-                return at;
+        int64_t at = aiv_max(start, block * BLOCK), stop = aiv_min(end, (block + 1) * BLOCK);
+        if (shadow->blocks[block] != MIXED || shadow->bytes[at] != mark)
+            return at;
+        at += marks_alike(shadow->bytes + at, stop - at);
+        if (at < stop)
+            return at;
     }
     return end;
 }

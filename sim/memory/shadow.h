@@ -23,6 +23,18 @@ static inline size_t shadow_block_count(int64_t bytes) {
 /* Gives all bytes one mark, in constant time. */
 void shadow_reset(Shadow *shadow, Garbage mark);
 
+/* A quick look, for short ranges. True only if none of the blocks that it touches has any garbage.
+ */
+static inline bool shadow_is_plainly_clean(const Shadow *shadow, int64_t start, int64_t end) {
+    enum { FEW_BLOCKS = 8 };
+    uint64_t block = (uint64_t)start / UB_BLOCK_BYTES, last = (uint64_t)(end - 1) / UB_BLOCK_BYTES;
+    if (last - block >= FEW_BLOCKS || last >= (uint64_t)shadow->kept_blocks)
+        return false;
+    while (block < last && shadow->blocks[block] == NO_GARBAGE)
+        block++;
+    return shadow->blocks[block] == NO_GARBAGE;
+}
+
 /* The first byte whose mark is not `mark`; or `end`. */
 int64_t shadow_find_other(Shadow *shadow, int64_t start, int64_t end, Garbage mark);
 

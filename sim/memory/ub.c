@@ -54,7 +54,7 @@ void ub_write(Exec *exec, int64_t address, int64_t bytes, const void *data) {
     check_race(exec, TOUCH_WRITE, address, address + bytes, data);
     if (instruction_loads_tiling(exec->instruction))
         check_tiling_load(exec, address, address + bytes);
-    else
+    else if (!shadow_is_plainly_clean(&ub->shadow, address, address + bytes))
         shadow_fill(&ub->shadow, address, address + bytes, NO_GARBAGE);
     if (data)
         memcpy(exec->ub + address, data, (size_t)bytes);

@@ -12,7 +12,8 @@ bool ub_has_garbage(const Exec *exec, UbBounds own, int64_t address, int64_t byt
     int64_t end = address + bytes;
     return bytes > 0 &&
            (address < own.start || end > aiv_min(own.end, exec->chip->ub_bytes) ||
-            shadow_find_other(&exec->memory->ub.shadow, address, end, NO_GARBAGE) < end);
+            (!shadow_is_plainly_clean(&exec->memory->ub.shadow, address, end) &&
+             shadow_find_other(&exec->memory->ub.shadow, address, end, NO_GARBAGE) < end));
 }
 
 static Garbage unwritten_origin(Exec *exec, int64_t address) {
@@ -82,4 +83,9 @@ void ub_mark(Exec *exec, int64_t address, int64_t bytes, const Garbage *marks) {
         length = marks_alike(marks + at, bytes - at);
         shadow_fill(&exec->memory->ub.shadow, address + at, address + at + length, marks[at]);
     }
+}
+
+void ub_mark_all(Exec *exec, int64_t address, int64_t bytes, Garbage mark) {
+    if (bytes > 0)
+        shadow_fill(&exec->memory->ub.shadow, address, address + bytes, mark);
 }

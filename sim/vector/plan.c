@@ -7,33 +7,32 @@
 
 enum { MAX_PLANS = PLAN_SLOTS / 2, MAX_RANGES = 1 << 20 };
 
-static PlanKey key_of(const Instruction *in) {
-    PlanKey key;
-    memcpy(key.words + 1, &in->vector, sizeof key - sizeof key.words[0]);
-    key.words[0] =
+static uint64_t kind_of(const Instruction *in) {
+    uint64_t kind =
         in->opcode | in->dtype << 8 | in->vector.from << 16 | (uint64_t)in->vector.mode << 24;
     /* Of the scalar operands, only a shift's or a row's length can break a rule. */
     if (vector_row(in)->rules & (RULE_VALUE_SHIFTS | RULE_VALUE_DIVIDES))
-        key.words[0] |= hash_mix(in->vector.value) << 32;
-    return key;
+        kind |= hash_mix(in->vector.value) << 32;
+    return kind;
 }
 
-static bool same_key(const PlanKey *a, const PlanKey *b) {
-    uint64_t difference = 0;
-    for (int i = 0; i < COUNT_OF(a->words); i++)
-        difference |= a->words[i] ^ b->words[i];
-    return difference == 0;
-}
-
-/* The slot that holds the key, or the empty one that would. */
-static uint16_t *slot_of(PlanCache *cache, const PlanKey *key) {
-    uint64_t sum = 0;
-#pragma GCC unroll 16
-    for (int i = 0; i < COUNT_OF(key->words); i++)
-        sum += key->words[i] * (hash_mix((uint64_t)i + 1) | 1);
-    for (uint64_t at = hash_mix(sum);; at++) {
+/* The slot that holds the instruction's plan, or the empty one that would. */
+static uint16_t *slot_of(PlanCache *cache, const Instruction *in, uint64_t kind) {
+    const VectorOperands *vector = &in->vector;
+    uint64_t sum = kind + (uint64_t)(vector->count + 257 * vector->repeats + 65537 * vector->rows);
+    sum = (sum ^ vector->mask[0] ^ vector->mask[1] << 1) * HASH_MULTIPLIER;
+#pragma GCC unroll 4
+    for (const VectorOperand *at = vector->operands; at < vector->operands + MAX_VECTOR_OPERANDS;
+         at++)
+        sum = (sum + (uint32_t)at->at.address +
+               ((uint64_t)(uint32_t)(at->block_stride ^ at->repeat_stride << 8) << 20)) *
+              HASH_MULTIPLIER;
+    for (uint64_t at = sum >> 40;; at++) {
         uint16_t *slot = &cache->slots[at % PLAN_SLOTS];
-        if (*slot == 0 || same_key(&cache->plans.items[*slot - 1].key, key))
+        if (*slot == 0)
+            return slot;
+        const PlanKey *key = &cache->plans.items[*slot - 1].key;
+        if (key->kind == kind && memcmp(key->operands, vector, sizeof key->operands) == 0)
             return slot;
     }
 }
@@ -55,24 +54,24 @@ static void start_afresh(PlanCache *cache) {
     cache->plans.count = cache->ranges.count = 0;
 }
 
-VectorPlan *plan_of(PlanCache *cache, const Chip *chip, const Instruction *in) {
-    uint32_t hinted = in->vector.plan - 1 - cache->plans_before;
-    if (in->vector.plan && hinted < cache->plans.count)
-        return &cache->plans.items[hinted];
-    PlanKey key = key_of(in);
-    uint16_t slot = *slot_of(cache, &key);
-    if (slot)
-        return &cache->plans.items[slot - 1];
-
+APART static VectorPlan *add_plan(PlanCache *cache, const Chip *chip, const Instruction *in,
+                                  uint64_t kind) {
     if (cache->plans.count == MAX_PLANS || cache->ranges.count > MAX_RANGES)
         start_afresh(cache);
-    VectorPlan plan = {key, cache->plans_before + (uint32_t)cache->plans.count + 1};
+    VectorPlan plan = {{kind}, cache->plans_before + (uint32_t)cache->plans.count + 1};
+    memcpy(plan.key.operands, &in->vector, sizeof plan.key.operands);
     vector_geometry(chip->arch, in, &plan.geometry);
     find_spans(chip, &plan);
     if (!ARRAY_PUSH(&cache->plans, plan))
         return NULL;
-    *slot_of(cache, &key) = (uint16_t)cache->plans.count;
+    *slot_of(cache, in, kind) = (uint16_t)cache->plans.count;
     return &cache->plans.items[cache->plans.count - 1];
+}
+
+VectorPlan *plan_find(PlanCache *cache, const Chip *chip, const Instruction *in) {
+    uint64_t kind = kind_of(in);
+    uint16_t slot = *slot_of(cache, in, kind);
+    return slot ? &cache->plans.items[slot - 1] : add_plan(cache, chip, in, kind);
 }
 
 /* Widens `range` by one that starts within it or at its end. */
@@ -101,7 +100,7 @@ static bool add_footprint(PlanCache *cache, const Geometry *geometry, int role) 
     for (int64_t repeat = 0; repeat < geometry->repeats; repeat++) {
         Piece pieces[MAX_PIECES];
         for (int i = 0, n = geometry_pieces(geometry, role, repeat, pieces); i < n; i++) {
-            ByteRange range = {(int32_t)pieces[i].address, pieces[i].bytes};
+            ByteRange range = {(int32_t)pieces[i].address, pieces[i].bytes, role};
             size_t count = cache->ranges.count;
             if (!(count > first && join(&cache->ranges.items[count - 1], range)) &&
                 !ARRAY_PUSH(&cache->ranges, range))
@@ -114,15 +113,23 @@ static bool add_footprint(PlanCache *cache, const Geometry *geometry, int role) 
     return true;
 }
 
+static bool add_footprints(PlanCache *cache, const VectorPlan *plan, const VectorRow *row,
+                           OperandAccess access) {
+    for (int role = 0; role < plan->span_count; role++)
+        if (row->operands[role].access & access && !add_footprint(cache, &plan->geometry, role))
+            return false;
+    return true;
+}
+
 bool plan_complete(PlanCache *cache, const Chip *chip, const Instruction *in, VectorPlan *plan) {
     plan->cost = vector_cost(chip, in, &plan->geometry);
-    plan->first_range[0] = (uint32_t)cache->ranges.count;
-    for (int role = 0; role < MAX_VECTOR_OPERANDS; role++) {
-        if (!add_footprint(cache, &plan->geometry, role))
-            return false;
-        plan->first_range[role + 1] = (uint32_t)cache->ranges.count;
-    }
-    return plan->complete = true;
+    plan->first_written = (uint32_t)cache->ranges.count;
+    if (!add_footprints(cache, plan, vector_row(in), OPERAND_WRITES))
+        return false;
+    plan->first_read = (uint32_t)cache->ranges.count;
+    plan->complete = add_footprints(cache, plan, vector_row(in), OPERAND_READS);
+    plan->past_read = (uint32_t)cache->ranges.count;
+    return plan->complete;
 }
 
 void plan_cache_free(PlanCache *cache) {

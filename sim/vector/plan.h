@@ -8,11 +8,13 @@
 
 typedef struct ByteRange {
     int32_t start, bytes;
+    int32_t role;
 } ByteRange;
 
 /* The fields of an instruction that a plan depends on. */
 typedef struct PlanKey {
-    uint64_t words[offsetof(VectorOperands, value) / sizeof(uint64_t) + 1];
+    uint64_t kind; /* its opcode, types and mode */
+    uint8_t operands[offsetof(VectorOperands, value)];
 } PlanKey;
 
 /* What is needed each time comes first, so that the rest stays out of the host's cache. */
@@ -26,8 +28,8 @@ typedef struct VectorPlan {
     bool flawed;         /* it breaks a rule, which is to be reported each time */
     bool feedback;       /* a repeat reads what an earlier one wrote */
     uint8_t found_roles; /* a bit for each operand whose place data decides */
-    /* A role touches the sorted, disjoint ranges from first_range[role] to the next role's. */
-    uint32_t first_range[MAX_VECTOR_OPERANDS + 1];
+    /* Of the cache's ranges. Those of one role are sorted and disjoint. */
+    uint32_t first_written, first_read, past_read;
     VectorCost cost;
     uint64_t admitted_in; /* a layout of UB in which its operands have no fault; or 0 */
     UbBounds own[MAX_VECTOR_OPERANDS]; /* of each source, where it was last admitted */
@@ -44,7 +46,14 @@ typedef struct PlanCache {
 } PlanCache;
 
 /* NULL without memory. A plan lasts until the next is asked for. */
-VectorPlan *plan_of(PlanCache *cache, const Chip *chip, const Instruction *in);
+VectorPlan *plan_find(PlanCache *cache, const Chip *chip, const Instruction *in);
+
+/* The same, by the instruction's hint if that still holds. */
+static inline VectorPlan *plan_of(PlanCache *cache, const Chip *chip, const Instruction *in) {
+    uint32_t hinted = in->vector.plan - 1 - cache->plans_before;
+    return in->vector.plan && hinted < cache->plans.count ? &cache->plans.items[hinted]
+                                                          : plan_find(cache, chip, in);
+}
 
 /* Adds the cost and the ranges, once the operands are known to lie in UB. False without memory. */
 bool plan_complete(PlanCache *cache, const Chip *chip, const Instruction *in, VectorPlan *plan);

@@ -95,11 +95,7 @@ static bool admit(Exec *exec, UbAccess access) {
     return ub_admit(exec, &access) && !exec->stopped;
 }
 
-/* Which addresses are allowed depends on the core's buffers, which seldom differ. */
-static bool admit_operands(Exec *exec, VectorPlan *plan) {
-    uint64_t layout = ub_layout(exec);
-    if (layout && layout == plan->admitted_in)
-        return true;
+APART static bool admit_afresh(Exec *exec, VectorPlan *plan, uint64_t layout) {
     plan->admitted_in = 0;
     for (int role = 0; role < plan->span_count; role++) {
         const Place *place = &plan->geometry.places[role];
@@ -119,8 +115,14 @@ static bool admit_operands(Exec *exec, VectorPlan *plan) {
     return true;
 }
 
+/* Which addresses are allowed depends on the core's buffers, which seldom differ. */
+static bool admit_operands(Exec *exec, VectorPlan *plan) {
+    uint64_t layout = ub_layout(exec);
+    return (layout && layout == plan->admitted_in) || admit_afresh(exec, plan, layout);
+}
+
 /* Applies every rule. False if the instruction does not run. */
-static bool examine(VectorShared *shared, Exec *exec, VectorPlan *plan) {
+APART static bool examine(VectorShared *shared, Exec *exec, VectorPlan *plan) {
     const Geometry *g = &plan->geometry;
     Ruling fields = check_vector_fields(exec, g), overlap = RULING_FINE;
     if (fields == RULING_VOID || !admit_operands(exec, plan) ||
@@ -174,15 +176,13 @@ static void visit_found(Running *running, int role, Visit *visit) {
 static inline void visit_ranges(Running *running, OperandAccess access, Visit *visit) {
     const VectorPlan *plan = running->plan;
     const ByteRange *ranges = running->shared->cache.ranges.items;
-    for (int role = 0; role < plan->span_count; role++) {
-        const OperandRow *operand = &running->row->operands[role];
-        if (!(operand->access & access))
-            continue;
-        for (uint32_t i = plan->first_range[role]; i < plan->first_range[role + 1]; i++)
-            visit(running, role, ranges[i].start, ranges[i].bytes);
-        if (plan->found_roles >> role & 1)
-            visit_found(running, role, visit);
-    }
+    bool reads = access == OPERAND_READS;
+    const ByteRange *past = ranges + (reads ? plan->past_read : plan->first_read);
+    for (ranges += reads ? plan->first_read : plan->first_written; ranges < past; ranges++)
+        visit(running, ranges->role, ranges->start, ranges->bytes);
+    for (unsigned rest = plan->found_roles; rest; rest &= rest - 1)
+        if (running->row->operands[__builtin_ctz(rest)].access & access)
+            visit_found(running, __builtin_ctz(rest), visit);
 }
 
 static Work work_of(Running *running) {
@@ -211,15 +211,13 @@ static void stage(Running *running, int role, int64_t start, int64_t bytes) {
     memcpy(running->shared->staged + start, running->exec->ub + start, (size_t)bytes);
 }
 
-static void compute(Running *running) {
+APART static void compute(Running *running) {
     const VectorPlan *plan = running->plan;
     Work work = work_of(running);
     if (plan->feedback) {
         visit_ranges(running, OPERAND_READS, stage);
-        for (int role = 0; role < plan->span_count; role++)
-            if (running->row->operands[role].access & OPERAND_READS &&
-                plan->first_range[role] < plan->first_range[role + 1])
-                work.from[role] = running->shared->staged;
+        for (uint32_t i = plan->first_read; i < plan->past_read; i++)
+            work.from[running->shared->cache.ranges.items[i].role] = running->shared->staged;
     }
     function_of(running->exec->instruction->opcode)(&work);
 }
@@ -237,11 +235,8 @@ static void take_marks(Running *running, int role, int64_t start, int64_t bytes)
         memcpy(spreader->results + start, spreader->sources[role] + start, (size_t)bytes);
 }
 
-static void follow_garbage(Running *running) {
+APART static void follow_garbage(Running *running) {
     Spreader *spreader = &running->shared->spreader;
-    visit_ranges(running, OPERAND_READS, look_for_garbage);
-    if (!running->marked)
-        return;
     spreader_begin(spreader);
     visit_ranges(running, OPERAND_READS, take_marks);
     Work work = work_of(running);
@@ -264,7 +259,7 @@ static void read_range(Running *running, int role, int64_t start, int64_t bytes)
 
 /* Checks what the function found. A run without values cannot know that: it goes on without a
  * gather's reads, but not without writes. */
-static bool admit_found(Exec *exec, const Geometry *g, int role, const Found *found) {
+APART static bool admit_found(Exec *exec, const Geometry *g, int role, const Found *found) {
     const Place *place = &g->places[role];
     if (!exec->values)
         (place->writes ? exec_need_values : exec_sampled)(exec);
@@ -290,10 +285,8 @@ static void spoil_scratch(Exec *exec) {
     enum { RESERVED_BYTES = 8192, USED_BYTES = 128 };
     Garbage mark = garbage_undefined(exec, "keeps scratch data in the last 8 KiB of UB\n"
                                            "help: on 910B, keep nothing there across a Select");
-    for (int i = 0; i < USED_BYTES; i++)
-        exec->scratch_marks[i] = mark;
     if (exec->chip->ub_bytes >= RESERVED_BYTES)
-        ub_mark(exec, exec->chip->ub_bytes - RESERVED_BYTES, USED_BYTES, exec->scratch_marks);
+        ub_mark_all(exec, exec->chip->ub_bytes - RESERVED_BYTES, USED_BYTES, mark);
 }
 
 static void run(VectorShared *shared, Exec *exec, const VectorPlan *plan) {
@@ -302,7 +295,9 @@ static void run(VectorShared *shared, Exec *exec, const VectorPlan *plan) {
         spoil_scratch(exec);
     if (exec->values)
         compute(&running);
-    follow_garbage(&running);
+    visit_ranges(&running, OPERAND_READS, look_for_garbage);
+    if (running.marked)
+        follow_garbage(&running);
     bool admitted = true;
     for (unsigned rest = plan->found_roles; rest && admitted; rest &= rest - 1)
         admitted = admit_found(exec, &plan->geometry, __builtin_ctz(rest),

@@ -47,23 +47,27 @@ static void expect_clean(const char *chip, void (*kernel)(AivKernel *), int64_t 
     trial_free(trial);
 }
 
-static void events_come_by_time_and_then_by_source(void **state) {
-    enum { SOURCES = 200 };
+static void events_come_by_time_and_then_by_core(void **state) {
+    enum { CORES = 200 };
     Engine *engine = malloc(sizeof *engine);
-    engine_init(engine, SOURCES);
-    int64_t due[SOURCES];
+    engine_init(engine, CORES);
+    int64_t due[CORES];
     uint64_t seed = 1;
-    for (int source = 0; source < SOURCES; source++)
-        engine_schedule(engine, (Event){due[source] = random_between(&seed, 0, 50), source});
+    for (int core = 0; core < CORES; core++)
+        engine_put(engine, core, event_of(due[core] = random_between(&seed, 0, 50), core, AIV_V));
+    Event follows = engine_first(engine), again = NO_EVENT;
     for (int round = 0; round < 5000; round++) {
         int first = 0;
-        for (int source = 1; source < SOURCES; source++)
-            first = due[source] < due[first] ? source : first;
-        Event event;
-        assert_true(engine_next(engine, &event));
-        assert_int_equal(event.source, first);
-        assert_int_equal(event.cycle, due[first]);
-        engine_schedule(engine, (Event){due[first] += random_between(&seed, 0, 50), first});
+        for (int core = 1; core < CORES; core++)
+            first = due[core] < due[first] ? core : first;
+        Event event = engine_first(engine);
+        assert_int_equal(event_core(event), first);
+        assert_int_equal(event_cycle(event), due[first]);
+        assert_int_equal(event_pipe(event), AIV_V);
+        assert_int_equal(event, follows < again ? follows : again);
+        follows = engine_rival(engine, first);
+        again = event_of(due[first] += random_between(&seed, 0, 50), first, AIV_V);
+        engine_put(engine, first, again);
     }
     free(engine);
 }
@@ -457,7 +461,7 @@ static void misused_queues_are_reported(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(events_come_by_time_and_then_by_source),
+        cmocka_unit_test(events_come_by_time_and_then_by_core),
         cmocka_unit_test(an_interval_map_keeps_each_bytes_stamp),
         cmocka_unit_test(a_loop_makes_one_interval),
         cmocka_unit_test(accesses_that_go_downward_stay_in_short_chunks),

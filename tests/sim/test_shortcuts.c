@@ -47,6 +47,8 @@ static void used(Writer *writer, AivPipe pipe, int region, bool write) {
 
 static void write_work(Writer *writer, AivPipe pipe, int region, int source) {
     bool write = pipe == AIV_S ? pick(writer, 2) : pipe != AIV_MTE3;
+    if (pick(writer, 8) == 0)
+        fprintf(writer->out, "scalar ops=%d+block*7\n", pick(writer, 300));
     int at = region * REGION_BYTES + 32 * pick(writer, 4), pieces = pick(writer, 3) ? 1 : 31;
     use(writer, pipe, region, write);
     if (pipe == AIV_V)
@@ -108,6 +110,15 @@ static void count_restart(void *count) {
 static void assert_same_outcome(const Outcome *quick, const Outcome *plain) {
     assert_int_equal(quick->totals.cycles, plain->totals.cycles);
     assert_int_equal(quick->totals.ub_touched_bytes, plain->totals.ub_touched_bytes);
+    assert_memory_equal(&quick->totals.timeline, &plain->totals.timeline, sizeof(Timeline));
+    assert_memory_equal(quick->cores.items, plain->cores.items,
+                        plain->cores.count * sizeof(CoreTotals));
+    for (int64_t block = 0; plain->totals.has_values && block < 2; block++) {
+        static uint8_t stored[2][1 << 18];
+        outcome_read(quick, 1, block * 2000000, sizeof *stored, stored[0]);
+        outcome_read(plain, 1, block * 2000000, sizeof *stored, stored[1]);
+        assert_memory_equal(stored[0], stored[1], sizeof *stored);
+    }
     assert_int_equal(quick->faults.count, plain->faults.count);
     for (size_t i = 0; i < plain->faults.count; i++) {
         assert_string_equal(quick->faults.items[i].message, plain->faults.items[i].message);
@@ -124,7 +135,7 @@ static void a_random_kernel_has_the_faults_of_the_plain_path(void **state) {
         int restarts = 0;
         quick->options.sink = (Sink){&restarts, .restart = count_restart};
         quick->options.timing_only = plain->options.timing_only = seed % 4 > 0;
-        plain->options.plain = true;
+        plain->options.plain = plain->keep_records = true;
         trial_run_stream(quick, text);
         trial_run_stream(plain, text);
         assert_same_outcome(&quick->outcome, &plain->outcome);

@@ -40,10 +40,21 @@ void registers_free(Registers *registers) {
     *registers = (Registers){0};
 }
 
+void register_fill_lanes(Register *reg) {
+    if (reg->holding == HOLDS_LINE)
+        line_fill(reg->lanes, (uint64_t)reg->line.first, (uint64_t)reg->line.step, reg->unfilled);
+    else
+        for (int lane = 0; lane < reg->unfilled; lane++)
+            reg->lanes[lane] = ramp_at(&reg->ramp, lane);
+    reg->unfilled = 0;
+}
+
 const uint64_t *registers_read(Registers *registers, int reg) {
     Register *from = &registers->items[reg];
-    if (from->holding != HOLDS_LANES)
+    if (register_is_uniform(from))
         lanes_fill(from->lanes, from->same[0], registers->lanes);
+    else if (from->holding != HOLDS_LANES)
+        register_fill_lanes(from);
     return from->lanes;
 }
 
@@ -89,17 +100,55 @@ static bool tends_to_equal_lanes(VfCode code) {
     return vf_is_comparison(code) || code == VF_SHIFT_RIGHT || code == VF_DIVIDE;
 }
 
-static bool is_uniform(const Register *reg) {
-    return reg->holding != HOLDS_LANES;
-}
-
 /* The operand that is the result whatever the lanes of the others hold; or NULL. */
 static const Register *deciding_operand(const VfOp *op, const Register *a, const Register *b,
                                         const Register *c) {
-    if (op->code == VF_SELECT && is_uniform(c))
+    if (op->code == VF_SELECT && register_is_uniform(c))
         return c->same[0] & 1 ? a : b;
-    return op->code == VF_AND && is_uniform(a) && a->same[0] == 0 ? a : NULL;
+    return op->code == VF_AND && register_is_uniform(a) && a->same[0] == 0 ? a : NULL;
 }
+
+/* ---- Lines and ramps. Each of these two returns false, having done nothing, if it cannot. ---- */
+
+static bool compute_line(Registers *registers, const VfOp *op) {
+    Register *items = registers->items;
+    if (!register_is_line(&items[op->a]) || !register_is_line(&items[op->b]) ||
+        !register_is_line(&items[op->c]))
+        return false;
+    Line result, a = register_line(&items[op->a]), b = register_line(&items[op->b]),
+                 c = register_line(&items[op->c]);
+    if (line_compute(op, &a, &b, &c, registers->lanes, &result) != registers->lanes)
+        return false;
+    if (result.step == 0)
+        register_set(&items[op->dst], (uint64_t)result.first);
+    else
+        register_set_line(&items[op->dst], result, registers->lanes);
+    return true;
+}
+
+static bool as_ramp(const Register *reg, const VfOp *op, Ramp *ramp) {
+    if (reg->holding == HOLDS_RAMP)
+        *ramp = reg->ramp;
+    return reg->holding == HOLDS_RAMP ||
+           (register_is_line(reg) && ramp_of_line(register_line(reg), op, ramp));
+}
+
+static bool compute_ramp(Registers *registers, const VfOp *op) {
+    Register *items = registers->items, *to = &items[op->dst];
+    Ramp a, b, result;
+    if (!as_ramp(&items[op->a], op, &a) || !as_ramp(&items[op->b], op, &b) ||
+        !ramp_compute(op, &a, &b, registers->lanes, &result))
+        return false;
+    register_set(to, ramp_at(&result, 0));
+    if (to->same[0] != ramp_at(&result, registers->lanes - 1)) {
+        to->holding = HOLDS_RAMP;
+        to->ramp = result;
+        to->unfilled = registers->lanes;
+    }
+    return true;
+}
+
+/* ---- Any operation ---- */
 
 void registers_compute(Registers *registers, const VfOp *op, const Mask *active) {
     Register *items = registers->items, *to = &items[op->dst];
@@ -112,14 +161,17 @@ void registers_compute(Registers *registers, const VfOp *op, const Mask *active)
         return;
     }
     const Register *decided = deciding_operand(op, a, b, c);
-    if (decided && is_uniform(decided)) {
+    if (decided && register_is_uniform(decided)) {
         register_set(to, decided->same[0]);
+    } else if (decided && decided->holding == HOLDS_LINE) {
+        register_set_line(to, decided->line, registers->lanes);
     } else if (decided) {
-        memmove(to->lanes, decided->lanes, (size_t)registers->lanes * sizeof *to->lanes);
+        memmove(to->lanes, registers_read(registers, (int)(decided - items)),
+                (size_t)registers->lanes * sizeof *to->lanes);
         to->holding = HOLDS_LANES;
-    } else if (is_uniform(a) && is_uniform(b) && is_uniform(c)) {
+    } else if (register_is_uniform(a) && register_is_uniform(b) && register_is_uniform(c)) {
         register_set(to, scalar_compute(op, a->same[0], b->same[0], c->same[0]));
-    } else {
+    } else if (!compute_line(registers, op) && !compute_ramp(registers, op)) {
         Source operands[] = {register_source(a), register_source(b), register_source(c)};
         lanes_compute(op, to->lanes, operands, registers->lanes);
         to->holding = HOLDS_LANES;
@@ -139,11 +191,11 @@ VECTORISED static Mask true_lanes(const uint64_t *lanes, int count) {
     return mask;
 }
 
-Mask registers_test(const Registers *registers, const VfOp *op, const Mask *active) {
+Mask registers_test(Registers *registers, const VfOp *op, const Mask *active) {
     const Register *condition = &registers->items[op->a];
-    if (condition->holding != HOLDS_LANES)
+    if (register_is_uniform(condition))
         return (condition->same[0] & 1) == op->when ? *active : (Mask){0};
-    Mask mask = true_lanes(condition->lanes, registers->lanes);
+    Mask mask = true_lanes(registers_read(registers, op->a), registers->lanes);
     for (int i = 0; i < MASK_WORDS; i++)
         mask.words[i] = active->words[i] & (op->when ? mask.words[i] : ~mask.words[i]);
     return mask;

@@ -1,10 +1,11 @@
 /* The registers of up to MAX_LANES lanes that run in step. A register whose lanes are all equal is
- * kept as one value, and operations on such registers are done once. */
+ * kept as one value, and one whose lanes rise evenly as a line or a ramp. Operations on such
+ * registers are done once. */
 #pragma once
 
 #include <string.h>
 
-#include "sim/vf/lanes.h"
+#include "sim/vf/line.h"
 
 enum { MASK_WORDS = MAX_LANES / WARP_THREADS };
 
@@ -57,11 +58,16 @@ static inline int mask_find(const Mask *mask, int lane, bool wanted) {
 typedef enum Holding {
     HOLDS_SCALAR, /* same[0] */
     HOLDS_BLOCK,  /* all of `same` */
-    HOLDS_LANES
+    HOLDS_LANES,
+    HOLDS_LINE,
+    HOLDS_RAMP
 } Holding;
 
 typedef struct Register {
     Holding holding;
+    int unfilled; /* how many lanes are yet to be worked out from the line or the ramp */
+    Line line;
+    Ramp ramp;
     Mask mask; /* for a SIMD function's mask registers */
     _Alignas(64) uint64_t same[WARP_THREADS];
     uint64_t lanes[MAX_LANES];
@@ -84,12 +90,37 @@ static inline void register_set(Register *reg, uint64_t bits) {
     reg->same[0] = bits;
 }
 
-static inline uint64_t register_lane(const Register *reg, int lane) {
-    return reg->holding == HOLDS_LANES ? reg->lanes[lane] : reg->same[0];
+static inline void register_set_line(Register *reg, Line line, int lanes) {
+    reg->holding = HOLDS_LINE;
+    reg->line = line;
+    reg->unfilled = lanes;
 }
 
+static inline bool register_is_uniform(const Register *reg) {
+    return reg->holding < HOLDS_LANES;
+}
+
+/* A uniform one is, too. */
+static inline bool register_is_line(const Register *reg) {
+    return reg->holding != HOLDS_LANES && reg->holding != HOLDS_RAMP;
+}
+
+static inline Line register_line(const Register *reg) {
+    return reg->holding == HOLDS_LINE ? reg->line : (Line){(int64_t)reg->same[0]};
+}
+
+static inline uint64_t register_lane(const Register *reg, int lane) {
+    if (reg->holding <= HOLDS_LANES)
+        return reg->holding == HOLDS_LANES ? reg->lanes[lane] : reg->same[0];
+    return reg->holding == HOLDS_LINE ? line_at(reg->line, lane) : ramp_at(&reg->ramp, lane);
+}
+
+void register_fill_lanes(Register *reg);
+
 static inline Source register_source(Register *reg) {
-    if (reg->holding == HOLDS_LANES)
+    if (reg->holding > HOLDS_LANES && reg->unfilled > 0)
+        register_fill_lanes(reg);
+    if (!register_is_uniform(reg))
         return (Source){reg->lanes, WARP_THREADS};
     if (reg->holding == HOLDS_SCALAR)
         lanes_fill(reg->same, reg->same[0], WARP_THREADS);
@@ -114,4 +145,4 @@ void registers_condense(Registers *registers, int reg);
 void registers_compute(Registers *registers, const VfOp *op, const Mask *active);
 
 /* The active lanes in which the operation's condition is `when`. */
-Mask registers_test(const Registers *registers, const VfOp *op, const Mask *active);
+Mask registers_test(Registers *registers, const VfOp *op, const Mask *active);

@@ -9,15 +9,9 @@
 #include "sim/vf/operations.h"
 #include "sim/vf/simt_private.h"
 
-VECTORISED static void find_addresses(Addresses *restrict addresses, const Group *group,
-                                      Source base, Source index, int size_shift, uint64_t origin) {
-    if (base.step == 0 && index.step == 0) {
-        lanes_fill(addresses->of, base.lanes[0] + (index.lanes[0] << size_shift) - origin,
-                   group->registers.lanes);
-        for (int w = 0; w < GROUP_WARPS; w++)
-            addresses->strides[w] = group->active.words[w] == UINT32_MAX ? 0 : NO_STRIDE;
-        return;
-    }
+VECTORISED static void find_any_addresses(Addresses *restrict addresses, const Group *group,
+                                          Source base, Source index, int size_shift,
+                                          uint64_t origin) {
     for (int w = 0; w < group->warp_count; w++) {
         const uint64_t *from = base.lanes + w * base.step, *by = index.lanes + w * index.step;
         uint64_t *restrict to = addresses->of + w * WARP_THREADS;
@@ -30,6 +24,22 @@ VECTORISED static void find_addresses(Addresses *restrict addresses, const Group
         addresses->strides[w] =
             uneven || group->active.words[w] != UINT32_MAX ? NO_STRIDE : (int64_t)stride;
     }
+}
+
+static void find_addresses(Addresses *addresses, Group *group, const VfOp *op, uint64_t origin) {
+    Register *base = &group->registers.items[op->a], *index = &group->registers.items[op->b];
+    int size_shift = vf_size_shift(op->type);
+    if (!register_is_line(base) || !register_is_line(index)) {
+        find_any_addresses(addresses, group, register_source(base), register_source(index),
+                           size_shift, origin);
+        return;
+    }
+    uint64_t stride =
+        (uint64_t)register_line(base).step + ((uint64_t)register_line(index).step << size_shift);
+    line_fill(addresses->of, registers_address(&group->registers, op, 0) - origin, stride,
+              group->registers.lanes);
+    for (int w = 0; w < GROUP_WARPS; w++)
+        addresses->strides[w] = group->active.words[w] == UINT32_MAX ? (int64_t)stride : NO_STRIDE;
 }
 
 /* NOLINTBEGIN(clang-analyzer-core.*): it cannot see that every active lane has an address. */
@@ -199,10 +209,8 @@ static void access_device(Access access, uint64_t origin) {
     SimtCall *call = access.call;
     Group *group = access.group;
     const VfOp *op = access.op;
-    Register *registers = group->registers.items;
     Addresses addresses;
-    find_addresses(&addresses, group, register_source(&registers[op->a]),
-                   register_source(&registers[op->b]), vf_size_shift(op->type), origin);
+    find_addresses(&addresses, group, op, origin);
     if (call->exec->values && op->code != VF_LOAD)
         access.stored = registers_read(&group->registers, op->c);
     if (op->code == VF_STORE && !access.in_gm)
@@ -272,8 +280,8 @@ static void access_anywhere(Access access) {
 static bool load_shared(const Access *access, uint64_t origin) {
     const VfOp *op = access->op;
     Registers *registers = &access->group->registers;
-    if (op->code != VF_LOAD || registers->items[op->a].holding == HOLDS_LANES ||
-        registers->items[op->b].holding == HOLDS_LANES ||
+    if (op->code != VF_LOAD || !register_is_uniform(&registers->items[op->a]) ||
+        !register_is_uniform(&registers->items[op->b]) ||
         !mask_equal(&access->group->active, &registers->all))
         return false;
     Span span = {0, mask_find(&registers->all, 0, false),

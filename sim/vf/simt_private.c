@@ -40,19 +40,15 @@ static uint64_t with_stored(const Registers *registers, const VfOp *op, Spot spo
            (register_lane(&registers->items[op->c], lane) << 8 * spot.byte & changed);
 }
 
-static bool is_uniform(const Register *reg) {
-    return reg->holding != HOLDS_LANES;
-}
-
 /* Arguments and tables are mostly read, and copied, by all threads alike. */
 static bool access_once(const VfProgram *program, Registers *registers, const VfOp *op,
                         const Mask *active, uint64_t *results) {
     const Register *items = registers->items;
-    if (!is_uniform(&items[op->a]) || !is_uniform(&items[op->b]) || !is_uniform(&items[op->c]) ||
-        !mask_equal(active, &registers->all))
+    if (!register_is_uniform(&items[op->a]) || !register_is_uniform(&items[op->b]) ||
+        !register_is_uniform(&items[op->c]) || !mask_equal(active, &registers->all))
         return false;
     Spot spot = find_spot(program, registers, op, 0);
-    if (spot.word ? !is_uniform(spot.word) : !spot.constant)
+    if (spot.word ? !register_is_uniform(spot.word) : !spot.constant)
         return false;
     if (op->code == VF_LOAD)
         lanes_fill(results, load(op, spot, 0), registers->lanes);

@@ -19,10 +19,10 @@ bool spin_compare(SpinWatch *watch, const VfProgram *program, const VfOp *loop, 
 }
 
 static uint64_t hash_lanes(void *context, int number, uint64_t hash) {
-    const Registers *registers = context;
+    Registers *registers = context;
     const Register *reg = &registers->items[number];
-    bool differs = reg->holding == HOLDS_LANES;
-    return hash_bytes(hash, differs ? reg->lanes : reg->same,
+    bool differs = !register_is_uniform(reg);
+    return hash_bytes(hash, differs ? registers_read(registers, number) : reg->same,
                       (differs ? (size_t)registers->lanes : 1) * sizeof(uint64_t));
 }
 

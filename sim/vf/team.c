@@ -15,9 +15,10 @@ static bool start_group(SimtCall *call, Group *group) {
         !ARRAY_RESERVE(&group->waiting, (size_t)program->label_count + 1))
         return false;
     memset(group->waiting.items, 0, (size_t)program->label_count * sizeof(Mask));
-    uint64_t *tid = registers_write(&group->registers, &(VfOp){.dst = program->tid_register});
-    for (int lane = 0; lane < group->registers.lanes; lane++)
-        tid[lane] = (uint64_t)group_thread(group, lane);
+    Register *tid = &group->registers.items[program->tid_register];
+    register_set_line(tid, (Line){group_thread(group, 0), 1}, group->registers.lanes);
+    if (call->exec->launch->every_warp) /* as lanes, so that no line comes of it */
+        registers_write(&group->registers, &(VfOp){.dst = program->tid_register, .merges = true});
     stains_clear(&group->stains);
     group->active = group->registers.all;
     group->state = GROUP_RUNNING;

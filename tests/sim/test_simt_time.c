@@ -146,7 +146,13 @@ static void write_stream(Writer *w, uint64_t seed, bool counting) {
         rest, pitches[pick(w, COUNT_OF(pitches))], w->threads);
 }
 
-static void random_programs_take_the_time_of_every_warp(void **state) {
+static uint64_t hash_of_y(const Trial *trial) {
+    static uint8_t y[270336];
+    outcome_read(&trial->outcome, 1, 0, sizeof y, y);
+    return hash_bytes(0, y, sizeof y);
+}
+
+static void random_programs_have_the_time_and_values_of_every_warp(void **state) {
     Trial *trial = *state;
     Writer w;
     for (uint64_t seed = 0; seed < 100; seed++) {
@@ -154,11 +160,13 @@ static void random_programs_take_the_time_of_every_warp(void **state) {
         Totals exact = run(trial, w.text, EVERY_WARP);
         assert_no_fault(trial);
         assert_above_floor(&trial->chip, exact);
+        uint64_t by_lanes = hash_of_y(trial);
         Totals quick = run(trial, w.text, TIMING_ONLY);
         assert_no_fault(trial);
         assert_false(quick.has_values);
         if (!are_alike(quick, exact) || !are_alike(run(trial, w.text, FULL), exact))
             fail_msg("seed %d is timed in two ways:\n%s", (int)seed, w.text);
+        assert_int_equal(hash_of_y(trial), by_lanes);
 
         uint32_t stores;
         write_stream(&w, seed, true);
@@ -360,7 +368,7 @@ static void diag_flat_takes_the_time_of_every_warp(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        TRIAL_TEST(random_programs_take_the_time_of_every_warp),
+        TRIAL_TEST(random_programs_have_the_time_and_values_of_every_warp),
         TRIAL_TEST(a_busy_warp_counts_wherever_it_is),
         TRIAL_TEST(warps_on_different_paths_overlap),
         TRIAL_TEST(a_few_warps_in_the_middle_move_all_of_their_bytes),

@@ -30,11 +30,6 @@ void values_free(Values *values) {
 
 /* ---- Between forms ---- */
 
-VECTORISED static void fill_line(uint64_t *lanes, uint64_t value, uint64_t step, int count) {
-    for (int i = 0; i < count; i++, value += step)
-        lanes[i] = value;
-}
-
 const uint64_t *values_lanes(Values *values, int reg, int first, int end) {
     const Value *value = &values->items[reg];
     uint64_t *lanes = values->rooms[reg].lanes;
@@ -44,7 +39,7 @@ const uint64_t *values_lanes(Values *values, int reg, int first, int end) {
     const Piece *piece = value->form == AS_RAMP ? NULL : values_pieces(values, reg);
     for (; piece && first < end; first = piece->end) {
         piece = piece_of(piece, first);
-        fill_line(lanes + first, piece_at(piece, first), (uint64_t)piece->line.step,
+        line_fill(lanes + first, piece_at(piece, first), (uint64_t)piece->line.step,
                   (int)aiv_min(piece->end, end) - first);
     }
     return lanes;
@@ -168,8 +163,7 @@ static bool compute_pieces(Values *values, const VfOp *op, const Crowd *active, 
 }
 
 /* A register as one ramp, from the first active thread to the last. */
-static bool as_ramp(Values *values, int reg, const Crowd *active, bool is_unsigned_factor,
-                    Ramp *ramp) {
+static bool as_ramp(Values *values, int reg, const Crowd *active, const VfOp *op, Ramp *ramp) {
     const Value *value = &values->items[reg];
     if (value->form == AS_RAMP) {
         *ramp = value->ramp;
@@ -179,18 +173,13 @@ static bool as_ramp(Values *values, int reg, const Crowd *active, bool is_unsign
     if (value->form == AS_LANES)
         return false;
     const Piece *piece = piece_of(values_pieces(values, reg), active->first);
-    Line line = line_from(piece, active->first);
-    *ramp = (Ramp){(uint64_t)line.first, (uint64_t)line.step};
-    return piece->end >= active->end && line.step >= 0 &&
-           (line.first >= 0 || (is_unsigned_factor && line.step == 0));
+    return piece->end >= active->end && ramp_of_line(line_from(piece, active->first), op, ramp);
 }
 
 static bool compute_ramp(Values *values, const VfOp *op, const Crowd *active) {
-    bool is_unsigned_factor = op->code == VF_MULHI && op->type == VF_U64;
     int count = active->end - active->first;
     Ramp a, b, result;
-    if (!as_ramp(values, op->a, active, is_unsigned_factor, &a) ||
-        !as_ramp(values, op->b, active, is_unsigned_factor, &b) ||
+    if (!as_ramp(values, op->a, active, op, &a) || !as_ramp(values, op->b, active, op, &b) ||
         !ramp_compute(op, &a, &b, count, &result))
         return false;
     Value *to = &values->items[op->dst];

@@ -5,8 +5,8 @@
  * A thread that is not active gets any value, unless the operation merges. */
 #pragma once
 
+#include "sim/vf/line.h"
 #include "sim/vf/timing/crowd.h"
-#include "sim/vf/timing/line.h"
 
 enum { SPARE_PIECES = 8, MAX_PIECES = MAX_WARPS + SPARE_PIECES };
 
@@ -17,7 +17,7 @@ typedef struct Piece {
 } Piece;
 
 static inline uint64_t piece_at(const Piece *piece, int thread) {
-    return (uint64_t)piece->line.first + (uint64_t)piece->line.step * (uint64_t)thread;
+    return line_at(piece->line, thread);
 }
 
 /* The piece, from this one on, that has a thread. */

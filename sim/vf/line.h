@@ -12,6 +12,10 @@ typedef struct Line {
     int64_t first, step;
 } Line;
 
+static inline uint64_t line_at(Line line, int thread) {
+    return (uint64_t)line.first + (uint64_t)line.step * (uint64_t)thread;
+}
+
 /* So that a step times a count of threads never overflows. */
 #define MAX_LINE_STEP (INT64_C(1) << 48)
 
@@ -37,6 +41,9 @@ static inline int line_compute(const VfOp *op, const Line *a, const Line *b, con
     return line_compute_without_rule(op, a, b, c, count, result);
 }
 
+/* Writes out `count` values, modulo 2^64. */
+void line_fill(uint64_t *lanes, uint64_t first, uint64_t step, int count);
+
 /* Thread i holds (first + step * i) >> shift, from 0 to INT64_MAX. A division by a multiplication
  * passes through such values, which are on no line, to a quotient that is on a few. */
 typedef struct Ramp {
@@ -46,6 +53,13 @@ typedef struct Ramp {
 
 static inline uint64_t ramp_at(const Ramp *ramp, int thread) {
     return (uint64_t)((ramp->first + ramp->step * (unsigned)thread) >> ramp->shift);
+}
+
+/* As an operand of `op`. False if it falls, or is negative. */
+static inline bool ramp_of_line(Line line, const VfOp *op, Ramp *ramp) {
+    bool is_unsigned_factor = op->code == VF_MULHI && op->type == VF_U64;
+    *ramp = (Ramp){(uint64_t)line.first, (uint64_t)line.step};
+    return line.step >= 0 && (line.first >= 0 || (is_unsigned_factor && line.step == 0));
 }
 
 /* Does a lane-wise operation for `count` threads. False if the result is no ramp. */

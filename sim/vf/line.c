@@ -1,4 +1,6 @@
-#include "sim/vf/timing/line.h"
+#include "sim/vf/line.h"
+
+#include "sim/base/vectorise.h"
 
 /* A few threads that are on no line go one by one. More stairs than warps are not worth taking. */
 enum { FEW_THREADS = 4, MOST_STAIRS = MAX_WARPS };
@@ -218,6 +220,11 @@ int line_compute_without_rule(const VfOp *op, const Line *a, const Line *b, cons
     }
     *result = (Line){(int64_t)scalar_compute(op, FIRST(a), FIRST(b), FIRST(c))};
     return count;
+}
+
+VECTORISED void line_fill(uint64_t *lanes, uint64_t first, uint64_t step, int count) {
+    for (int i = 0; i < count; i++, first += step)
+        lanes[i] = first;
 }
 
 /* ---- Ramps ---- */

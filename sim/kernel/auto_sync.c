@@ -33,10 +33,29 @@ static void remember(PendingSpans *pending, const UbSpan *spans, int count) {
     }
 }
 
+static void remember_noted(AivKernel *k) {
+    AutoSync *state = &k->block.auto_sync;
+    for (const NotedSpan *at = k->noted; at < k->noted + state->noted_count; at++)
+        remember(&state->before_scalar[AIV_V],
+                 &(UbSpan){at->start, (int64_t)at->start + at->bytes, at->write}, 1);
+    state->noted_count = 0;
+}
+
+static void note(AivKernel *k, const UbSpan *spans, int count) {
+    AutoSync *state = &k->block.auto_sync;
+    if (state->noted_count + count > MAX_NOTED_SPANS)
+        remember_noted(k);
+    NotedSpan *to = k->noted + state->noted_count;
+    state->noted_count += count;
+    for (const UbSpan *span = spans; span < spans + count; span++)
+        *to++ = (NotedSpan){(int32_t)span->start, (uint32_t)(span->end - span->start) & INT32_MAX, span->write};
+}
+
 static void before_scalar_access(AivCall at, const Instruction *in) {
     AutoSync *state = &at.kernel->block.auto_sync;
     int64_t address = in->access.ub.address;
     UbSpan span = {address, address + aiv_dtype_bytes(in->dtype), in->opcode == OP_SCALAR_STORE};
+    remember_noted(at.kernel);
     for (AivPipe pipe = AIV_V; pipe < AIV_ALL; pipe++) {
         if (depends(&state->before_scalar[pipe], &span, 1))
             (aiv_sync_pipes)(at, pipe, AIV_S);
@@ -54,7 +73,10 @@ static void before_queued_access(AivCall at, AivPipe pipe, const UbSpan *spans, 
             (aiv_pipe_barrier)(at, AIV_V);
         remember(&state->vector, spans, count);
     }
-    remember(&state->before_scalar[pipe], spans, count);
+    if (pipe == AIV_V)
+        note(at.kernel, spans, count);
+    else
+        remember(&state->before_scalar[pipe], spans, count);
     state->worked_since_set[pipe] = true;
 }
 
@@ -90,13 +112,18 @@ void auto_sync_saw_set(AutoSync *state, AivPipe from, AivPipe to) {
 }
 
 void auto_sync_saw_wait(AutoSync *state, AivPipe from, AivPipe to) {
-    if (to == AIV_S && !state->worked_since_set[from])
-        state->before_scalar[from].count = 0;
+    if (to != AIV_S || state->worked_since_set[from])
+        return;
+    state->before_scalar[from].count = 0;
+    if (from == AIV_V)
+        state->noted_count = 0;
 }
 
 void auto_sync_saw_barrier(AutoSync *state, AivPipe pipe) {
     if (pipe == AIV_V || pipe == AIV_ALL)
         state->vector.count = 0;
+    if (pipe == AIV_ALL)
+        state->noted_count = 0;
     for (int other = 0; pipe == AIV_ALL && other < PIPE_COUNT; other++)
         state->before_scalar[other].count = state->scalar_stores[other].count = 0;
 }

@@ -9,7 +9,7 @@
 #include "sim/kernel/statics.h"
 #include "sim/kernel/tpipe.h"
 
-enum { BATCH_INSTRUCTIONS = 32, MAX_PENDING_SPANS = 8 };
+enum { BATCH_INSTRUCTIONS = 32, MAX_PENDING_SPANS = 8, MAX_NOTED_SPANS = 512 };
 
 /* UB accesses that nothing has yet ordered before some pipe. When there are many, the last grows.
  */
@@ -18,10 +18,17 @@ typedef struct PendingSpans {
     UbSpan spans[MAX_PENDING_SPANS];
 } PendingSpans;
 
+/* Of an operand, which lies in UB or is a fault. */
+typedef struct NotedSpan {
+    int32_t start;
+    uint32_t bytes : 31, write : 1;
+} NotedSpan;
+
 typedef struct AutoSync {
     PendingSpans before_scalar[PIPE_COUNT]; /* each pipe's accesses that S has not waited for */
     PendingSpans scalar_stores[PIPE_COUNT]; /* the stores that each pipe has not waited for */
     PendingSpans vector;                    /* 910B: since the last barrier on V */
+    int noted_count;                        /* of AivKernel.noted */
     bool worked_since_set[PIPE_COUNT];      /* since its last flag to S */
 } AutoSync;
 
@@ -58,6 +65,9 @@ struct AivKernel {
     uint64_t value;
     Instruction batch[BATCH_INSTRUCTIONS];
     CallArgument arguments[4 * MAX_CALL_ARGUMENTS];
+
+    /* V's accesses, which join before_scalar only if the scalar pipe asks before a barrier does. */
+    NotedSpan noted[MAX_NOTED_SPANS];
 
     char misuse_message[512];
     /* Each is made when a block first needs it, and serves the core's later blocks too. */

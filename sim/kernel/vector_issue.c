@@ -82,9 +82,9 @@ static void take_mask(AivCall at, Instruction *in, const AivIssue *issue) {
     }
     vector->count = BY_REPEATS;
     vector->repeats = issue->repeats;
-    vector_lane_mask(in, REPEAT_BYTES, vector->mask);
-    vector->mask[0] &= ~modes->masked_off[0];
-    vector->mask[1] &= ~modes->masked_off[1];
+    int lanes = vector_lanes(in);
+    vector->mask[0] = low_bits(lanes) & ~modes->masked_off[0];
+    vector->mask[1] = low_bits(lanes - 64) & ~modes->masked_off[1];
 }
 
 static void take_extent(AivCall at, Instruction *in, const AivIssue *issue) {

@@ -43,9 +43,13 @@ void spreader_take(Spreader *spreader, Exec *exec, uint8_t *image, UbBounds own,
 }
 
 void spreader_put(const Spreader *spreader, Exec *exec, int64_t address, int64_t bytes) {
-    for (int64_t i = 0; i < bytes; i++)
-        exec->scratch_marks[i] = spreader->origins[spreader->results[address + i]];
-    ub_mark(exec, address, bytes, exec->scratch_marks);
+    const uint8_t *results = spreader->results;
+    for (int64_t end = address + bytes, past; address < end; address = past) {
+        for (past = address + 1; past < end && results[past] == results[address];)
+            past++;
+        if (results[address])
+            ub_mark_all(exec, address, past - address, spreader->origins[results[address]]);
+    }
 }
 
 /* ---- Rules for lanes. In each, `marks` works on the images and `values` on the data. ---- */

@@ -48,7 +48,8 @@ static void note(AivKernel *k, const UbSpan *spans, int count) {
     NotedSpan *to = k->noted + state->noted_count;
     state->noted_count += count;
     for (const UbSpan *span = spans; span < spans + count; span++)
-        *to++ = (NotedSpan){(int32_t)span->start, (uint32_t)(span->end - span->start) & INT32_MAX, span->write};
+        *to++ = (NotedSpan){(int32_t)span->start, (uint32_t)(span->end - span->start) & INT32_MAX,
+                            span->write};
 }
 
 static void before_scalar_access(AivCall at, const Instruction *in) {

@@ -1,11 +1,6 @@
-/* The order in which pipes act.
- *
- * The events of one core run in the order of their times, and so do all those of the chip that can
- * reach another core: through GM, a flag or the dispatcher. Any other touches only its core's UB.
- * It runs as soon as it is that core's next, while the core's state is still in the host's cache.
- */
+/* Pipes act in the order of their times, across the whole chip. Even work on UB alone waits its
+ * turn, as it can halt the run, or meet a limit that another core's call has set. */
 #include "sim/core/prefetch.h"
-#include "sim/vf/vf.h"
 
 static inline Event next_event_of(const Core *core) {
     uint64_t first = NO_EVENT;
@@ -21,16 +16,6 @@ void events_wake(Pipe *pipe) {
     Core *core = pipe->exec.core;
     core->scheduled |= 1U << pipe->exec.pipe;
     engine_put(&core->machine->engine, core->index, next_event_of(core));
-}
-
-/* A cross-core flag could wake one of the core's pipes at an earlier time. */
-static bool stays_in_core(const Core *core, const Pipe *pipe) {
-    if (pipe->queued == 0 || core->awaits_cores || core->machine->attempt.plain)
-        return false;
-    const Instruction *in = &pipe_head(pipe)->instruction;
-    if (pipe->exec.pipe != AIV_V)
-        return in->opcode == OP_SCALAR;
-    return in->opcode == OP_CALL ? !vf_signature(in->call.program)->simt : !instruction_is_sync(in);
 }
 
 /* The scalar pipe goes last, so that it finds as much room in the queues as there will be. */
@@ -76,12 +61,7 @@ void events_run(Machine *machine) {
             prefetch_own(&core->pipes[event_pipe(event)]);
             upcoming = prefetch_upcoming(machine, engine_rival(&machine->engine, core->index));
         }
-        do {
-            run_event(core, event, upcoming);
-            upcoming = NULL;
-        } while ((event = next_event_of(core)) != NO_EVENT &&
-                 machine->attempt.ending == ENDING_NONE &&
-                 stays_in_core(core, &core->pipes[event_pipe(event)]));
-        engine_put(&machine->engine, core->index, event);
+        run_event(core, event, upcoming);
+        engine_put(&machine->engine, core->index, next_event_of(core));
     }
 }

@@ -60,7 +60,6 @@ typedef struct Core {
     const Instruction *next; /* taken from those, and not yet issued; or NULL */
     Pipe *next_pipe;         /* that it goes to */
     int64_t issued;
-    bool awaits_cores;  /* it has issued a wait for a cross-core flag */
     bool fusing;        /* the state of vector_fuses() */
     int64_t mask_count; /* of the latest vector instruction */
     struct VfUnit *vf;

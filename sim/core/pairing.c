@@ -149,7 +149,6 @@ void sync_pair(Core *core, Slot *slot) {
             "there is no barrier on pipe S, which orders its own work\n"
             "help: drop it; to hold up the scalar pipe, use a flag or a barrier on all pipes");
     const Chip *chip = core->machine->chip;
-    core->awaits_cores |= in->opcode == OP_WAIT_CORES;
     if ((form == FORM_CORES || in->opcode == OP_SYNC_ALL) &&
         !chip_has(chip, CHIP_INDEX_sync_all_ns))
         exec_fault(pipe_take(&core->pipes[AIV_S], slot), misuse(SEVERITY_ERROR, NULL),

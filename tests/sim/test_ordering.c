@@ -459,6 +459,43 @@ static void misused_queues_are_reported(void **state) {
     expect("950", free_twice, 1, FAULT_QUEUE_MISUSE, SEVERITY_WARNING, "free already");
 }
 
+/* Block 0 is long on its own. What block 1 does meanwhile must still come first. */
+static void a_core_that_is_busy_alone_overtakes_no_other(void **state) {
+    static const struct {
+        const char *late, *early;
+        FaultKind kind;
+    } cases[] = {
+        {"repeat 9999\nscalar ops=1\nend", "duplicate dtype=float32 dst=4 value=0 count=8",
+         FAULT_UB_MISALIGNED},
+        {"duplicate dtype=float32 dst=240000 value=0 count=8", "call f threads=32 y=y",
+         FAULT_UB_OUT_OF_RANGE},
+    };
+    for (int i = 0; i < COUNT_OF(cases); i++) {
+        char text[512];
+        snprintf(text, sizeof text,
+                 "blocks 2\ngm y 128 out dtype=uint32\nsimt(32) f(gm u32 *y) { y[tid] = tid; }\n"
+                 "block 0\nscalar ops=20000\n%s\nblock 1\nscalar ops=1000\n%s",
+                 cases[i].late, cases[i].early);
+        Trial *trial = trial_new("950");
+        trial->options.max_instructions = 5000;
+        trial_run_stream(trial, text);
+        assert_fault(trial, cases[i].kind, SEVERITY_ERROR);
+        trial_free(trial);
+    }
+}
+
+static void the_later_of_two_exchanges_stands(void **state) {
+    Trial *trial = trial_new("950");
+    trial_run_stream(trial, "blocks 2\ngm c 4 out dtype=int32\n"
+                            "block 0\nscalar ops=20000\nscalar ops=0\n"
+                            "scalar_update exchange gm=c value=1\n"
+                            "block 1\nscalar ops=3000\nscalar_update exchange gm=c value=2");
+    int32_t last = 0;
+    outcome_read(&trial->outcome, 0, 0, sizeof last, &last);
+    assert_int_equal(last, 1);
+    trial_free(trial);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(events_come_by_time_and_then_by_core),
@@ -480,6 +517,8 @@ int main(void) {
         cmocka_unit_test(automatic_synchronisation_can_be_switched_off),
         cmocka_unit_test(queues_become_locks_on_950_and_flags_on_910b),
         cmocka_unit_test(misused_queues_are_reported),
+        cmocka_unit_test(a_core_that_is_busy_alone_overtakes_no_other),
+        cmocka_unit_test(the_later_of_two_exchanges_stands),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -40,6 +40,13 @@ install(DIRECTORY ../examples DESTINATION ${CMAKE_INSTALL_DATADIR}/aivsim)
 install(DIRECTORY ../python/aivsim DESTINATION lib/python3/dist-packages
   PATTERN __pycache__ EXCLUDE)
 install(DIRECTORY ../docs TYPE DOC)
+# What the manual links to.
+install(DIRECTORY ../analysis/queries DESTINATION ${CMAKE_INSTALL_DOCDIR}/analysis)
+install(DIRECTORY ../analysis/validate/data DESTINATION ${CMAKE_INSTALL_DOCDIR}/analysis/validate)
+install(DIRECTORY ../traces/schema DESTINATION ${CMAKE_INSTALL_DOCDIR}/traces)
+file(RELATIVE_PATH examples /${CMAKE_INSTALL_DOCDIR} /${CMAKE_INSTALL_DATADIR}/aivsim/examples)
+file(CREATE_LINK ${examples} ${CMAKE_CURRENT_BINARY_DIR}/examples SYMBOLIC)
+install(FILES ${CMAKE_CURRENT_BINARY_DIR}/examples TYPE DOC)
 install(FILES ../README.md ../README.zh.md TYPE DOC OPTIONAL)
 install(FILES ${PROJECT_BINARY_DIR}/aivsim.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
 install(FILES completion.bash RENAME aivsim

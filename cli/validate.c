@@ -8,6 +8,7 @@
 #include "analysis/validate/plot.h"
 #include "analysis/validate/predict.h"
 #include "analysis/validate/profile.h"
+#include "analysis/validate/score.h"
 #include "cli/command.h"
 #include "cli/interrupt.h"
 #include "cli/progress.h"
@@ -127,6 +128,27 @@ static bool chip_to_fit(const BoardRuns *runs, Chip *chip, AivError *error) {
     return timed || aiv_refuse(error, "--fit needs a row with a measured time");
 }
 
+static void report_fit(const Invocation *call, const Fit *fit, double error_before_pct) {
+    enum { UNEXPLAINED_PCT = 50 };
+    Score after = score_of(fit->runs, NULL, TIME_TASK);
+    int pinned = 0;
+    for (size_t i = 0; i < fit->model.unknown_count; i++) {
+        const Unknown *unknown = &fit->unknowns[i];
+        pinned += unknown->value != unknown->home &&
+                  (unknown->value <= unknown->low || unknown->value >= unknown->high);
+    }
+    if (after.worst_pct > UNEXPLAINED_PCT)
+        print_warning("after the fit, %s is still off by %.0f%%; is its time in microseconds?",
+                      plain(after.worst->id).text, after.worst_pct);
+    if (call->json)
+        return;
+    printf("Wrote %s. Of its values, %d went to a bound.",
+           plain(option_text(call, "fit", NULL)).text, pinned);
+    if (!isnan(error_before_pct))
+        printf(" Before the fit, the mean error of the task times was %.1f%%.", error_before_pct);
+    puts("\n");
+}
+
 /* Leaves the runs with the fitted chip's predictions. */
 static bool fit_table(const Invocation *call, BoardRuns *runs, int jobs, AivError *error) {
     enum { ROUNDS = 2 };
@@ -139,9 +161,12 @@ static bool fit_table(const Invocation *call, BoardRuns *runs, int jobs, AivErro
               chip_to_fit(runs, &chip, error) &&
               output_file_open(&file, option_text(call, "fit", NULL), error) &&
               fit_open_chip(&fit, runs, &chip, jobs, &terminal_monitor, error);
+    double error_before_pct = score_of(runs, NULL, TIME_TASK).mean_pct;
     for (int round = 0; ok && round < ROUNDS; round++)
         ok = fit_improve(&fit, error);
     ok = ok && fit_write_chip(&fit, &chip, file.stream, error) && output_file_commit(&file, error);
+    if (ok)
+        report_fit(call, &fit, error_before_pct);
     output_file_discard(&file);
     fit_close(&fit);
     return ok;

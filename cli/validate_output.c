@@ -136,8 +136,9 @@ static void print_ranking(const BoardRuns *runs) {
     Ranking ranking = score_ranking(runs);
     if (ranking.pairs > 0)
         printf(
-            "\nOf %d pairs of comparable rows that differ by over 10%%, %d are ranked wrongly.\n",
-            ranking.pairs, ranking.misranked);
+            "\nOf %d pair%s of comparable rows that differ by over 10%%, %d %s ranked wrongly.\n",
+            ranking.pairs, ranking.pairs == 1 ? "" : "s", ranking.misranked,
+            ranking.misranked == 1 ? "is" : "are");
     if (ranking.misranked > 0)
         printf("The first: %s was measured faster than %s.\n", plain(ranking.faster->id).text,
                plain(ranking.slower->id).text);

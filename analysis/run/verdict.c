@@ -83,6 +83,15 @@ static void blame_memory(const Result *result, Verdict *verdict, bool hbm, doubl
             hbm && !result->setup.warm_l2 ? ", or keep the data in L2" : "");
 }
 
+static void blame_atomics(Verdict *verdict, double busy) {
+    verdict->bottleneck = BOTTLENECK_ATOMICS;
+    SAY(verdict->sentence,
+        "Bound by atomics, which take turns at one 128-byte sector of GM for %.0f%% of the "
+        "kernel's time.",
+        100 * busy);
+    SAY(verdict->advice, "Combine the values in UB first, or spread them over more sectors.");
+}
+
 /* Advises using the idle cores, if they are at least half of the chip. */
 static bool advise_spreading(const Result *result, Verdict *verdict) {
     int64_t idle_cores = result->setup.chip.cores - verdict->working_cores;
@@ -151,6 +160,7 @@ static void find_bottleneck(const Result *result, const Load *load, Verdict *ver
     double outside = 1 - share(load->longest_cycles, totals->cycles);
     double hbm = share(totals->memory.hbm_busy_cycles, load->longest_cycles);
     double l2 = share(totals->memory.l2_busy_cycles, load->longest_cycles);
+    double atomics = share(totals->memory.atomic_busy_cycles, load->longest_cycles);
     double memory = hbm > l2 ? hbm : l2, busiest = verdict->pipe_shares[verdict->busiest_pipe];
     double balance = share(load->active_cycles, load->longest_cycles * verdict->working_cores);
     bool dma_saturated = verdict->busiest_pipe >= AIV_MTE2 && busiest >= SATURATED;
@@ -162,6 +172,8 @@ static void find_bottleneck(const Result *result, const Load *load, Verdict *ver
             100 * outside);
         SAY(verdict->advice, "The problem is small: %sfuse it with a neighbouring operator.",
             result->setup.blocks > 1 ? "try fewer blocks, or " : "");
+    } else if (atomics >= SATURATED) {
+        blame_atomics(verdict, atomics);
     } else if (memory >= (dma_saturated ? CONGESTED : SATURATED)) {
         blame_memory(result, verdict, hbm > l2, memory);
     } else if (verdict->working_cores > 0 && balance < BALANCED) {

@@ -8,6 +8,7 @@ typedef enum Bottleneck {
     BOTTLENECK_LAUNCH,
     BOTTLENECK_HBM,
     BOTTLENECK_L2,
+    BOTTLENECK_ATOMICS,
     BOTTLENECK_IMBALANCE,
     BOTTLENECK_PIPE,
     BOTTLENECK_WAITING /* no pipe is busy for most of the time */

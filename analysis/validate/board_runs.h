@@ -12,7 +12,8 @@ typedef struct BoardRun {
     const char *target, *options; /* as on a command line; may be empty */
     double scale; /* the measured run is so many times as long as the one described; or 0 */
     Times measured, predicted;
-    char problem[256]; /* why there is no prediction; or empty */
+    AivTensorType input; /* the first of the predicted run; or zeroed */
+    char problem[256];   /* why there is no prediction; or empty */
 } BoardRun;
 
 typedef struct BoardRuns {

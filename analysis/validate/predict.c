@@ -49,6 +49,9 @@ static bool finish_row(void *context, int64_t index, Result *result, AivError *e
         *error = result->error;
         return error_prefix(error, "%s: ", run->id);
     }
+    const ResultTensor *input = result_first_input(result);
+    if (input)
+        run->input = input->type;
     if (result->error.status != AIV_OK)
         note_problem(run, result->error.message);
     else if (fault)

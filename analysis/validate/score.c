@@ -3,6 +3,8 @@
 #include <math.h>
 #include <strings.h>
 
+#include "sim/data/shape.h"
+
 static const double clear_ratio = 1.1;
 
 static bool same(const char *a, const char *b) {
@@ -33,10 +35,17 @@ bool score_starts_family(const BoardRuns *runs, size_t index) {
     return true;
 }
 
+/* A row that states neither a type nor a shape has those of its first input. */
+static bool same_problem(const BoardRun *a, const BoardRun *b) {
+    if (*a->dtype || *a->shape || *b->dtype || *b->shape)
+        return same(a->dtype, b->dtype) && same(a->shape, b->shape);
+    return a->input.dtype == b->input.dtype && shape_equal(&a->input.shape, &b->input.shape);
+}
+
 static bool clearly_faster(const BoardRun *a, const BoardRun *b) {
     return a->measured.us[TIME_TASK] * clear_ratio < b->measured.us[TIME_TASK] && !*a->problem &&
            !*b->problem && same(a->family, b->family) && same(a->chip, b->chip) &&
-           same(a->dtype, b->dtype) && same(a->shape, b->shape);
+           same_problem(a, b);
 }
 
 Ranking score_ranking(const BoardRuns *runs) {

@@ -53,7 +53,7 @@ static void split_into_tiles(int64_t tile, ElementwiseTiling *t) {
 bool elementwise_tiling(const AivProblem *problem, const ElementwiseGraph *graph,
                         int64_t reserve_bytes, AivPlan *plan, AivError *error) {
     if (problem->arch != AIV_ARCH_950)
-        return aiv_refuse(error, "this operator exists on Ascend 950 only, and not on 910B");
+        return aiv_refuse(error, "this operator exists on Ascend 950 only");
     ElementwiseTiling t = {.dim0 = aiv_shape_elements(&problem->inputs[0].shape), .scheMode = 1};
     if (t.dim0 == 0)
         return aiv_refuse(error,

@@ -180,7 +180,10 @@ static int64_t update(Exec *exec, uint64_t *bits) {
     gm_write(exec, gm.tensor, gm.offset, size, &next, true);
     gm_order_by_atomic(exec, gm.tensor);
     check_expected(exec, *bits);
-    return round_trip(exec, true, size);
+    /* It takes a turn at its sector as a thread's atomic does, within its own round trip. */
+    Traffic turn = {0};
+    traffic_add_atomics(exec, &turn, gm.tensor, gm.offset, 1, false);
+    return aiv_max(round_trip(exec, true, size), turn.turn_ticks / TICKS_A_CYCLE);
 }
 
 static int64_t load_for_kernel(Exec *exec, Slot *slot) {

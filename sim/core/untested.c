@@ -4,17 +4,31 @@
 
 enum { WRITES_A_READ = 8 };
 
-static const char *const subjects[UNTESTED_COUNT] = {
-    [UNTESTED_SCALAR_WORK] = "the kernel's own scalar arithmetic and accesses to GM",
-    [UNTESTED_MASKED_CALLS] = "the 950's tensor calls with a mask and strides",
-    [UNTESTED_ROUTINES] = "the steps that are assumed for high-level calls",
-    [UNTESTED_SHORT_WRITES] = "copies out in bursts of less than 128 bytes",
-    [UNTESTED_DMA_ATOMICS] = "atomic copies out, timed as plain ones",
-    [UNTESTED_VECTOR_CLASS] = "gathers, or 910B's reductions, casts, selects and divisions",
-    [UNTESTED_SYNC_ALL] = "the latency of SyncAll",
-    [UNTESTED_SHORT_BLOCKS] = "the launch of many short blocks on 910B",
-    [UNTESTED_ONLY_WRITING] = "the full bandwidth of a kernel that only writes",
-    [UNTESTED_950DT] = "the HBM bandwidth of a 950DT",
+/* The parts that can hide a subject's time by being busier. A DMA pipe is not among them, as it is
+ * also busy while it waits for memory. */
+enum { BY_SCALAR = 1, BY_VECTOR = 2, BY_L2 = 4, BY_HBM = 8 };
+
+static const struct {
+    const char *text;
+    unsigned hidden_by;
+} subjects[UNTESTED_COUNT] = {
+    [UNTESTED_SCALAR_WORK] = {"the kernel's own scalar arithmetic and accesses to GM",
+                              BY_VECTOR | BY_L2 | BY_HBM},
+    [UNTESTED_MASKED_CALLS] = {"the 950's tensor calls with a mask and strides",
+                               BY_SCALAR | BY_L2 | BY_HBM},
+    [UNTESTED_ROUTINES] = {"the steps that are assumed for high-level calls",
+                           BY_SCALAR | BY_L2 | BY_HBM},
+    [UNTESTED_SHORT_WRITES] = {"copies out in bursts of less than 128 bytes",
+                               BY_SCALAR | BY_VECTOR},
+    [UNTESTED_DMA_ATOMICS] = {"atomic copies out, timed as plain ones", BY_SCALAR | BY_VECTOR},
+    [UNTESTED_VECTOR_CLASS] =
+        {"gathers within UB, or 910B's reductions, casts, selects and divisions",
+         BY_SCALAR | BY_L2 | BY_HBM},
+    [UNTESTED_SYNC_ALL] = {"the latency of SyncAll"},
+    [UNTESTED_SHORT_BLOCKS] = {"the launch of many short blocks on 910B"},
+    [UNTESTED_ONLY_WRITING] = {"the full bandwidth of a kernel that only writes",
+                               BY_SCALAR | BY_VECTOR},
+    [UNTESTED_950DT] = {"the HBM bandwidth of a 950DT", BY_SCALAR | BY_VECTOR | BY_L2},
 };
 
 static Untested subject_of_vector(const Chip *chip, const Instruction *in) {
@@ -31,7 +45,8 @@ static Untested subject_of_vector(const Chip *chip, const Instruction *in) {
 
 Untested untested_subject(const Chip *chip, const Instruction *in) {
     switch (in->opcode) {
-    case OP_SCALAR: return UNTESTED_SCALAR_WORK;
+    case OP_SCALAR:
+    case OP_SCALAR_UPDATE: return UNTESTED_SCALAR_WORK;
     case OP_SCALAR_STORE:
     case OP_SCALAR_LOAD:
         return in->access.in_gm && !in->access.tiling ? UNTESTED_SCALAR_WORK : UNTESTED_COUNT;
@@ -67,11 +82,25 @@ static int64_t cycles_of(const Machine *machine, Untested subject) {
     }
 }
 
+static int64_t busiest_of(const Machine *machine, unsigned parts) {
+    const MemoryTotals *memory = &machine->outcome->totals.memory;
+    int64_t cycles = aiv_max(parts & BY_L2 ? memory->l2_busy_cycles : 0,
+                             parts & BY_HBM ? memory->hbm_busy_cycles : 0);
+    for (int i = 0; i < machine->core_count; i++) {
+        const PipeTotals *pipes = machine->cores[i].account.totals.pipes;
+        cycles = aiv_max(cycles, aiv_max(parts & BY_SCALAR ? pipes[AIV_S].busy_cycles : 0,
+                                         parts & BY_VECTOR ? pipes[AIV_V].busy_cycles : 0));
+    }
+    return cycles;
+}
+
 void untested_note(Machine *machine) {
-    int64_t total = machine->outcome->totals.cycles;
-    for (Untested subject = 0; subject < UNTESTED_COUNT; subject++)
-        if (2 * cycles_of(machine, subject) > total)
-            exec_note(&machine->cores[0].pipes[AIV_S].exec, subjects[subject],
+    for (Untested subject = 0; subject < UNTESTED_COUNT; subject++) {
+        int64_t cycles = cycles_of(machine, subject);
+        if (2 * cycles > machine->outcome->totals.cycles &&
+            cycles >= busiest_of(machine, subjects[subject].hidden_by))
+            exec_note(&machine->cores[0].pipes[AIV_S].exec, subjects[subject].text,
                       "Most of this time rests on %s, which no published board run tests",
-                      subjects[subject]);
+                      subjects[subject].text);
+    }
 }

@@ -31,6 +31,7 @@ typedef struct MemoryTotals {
     int64_t l2_hit_bytes;            /* of read_bytes */
     int64_t hbm_read_bytes, hbm_write_bytes;
     int64_t l2_busy_cycles, hbm_busy_cycles;
+    int64_t atomic_busy_cycles; /* of the sector of GM that served atomics for longest */
 } MemoryTotals;
 
 enum { TIMELINE_SLOTS = 64 };

@@ -11,9 +11,10 @@ enum { ATOMIC_PLACES = 4096 };
 typedef struct Atomics {
     struct {
         uint64_t sector;
-        int64_t free_tick;
+        int64_t free_tick, busy_ticks;
     } places[ATOMIC_PLACES]; /* of the sectors that were used lately */
     int64_t spell_start_tick, spell_end_tick, spell_sectors;
+    int64_t most_busy_ticks; /* of any one sector */
 } Atomics;
 
 /* Queues turns that arrive at `tick`, and returns the tick at which the last has been served. */

@@ -82,4 +82,5 @@ void memory_count(const Memory *memory, Totals *totals) {
     totals->ub_available_bytes = memory->partition.local_bytes;
     totals->memory.l2_busy_cycles = memory->l2_bandwidth.busy_ticks / TICKS_A_CYCLE;
     totals->memory.hbm_busy_cycles = memory->hbm.bandwidth.busy_ticks / TICKS_A_CYCLE;
+    totals->memory.atomic_busy_cycles = memory->atomics.most_busy_ticks / TICKS_A_CYCLE;
 }

@@ -42,7 +42,8 @@ static void note_spills(Exec *exec, const VfProgram *program) {
     if (program->thread_words > allowed)
         exec_note(exec, "registers a thread",
                   "%s is estimated to need %d registers a thread, and its launch bound of %d "
-                  "allows %d, so its time includes spills. On a device, --cce-res-usage tells",
+                  "allows %d, so its time includes spills. Hold fewer values at once, or halve "
+                  "the bound for twice the registers. On a device, --cce-res-usage has the count",
                   program->signature.name, program->thread_words, program->launch_bound, allowed);
 }
 

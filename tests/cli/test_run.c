@@ -70,7 +70,10 @@ static void the_bottleneck_is_what_the_run_lacks(void **state) {
         {"diag_flat --shape 1024 --threads 32 --cores 2", "the vector pipe", "62 cores have none"},
         {"diag_flat --shape 1024 --threads 32 --cores 65", "slowest core", "multiple of 64"},
         {"nothing.aiv", "the launch", "fuse it"},
+        {"count.aiv", "atomics", "more sectors"},
     };
+    write_file("count.aiv", "blocks 4\ngm n 4 out dtype=uint32\n"
+                            "simt f(gm u32 *n) { atomic_add(n, 1); }\ncall f threads=1024 n=n\n");
     write_file("nothing.aiv", "block all\nbarrier all\n");
     for (int i = 0; i < COUNT_OF(runs); i++) {
         const Output *out = aivsim("run %s --timing-only --trace none --json", runs[i][0]);

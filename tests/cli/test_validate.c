@@ -96,6 +96,23 @@ static void a_fit_writes_a_chip_that_gives_the_times(void **state) {
         json_text_at(fit, "$.rows[0].predicted_task_us"));
 }
 
+static void a_fit_that_cannot_reach_a_row_warns(void **state) {
+    write_file("nothing.aiv", "barrier all\n");
+    write_file("mine.csv", TARGETS "a,910b,mine,nothing.aiv,,,3400\n");
+    const Output *fit = aivsim("validate mine.csv --fit board.ini --jobs 1");
+    assert_status(fit, 0);
+    assert_contains(fit->out, "Before the fit, the mean error");
+    assert_contains(fit->err, "a is still off by 100%");
+}
+
+static void only_rows_of_one_input_are_ranked(void **state) {
+    write_file("mine.csv", TARGETS "a,950,f,abs,--shape 100000,,3\n"
+                                   "b,950,f,abs,--shape 100000 --cores 1,,9\n"
+                                   "c,950,f,abs,--shape 200000,,27\n"
+                                   "d,950,f,abs,--shape 100000 --dtype fp16,,81\n");
+    assert_contains(aivsim("validate mine.csv")->out, "Of 1 pair of comparable rows");
+}
+
 static void without_clang_the_other_rows_are_scored(void **state) {
     setenv("AIVSIM_CLANG", "no-such-clang", true);
     const Output *some = aivsim("validate --rows fill,950-empty-vf1-b1 --json");
@@ -191,6 +208,8 @@ int main(void) {
         program_test(a_row_that_cannot_run_is_named_and_spoils_no_other),
         program_test(a_row_names_any_target_and_its_options),
         program_test(a_fit_writes_a_chip_that_gives_the_times),
+        program_test(a_fit_that_cannot_reach_a_row_warns),
+        program_test(only_rows_of_one_input_are_ranked),
         program_test(without_clang_the_other_rows_are_scored),
         program_test(bad_requests_are_refused_with_their_cause),
         program_test(an_operator_profile_sets_the_clock),

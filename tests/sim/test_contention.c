@@ -181,6 +181,23 @@ static void atomics_take_turns_at_a_sector(void **state) {
     trial_free(trial);
 }
 
+static void scalar_atomics_take_turns_too(void **state) {
+    static const char *const streams[] = {
+        "blocks 8\ngm n 1024 out dtype=int32\nrepeat 50\nscalar_update add gm=n value=1\nend",
+        "blocks 8\ngm n 1024 out dtype=int32\nrepeat 50\n"
+        "scalar_update add gm=n+block*128 value=1\nend"};
+    for (int apart = 0; apart < COUNT_OF(streams); apart++) {
+        Trial *trial = trial_new("950");
+        trial->chip.simt_atomic_ns = 20000;
+        trial->chip.simt_atomic_crowd_factor = 0;
+        trial_run_stream(trial, streams[apart]);
+        assert_near(chip_microseconds(&trial->chip, trial->outcome.totals.cycles),
+                    (apart ? 1 : 8) * 50 * 20.0);
+        assert_int_equal(trial_count_notes(trial, "no published board run"), 1);
+        trial_free(trial);
+    }
+}
+
 static void a_first_launch_takes_longer(void **state) {
     Trial *trial = trial_new("950");
     trial_run_stream(trial, "barrier all");
@@ -204,6 +221,7 @@ int main(void) {
         cmocka_unit_test(a_write_that_l2_takes_waits_for_a_share_of_the_backlog),
         cmocka_unit_test(writes_take_more_of_l2_and_then_the_pace_of_hbm),
         cmocka_unit_test(atomics_take_turns_at_a_sector),
+        cmocka_unit_test(scalar_atomics_take_turns_too),
         cmocka_unit_test(a_first_launch_takes_longer),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -4,7 +4,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "sim/base/hash.h"
 #include "sim/base/site.h"
 #include "sim/check/attempt.h"
 
@@ -46,7 +45,7 @@ Garbage origins_add(Exec *exec, FaultKind kind, int64_t key, const char *format,
 }
 
 Garbage garbage_undefined(Exec *exec, const char *what) {
-    int64_t key = (int64_t)hash_bytes(0, what, strlen(what));
+    int64_t key = (intptr_t)what;
     return origins_find(exec, FAULT_UNINITIALISED_READ, key)
                ?: origins_add(exec, FAULT_UNINITIALISED_READ, key, "%s", what);
 }

@@ -37,22 +37,23 @@ void recent_meet(Recent *recent, const Exec *exec) {
     recent->clocks[exec->pipe] = exec->clock;
 }
 
-static bool may_race(Recent *recent, int index, RecentTouch touch) {
+static inline bool may_race(Recent *recent, int index, const RecentTouch *touches, int count) {
     const RecentLane *lane = &recent->lanes[index];
     int64_t least = 2 * done_below(recent->exec->clock, index);
     uint64_t kept = lane->count < lane->size ? lane->count : lane->size, age = 1;
     for (const RecentTouch *other; age <= kept && (other = touch_at(lane, age))->stamp >= least;
          age++)
-        if (other->start < touch.end && touch.start < other->end &&
-            (other->stamp | touch.stamp) & 1 && other->stamp >> 1 != touch.stamp >> 1)
-            return true;
-    recent->effort += (int64_t)age;
+        for (const RecentTouch *own = touches; own < touches + count; own++)
+            if (other->start < own->end && own->start < other->end &&
+                (other->stamp | own->stamp) & 1 && other->stamp >> 1 != own->stamp >> 1)
+                return true;
+    recent->effort += (int64_t)age * count;
     return (age > kept && lane->has_forgotten) || recent->effort > MOST_EFFORT;
 }
 
 bool recent_may_race(Recent *recent, RecentTouch touch) {
     for (unsigned left = recent->rivals; left; left &= left - 1)
-        if (may_race(recent, __builtin_ctz(left), touch))
+        if (may_race(recent, __builtin_ctz(left), &touch, 1))
             return true;
     return false;
 }
@@ -122,6 +123,21 @@ bool recent_add_apart(Recent *recent, int index, RecentTouch touch) {
     if (lane->count == lane->full_at && !make_room(recent, index))
         return false;
     recent_push(recent, index, touch);
+    return true;
+}
+
+bool recent_add_all(Recent *recent, const Exec *exec, const RecentTouch *touches, int count) {
+    recent_meet(recent, exec);
+    for (unsigned left = recent->rivals; left; left &= left - 1)
+        if (may_race(recent, __builtin_ctz(left), touches, count))
+            return false;
+    RecentLane *lane = &recent->lanes[exec->pipe];
+    for (const RecentTouch *touch = touches; touch < touches + count; touch++) {
+        if (lane->count == lane->full_at && !make_room(recent, exec->pipe))
+            return false;
+        recent_push(recent, exec->pipe, *touch);
+    }
+    recent->pieces = count;
     return true;
 }
 

@@ -33,6 +33,10 @@ typedef struct Recent {
     const Clock *clocks[PIPE_COUNT]; /* of the pipes that have made an access */
 } Recent;
 
+static inline RecentTouch recent_touch(const Exec *exec, bool write, int64_t start, int64_t end) {
+    return (RecentTouch){(int32_t)start, (int32_t)end, 2 * exec->number + write};
+}
+
 /* An instruction's touches are merged once it has made so many. */
 enum { RECENT_PIECES = 16 };
 
@@ -51,7 +55,7 @@ bool recent_add_apart(Recent *recent, int index, RecentTouch touch);
  */
 static inline bool recent_add(Recent *recent, const Exec *exec, bool write, int64_t start,
                               int64_t end) {
-    const RecentTouch touch = {(int32_t)start, (int32_t)end, 2 * exec->number + write};
+    const RecentTouch touch = recent_touch(exec, write, start, end);
     if (recent->exec != exec || recent->number != exec->number)
         recent_meet(recent, exec);
     if (recent->rivals && recent_may_race(recent, touch))
@@ -63,5 +67,9 @@ static inline bool recent_add(Recent *recent, const Exec *exec, bool write, int6
     recent_push(recent, index, touch);
     return true;
 }
+
+/* The same for all the touches of a queued instruction, of which there are at most RECENT_PIECES.
+ */
+bool recent_add_all(Recent *recent, const Exec *exec, const RecentTouch *touches, int count);
 
 void recent_free(Recent *recent);

@@ -103,6 +103,23 @@ void ub_read_own(Exec *exec, UbBounds own, int64_t address, int64_t bytes);
  * into UB. */
 void ub_write(Exec *exec, int64_t address, int64_t bytes, const void *data);
 
+typedef struct UbRange {
+    int32_t start, bytes; /* it is not empty */
+    int32_t role;         /* of its operand */
+} UbRange;
+
+/* All the admitted accesses of a vector instruction. */
+typedef struct UbWork {
+    const UbRange *ranges; /* those that are written come first */
+    int written, count;
+    const UbBounds *own;   /* by role */
+    const uint8_t *staged; /* the results, at their own addresses; NULL without values */
+} UbWork;
+
+/* Does the reads and writes at once. False, having done nothing, unless they are few and read no
+ * garbage, and no race is suspected so far. */
+bool ub_work_cleanly(Exec *exec, const UbWork *work);
+
 typedef struct GmAccess {
     AccessUnit unit;
     bool write;

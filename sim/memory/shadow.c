@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-enum { MIXED = UINT16_MAX, BLOCK = UB_BLOCK_BYTES };
+enum { BLOCK = UB_BLOCK_BYTES };
 
 void shadow_reset(Shadow *shadow, Garbage mark) {
     shadow->kept_blocks = 0;
@@ -39,7 +39,7 @@ int64_t shadow_find_other(Shadow *shadow, int64_t start, int64_t end, Garbage ma
         if (shadow->blocks[block] == mark)
             continue;
         int64_t at = aiv_max(start, block * BLOCK), stop = aiv_min(end, (block + 1) * BLOCK);
-        if (shadow->blocks[block] != MIXED || shadow->bytes[at] != mark)
+        if (shadow->blocks[block] != MIXED_BLOCK || shadow->bytes[at] != mark)
             return at;
         at += marks_alike(shadow->bytes + at, stop - at);
         if (at < stop)
@@ -52,10 +52,10 @@ static void fill_part_of_block(Shadow *shadow, int64_t start, int64_t end, Garba
     Garbage *whole = &shadow->blocks[start / BLOCK], *bytes = shadow->bytes + start / BLOCK * BLOCK;
     if (*whole == mark)
         return;
-    if (*whole != MIXED)
+    if (*whole != MIXED_BLOCK)
         fill(bytes, BLOCK, *whole);
     fill(shadow->bytes + start, end - start, mark);
-    *whole = all_are(bytes, BLOCK, mark) ? mark : MIXED;
+    *whole = all_are(bytes, BLOCK, mark) ? mark : MIXED_BLOCK;
 }
 
 void shadow_fill(Shadow *shadow, int64_t start, int64_t end, Garbage mark) {
@@ -74,7 +74,7 @@ void shadow_get(Shadow *shadow, int64_t start, int64_t end, Garbage *marks) {
     for (int64_t at = start, stop; at < end; at = stop) {
         Garbage whole = shadow->blocks[at / BLOCK];
         stop = aiv_min(end, (at / BLOCK + 1) * BLOCK);
-        if (whole == MIXED)
+        if (whole == MIXED_BLOCK)
             memcpy(marks + (at - start), shadow->bytes + at, (size_t)(stop - at) * sizeof *marks);
         else
             fill(marks + (at - start), stop - at, whole);

@@ -9,6 +9,9 @@
 /* Nothing has written the byte. Whatever reads it becomes the garbage's origin. */
 enum { UNWRITTEN = UINT16_MAX - 1 };
 
+/* The mark of a block whose bytes differ. */
+enum { MIXED_BLOCK = UINT16_MAX };
+
 typedef struct Shadow {
     Garbage *blocks;
     Garbage *bytes;      /* touched only for the blocks whose bytes differ */
@@ -23,13 +26,17 @@ static inline size_t shadow_block_count(int64_t bytes) {
 /* Gives all bytes one mark, in constant time. */
 void shadow_reset(Shadow *shadow, Garbage mark);
 
-/* A quick look, for short ranges. True only if none of the blocks that it touches has any garbage.
- */
+/* A quick look, for short ranges. True only if it has no garbage. */
 static inline bool shadow_is_plainly_clean(const Shadow *shadow, int64_t start, int64_t end) {
     enum { FEW_BLOCKS = 8 };
     uint64_t block = (uint64_t)start / UB_BLOCK_BYTES, last = (uint64_t)(end - 1) / UB_BLOCK_BYTES;
     if (last - block >= FEW_BLOCKS || last >= (uint64_t)shadow->kept_blocks)
         return false;
+    if (block == last && shadow->blocks[block] == MIXED_BLOCK) {
+        while (start < end && shadow->bytes[start] == NO_GARBAGE)
+            start++;
+        return start == end;
+    }
     while (block < last && shadow->blocks[block] == NO_GARBAGE)
         block++;
     return shadow->blocks[block] == NO_GARBAGE;

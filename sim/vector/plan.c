@@ -75,7 +75,7 @@ VectorPlan *plan_find(PlanCache *cache, const Chip *chip, const Instruction *in)
 }
 
 /* Widens `range` by one that starts within it or at its end. */
-static bool join(ByteRange *range, ByteRange next) {
+static bool join(UbRange *range, UbRange next) {
     if (next.start < range->start || next.start > range->start + range->bytes)
         return false;
     range->bytes = (int32_t)aiv_max(range->bytes, next.start + next.bytes - range->start);
@@ -83,10 +83,10 @@ static bool join(ByteRange *range, ByteRange next) {
 }
 
 static int by_start(const void *a, const void *b) {
-    return ((const ByteRange *)a)->start - ((const ByteRange *)b)->start;
+    return ((const UbRange *)a)->start - ((const UbRange *)b)->start;
 }
 
-static size_t sort_and_join(ByteRange *ranges, size_t count) {
+static size_t sort_and_join(UbRange *ranges, size_t count) {
     qsort(ranges, count, sizeof *ranges, by_start);
     size_t last = 0;
     for (size_t i = 1; i < count; i++)
@@ -100,7 +100,7 @@ static bool add_footprint(PlanCache *cache, const Geometry *geometry, int role) 
     for (int64_t repeat = 0; repeat < geometry->repeats; repeat++) {
         Piece pieces[MAX_PIECES];
         for (int i = 0, n = geometry_pieces(geometry, role, repeat, pieces); i < n; i++) {
-            ByteRange range = {(int32_t)pieces[i].address, pieces[i].bytes, role};
+            UbRange range = {(int32_t)pieces[i].address, pieces[i].bytes, role};
             size_t count = cache->ranges.count;
             if (!(count > first && join(&cache->ranges.items[count - 1], range)) &&
                 !ARRAY_PUSH(&cache->ranges, range))

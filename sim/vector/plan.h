@@ -6,11 +6,6 @@
 #include "sim/base/array.h"
 #include "sim/vector/cost.h"
 
-typedef struct ByteRange {
-    int32_t start, bytes;
-    int32_t role;
-} ByteRange;
-
 /* The fields of an instruction that a plan depends on. */
 typedef struct PlanKey {
     uint64_t kind; /* its opcode, types and mode */
@@ -42,7 +37,7 @@ typedef struct PlanCache {
     uint16_t slots[PLAN_SLOTS]; /* 0, or an index into plans plus 1 */
     uint32_t plans_before;      /* the last fresh start */
     ARRAY(VectorPlan) plans;
-    ARRAY(ByteRange) ranges;
+    ARRAY(UbRange) ranges;
 } PlanCache;
 
 /* NULL without memory. A plan lasts until the next is asked for. */

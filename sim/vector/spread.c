@@ -45,7 +45,9 @@ void spreader_take(Spreader *spreader, Exec *exec, uint8_t *image, UbBounds own,
 void spreader_put(const Spreader *spreader, Exec *exec, int64_t address, int64_t bytes) {
     const uint8_t *results = spreader->results;
     for (int64_t end = address + bytes, past; address < end; address = past) {
-        for (past = address + 1; past < end && results[past] == results[address];)
+        bool alike =
+            memcmp(results + address, results + address + 1, (size_t)(end - address - 1)) == 0;
+        for (past = alike ? end : address + 1; past < end && results[past] == results[address];)
             past++;
         if (results[address])
             ub_mark_all(exec, address, past - address, spreader->origins[results[address]]);

@@ -175,9 +175,9 @@ static void visit_found(Running *running, int role, Visit *visit) {
 /* Goes through each range that is read, or each that is written. */
 static inline void visit_ranges(Running *running, OperandAccess access, Visit *visit) {
     const VectorPlan *plan = running->plan;
-    const ByteRange *ranges = running->shared->cache.ranges.items;
+    const UbRange *ranges = running->shared->cache.ranges.items;
     bool reads = access == OPERAND_READS;
-    const ByteRange *past = ranges + (reads ? plan->past_read : plan->first_read);
+    const UbRange *past = ranges + (reads ? plan->past_read : plan->first_read);
     for (ranges += reads ? plan->first_read : plan->first_written; ranges < past; ranges++)
         visit(running, ranges->role, ranges->start, ranges->bytes);
     for (unsigned rest = plan->found_roles; rest; rest &= rest - 1)
@@ -295,6 +295,12 @@ static void run(VectorShared *shared, Exec *exec, const VectorPlan *plan) {
         spoil_scratch(exec);
     if (exec->values)
         compute(&running);
+    UbWork work = {shared->cache.ranges.items + plan->first_written,
+                   (int)(plan->first_read - plan->first_written),
+                   (int)(plan->past_read - plan->first_written), plan->own,
+                   exec->values ? shared->staged : NULL};
+    if (!plan->found_roles && work.count > 0 && ub_work_cleanly(exec, &work))
+        return;
     visit_ranges(&running, OPERAND_READS, look_for_garbage);
     if (running.marked)
         follow_garbage(&running);

@@ -25,7 +25,7 @@ static uint16_t *slot_of(PlanCache *cache, const Instruction *in, uint64_t kind)
     for (const VectorOperand *at = vector->operands; at < vector->operands + MAX_VECTOR_OPERANDS;
          at++)
         sum = (sum + (uint32_t)at->at.address +
-               ((uint64_t)(uint32_t)(at->block_stride ^ at->repeat_stride << 8) << 20)) *
+               ((uint64_t)((uint32_t)at->block_stride ^ (uint32_t)at->repeat_stride << 8) << 20)) *
               HASH_MULTIPLIER;
     for (uint64_t at = sum >> 40;; at++) {
         uint16_t *slot = &cache->slots[at % PLAN_SLOTS];

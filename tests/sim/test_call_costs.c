@@ -117,7 +117,7 @@ static void a_time_that_no_board_has_tested_is_noted(void **state) {
         {"950", "blocks 2000\nbarrier all", NULL},
         {"950", "scalar ops=100\nrepeat 99\n" THEN_ADD "count=2048\nend", NULL},
         /* The arithmetic takes most of the time, but the vector pipe takes longer meanwhile. */
-        {"950", "repeat 99\n" THEN_ADD "count=16384\nscalar ops=200\nend", NULL},
+        {"950", "repeat 99\n" THEN_ADD "count=16384\nscalar ops=380\nend", NULL},
     };
     for (int i = 0; i < COUNT_OF(cases); i++) {
         Trial *trial = trial_new(cases[i][0]);
